@@ -1,0 +1,1 @@
+"""What a sentence says, in English or Chinese, without a model."""

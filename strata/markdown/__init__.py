@@ -1,0 +1,1 @@
+"""Bytes to notes, and text back to Markdown. Knows no file system."""

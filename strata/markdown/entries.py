@@ -1,0 +1,191 @@
+"""Bytes to a whole note, with its entries."""
+
+import re
+from bisect import bisect_left, bisect_right
+from hashlib import blake2b
+
+from strata.markdown import tags
+from strata.markdown.comments import comments
+from strata.markdown.lines import Lines, Span, blanked
+from strata.markdown.outline import Parsed, UnreadableError, parse
+from strata.markdown.secrets import masked, readable
+from strata.model.note import Entry, Heading, Kind, Note
+
+_KINDS = {"Item": Kind.ITEM, "TableRow": Kind.ROW, "Paragraph": Kind.PARAGRAPH}
+_QUOTE_MARKS = re.compile(r"^[ \t>]+", re.MULTILINE)
+_ITEM_MARKER = re.compile(r"(?:(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$))+(?:\[(.)\](?:\s+|$))?", re.MULTILINE)
+_TITLE = re.compile(r"[^\w*`\[(]{0,8}(\*\*|__)(?=\S)(.{1,200}?)\1")
+
+
+def read_note(path: str, data: bytes) -> Note:
+    try:
+        parsed = parse(data, with_secrets=True)
+    except UnreadableError as error:
+        return Note(path, data, error.outline)
+    shown = masked(parsed.data, parsed.secrets)
+    entries = _EntryReader(path, parsed, shown).read()
+    properties = parsed.properties
+    return Note(path, data, parsed.outline, shown, properties.body_start, properties.values, entries)
+
+
+def entry_id(path: str, text: str) -> str:
+    return blake2b(f"{path}\n{text}".encode(), digest_size=5).hexdigest()
+
+
+class _Block:
+    """An entry before its text is read."""
+
+    def __init__(self, kind: Kind, span: Span, *, quoted: bool = False, own_end: int | None = None) -> None:
+        self.kind = kind
+        self.start, self.end = span
+        self.quoted = quoted
+        self.own_end = own_end or self.end
+        self.parent: _Block | None = None
+        self.children: list[_Block] = []
+        self.entry: Entry | None = None
+
+    def own_spans(self) -> list[Span]:
+        spans, position = [], self.start
+        for child in self.children:
+            spans.append((position, min(child.start, self.own_end)))
+            position = child.end
+        return [(start, end) for start, end in [*spans, (position, self.own_end)] if start < end]
+
+
+class _EntryReader:
+    def __init__(self, path: str, parsed: Parsed, shown: bytes) -> None:
+        structure = parsed.structure
+        self._path = path
+        self._structure = structure
+        self._lines = Lines(parsed.data)
+        unspoken = [(0, parsed.properties.body_start), *structure.fences]
+        unspoken += comments(blanked(parsed.data, [*unspoken, *structure.code]))
+        self._spoken = blanked(shown, unspoken)
+        self._visible = blanked(self._spoken, structure.code)
+        self._last_used = list(tags.last_used_tags(self._visible, self._lines))
+        self._tag_ends = [tag.end for tag in self._last_used]
+        self._headings = [
+            Heading(heading.level, readable(shown[start:end]).strip("#=- \t\r\n"), heading.line, start, end)
+            if b"\0" in shown[start:end]
+            else heading
+            for heading, (_, start, end, depth) in zip(parsed.outline.headings, structure.headings, strict=True)
+            if not depth and self._spoken[start:end].strip()
+        ]
+        self._heading_starts = [heading.start for heading in self._headings]
+        names = parsed.properties.values.get("tags") or parsed.properties.values.get("tag")
+        note_tags = re.findall(r"[^\s,#]+", " ".join(names.values).lower()) if names else []
+        self._outlines = self._heading_chains(frozenset(note_tags))
+        self._ids: dict[str, int] = {}
+
+    def read(self) -> tuple[Entry, ...]:
+        entries: list[Entry] = []
+        for block in self._nested(sorted([*self._sections(), *self._blocks()], key=lambda block: block.start)):
+            block.entry = self._entry(block, len(entries))
+            if block.entry:
+                entries.append(block.entry)
+        return tuple(entries)
+
+    def _heading_chains(self, note_tags: frozenset[str]) -> list[tuple[tuple[Heading, ...], frozenset[str]]]:
+        """The headings in force, and their tags, before the first heading and after each."""
+        chains: list[tuple[tuple[Heading, ...], frozenset[str]]] = [((), note_tags)]
+        outer = chains[:]
+        for heading in self._headings:
+            while outer[-1][0] and outer[-1][0][-1].level >= heading.level:
+                outer.pop()
+            own_tags = tags.hashtags(readable(self._visible[heading.start : heading.end]))
+            outer.append(((*outer[-1][0], heading), outer[-1][1] | own_tags))
+            chains.append(outer[-1])
+        return chains
+
+    def _sections(self) -> list[_Block]:
+        sections = []
+        next_of_level = [len(self._spoken)] * 7
+        for heading in reversed(self._headings):
+            if self._tags_in(heading.start, heading.end):
+                span = self._lines.around(heading.start, min(next_of_level[: heading.level + 1]))
+                sections.append(_Block(Kind.SECTION, span, own_end=heading.end))
+            next_of_level[heading.level] = heading.start
+        return sections
+
+    def _blocks(self) -> list[_Block]:
+        blocks: list[_Block] = []
+        containers: list[str] = []
+        for name, start, end, depth in self._structure.blocks:
+            del containers[depth:]
+            if name in _KINDS and not (name == "Paragraph" and "Item" in containers):
+                span = self._lines.around(start, end)
+                # `- - x` is one line, and so one entry.
+                if not blocks or blocks[-1].start != span[0]:
+                    blocks.append(_Block(_KINDS[name], span, quoted="BlockQuote" in containers))
+            if name in ("Item", "BlockQuote"):
+                containers.append(name)
+        return blocks
+
+    @staticmethod
+    def _nested(blocks: list[_Block]) -> list[_Block]:
+        around: list[_Block] = []
+        for block in blocks:
+            while around and around[-1].end <= block.start:
+                around.pop()
+            if around:
+                block.parent = around[-1]
+                block.end = min(block.end, block.parent.end)
+                block.parent.children.append(block)
+            around.append(block)
+        return blocks
+
+    def _tags_in(self, start: int, end: int) -> range:
+        return range(bisect_right(self._tag_ends, start), bisect_right(self._tag_ends, end))
+
+    def _entry(self, block: _Block, index: int) -> Entry | None:
+        spans = block.own_spans()
+        spoken = readable(b"".join(self._spoken[start:end] for start, end in spans))
+        if not spoken.strip(" \t\r\n>"):
+            return None
+        visible = readable(b"".join(self._visible[start:end] for start, end in spans))
+        text, task = _statement(block.kind, spoken)
+        # Guidance for whoever edits the note is no memory.
+        if block.quoted and text.startswith("[!help]"):
+            return None
+        outer = block.parent
+        while outer and not outer.entry:
+            outer = outer.parent
+        parent = outer.entry if outer else None
+        headings, heading_tags = self._outlines[bisect_left(self._heading_starts, block.own_end)]
+        title = _TITLE.match(text)
+        return Entry(
+            id=self._unique_id(text),
+            path=self._path,
+            kind=block.kind,
+            index=index,
+            line=self._lines.number(block.start),
+            start=block.start,
+            end=block.end,
+            text=text,
+            title=title[2].strip(" :：") if title else text if block.kind is Kind.SECTION else "",
+            headings=headings,
+            parent=parent,
+            tags=heading_tags | tags.hashtags(visible) | (parent.tags if parent else frozenset()),
+            fields=tags.fields(visible),
+            last_used=tuple(self._last_used[number] for span in spans for number in self._tags_in(*span)),
+            block_id=tags.block_id(visible),
+            task=task,
+            quoted=block.quoted,
+        )
+
+    def _unique_id(self, text: str) -> str:
+        earlier = self._ids[text] = self._ids.get(text, -1) + 1
+        return entry_id(self._path, f"{text}\n{earlier}" if earlier else text)
+
+
+def _statement(kind: Kind, source: str) -> tuple[str, str]:
+    """The words of an entry without the syntax around them, and the character in its check box."""
+    text, task = _QUOTE_MARKS.sub("", source).strip(), ""
+    if kind is Kind.ITEM and (marker := _ITEM_MARKER.match(text)):
+        text, task = text[marker.end() :], marker[1] or ""
+    text = tags.without_bookkeeping(text)
+    if kind is Kind.ROW:
+        text = text.strip("| ")
+    elif kind is Kind.SECTION:
+        text = text.strip("#=- ")
+    return text, task

@@ -1,0 +1,61 @@
+"""Lines of a note, by byte offset. A line ends in LF, CRLF or a lone CR."""
+
+import re
+from bisect import bisect_right
+from codecs import BOM_UTF8
+from collections.abc import Iterable
+from itertools import accumulate
+
+Span = tuple[int, int]
+
+_LINE_END = re.compile(rb"\r\n?|\n")
+_LONE_CR = re.compile(rb"\r(?!\n)")
+_BLANK_ALL_BUT_LINE_ENDS = bytes(byte if byte in b"\r\n" else 32 for byte in range(256))
+
+
+def with_line_feeds(data: bytes) -> bytes:
+    """The same offsets, with every line ending in LF, since the parser mishandles a lone CR."""
+    return _LONE_CR.sub(b"\n", data) if b"\r" in data else data
+
+
+def text_start(data: bytes) -> int:
+    return len(BOM_UTF8) if data.startswith(BOM_UTF8) else 0
+
+
+def newline_of(data: bytes) -> bytes:
+    found = _LINE_END.search(data)
+    return found[0] if found else b"\n"
+
+
+def with_newlines(data: bytes, newline: bytes) -> bytes:
+    return _LINE_END.sub(newline, data)
+
+
+def blanked(data: bytes, spans: Iterable[Span]) -> bytes:
+    """The same offsets and lines, with these spans turned to spaces."""
+    result = bytearray(data)
+    for start, end in spans:
+        result[start:end] = data[start:end].translate(_BLANK_ALL_BUT_LINE_ENDS)
+    return bytes(result)
+
+
+class Lines:
+    """Finds the line around any offset. The BOM is no part of the first line."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._starts = [text_start(data), *accumulate(map(len, data.splitlines(keepends=True)))]
+
+    def number(self, offset: int) -> int:
+        return max(1, min(bisect_right(self._starts, offset), len(self._starts) - 1))
+
+    def start_of(self, number: int) -> int:
+        return self._starts[min(number, len(self._starts)) - 1]
+
+    def around(self, start: int, end: int) -> Span:
+        """The whole lines that hold the span's content, without blank ones at either end."""
+        content = self._data[start:end]
+        first = end - len(content.lstrip())
+        # A bare `>` is a blank line of a quote.
+        last = max(first, start + len(content.rstrip(b" \t\r\n>")) - 1)
+        return self.start_of(self.number(first)), self.start_of(self.number(last) + 1)

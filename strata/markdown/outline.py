@@ -1,0 +1,153 @@
+"""Bytes to an outline: what the link checks need of every note."""
+
+import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from hashlib import blake2b
+from typing import NamedTuple
+
+import msgspec
+
+from strata.markdown.lines import blanked, with_line_feeds
+from strata.markdown.links import canvas_links, note_links
+from strata.markdown.properties import Properties, read_properties
+from strata.markdown.secrets import Secret, find_secrets
+from strata.markdown.structure import Structure, TooDeepError
+from strata.model import limits
+from strata.model.finding import Code
+from strata.model.note import Heading, Outline, Problem
+
+# Looser than Obsidian's documented rule (an id may be glued on, or end a cell), to raise no false alarm.
+_BLOCK_ID = re.compile(rb"\^([A-Za-z0-9-]+)[ \t]*(?:\||\r?$)", re.MULTILINE)
+_MERGE_MARKER = re.compile(rb"^(?:\xef\xbb\xbf)?(?:<{7}|>{7}(?= \w))(?: [^\n]*)?\r?$", re.MULTILINE)
+_ATX_HEADING = re.compile(r"#{1,6}(?:[ \t]+|$)(.*)")
+_CONTENT = re.compile(rb"^[ \t]*+(?!#{1,6}(?:\s|$)|(?:[-*+_=>]|\d+\.|\[ \]|[ \t])*+\r?$)\S", re.MULTILINE)
+
+
+class Parsed(NamedTuple):
+    outline: Outline
+    data: bytes
+    """The note, with every line ending in LF."""
+    properties: Properties
+    structure: Structure
+    secrets: list[Secret]
+
+
+class UnreadableError(Exception):
+    def __init__(self, message: str, code: Code = Code.NOTE_UNREADABLE, line: int | None = None) -> None:
+        super().__init__(message)
+        self.outline = Outline(problems=(Problem(code, line, message),))
+
+
+def digest_of(data: bytes) -> str:
+    return blake2b(data, digest_size=12).hexdigest()
+
+
+def read_outline(path: str, data: bytes, *, with_secrets: bool) -> Outline:
+    try:
+        if path[-7:].lower() == ".canvas":
+            return _canvas_outline(data)
+        return parse(data, with_secrets=with_secrets).outline
+    except UnreadableError as error:
+        return error.outline
+
+
+def parse(original: bytes, *, with_secrets: bool) -> Parsed:
+    _require_text(original)
+    data = with_line_feeds(original)
+    properties = read_properties(data)
+    structure = _structure_of(data, properties.body_start)
+    secrets = find_secrets(data) if with_secrets else []
+    problems = [properties.problem, _merge_marker(data, structure), *(secret.problem for secret in secrets)]
+    aliases = properties.values.get("aliases") or properties.values.get("alias")
+    headings = _headings(data, structure)
+    outline = Outline(
+        digest=digest_of(original),
+        links=note_links(data, properties, structure),
+        headings=headings,
+        block_ids=_block_ids(data, structure),
+        aliases=aliases.values if aliases else (),
+        generated="strata" in properties.values,
+        blank=_is_blank(data, properties.body_start, structure),
+        problems=tuple(filter(None, problems)),
+    )
+    return Parsed(outline, data, properties, structure, secrets)
+
+
+def _require_text(data: bytes) -> None:
+    if len(data) > limits.NOTE_BYTES:
+        raise UnreadableError(
+            f"It is over {limits.NOTE_BYTES // 2**20} MB, and was not read. Split it.", Code.NOTE_OVER_LIMIT
+        )
+    if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) or b"\0" in data:
+        raise UnreadableError("It is UTF-16 or binary, not UTF-8. Save it again as UTF-8.")
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        line = len((data[: error.start] + b".").splitlines())
+        message = f"It is not UTF-8 (byte 0x{data[error.start]:02x} on line {line}). Save it again as UTF-8."
+        raise UnreadableError(message, line=line) from None
+
+
+def _structure_of(data: bytes, body_start: int) -> Structure:
+    try:
+        return Structure(data, body_start)
+    except TooDeepError:
+        message = f"Its lists or quotes are nested over {limits.NESTING} deep, and it was not read. Flatten them."
+        raise UnreadableError(message, Code.NOTE_OVER_LIMIT) from None
+    except BaseException as error:
+        # A Rust panic is no Exception, and its class cannot be imported.
+        if type(error).__name__ != "PanicException":
+            raise
+        raise UnreadableError("The Markdown parser failed on it. Look for a malformed link.") from None
+
+
+def _canvas_outline(data: bytes) -> Outline:
+    _require_text(data)
+    try:
+        return Outline(digest_of(data), canvas_links(data.removeprefix(BOM_UTF8)))
+    except (msgspec.DecodeError, TooDeepError, RecursionError) as error:
+        raise UnreadableError(f"It is not a valid canvas ({error}). Restore it from a backup.") from None
+
+
+def _headings(data: bytes, structure: Structure) -> tuple[Heading, ...]:
+    headings = []
+    line, position = 1, 0
+    for level, start, end, _ in structure.headings:
+        line += data.count(b"\n", position, start)
+        position = start
+        source = data[start:end].decode().strip()
+        if atx := _ATX_HEADING.fullmatch(source):
+            unclosed = atx[1].rstrip("#")
+            text = unclosed if unclosed[-1:] in ("", " ", "\t") else atx[1]
+        else:
+            text = " ".join(source.rpartition("\n")[0].split())
+        headings.append(Heading(level, text.strip(), line, start, end))
+    return tuple(headings)
+
+
+def _block_ids(data: bytes, structure: Structure) -> tuple[str, ...]:
+    if b"^" not in data:
+        return ()
+    return tuple(name.decode().lower() for name in _BLOCK_ID.findall(blanked(data, structure.fences)))
+
+
+def _merge_marker(data: bytes, structure: Structure) -> Problem | None:
+    if b"<<<<<<<" not in data and b">>>>>>> " not in data:
+        return None
+    marker = _MERGE_MARKER.search(blanked(data, structure.fences))
+    if not marker:
+        return None
+    line = data.count(b"\n", 0, marker.start()) + 1
+    return Problem(
+        Code.NOTE_CONFLICTED, line, "It holds merge conflict markers. Resolve them; until then it is not edited."
+    )
+
+
+def _is_blank(data: bytes, body_start: int, structure: Structure) -> bool:
+    """Whether it holds no more than a template leaves: headings, comments and empty bullets."""
+    if len(structure.blocks) > 50:
+        return False
+    comments = [span for span in structure.html if data.startswith(b"<!--", span[0])]
+    headings = [(start, end) for _, start, end, _ in structure.headings]
+    rest = blanked(data, [(0, body_start), *headings, *comments])
+    return not _CONTENT.search(re.sub(rb"(?s)%%.*?%%", b"", rest))

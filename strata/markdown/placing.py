@@ -1,0 +1,130 @@
+"""Where new lines go in a note, as a splice that leaves every other byte alone."""
+
+import re
+import textwrap
+from collections.abc import Sequence
+
+from strata.markdown.lines import Lines, newline_of, with_newlines
+from strata.markdown.tags import without_bookkeeping
+from strata.model.change import Splice
+from strata.model.history import Home
+from strata.model.note import Entry, Heading, Kind, Note
+
+
+def home_of(entry: Entry) -> Home:
+    headings = entry.headings[:-1] if entry.kind is Kind.SECTION else entry.headings
+    chain = tuple((heading.level, heading.text) for heading in headings)
+    return Home(entry.path, entry.kind, chain, entry.parent.id if entry.parent else "")
+
+
+def source_of(note: Note, entry: Entry) -> bytes:
+    """An entry's lines, verbatim. A row comes under the head of its table, without which it is no row."""
+    if entry.kind is not Kind.ROW:
+        return note.bytes_of(entry)
+    first = entry
+    while first.index and (row := note.entries[first.index - 1]).kind is Kind.ROW and row.end == first.start:
+        first = row
+    head = note.data[: first.start].splitlines(keepends=True)[-2:]
+    return b"".join(head).removeprefix(b"\xef\xbb\xbf") + note.bytes_of(entry)
+
+
+def at_end(note: Note, text: str) -> Splice:
+    return _insert(
+        note, len(note.data), text, tight=_ends_a_list(note, len(note.data.rstrip())) and text.startswith("- ")
+    )
+
+
+def after_title(note: Note, text: str) -> Splice:
+    """A paragraph of its own, below the note's title."""
+    headings = note.outline.headings
+    titled = headings and headings[0].level == 1 and not note.data[note.body_start : headings[0].start].strip()
+    return _insert(note, _line_end(note, headings[0]) if titled else note.body_start, text, tight=False)
+
+
+def under_heading(note: Note, names: Sequence[str], text: str) -> Splice:
+    """List items, at the end of the first section with one of these names, which is added if need be."""
+    for name in names:
+        for heading in note.outline.headings:
+            if heading.level > 1 and re.search(rf"(?<![a-z]){re.escape(name.lower())}(?![a-z])", heading.text.lower()):
+                return _in_section(note, heading, Kind.ITEM, text)
+    return at_end(note, f"## {names[0]}\n\n{text}")
+
+
+def back_home(note: Note, home: Home, source: str) -> Splice:
+    """An entry, in its parent if that is still there, else under its old heading."""
+    parent = next((entry for entry in note.entries if entry.id == home.parent), None)
+    if parent and parent.kind is Kind.ITEM and home.kind is Kind.ITEM:
+        return _insert(note, parent.end, source, tight=True)
+    text = textwrap.dedent(source.replace("\r\n", "\n"))
+    if not home.headings:
+        return _in_section(note, None, home.kind, text)
+    found, missing = _deepest_heading(note, home.headings)
+    if not missing:
+        return _in_section(note, found, home.kind, text)
+    headings = "".join(f"{'#' * level} {name}\n\n" for level, name in missing)
+    return _insert(note, _section_end(note, found), headings + text, tight=False)
+
+
+def _deepest_heading(note: Note, chain: Sequence[tuple[int, str]]) -> tuple[Heading | None, list[tuple[int, str]]]:
+    """The innermost of these headings that the note still has, and those below it that it lacks."""
+    found, missing = None, list(chain)
+    for position, (_, name) in enumerate(chain):
+        wanted = without_bookkeeping(name).casefold()
+        later = (heading for heading in note.outline.headings if not found or heading.start > found.start)
+        if match := next((each for each in later if without_bookkeeping(each.text).casefold() == wanted), None):
+            found, missing = match, list(chain[position + 1 :])
+    # A note that was only given a new title needs no second one.
+    return found, [(level, name) for level, name in missing if level > 1 or not note.outline.headings]
+
+
+def _in_section(note: Note, heading: Heading | None, kind: Kind, text: str) -> Splice:
+    if kind is Kind.SECTION:
+        return _insert(note, _section_end(note, heading), text, tight=False)
+    start = _line_end(note, heading) if heading else note.body_start
+    end = next((each.start for each in note.outline.headings if each.start >= start), len(note.data))
+    peers = [
+        entry
+        for entry in note.entries
+        if start <= entry.start < end and entry.kind is kind and not entry.quoted and not _in_item(entry)
+    ]
+    if peers and kind is not Kind.PARAGRAPH:
+        row_only = text.splitlines(keepends=True)[-1] if kind is Kind.ROW else text
+        return _insert(note, peers[-1].end, row_only, tight=True)
+    content = note.data[start:end]
+    if kind is Kind.ROW and content.rstrip().endswith(text.splitlines()[1].strip().encode()):
+        return _insert(note, Lines(note.data).around(start, end)[1], text.splitlines()[-1], tight=True)
+    return _insert(note, Lines(note.data).around(start, end)[1] if content.strip() else start, text, tight=False)
+
+
+def _in_item(entry: Entry) -> bool:
+    return entry.parent is not None and entry.parent.kind is Kind.ITEM
+
+
+def _section_end(note: Note, heading: Heading | None) -> int:
+    """Where a new heading can go within a section, without taking anything under itself."""
+    if not heading:
+        return len(note.data)
+    later = (each for each in note.outline.headings if each.start > heading.start)
+    return next((each.start for each in later if each.level <= heading.level), len(note.data))
+
+
+def _line_end(note: Note, heading: Heading) -> int:
+    return Lines(note.data).around(heading.start, heading.end)[1]
+
+
+def _ends_a_list(note: Note, position: int) -> bool:
+    return any(entry.kind is Kind.ITEM and entry.start < position <= entry.end for entry in note.entries[-1:])
+
+
+def _insert(note: Note, position: int, text: str, *, tight: bool) -> Splice:
+    """Whole lines at a line's start, set off by blank lines unless they carry on a list or a table."""
+    above = with_newlines(note.data[max(note.body_start, position - 200) : position], b"\n")
+    below = note.data[position : position + 200]
+    unended = position > note.body_start and not above.endswith(b"\n")
+    unended |= 3 < position == note.body_start and note.data[position - 1] == ord("-")
+    lead = b"\n" * unended
+    if not tight and above.strip() and not re.search(rb"\n[ \t]*\n\Z", above):
+        lead += b"\n"
+    trail = b"\n" if not tight and below and below.splitlines()[0].strip() else b""
+    lines = lead + text.rstrip("\r\n").encode() + b"\n" + trail
+    return Splice(position, position, with_newlines(lines, newline_of(note.data)))

@@ -1,0 +1,132 @@
+"""A note's properties, read as text.
+
+Only YAML's events are read. No value is converted (`12:30` stays `12:30`) and no alias is expanded.
+"""
+
+import re
+from typing import Any, NamedTuple
+
+import yaml
+
+from strata.markdown.lines import text_start
+from strata.model import limits
+from strata.model.finding import Code
+from strata.model.note import Problem, Property
+
+LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+_OPENING = re.compile(rb"---[ \t]*\r?\n")
+_CLOSING = re.compile(rb"^---[ \t]*\r?(?:\n|\Z)", re.MULTILINE)
+_STARTS_WITH_KEY = re.compile(rb"(?:[ \t]*(?:#[^\n]*)?\r?\n)*+[ \t]*[\"']?[\w\x80-\xff][^\n:]{0,80}:(?:\s|\Z)")
+
+
+class Properties(NamedTuple):
+    body_start: int
+    values: dict[str, Property]
+    scalars: list[tuple[str, int]]
+    """Every value at any depth that could be a link, with its line."""
+    problem: Problem | None = None
+
+
+class _OverLimitError(Exception):
+    pass
+
+
+def read_properties(data: bytes) -> Properties:
+    start = text_start(data)
+    opening = _OPENING.match(data, start)
+    closing = opening and _CLOSING.search(data, opening.end())
+    if not opening or not closing:
+        return Properties(start, {}, [])
+    block = data[opening.end() : closing.start()]
+    try:
+        if len(block) > limits.PROPERTIES_BYTES:
+            raise _OverLimitError(f"are over {limits.PROPERTIES_BYTES // 1024} KB")
+        reader = _Reader()
+        if reader.read(block):
+            return Properties(closing.end(), reader.values, reader.scalars)
+    except _OverLimitError as error:
+        problem = Problem(Code.NOTE_OVER_LIMIT, 1, f"The properties {error}, and were not read. Shorten them.")
+    except yaml.YAMLError as error:
+        cause, line = yaml_fault(error)
+        message = f"The properties are not valid YAML: {cause}. Quote the value, or mend the line."
+        problem = Problem(Code.NOTE_OVER_LIMIT if "nesting" in cause else Code.FRONTMATTER_INVALID, line + 1, message)
+    else:
+        return Properties(start, {}, [])
+    # Prose between two rules is no attempt at properties.
+    return Properties(closing.end(), {}, [], problem) if _STARTS_WITH_KEY.match(block) else Properties(start, {}, [])
+
+
+def yaml_fault(error: yaml.YAMLError) -> tuple[str, int]:
+    """The cause and the line, without the excerpt, which could hold a secret."""
+    if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
+        return str(error.problem), error.problem_mark.line + 1
+    return str(error).partition("\n")[0], 1
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.values: dict[str, Property] = {}
+        self.scalars: list[tuple[str, int]] = []
+        self._open: list[tuple[str | None, int]] = []
+        self._anchored: dict[str, tuple[int, str | None]] = {}
+        self._size = 0
+        self._key: str | None = None
+        self._line = 0
+        self._items: list[str] = []
+
+    def read(self, block: bytes) -> bool:
+        """False if the block is YAML, but no mapping."""
+        event: Any
+        for event in yaml.parse(block, LOADER):
+            kind = type(event)
+            if kind is yaml.MappingStartEvent or (kind is yaml.SequenceStartEvent and self._open):
+                self._enter(event)
+            elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
+                self._leave()
+            elif not self._open:
+                if kind is yaml.SequenceStartEvent or kind is yaml.ScalarEvent:
+                    return False
+            elif kind is yaml.ScalarEvent:
+                self._count(1, event.anchor, event.value)
+                self._take(event.value, event.start_mark.line + 2)
+            elif kind is yaml.AliasEvent:
+                size, value = self._anchored.get(event.anchor, (1, None))
+                self._count(size)
+                self._take(value or "", event.start_mark.line + 2)
+        return True
+
+    def _enter(self, event: Any) -> None:
+        self._open.append((event.anchor, self._size))
+        if len(self._open) > limits.NESTING:
+            raise _OverLimitError(f"are nested over {limits.NESTING} deep")
+
+    def _leave(self) -> None:
+        anchor, size_before = self._open.pop()
+        if anchor:
+            self._anchored[anchor] = (self._size - size_before + 1, None)
+        if len(self._open) == 1:
+            self._end_of_node("", 1)
+
+    def _count(self, size: int, anchor: str | None = None, value: str | None = None) -> None:
+        self._size += size
+        if anchor:
+            self._anchored[anchor] = (size, value)
+        if self._size > limits.PROPERTY_VALUES:
+            raise _OverLimitError(f"expand to over {limits.PROPERTY_VALUES:,} values")
+
+    def _take(self, value: str, line: int) -> None:
+        if self._key is not None and value:
+            self._items.append(value)
+            if value[0] == "[":
+                self.scalars.append((value, line))
+        if len(self._open) == 1:
+            self._end_of_node(value, line)
+
+    def _end_of_node(self, value: str, line: int) -> None:
+        """At the top, keys and values take turns."""
+        if self._key is None:
+            self._key, self._line, self._items = value.strip().lower(), line, []
+        else:
+            self.values[self._key] = Property(tuple(self._items), self._line)
+            self._key = None

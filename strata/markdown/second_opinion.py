@@ -1,0 +1,124 @@
+"""Before an edit, a second parser confirms that the rest of the note will read as it did."""
+
+import re
+from bisect import bisect_right
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from strata.markdown.lines import Lines, Span, with_line_feeds
+from strata.markdown.properties import read_properties
+from strata.markdown.tags import without_bookkeeping
+from strata.model import limits
+from strata.model.change import Splice, in_order, spliced
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+# The parser is quadratic in the number of times a quote stops and starts again without a blank line.
+_MOST_QUOTE_RESTARTS = 500
+
+
+class _Leaf(NamedTuple):
+    start: int
+    end: int
+    nesting: tuple[str, ...]
+    content: str
+
+
+def objection(before: bytes, splices: tuple[Splice, ...]) -> str:
+    """Why the edit would change more than it names, or nothing if it would not."""
+    after = spliced(before, splices)
+    if _is_too_slow(before):
+        return f"it has over {_MOST_QUOTE_RESTARTS} quotes with no blank line between them, too many to check"
+    old_spans, new_spans, shift = [], [], 0
+    for splice in in_order(splices):
+        if _cuts_a_comment(before[splice.start : splice.end]):
+            return "the entry holds one end of a comment"
+        old_spans.append((splice.start, splice.end))
+        new_spans.append((splice.start + shift, splice.start + shift + len(splice.new)))
+        shift += len(splice.new) - (splice.end - splice.start)
+    within_a_line = [
+        not re.search(rb"[\r\n]", before[slice(*old)] + after[slice(*new)]) and not _is_last_line(before, old)
+        for old, new in zip(old_spans, new_spans, strict=True)
+    ]
+    if _rest(before, old_spans, within_a_line) != _rest(after, new_spans, within_a_line):
+        return "the text around the edit would read differently (look for an unclosed fence or a stray indent)"
+    return ""
+
+
+def unhoused(before: bytes, splices: tuple[Splice, ...], destination: bytes) -> bool:
+    """Whether the edit removes a line that the destination does not hold. Bookkeeping may differ."""
+    removed = [
+        before[splice.start : splice.end]
+        for splice in splices
+        if not splice.new or len(before[splice.start : splice.end].splitlines()) > 1
+    ]
+    lines = {_essence(line) for text in removed for line in text.splitlines()} - {"", "⚡", "⚡\ufe0f"}
+    return bool(lines) and not lines <= {_essence(line) for line in destination.splitlines()}
+
+
+def _essence(line: bytes) -> str:
+    text = without_bookkeeping(line.decode(errors="replace"))
+    return re.sub(r"^[>\s]*(?:(?:[-*+]|\d+[.)])(?: |$))?", "", text)
+
+
+def _is_last_line(data: bytes, span: Span) -> bool:
+    """Whether the span is all of a last line that has no line end."""
+    return span[0] < span[1] == len(data) and data[span[0] - 1 : span[0]] in (b"", b"\n", b"\r", b"\xbf")
+
+
+def _cuts_a_comment(removed: bytes) -> bool:
+    prose = re.sub(rb"`[^`\n]*`", b"", removed)
+    return prose.count(b"%%") % 2 == 1 or prose.count(b"<!--") > prose.count(b"-->")
+
+
+def _is_too_slow(data: bytes) -> bool:
+    stretches = re.split(rb"\n[ \t\r]*\n", with_line_feeds(data))
+    restarts = (len(re.findall(rb"(?m)^[ \t]*>.*\n[ \t]*+(?!>)", stretch)) for stretch in stretches)
+    return sum(count * (count - 1) for count in restarts) > _MOST_QUOTE_RESTARTS**2
+
+
+def _rest(data: bytes, spans: list[Span], within_a_line: list[bool]) -> list[tuple[tuple[str, ...], str]]:
+    """The blocks outside the edit. One that is edited within a line must keep its place, not its words."""
+    whole = [span for span, small in zip(spans, within_a_line, strict=True) if not small]
+    touched = [span[0] for span, small in zip(spans, within_a_line, strict=True) if small]
+    whole_starts = [start for start, _ in whole]
+    rest = []
+    for leaf in _leaves(data):
+        around = bisect_right(whole_starts, leaf.start) - 1
+        if around < 0 or leaf.end > whole[around][1]:
+            is_touched = bisect_right(touched, leaf.end) > bisect_right(touched, leaf.start - 1)
+            rest.append((leaf.nesting, "" if is_touched else leaf.content))
+    return rest
+
+
+@lru_cache(maxsize=4)
+def _leaves(original: bytes) -> list[_Leaf]:
+    data = with_line_feeds(original)
+    properties = read_properties(data)
+    lines = Lines(data)
+    first_line = data.count(b"\n", 0, properties.body_start) + 1
+    leaves = [_Leaf(0, properties.body_start, ("properties", *properties.values), "")] if first_line > 1 else []
+    nesting: list[str] = []
+    span = (0, 0)
+    for token in _parser().parse(data[properties.body_start :].decode(errors="replace")):
+        if token.map:
+            start, end = (lines.start_of(first_line + line) for line in token.map)
+            span = start, end
+        if token.nesting > 0:
+            nesting.append(token.tag)
+        elif token.nesting < 0:
+            nesting.pop()
+        else:
+            end = span[0] + len(data[span[0] : span[1]].rstrip(b"\r\n"))
+            leaves.append(_Leaf(span[0], end, (*nesting, token.type), token.content.rstrip()))
+    return leaves
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # A list level is two tokens deep.
+    options = {"maxNesting": 2 * limits.NESTING + 8}
+    return MarkdownIt("commonmark", options).enable("table").disable(["inline", "text_join"])

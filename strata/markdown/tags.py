@@ -1,0 +1,75 @@
+"""The marks that an entry carries: `last_used`, hashtags, fields, sources and a block id."""
+
+import re
+from collections.abc import Iterator, Mapping
+from datetime import date
+
+from strata.markdown.dates import parse_date
+from strata.markdown.lines import Lines
+from strata.model.note import LastUsed
+
+RARELY_USED = " ⚡".encode()
+PIN = "📌"
+
+_SPACE = "(?:\\s|\u00a0|\u3000)"
+_MARK = "(?:(?: |\u00a0)?⚡(?:\ufe0f)?)"
+_LAST_USED = (
+    rf"(?:\[|【|［){_SPACE}*last(?:\\?_|-|{_SPACE})?used{_SPACE}*(?:::?|：){_SPACE}*+"
+    rf"(\[\[[^\[\]\n]{{1,60}}\]\]|[^\[\]\n]{{0,60}}?){_SPACE}*(?:\]|】|］)({_MARK}*)"
+)
+_LAST_USED_BYTES = re.compile(_LAST_USED.encode(), re.IGNORECASE)
+_HASHTAG = re.compile(r"(?<![A-Za-z0-9&/#\[\\_-])(?<!\]\()#([\w/-]+)")
+_FIELD = r"\[(subject|kind|source|project|recorded|valid_from|valid_to|status):: *([^\[\]\n]{0,300})\]"
+_SOURCES = r"\((?:sources?|replaced by): (?:\[\[[^\[\]]+\]\](?:, )?)+\)"
+_BLOCK_ID = r"(?:^|\s)\^([A-Za-z0-9-]+)(?=[ \t]*\r?$)"
+_BOOKKEEPING = re.compile("|".join([_LAST_USED, _FIELD, _SOURCES, _BLOCK_ID]), re.IGNORECASE | re.MULTILINE)
+
+
+def last_used_tags(visible: bytes, lines: Lines) -> Iterator[LastUsed]:
+    for tag in _LAST_USED_BYTES.finditer(visible):
+        day, fault = None, ""
+        try:
+            day = parse_date(tag[1].decode())
+        except ValueError as error:
+            fault = str(error)
+        yield LastUsed(day, fault, lines.number(tag.start()), *tag.span(1), *tag.span(2))
+
+
+def last_used_tag(day: date) -> str:
+    return f"[last_used: {day}]"
+
+
+def hashtags(text: str) -> frozenset[str]:
+    names = {name.lower() for name in _HASHTAG.findall(text) if not name.isdigit()} if "#" in text else set()
+    return frozenset(names | {PIN} if PIN in text else names)
+
+
+def fields(text: str) -> dict[str, str]:
+    found = re.findall(_FIELD, text, re.IGNORECASE) if "::" in text else ()
+    return {name.lower(): value.strip() for name, value in found}
+
+
+def format_fields(values: Mapping[str, object]) -> str:
+    return " ".join(f"[{name}:: {value}]" for name, value in values.items() if value)
+
+
+def block_id(text: str) -> str:
+    found = re.findall(_BLOCK_ID, text, re.MULTILINE) if "^" in text else ()
+    return found[-1].lower() if found else ""
+
+
+def without_bookkeeping(text: str) -> str:
+    """What the entry says, on one line."""
+    return " ".join((_BOOKKEEPING.sub(" ", text) if re.search(r"[\[【［^]", text) else text).split())
+
+
+def defused(text: str) -> str:
+    """Text that reads the same, but that Strata will not take for its own bookkeeping."""
+
+    def defuse(found: re.Match[str]) -> str:
+        mark = found[0]
+        if mark.startswith("("):
+            return "(" + mark[1:].replace(":", " -", 1)
+        return re.sub(r"[\]】］]", ")", re.sub(r"[\[【［]", "(", mark)).replace("::", ":").replace("^", "\\^")
+
+    return _BOOKKEEPING.sub(defuse, text)

@@ -1,0 +1,1 @@
+"""Frozen types, settings, limits and errors."""

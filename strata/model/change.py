@@ -1,0 +1,79 @@
+"""What a planner hands to the writer."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Splice(Struct, frozen=True, array_like=True):
+    """Put `new` in place of the bytes from `start` to `end`."""
+
+    start: int
+    end: int
+    new: bytes = b""
+
+
+class Care(StrEnum):
+    """Whose words a change touches, and so what the writer owes them."""
+
+    NOTE = "note"
+    """A user's note: checked by a second parser, put off while the note is busy, and undoable."""
+    RECORD = "record"
+    """The archive, a ledger, a new note or an undo: undoable."""
+    OUTPUT = "output"
+    """A report or the like, or an erasure: not undoable."""
+
+
+class Change(Struct, frozen=True):
+    """An edit of one file."""
+
+    path: str
+    before: bytes | None
+    """What it was planned against. None creates the file."""
+    splices: tuple[Splice, ...]
+    care: Care = Care.NOTE
+    header: bytes = b""
+    """What a new file starts with, before the splices."""
+    destination: str = ""
+    """The note that must hold whatever this change removes."""
+    delete: bool = False
+
+    @property
+    def base(self) -> bytes:
+        return self.header if self.before is None else self.before
+
+    @property
+    def after(self) -> bytes | None:
+        return None if self.delete else spliced(self.base, self.splices)
+
+
+class Action(Struct, frozen=True):
+    """A change, as its owner would describe it."""
+
+    kind: str
+    path: str
+    text: str
+    id: str = ""
+    """The entry or suggestion concerned."""
+
+
+class Step(Struct, frozen=True):
+    """Changes that belong together, destination first. When one fails, the rest are not made."""
+
+    changes: tuple[Change, ...]
+    actions: tuple[Action, ...] = ()
+
+
+def in_order(splices: Iterable[Splice]) -> tuple[Splice, ...]:
+    return tuple(sorted(splices, key=lambda splice: (splice.start, splice.end)))
+
+
+def spliced(data: bytes, splices: Iterable[Splice]) -> bytes:
+    parts, position = [], 0
+    for splice in in_order(splices):
+        if splice.start < position:
+            raise ValueError("splices overlap")
+        parts += [data[position : splice.start], splice.new]
+        position = splice.end
+    return b"".join([*parts, data[position:]])

@@ -1,0 +1,27 @@
+"""The errors that end a command with one clear line."""
+
+
+class StrataError(Exception):
+    """Strata could not do what was asked. The message says why, and what to do."""
+
+
+class NewerFormatError(StrataError):
+    """Something in the vault was written by a later release, and could be misread."""
+
+    def __init__(self, name: str, version: object) -> None:
+        super().__init__(f"{name} is in format {version}, which is newer than this Strata reads. Upgrade Strata.")
+
+
+class EditRefusedError(StrataError):
+    """An edit would not be safe, so the note is left as it is."""
+
+    def __init__(self, path: str, cause: str) -> None:
+        super().__init__(f"{path} was not edited: {cause}.")
+        self.path = path
+        self.cause = cause
+
+
+def explain(error: OSError) -> str:
+    """An operating system's error, without its number."""
+    cause = error.strerror or str(error)
+    return f"{cause}: {error.filename}" if error.filename else cause

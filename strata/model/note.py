@@ -1,0 +1,146 @@
+"""A note, as Strata reads it. Offsets count bytes; lines count from 1."""
+
+from collections.abc import Iterator, Mapping
+from datetime import date
+from enum import StrEnum
+
+from msgspec import Struct
+
+from strata.model.finding import Code
+
+
+class Link(Struct, frozen=True, array_like=True, gc=False):
+    target: str
+    """The path and fragment, without display text or percent-encoding."""
+    line: int
+    start: int
+    end: int
+    commented: bool = False
+    """Between `%%` marks, where Obsidian counts it but shows nothing."""
+
+
+class Heading(Struct, frozen=True, array_like=True, gc=False):
+    level: int
+    text: str
+    line: int
+    start: int
+    end: int
+
+
+class Problem(Struct, frozen=True, array_like=True, gc=False):
+    code: Code
+    line: int | None
+    message: str
+
+
+class Outline(Struct, frozen=True, array_like=True, gc=False):
+    """What is known of every note in the vault, and cached."""
+
+    digest: str = ""
+    links: tuple[Link, ...] = ()
+    headings: tuple[Heading, ...] = ()
+    block_ids: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    generated: bool = False
+    blank: bool = False
+    """It holds headings at most."""
+    problems: tuple[Problem, ...] = ()
+
+
+class Property(Struct, frozen=True):
+    values: tuple[str, ...]
+    line: int
+
+
+class LastUsed(Struct, frozen=True):
+    """A `[last_used: …]` tag."""
+
+    day: date | None
+    fault: str
+    """Why there is no day."""
+    line: int
+    date_start: int
+    date_end: int
+    end: int
+    mark_end: int
+    """The end of the ⚡ that follows it, or `end`."""
+
+
+class Kind(StrEnum):
+    ITEM = "item"
+    ROW = "row"
+    PARAGRAPH = "paragraph"
+    SECTION = "section"
+
+
+class Entry(Struct, frozen=True, eq=False):
+    """One memory. Its span is whole lines and takes in its children; its text is its own alone."""
+
+    id: str
+    path: str
+    kind: Kind
+    index: int
+    line: int
+    start: int
+    end: int
+    text: str
+    """Markdown on one line, without Strata's bookkeeping, comments or secrets."""
+    title: str
+    headings: tuple[Heading, ...]
+    parent: "Entry | None"
+    tags: frozenset[str]
+    """In lower case: its own, and those of its parents, its headings and its note."""
+    fields: Mapping[str, str]
+    last_used: tuple[LastUsed, ...]
+    block_id: str
+    task: str
+    """The character in its check box, if it has one."""
+    quoted: bool
+
+    def has_tag(self, name: str) -> bool:
+        return any(tag == name or tag.startswith(name + "/") for tag in self.tags)
+
+    def lineage(self) -> Iterator["Entry"]:
+        """The entry, then its parents outwards."""
+        entry: Entry | None = self
+        while entry:
+            yield entry
+            entry = entry.parent
+
+    @property
+    def private(self) -> bool:
+        return self.has_tag("private")
+
+    @property
+    def active(self) -> bool:
+        return self.fields.get("status") not in ("superseded", "pending-cleanup")
+
+
+class Note(Struct, frozen=True, eq=False):
+    path: str
+    data: bytes
+    outline: Outline
+    shown: bytes = b""
+    """`data` with every byte of a secret set to zero. All that is quoted comes from here."""
+    body_start: int = 0
+    properties: Mapping[str, Property] = {}
+    entries: tuple[Entry, ...] = ()
+
+    def value(self, name: str) -> str:
+        """The first value of a property, or nothing."""
+        found = self.properties.get(name)
+        return found.values[0] if found and found.values else ""
+
+    def family(self, entry: Entry) -> tuple[Entry, ...]:
+        """The entry and all that it holds."""
+        last = entry.index + 1
+        while last < len(self.entries) and self.entries[last].start < entry.end:
+            last += 1
+        return self.entries[entry.index : last]
+
+    def bytes_of(self, entry: Entry) -> bytes:
+        return self.data[entry.start : entry.end]
+
+    @property
+    def readable(self) -> bool:
+        return bool(self.outline.digest)

@@ -1,0 +1,51 @@
+"""What the use cases return. `--json` prints these as they are."""
+
+import datetime
+
+from msgspec import Struct
+
+from strata.model.change import Action
+from strata.model.finding import Finding
+from strata.model.suggestion import Suggestion
+
+
+class Inspection(Struct, frozen=True):
+    """The state of a vault. It is `ok` when there is no warning and no error."""
+
+    date: datetime.date
+    ok: bool
+    health: dict[str, str]
+    findings: tuple[Finding, ...]
+    suggestions: tuple[Suggestion, ...]
+
+
+class Maintenance(Inspection, frozen=True):
+    """What a run did, and the state that it left. A dry run has a `diff`, and no `run` or `report_path`."""
+
+    run: str | None
+    changes: tuple[Action, ...]
+    archived_count: int
+    report_path: str | None
+    diff: str | None
+
+
+class Outcome(Struct, frozen=True):
+    """What any other command that writes did."""
+
+    run: str | None
+    changes: tuple[Action, ...]
+    diff: str | None = None
+
+
+class Hit(Struct, frozen=True):
+    """An entry that a search found."""
+
+    id: str
+    path: str
+    line: int
+    stratum: str
+    text: str
+    score: float
+    date: datetime.date | None
+    status: str
+    project: str | None
