@@ -1,0 +1,53 @@
+import posixpath
+from collections.abc import Iterator
+
+from strata.model.finding import Code, Finding, Severity
+from strata.model.wording import clipped
+from strata.vault.guesses import Guess, Guesser
+from strata.vault.layout import Role
+from strata.vault.resolver import ResolvedLink
+from strata.vault.snapshot import Snapshot
+
+_CODES = {"note": Code.LINK_MISSING_NOTE, "heading": Code.LINK_MISSING_HEADING, "block": Code.LINK_MISSING_BLOCK}
+
+
+def broken_links(vault: Snapshot) -> Iterator[Finding]:
+    """A link that leads nowhere is a memory that cannot be followed."""
+    guesser = Guesser(vault)
+    for link in vault.links:
+        if link.broken and not _is_placeholder(link) and not _leads_to_a_repository_file(vault, link):
+            message = f"{_fault(link)} {advice(link, guesser.guess(link))}"
+            # A workspace also holds code and its docs, which were never written for Obsidian.
+            incidental = vault.layout.kind == "workspace" and vault.layout.role(link.path) is Role.OTHER
+            # Nobody can click a link in a comment, and Obsidian itself lists only its missing note.
+            incidental |= link.commented and link.broken != "note"
+            severity = Severity.INFO if incidental else Severity.WARNING
+            yield Finding(_CODES[link.broken], link.path, message, link.line, clipped(link.target, 200), severity)
+
+
+def advice(link: ResolvedLink, guess: Guess | None) -> str:
+    if not guess:
+        return "Write the note, or remove the link." if link.broken == "note" else "Mend the link, or remove it."
+    meant = f"“{clipped(guess.fragment if guess.path == link.resolved else guess.target, 200)}” ({guess.why})"
+    return f"It means {meant}; `strata links --fix` mends it." if guess.certain else f"Perhaps it means {meant}."
+
+
+def _fault(link: ResolvedLink) -> str:
+    name, _, fragment = clipped(link.target, 200).partition("#")
+    if link.broken == "note":
+        return "A link names no note." if name.startswith("|") else f"There is no “{name}”."
+    where = "This note" if link.resolved == link.path else f"“{name}”"
+    return f"{where} has no {link.broken} “{fragment}”{' (the link is in a comment)' * link.commented}."
+
+
+def _is_placeholder(link: ResolvedLink) -> bool:
+    """A template kept outside the templates folder."""
+    return "{{" in link.target or "<%" in link.target
+
+
+def _leads_to_a_repository_file(vault: Snapshot, link: ResolvedLink) -> bool:
+    """An agent can follow a link to a folder or a dot-file, though Obsidian cannot."""
+    if vault.layout.kind != "workspace" or link.broken != "note":
+        return False
+    path = posixpath.normpath(posixpath.join(posixpath.dirname(link.path), link.target.partition("#")[0]))
+    return not path.startswith(("../", "/")) and "\0" not in path and posixpath.exists(vault.root / path)

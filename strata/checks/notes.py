@@ -1,0 +1,40 @@
+from collections.abc import Iterator
+from posixpath import basename
+
+from strata.model.finding import Code, Finding, Severity
+from strata.vault.layout import Role
+from strata.vault.snapshot import Snapshot
+
+
+def damaged_notes(vault: Snapshot) -> Iterator[Finding]:
+    """What reading found: bad bytes, bad properties, merge markers and credentials. Each is one finding."""
+    for path, cause in vault.disk.listing.unreadable.items():
+        yield Finding(Code.NOTE_UNREADABLE, path, cause)
+    for path in vault.authored:
+        for problem in vault.outlines[path].problems:
+            severity = Severity.ERROR if problem.code is Code.SECRET_FOUND else Severity.WARNING
+            if vault.layout.kind == "workspace" and vault.layout.role(path) is Role.OTHER:
+                severity = Severity.INFO
+            yield Finding(problem.code, path, problem.message, problem.line, severity=severity)
+
+
+def conflict_copies(vault: Snapshot) -> Iterator[Finding]:
+    """Until someone has merged the two versions, nobody knows which one is right."""
+    for path, copy in vault.disk.conflict_copies.items():
+        message = (
+            f"“{basename(copy)}” is a conflict copy of it. Merge the two and delete the copy; "
+            f"until then it is not edited."
+        )
+        yield Finding(Code.NOTE_CONFLICTED, path, message, subject=basename(copy))
+
+
+def damaged_history(vault: Snapshot) -> Iterator[Finding]:
+    """History is not needed to run, but its loss takes an undo away."""
+    history = vault.history
+    _ = history.runs, history.state
+    for path in history.damaged:
+        message = (
+            "This history file is damaged, so its run cannot be undone. No note is affected; "
+            "`strata maintain` sets it aside."
+        )
+        yield Finding(Code.HISTORY_DAMAGED, path, message)

@@ -1,0 +1,127 @@
+import re
+from collections.abc import Callable, Iterator
+
+from strata.language.claims import claim_of
+from strata.language.words import phrase_key
+from strata.markdown.quoting import plain
+from strata.memory.facts import is_current
+from strata.memory.lookup import name_of
+from strata.model.finding import Code, Finding, Severity
+from strata.model.note import Entry, Kind, Note
+from strata.model.wording import listed
+from strata.vault.layout import LIVE, STRATA, Role
+from strata.vault.snapshot import Snapshot, remembered
+
+_LABEL = re.compile(
+    r" (?:status|date|decision|context|consequences?|why|what|how|outcome|reason|rationale|notes?|goal|next|result|"
+    r"problem|"
+    r"fix|lesson|example|source|todo|warning|updated?|last updated|状 态|日 期|决 策|决 定|原 因|备 注|注 意|目 标|"
+    r"教 训) "
+)
+_TITLED_VALUE = re.compile(r"(?:[:：]\s*(?:\*\*|__)|(?:\*\*|__)\s*[:：=])\s*(\S.*)")
+
+
+def duplicates(vault: Snapshot) -> Iterator[Finding]:
+    """A statement kept twice will one day be updated once."""
+    for group in _groups(vault, _statement):
+        if not _cites_its_source(vault, group):
+            first = group[0]
+            message = f"“{name_of(first)}” also stands at {_places(group[1:])}. Keep one."
+            yield Finding(Code.ENTRY_DUPLICATE, first.path, message, first.line, name_of(first), Severity.INFO)
+
+
+def conflicts(vault: Snapshot) -> Iterator[Finding]:
+    """Given two values for one thing, an agent picks either. Which is right is for a person to say."""
+    labels = {label for note in vault.notes(*STRATA) for label in _field_labels(note)}
+    by_subject: dict[str, list[Entry]] = {}
+    for entry in vault.entries(*LIVE):
+        if entry.fields.get("subject") and is_current(vault, entry):
+            by_subject.setdefault(entry.fields["subject"], []).append(entry)
+    by_title = _groups(vault, lambda entry: "" if (entry.path, _title(entry)) in labels else _scoped_title(entry))
+    for group in [*by_title, *by_subject.values()]:
+        if _disagree(group):
+            first = group[0]
+            name = first.fields.get("subject") or name_of(first)
+            message = f"“{name}” has another value at {_places(group[1:])}. Keep the one that is right."
+            yield Finding(Code.FACT_CONFLICT, first.path, message, first.line, name)
+
+
+def _groups(vault: Snapshot, key_of: Callable[[Entry], str]) -> Iterator[list[Entry]]:
+    """Entries with one key that an agent sees together: L1, and one project. Two projects may differ."""
+    by_key: dict[str, list[Entry]] = {}
+    for entry in _statements(vault):
+        if key := key_of(entry):
+            by_key.setdefault(key, []).append(entry)
+    for entries in by_key.values():
+        shared = vault.layout.role(entries[0].path) is Role.MEMORY
+        by_project: dict[object, list[Entry]] = {}
+        for entry in entries if len(entries) > 1 else ():
+            by_project.setdefault(shared or vault.project_at(entry.path), []).append(entry)
+        yield from (group for group in by_project.values() if len(group) > 1)
+
+
+@remembered
+def _statements(vault: Snapshot) -> list[Entry]:
+    return [
+        entry for entry in vault.entries(*STRATA) if not entry.task and not entry.quoted and is_current(vault, entry)
+    ]
+
+
+def _statement(entry: Entry) -> str:
+    """Nothing for a short line or a detail of another entry, which mean something else in each place."""
+    detail = entry.parent is not None and entry.parent.kind is Kind.ITEM
+    if detail or _LABEL.fullmatch(_title(entry)) or len(claim_of(entry.text).words) < (2 if _value(entry) else 4):
+        return ""
+    # Under a dated heading, a line tells of that day.
+    dated = next((heading.text for heading in entry.headings[::-1] if re.search(r"\d{4}-\d\d|ADR", heading.text)), "")
+    return dated + phrase_key(plain(entry.text))
+
+
+def _title(entry: Entry) -> str:
+    return phrase_key(plain(entry.title))
+
+
+def _scoped_title(entry: Entry) -> str:
+    if not _value(entry) or _LABEL.fullmatch(_title(entry)) or "subject" in entry.fields:
+        return ""
+    return (phrase_key(entry.parent.text) if entry.parent and entry.parent.kind is Kind.ITEM else "") + _title(entry)
+
+
+def _value(entry: Entry) -> str:
+    found = entry.title and _TITLED_VALUE.search(entry.text, 0, len(entry.title) + 2_000)
+    return found[1] if found and found.start() <= len(entry.title) + 12 else ""
+
+
+def _field_labels(note: Note) -> set[tuple[str, str]]:
+    """Titles that recur under several headings, as the fields of a form do."""
+    places: dict[str, set[int]] = {}
+    for entry in note.entries:
+        if entry.title and entry.headings:
+            places.setdefault(_title(entry), set()).add(entry.headings[-1].line)
+    return {(note.path, title) for title, headings in places.items() if len(headings) > 1}
+
+
+def _disagree(group: list[Entry]) -> bool:
+    """A value that only says more than another is no conflict."""
+    values = sorted((claim_of(_value(entry) or entry.text) for entry in group), key=lambda claim: len(claim.words))
+    fullest = values[-1]
+    texts = {phrase_key(_value(entry) or entry.text) for entry in group}
+    if not values[0].words:
+        return len(texts) > 1
+    return any(not value.words <= fullest.words or (value.denied ^ fullest.denied) & value.words for value in values)
+
+
+def _cites_its_source(vault: Snapshot, group: list[Entry]) -> bool:
+    paths = {entry.path for entry in group}
+    citing = [
+        entry
+        for entry in group
+        for link in vault.note(entry.path).outline.links
+        if entry.start <= link.start < entry.end
+        and vault.resolver.file(link.target.partition("#")[0], entry.path) in paths - {entry.path}
+    ]
+    return len(group) - len(set(citing)) < 2
+
+
+def _places(entries: list[Entry]) -> str:
+    return listed([f"{entry.path}:{entry.line}" for entry in entries], 3)

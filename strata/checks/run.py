@@ -1,0 +1,96 @@
+"""The list of checks, and the health that they add up to."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from strata.checks import (
+    anchors,
+    backlinks,
+    budget,
+    coverage,
+    decay,
+    freshness,
+    layers,
+    links,
+    notes,
+    practice,
+    repeats,
+)
+from strata.memory.ageing import ages
+from strata.model.errors import StrataError
+from strata.model.finding import Code, Finding, Severity
+from strata.vault.layout import Role
+from strata.vault.snapshot import Snapshot
+
+Check = Callable[[Snapshot], Iterable[Finding]]
+
+
+class Area(NamedTuple):
+    """One line of the vault's health."""
+
+    applies: Callable[[Snapshot], object]
+    checks: list[Check]
+
+
+AREAS = {
+    "journal_coverage": Area(coverage.expected_days, [coverage.missing_journals]),
+    "dev_status": Area(lambda vault: vault.projects, [layers.missing_statuses, freshness.stale_statuses]),
+    "core_archive": Area(lambda vault: vault.projects, [layers.missing_cores, freshness.stale_cores]),
+    "memory_decay": Area(ages, [decay.unused_entries, decay.invalid_dates]),
+    "anchor_integrity": Area(
+        lambda vault: vault.layout.kind != "plain" or vault.history.state.anchors,
+        [layers.missing_memory, anchors.no_anchors, anchors.vanished_anchors],
+    ),
+    "bidirectional_links": Area(
+        lambda vault: any(project.core and project.status for project in vault.projects), [backlinks.missing_backlinks]
+    ),
+    "link_integrity": Area(lambda vault: vault.links, [links.broken_links]),
+    "memory_budget": Area(lambda vault: vault.paths_of(Role.MEMORY), [budget.over_budget]),
+}
+OTHER_CHECKS: list[Check] = [
+    notes.damaged_notes,
+    notes.conflict_copies,
+    notes.damaged_history,
+    repeats.duplicates,
+    repeats.conflicts,
+    practice.work_without_a_how,
+    practice.how_tos_without_a_procedure,
+    practice.repeated_failures,
+]
+
+_SEVERITY_ORDER = {severity: rank for rank, severity in enumerate(Severity)}
+_CODE_ORDER = {code: rank for rank, code in enumerate(Code)}
+
+
+def run_checks(vault: Snapshot, wanted: Callable[[Finding], bool]) -> tuple[dict[str, str], list[Finding]]:
+    def findings_of(checks: list[Check]) -> list[Finding]:
+        every = (finding for check in checks for finding in _guarded(check, vault))
+        return [finding for finding in every if wanted(finding) and not vault.is_ignored(finding.path)]
+
+    health, findings = {}, findings_of(OTHER_CHECKS)
+    for name, area in AREAS.items():
+        found = findings_of(area.checks)
+        findings += found
+        troubled = any(finding.needs_attention for finding in found)
+        health[name] = "warn" if troubled else "ok" if area.applies(vault) else "skipped"
+    return health, most_urgent_first(findings)
+
+
+def most_urgent_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(
+        findings, key=lambda each: (_SEVERITY_ORDER[each.severity], _CODE_ORDER[each.code], each.path, each.line or 0)
+    )
+
+
+def _guarded(check: Check, vault: Snapshot) -> list[Finding]:
+    """A check that crashes is one more finding, and the others still run."""
+    try:
+        return list(check(vault))
+    except StrataError:
+        raise
+    except Exception as error:
+        message = (
+            f"The check {check.__name__} failed with {type(error).__name__}. This is a fault in Strata; "
+            f"please report it."
+        )
+        return [Finding(Code.CHECK_FAILED, "", message, subject=check.__name__, severity=Severity.ERROR)]

@@ -1,0 +1,117 @@
+"""How long each tagged entry has gone unused, and what that means for it."""
+
+from datetime import date
+from enum import Enum, auto
+from typing import NamedTuple
+
+from strata.memory.pins import is_pinned
+from strata.memory.uses import block_named, uses
+from strata.model.note import Entry, Kind, LastUsed, Note
+from strata.vault.layout import STRATA
+from strata.vault.resolver import ResolvedLink, heading_key
+from strata.vault.snapshot import Snapshot, remembered
+
+
+class Fate(Enum):
+    FRESH = auto()
+    RARELY_USED = auto()
+    LEAVES = auto()
+    STAYS = auto()
+    """Expired, and kept for the reason given."""
+    BRAKED = auto()
+    """Expired, with too many others."""
+
+
+class Aged(NamedTuple):
+    entry: Entry
+    tag: LastUsed
+    """Its own newest."""
+    used: date
+    """The date that this tag should have."""
+    idle: int
+    """Days since it, or anything in it, was used."""
+    fate: Fate
+    reason: str = ""
+
+
+@remembered
+def ages(vault: Snapshot) -> dict[str, list[Aged]]:
+    """By note. Pinned entries, those with a bad date and those that leave inside another are not among them."""
+    notes = [note for note in vault.notes(*STRATA) if any(entry.last_used for entry in note.entries)]
+    inbound: dict[str | None, list[ResolvedLink]] = {note.path: [] for note in notes}
+    for link in vault.links if notes else ():
+        if link.resolved in inbound and "#" in link.target:
+            inbound[link.resolved].append(link)
+    return {note.path: _with_brake(vault, note, _ages(vault, note, inbound[note.path])) for note in notes}
+
+
+def fault_of(tag: LastUsed, today: date) -> str:
+    return tag.fault or ("is in the future" if tag.day and tag.day > today else "")
+
+
+def _ages(vault: Snapshot, note: Note, inbound: list[ResolvedLink]) -> list[Aged]:
+    settings, today = vault.settings, vault.today
+    used = _last_uses(vault, note)
+    kept = _reasons_to_keep(vault, note, inbound)
+    held = vault.history.held(today, settings.undo_hold_days)
+    aged: list[Aged] = []
+    settled_until = 0
+    for entry in note.entries:
+        if entry not in used or entry.start < settled_until or is_pinned(entry, settings):
+            continue
+        family = note.family(entry)
+        if any(fault_of(tag, today) for member in family for tag in member.last_used):
+            continue
+        idle = (today - max(used[member] for member in family if member in used)).days
+        fate, reason = Fate.RARELY_USED if idle > settings.stale_warning_days else Fate.FRESH, ""
+        if idle > settings.auto_archive_days:
+            reason = next((kept[member] for member in family if member in kept), "")
+            if until := next((held[member.id] for member in family if member.id in held), None):
+                reason = f"an undo brought it back, so it is held until {until}"
+            fate = Fate.STAYS if reason else Fate.LEAVES
+            # What leaves takes its children along; what is held or linked to keeps them.
+            if not reason or entry.id in held or entry in kept:
+                settled_until = entry.end
+        newest_tag = max(entry.last_used, key=lambda tag: tag.day or date.min)
+        aged.append(Aged(entry, newest_tag, used[entry], idle, fate, reason))
+    return aged
+
+
+def _last_uses(vault: Snapshot, note: Note) -> dict[Entry, date]:
+    """For each tagged entry. The use of an untagged child counts for the entry that it would leave with."""
+    used: dict[Entry, date] = {}
+    for entry in note.entries:
+        if bearer := next((outer for outer in entry.lineage() if outer.last_used), None):
+            tagged = (tag.day for tag in entry.last_used if tag.day)
+            used[bearer] = max([used.get(bearer, date.min), *tagged, *uses(vault).days(entry)])
+    return used
+
+
+def _reasons_to_keep(vault: Snapshot, note: Note, inbound: list[ResolvedLink]) -> dict[Entry, str]:
+    blocks = {block_named(link): link.path for link in inbound}
+    headings = {heading_key(link.target.rpartition("#")[2]): link.path for link in inbound}
+    reasons = {}
+    previous = None
+    for entry in note.entries:
+        linked_from = [blocks.get(entry.block_id)] if entry.block_id else []
+        if section := next((outer for outer in entry.lineage() if outer.kind is Kind.SECTION), None):
+            inside = (heading for heading in entry.headings if heading.start >= section.start)
+            linked_from += [headings.get(heading_key(heading.text)) for heading in inside]
+        if source := next(filter(None, linked_from), None):
+            reasons[entry] = f"{source} links to it"
+            # An id on a line of its own names the block above.
+            if previous and not entry.text:
+                reasons[previous] = reasons[entry]
+        elif is_pinned(entry, vault.settings):
+            reasons[entry] = "it holds a pinned entry"
+        previous = entry
+    return reasons
+
+
+def _with_brake(vault: Snapshot, note: Note, aged: list[Aged]) -> list[Aged]:
+    """A holiday or a wrong clock makes most of a note expire at once. Then a person should decide."""
+    leaving = [each.entry for each in aged if each.fate is Fate.LEAVES]
+    share = sum(len(note.family(entry)) for entry in leaving) / len(note.entries)
+    if len(leaving) <= vault.settings.brake_entries or share <= vault.settings.brake_share:
+        return aged
+    return [each._replace(fate=Fate.BRAKED) if each.fate is Fate.LEAVES else each for each in aged]

@@ -1,0 +1,44 @@
+"""How much of MEMORY.md its host loads."""
+
+from typing import NamedTuple
+
+from strata.model.note import Note
+from strata.vault.snapshot import Snapshot
+
+_LINES_THAT_HOSTS_LOAD = 200
+
+
+class Budget(NamedTuple):
+    """A limit of 0 is no limit."""
+
+    lines: int
+    characters: int
+    max_lines: int
+    max_characters: int
+    first_cut_line: int | None
+
+    def fits(self, lines: int, characters: int) -> bool:
+        """Whether this much more would still be loaded."""
+        return (not self.max_lines or self.lines + lines <= self.max_lines) and (
+            not self.max_characters or self.characters + characters <= self.max_characters
+        )
+
+    def __str__(self) -> str:
+        lines = f"{self.lines:,} of {self.max_lines:,} lines" if self.max_lines else ""
+        characters = f"{self.characters:,} of {self.max_characters:,} characters" if self.max_characters else ""
+        return ", ".join(filter(None, [lines, characters])) or f"{self.lines:,} lines"
+
+
+def budget_of(vault: Snapshot, note: Note) -> Budget:
+    max_lines, max_characters = vault.settings.memory_max_lines, vault.settings.memory_max_characters
+    if max_lines is None:
+        # A workspace with `memory/` is OpenClaw's, which counts characters alone.
+        by_characters = vault.layout.kind == "workspace" and vault.layout.has(vault.layout.paths.journal)
+        max_lines = 0 if by_characters else _LINES_THAT_HOSTS_LOAD
+    lines = note.data.rstrip().splitlines(keepends=True)
+    characters, first_cut = 0, None
+    for number, line in enumerate(lines, 1):
+        characters += len(line.decode("utf-8-sig", errors="replace"))
+        if not first_cut and (0 < max_lines < number or 0 < max_characters < characters):
+            first_cut = number
+    return Budget(len(lines), characters, max_lines, max_characters, first_cut)

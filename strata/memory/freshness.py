@@ -1,0 +1,60 @@
+"""When a project's notes were last brought up to date, and by whose word."""
+
+import re
+from datetime import date
+from typing import NamedTuple
+
+from strata.markdown.dates import parse_date
+from strata.markdown.secrets import readable
+from strata.vault.snapshot import Project, Snapshot
+
+_UPDATED_LINE = re.compile(
+    r"^[>\s*_-]{0,9}(?:last[ _-]?updated?|updated|最后更新(?:时间|日期)?|最近更新|更新(?:时间|"
+    r"日期))[*_ ]*[:：][*_ ]*(.+)",
+    re.IGNORECASE,
+)
+
+
+class Updated(NamedTuple):
+    day: date
+    line: int | None
+    fault: str = ""
+    """Why the date that the note gives was passed over."""
+
+
+def last_updated(vault: Snapshot, path: str) -> Updated:
+    """By the `updated` property, else a `Last updated:` line, else the last change that was not Strata's."""
+    note = vault.note(path)
+    stated = [(note.value("updated"), note.properties["updated"].line)] if note.value("updated") else []
+    first_line = note.shown.count(b"\n", 0, note.body_start) + 1
+    for line, text in enumerate(readable(note.shown[note.body_start :]).split("\n"), first_line):
+        if found := _UPDATED_LINE.match(text):
+            stated.append((found[1], line))
+            break
+    fault, fault_line = "", None
+    for text, line in stated:
+        try:
+            day = parse_date(text)
+            # A day's grace, for a date written in another time zone.
+            if (day - vault.today).days <= 1:
+                return Updated(min(day, vault.today), fault_line or line, fault)
+            fault, fault_line = fault or "is in the future", fault_line or line
+        except ValueError as error:
+            fault, fault_line = fault or str(error), fault_line or line
+    return Updated(min(last_user_edit(vault, path), vault.today), fault_line, fault)
+
+
+def last_user_edit(vault: Snapshot, path: str) -> date:
+    on_disk = vault.disk.outlines.get(path)
+    for run in reversed(vault.history.runs) if on_disk else ():
+        for edit in run.edits:
+            if edit.path == path and edit.last_user_edit and on_disk and edit.digest == on_disk.digest:
+                return edit.last_user_edit
+    return vault.modified(path)
+
+
+def resting_status(vault: Snapshot, project: Project) -> str:
+    """`paused` or the like, if the project is not expected to move."""
+    resting = {word.casefold() for word in vault.settings.resting_statuses}
+    statuses = (vault.note(path).value("status").strip().casefold() for path in (project.status, project.core) if path)
+    return next((status for status in statuses if status in resting), "")

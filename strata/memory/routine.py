@@ -1,0 +1,29 @@
+"""What this vault's journals say day after day, and so means nothing."""
+
+from datetime import date
+
+from strata.language.cues import pattern
+from strata.language.noise import shape
+from strata.model.note import Entry
+from strata.vault.snapshot import Snapshot, remembered
+
+_DAYS = 5
+_SHARE_OF_DAYS = 0.25
+_ROUTINE_HEADING = pattern(r"^\W*(?:weather|heartbeats?(?: check| status)?|天气|心跳)\s*(?:\(.*\))?\W*$")
+
+
+def is_routine(vault: Snapshot, entry: Entry) -> bool:
+    if entry.headings and _ROUTINE_HEADING.match(entry.headings[-1].text):
+        return True
+    days_by_shape, days = _shapes(vault)
+    return len(days_by_shape.get(shape(entry.text), ())) >= max(_DAYS, _SHARE_OF_DAYS * days)
+
+
+@remembered
+def _shapes(vault: Snapshot) -> tuple[dict[frozenset[str], set[date]], int]:
+    days_by_shape: dict[frozenset[str], set[date]] = {}
+    journals = vault.recent_journals(vault.settings.recurrence_days)
+    for day, note in journals:
+        for entry in note.entries:
+            days_by_shape.setdefault(shape(entry.text), set()).add(day)
+    return days_by_shape, len({day for day, _ in journals})

@@ -1,0 +1,50 @@
+"""The days on which each entry was used: touched, recalled, named in a journal or linked from one."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from strata.language.words import phrase_key
+from strata.markdown.quoting import plain
+from strata.markdown.secrets import readable
+from strata.model.note import Entry
+from strata.vault.resolver import ResolvedLink
+from strata.vault.snapshot import Snapshot, remembered
+
+
+class Uses:
+    """Only recent journals are read, since an older use could save no entry."""
+
+    def __init__(self, vault: Snapshot) -> None:
+        self._vault = vault
+        self._texts: dict[date, str] = {}
+        self._linked: dict[tuple[str | None, str], set[date]] = {}
+        self._days_with: dict[str, set[date]] = {}
+        for day, note in vault.recent_journals(vault.settings.auto_archive_days):
+            text = phrase_key(readable(note.shown[note.body_start :]))
+            self._texts[day] = self._texts.get(day, "") + text
+            for word in set(text.split()):
+                self._days_with.setdefault(word, set()).add(day)
+            for link in vault.resolver.links_of(note.path):
+                self._linked.setdefault((link.resolved, block_named(link)), set()).add(day)
+
+    def days(self, entry: Entry) -> set[date]:
+        recorded = {day for day in self._vault.history.uses.get(entry.id, ()) if day <= self._vault.today}
+        linked = self._linked.get((entry.path, entry.block_id), set()) if entry.block_id else set()
+        return recorded | linked | set(self._days_named(entry.title))
+
+    def days_linked(self, path: str) -> set[date]:
+        return self._linked.get((path, ""), set())
+
+    def _days_named(self, title: str) -> Iterator[date]:
+        phrase = phrase_key(plain(title))
+        rarest = min((self._days_with.get(word, set()) for word in phrase.split()), key=len, default=set[date]())
+        return (day for day in rarest if phrase in self._texts[day])
+
+
+@remembered
+def uses(vault: Snapshot) -> Uses:
+    return Uses(vault)
+
+
+def block_named(link: ResolvedLink) -> str:
+    return link.target.partition("#^")[2].strip().lower()

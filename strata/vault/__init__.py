@@ -1,0 +1,1 @@
+"""The vault on disk, read into a snapshot. Nothing here writes to it."""

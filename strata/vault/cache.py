@@ -1,0 +1,47 @@
+"""A disposable SQLite database. Whatever is wrong with it, the work gets done."""
+
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from strata.vault.scan import NO_STAMP, Stamp
+
+# Raise this with any change to what is cached, or to how a note is read.
+_VERSION = 1
+_Result = TypeVar("_Result")
+
+
+def using(file: Path, schema: str, work: Callable[[sqlite3.Connection], _Result]) -> _Result:
+    """Do the work on the cache; if that is damaged, on a new one; failing that, in memory."""
+    for _ in range(2):
+        try:
+            file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            return _run(file, schema, work)
+        except (sqlite3.Error, msgspec.DecodeError, OSError) as error:
+            if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY:
+                break
+            with suppress(OSError):
+                file.unlink()
+    return _run(":memory:", schema, work)
+
+
+def stamp_key(stamp: Stamp, scanned_ns: int) -> str:
+    """The stamp as it is stored, or nothing if the file could still change within the same clock tick."""
+    changed_ns = stamp[2]
+    tick_ns = 20_000_000 if changed_ns % 1_000_000_000 else 2_000_000_000
+    return "" if stamp == NO_STAMP or abs(scanned_ns - changed_ns) < tick_ns else str(hash(stamp))
+
+
+def _run(file: Path | str, schema: str, work: Callable[[sqlite3.Connection], _Result]) -> _Result:
+    with closing(sqlite3.connect(file, timeout=2)) as database, database:
+        database.execute("PRAGMA synchronous = OFF")
+        version = database.execute("PRAGMA user_version").fetchone()[0]
+        if version == 0:
+            database.executescript(f"BEGIN IMMEDIATE; {schema}; PRAGMA user_version = {_VERSION}; COMMIT")
+        elif version != _VERSION:
+            raise sqlite3.DatabaseError("written by another release")
+        return work(database)

@@ -1,0 +1,179 @@
+"""What a broken link probably meant."""
+
+import posixpath
+import re
+from bisect import bisect_left
+from functools import cached_property
+from typing import NamedTuple
+
+from strata.vault.layout import Role
+from strata.vault.resolver import ResolvedLink, folded
+from strata.vault.snapshot import Snapshot
+
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+_DIGITS = re.compile(r"\d+")
+_LIKENESS = 0.85
+
+
+class Guess(NamedTuple):
+    path: str
+    fragment: str
+    certain: bool
+    why: str
+
+    @property
+    def target(self) -> str:
+        name = self.path.removesuffix(".md")
+        return f"{name}#{self.fragment}" if self.fragment else name
+
+
+class Guesser:
+    def __init__(self, vault: Snapshot) -> None:
+        self._vault = vault
+        self._for_name: dict[str, Guess | None] = {}
+
+    def guess(self, link: ResolvedLink) -> Guess | None:
+        name, _, fragment = link.target.partition("#")
+        if link.resolved:
+            return (
+                self._block(link.resolved, fragment)
+                if link.broken == "block"
+                else self._heading(link.resolved, fragment)
+            )
+        if name.startswith("."):
+            name = posixpath.normpath(posixpath.join(posixpath.dirname(link.path), name))
+        if name not in self._for_name:
+            self._for_name[name] = self._note(name.strip(" /"))
+        guess = self._for_name[name]
+        if guess and fragment:
+            fits = not self._vault.resolver.fault(guess.path, fragment)
+            return guess._replace(fragment=fragment, certain=guess.certain and fits)
+        return guess
+
+    def _note(self, name: str) -> Guess | None:
+        key = folded(name).removesuffix(".md")
+        if len(moved := self._moved.get(key, [])) == 1 and moved[0]:
+            return Guess(moved[0], "", True, "the same note, renamed or moved")
+        if named := self._aliases.get(key):
+            return Guess(named[0], "", len(named) == 1, "it has this alias")
+        if namesakes := self._vault.resolver.namesakes(name):
+            # Of many notes called README, none is likelier than another.
+            return Guess(namesakes[0], "", False, "the same name in another folder") if len(namesakes) == 1 else None
+        alike = self._alike(_letters(key.rpartition("/")[2]))
+        return Guess(alike, "", False, "a similar name") if alike else None
+
+    def _heading(self, path: str, fragment: str) -> Guess | None:
+        texts = [heading.text for heading in self._vault.outlines[path].headings]
+        slug = folded(fragment)
+        if slugged := [text for text in texts if slug in _slugs(text)]:
+            return Guess(path, slugged[0], len(slugged) == 1, "the link is a slug of this heading")
+        by_letters = {_letters(text): text for text in texts[:500]}
+        closest = _closest(_letters(fragment.rpartition("#")[2]), list(by_letters), 0.7)
+        return Guess(path, by_letters[closest], False, "a similar heading") if closest else None
+
+    def _block(self, path: str, fragment: str) -> Guess | None:
+        name = fragment.rpartition("^")[2].lower()
+        if holder := self._block_holders.get(name):
+            return Guess(holder, f"^{name}", False, "it holds a block with this id")
+        closest = _closest(name, list(self._vault.outlines[path].block_ids[:500]), 0.7)
+        return Guess(path, f"^{closest}", False, "a similar id") if closest else None
+
+    def _alike(self, letters: str) -> str | None:
+        """A typo leaves the start or the end of a name as it was, so only its neighbours in two orders are tried."""
+        forwards, backwards = self._sorted_names
+        here, there = bisect_left(forwards, letters), bisect_left(backwards, letters[::-1])
+        near = forwards[max(0, here - 2) : here + 2] + [name[::-1] for name in backwards[max(0, there - 2) : there + 2]]
+        # Another date or version is another note, not a typo.
+        numbers = _DIGITS.findall(letters)
+        closest = _closest(letters, [name for name in near if _DIGITS.findall(name) == numbers], _LIKENESS)
+        return self._names[closest] if closest else None
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        files = [*self._vault.disk.listing.attachments, *self._vault.authored]
+        return {_letters(path.rpartition("/")[2].removesuffix(".md")): path for path in sorted(files, reverse=True)}
+
+    @cached_property
+    def _sorted_names(self) -> tuple[list[str], list[str]]:
+        return sorted(self._names), sorted(name[::-1] for name in self._names)
+
+    @cached_property
+    def _aliases(self) -> dict[str, list[str]]:
+        aliases: dict[str, list[str]] = {}
+        for path in self._vault.authored:
+            for alias in {folded(alias).strip() for alias in self._vault.outlines[path].aliases}:
+                aliases.setdefault(alias, []).append(path)
+        return aliases
+
+    @cached_property
+    def _block_holders(self) -> dict[str, str]:
+        vault = self._vault
+        return {
+            name: path
+            for path in [*vault.paths_of(Role.ARCHIVE), *vault.authored]
+            for name in vault.outlines[path].block_ids
+        }
+
+    @cached_property
+    def _moved(self) -> dict[str, list[str | None]]:
+        """For each way to spell a link target that is gone, the one new note with its content, if there is one."""
+        vault, known = self._vault, self._vault.history.state.link_targets
+        gone = {path: digest for path, digest in known.items() if not vault.exists(path)}
+        holders: dict[str, list[str]] = {digest: [] for digest in gone.values()}
+        for path in vault.authored if gone else ():
+            if (digest := vault.outlines[path].digest) in holders:
+                holders[digest].append(path)
+        moved: dict[str, list[str | None]] = {}
+        for path, digest in gone.items():
+            parts = folded(path).removesuffix(".md").split("/")
+            for first in range(len(parts)):
+                moved.setdefault("/".join(parts[first:]), []).append(
+                    holders[digest][0] if len(holders[digest]) == 1 else None
+                )
+        return moved
+
+
+def link_targets(vault: Snapshot) -> dict[str, str]:
+    """The digests to remember: of notes that links lead to, and of those that broken links once led to."""
+    outlines = vault.outlines
+    copies: dict[str, int] = {}
+    for path in vault.authored:
+        copies[outlines[path].digest] = copies.get(outlines[path].digest, 0) + 1
+    # A blank note, or one with a twin, cannot be known by its content.
+    linked = {link.resolved for link in vault.links if link.resolved in outlines and link.resolved}
+    now = {
+        path: outlines[path].digest
+        for path in linked
+        if copies.get(outlines[path].digest) == 1 and not outlines[path].blank
+    }
+    wanted = {
+        _letters(link.target.partition("#")[0].rpartition("/")[2].removesuffix(".md"))
+        for link in vault.links
+        if not link.resolved
+    }
+    earlier = vault.history.state.link_targets.items()
+    lost = {
+        path: digest
+        for path, digest in earlier
+        if not vault.exists(path) and _letters(posixpath.basename(path).removesuffix(".md")) in wanted
+    }
+    return dict(sorted((lost | now).items()))
+
+
+def _letters(text: str) -> str:
+    return _NOT_A_LETTER.sub("", folded(text))
+
+
+def _slugs(heading: str) -> set[str]:
+    """As GitHub makes one, and as most other tools do."""
+    text = folded(heading)
+    return {re.sub(r"[^\w\- ]", "", text).replace(" ", "-"), _NOT_A_LETTER.sub("-", text).strip("-")}
+
+
+def _closest(word: str, choices: list[str], likeness: float) -> str | None:
+    from difflib import get_close_matches
+
+    if word in choices:
+        return word or None
+    close = [choice for choice in choices if abs(len(choice) - len(word)) <= 2 * (1 - likeness) * len(word) + 1]
+    return next(iter(get_close_matches(word, close, 1, likeness)), None) if close and word else None

@@ -1,0 +1,102 @@
+"""The outline of every note: from the cache where it has not changed, on all cores where many have."""
+
+import os
+import sqlite3
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from zlib import crc32
+
+import msgspec
+
+from strata.model.finding import Code
+from strata.model.note import Outline, Problem
+from strata.vault import cache
+from strata.vault.locate import cache_folder
+from strata.vault.scan import read_file
+
+Progress = Callable[[int, int], None]
+"""Told how many notes are read, and of how many."""
+
+_SCHEMA = "CREATE TABLE IF NOT EXISTS outlines (path TEXT PRIMARY KEY, stamp TEXT, checksum INT, outline BLOB)"
+_BATCH = 200
+_WORTH_MORE_CORES = 600
+_decode = msgspec.msgpack.Decoder(Outline).decode
+
+_Job = tuple[str, bool]
+"""A path, and whether to look for secrets there."""
+
+
+def load_outlines(root: Path, wanted: dict[str, str], with_secrets: set[str], progress: Progress) -> dict[str, Outline]:
+    """`wanted` maps each path to its stamp key."""
+
+    def refresh(database: sqlite3.Connection) -> dict[str, Outline]:
+        outlines, gone = {}, []
+        stamps = {path: f"{stamp}+" if stamp and path in with_secrets else stamp for path, stamp in wanted.items()}
+        for path, stamp, checksum, blob in database.execute("SELECT * FROM outlines"):
+            if stamp and stamps.get(path) == stamp and isinstance(blob, bytes) and crc32(blob) == checksum:
+                outlines[path] = _decode(blob)
+            else:
+                gone.append((path,))
+        jobs = [(path, path in with_secrets) for path in stamps if path not in outlines]
+        rows = []
+        for done, (path, blob) in enumerate(_read_all(root, jobs), 1):
+            outlines[path] = outline = _decode(blob)
+            # A note that could not be opened may open next time, with no change to its stamp.
+            if outline.digest:
+                rows.append((path, stamps[path], crc32(blob), blob))
+            if done % _BATCH == 0 or done == len(jobs):
+                progress(done, len(jobs))
+        database.executemany("DELETE FROM outlines WHERE path = ?", gone)
+        database.executemany("INSERT OR REPLACE INTO outlines VALUES (?, ?, ?, ?)", rows)
+        return outlines
+
+    return cache.using(cache_folder(root) / "outlines.db", _SCHEMA, refresh)
+
+
+def unreadable(file: str | Path, error: OSError) -> Outline:
+    """A note that vanished since the scan is no fault; a link to nowhere is."""
+    if isinstance(error, FileNotFoundError):
+        if not os.path.islink(file):
+            return Outline()
+        cause = "It is a symbolic link to nothing"
+    else:
+        cause = f"It cannot be opened: {error.strerror}"
+    return Outline(problems=(Problem(Code.NOTE_UNREADABLE, None, f"{cause}. Mend it, or remove it."),))
+
+
+def _read_all(root: Path, jobs: list[_Job]) -> Iterator[tuple[str, bytes]]:
+    batches = [jobs[first : first + _BATCH] for first in range(0, len(jobs), _BATCH)]
+    read = partial(_read_batch, str(root))
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    # Forking is what makes workers cheap, and it is safe only while there is one thread.
+    if len(jobs) >= _WORTH_MORE_CORES and cores > 1 and threading.active_count() == 1:
+        import multiprocessing
+        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
+        import strata.markdown.outline  # noqa: F401  (once here, not once in each worker)
+
+        try:
+            with ProcessPoolExecutor(min(cores, len(batches)), multiprocessing.get_context("fork")) as pool:
+                for results in pool.map(read, batches[:]):
+                    yield from results
+                    del batches[0]
+        except (BrokenExecutor, OSError):
+            pass
+    for batch in batches:
+        yield from read(batch)
+
+
+def _read_batch(root: str, jobs: list[_Job]) -> list[tuple[str, bytes]]:
+    from strata.markdown.outline import read_outline
+
+    results = []
+    for path, with_secrets in jobs:
+        try:
+            outline = read_outline(path, read_file(f"{root}/{path}"), with_secrets=with_secrets)
+        except OSError as error:
+            outline = unreadable(f"{root}/{path}", error)
+        results.append((path, msgspec.msgpack.encode(outline)))
+    return results

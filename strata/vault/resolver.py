@@ -1,0 +1,116 @@
+"""Which file a link leads to, and whether its heading or block is there, by Obsidian's rules."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Mapping
+from typing import Literal
+from unicodedata import normalize
+
+from msgspec import Struct
+
+from strata.model.note import Outline
+
+Fault = Literal["note", "heading", "block"]
+
+_IGNORED_IN_HEADINGS = re.compile(r"[!\"#$%&()*+,./:;<=>?@\[\\\]^`{|}~]")
+
+
+class ResolvedLink(Struct, frozen=True, gc=False):
+    path: str
+    line: int
+    target: str
+    resolved: str | None
+    broken: Fault | None
+    commented: bool
+
+
+def folded(name: str) -> str:
+    if name.isascii():
+        return name.lower()
+    return normalize("NFC", name).replace("\u00a0", " ").replace("\u202f", " ").lower()
+
+
+def heading_key(text: str) -> str:
+    return " ".join(_IGNORED_IN_HEADINGS.sub(" ", folded(text)).split())
+
+
+class Resolver:
+    def __init__(self, outlines: Mapping[str, Outline], attachments: Iterable[str]) -> None:
+        self._outlines = outlines
+        self._by_name: dict[str, list[tuple[str, str]]] = {}
+        self._by_path: dict[str, str] = {}
+        self._anywhere: dict[str, str | None] = {}
+        self._headings: dict[str, dict[str, list[tuple[int, int]]]] = {}
+        for path in sorted([*outlines, *attachments]):
+            key = folded(path)
+            self._by_name.setdefault(key.rpartition("/")[2], []).append((key, path))
+            self._by_path.setdefault(key, path)
+
+    def links_of(self, source: str) -> list[ResolvedLink]:
+        links = []
+        for link in self._outlines[source].links:
+            name, _, fragment = link.target.partition("#")
+            path = self.file(name, source)
+            fault = "note" if path is None else self.fault(path, fragment) if fragment else None
+            links.append(ResolvedLink(source, link.line, link.target, path, fault, link.commented))
+        return links
+
+    def namesakes(self, name: str) -> list[str]:
+        """Every file that the last part of a link could name, whatever its folder."""
+        return [path for _, path in self._candidates(folded(name).strip())[1]]
+
+    def file(self, name: str, source: str) -> str | None:
+        if name in self._anywhere:
+            return self._anywhere[name]
+        typed = folded(name).strip()
+        if not typed:
+            return source
+        wanted, candidates = self._candidates(typed)
+        if not candidates or (len(candidates) == 1 and "/" not in wanted):
+            path = self._anywhere[name] = candidates[0][1] if candidates else None
+            return path
+        folder = folded(source.rpartition("/")[0])
+        if wanted.startswith(("./", "../")):
+            wanted = posixpath.normpath(posixpath.join("/", folder, wanted))[1:]
+        elif wanted.startswith("/"):
+            return self._by_path.get(wanted[1:])
+        if exact := self._by_path.get(wanted) or self._by_path.get(f"{folder}/{wanted}"):
+            return exact
+        ranked = ((not key.startswith(folder), len(path), path) for key, path in candidates if key.endswith(wanted))
+        return min(ranked, default=(0, 0, None))[2]
+
+    def fault(self, path: str, fragment: str) -> Fault | None:
+        outline = self._outlines.get(path)
+        steps = [step.strip() for step in fragment.split("#") if step.strip()]
+        # On an attachment a fragment is a viewer's option; of an unreadable note nothing is known.
+        if not steps or not outline or not outline.digest or not path.lower().endswith(".md"):
+            return None
+        if steps[-1].startswith("^"):
+            return None if steps[-1][1:].lower() in outline.block_ids else "block"
+        if steps[-1].startswith("[^"):
+            return None
+        return None if self._has_chain(path, steps) else "heading"
+
+    def _candidates(self, typed: str) -> tuple[str, list[tuple[str, str]]]:
+        name = typed.rpartition("/")[2]
+        if "." in name and name in self._by_name:
+            return typed, self._by_name[name]
+        if name + ".md" in self._by_name:
+            return typed + ".md", self._by_name[name + ".md"]
+        # Whether Obsidian finds a file with no extension is not known, so no alarm is raised.
+        return typed, self._by_name.get(name, [])
+
+    def _has_chain(self, path: str, steps: list[str]) -> bool:
+        """Each step names a heading that comes later, and lies deeper, than the one before."""
+        if path not in self._headings:
+            self._headings[path] = {}
+            for position, heading in enumerate(self._outlines[path].headings):
+                self._headings[path].setdefault(heading_key(heading.text), []).append((position, heading.level))
+        reached = (-1, 0)
+        for step in steps:
+            namesakes = self._headings[path].get(heading_key(step), ())
+            found = next((each for each in namesakes if each[0] > reached[0] and each[1] > reached[1]), None)
+            if not found:
+                return False
+            reached = found
+        return True

@@ -1,0 +1,238 @@
+"""The vault at one moment: all that a check or a planner may look at. Each part is read when first asked for."""
+
+import posixpath
+import re
+import time
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date, datetime
+from functools import cached_property, wraps
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from strata.model.change import Change
+from strata.model.clock import zone_named
+from strata.model.errors import StrataError
+from strata.model.note import Entry, Note, Outline
+from strata.model.settings import Settings
+from strata.vault import obsidian
+from strata.vault.cache import stamp_key
+from strata.vault.history import History
+from strata.vault.layout import LIVE, Layout, Role, original_of
+from strata.vault.outlines import Progress, load_outlines, unreadable
+from strata.vault.resolver import ResolvedLink, Resolver
+from strata.vault.scan import read_file, scan
+
+_Answer = TypeVar("_Answer")
+_SILENT = (Role.TARGET_ONLY, Role.ARCHIVE, Role.BYPRODUCT)
+_SEARCHED_FOR_SECRETS = (*LIVE, Role.JOURNAL)
+
+
+class Project(NamedTuple):
+    name: str
+    folder: str
+    core: str | None
+    status: str | None
+
+
+class Disk:
+    """The files as they were found, shared by a snapshot and those planned from it."""
+
+    def __init__(self, root: Path, settings: Settings, progress: Progress) -> None:
+        self.root = root
+        self.settings = settings
+        self.progress = progress
+        self.scanned_ns = time.time_ns()
+        self.listing = scan(root)
+        self.history = History(root)
+        self.notes: dict[tuple[str, bytes | None], Note] = {}
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.root, self.listing, self.settings)
+
+    @cached_property
+    def stamp_keys(self) -> dict[str, str]:
+        return {path: stamp_key(stamp, self.scanned_ns) for path, stamp in self.listing.stamps.items()}
+
+    @cached_property
+    def outlines(self) -> dict[str, Outline]:
+        role = self.layout.role
+        with_secrets = {path for path in self.listing.stamps if role(path) in _SEARCHED_FOR_SECRETS}
+        return load_outlines(self.root, self.stamp_keys, with_secrets, self.progress)
+
+    @cached_property
+    def ignored(self) -> list[re.Pattern[str]]:
+        folders = (posixpath.normpath(name.replace("\\", "/")).strip("/") for name in self.settings.ignore_folders)
+        own = [re.compile(f"^{re.escape(folder)}(?:/|$)", re.IGNORECASE) for folder in folders]
+        return own + obsidian.excluded_files(self.root)
+
+    @cached_property
+    def conflict_copies(self) -> dict[str, str]:
+        """For each note that has one, a conflict copy."""
+        stamps = self.listing.stamps
+        return {original: path for path in stamps if (original := original_of(path)) and original in stamps}
+
+
+class Snapshot:
+    def __init__(self, disk: Disk, today: date, planned: dict[str, bytes | None] | None = None) -> None:
+        self.disk = disk
+        self.root = disk.root
+        self.settings = disk.settings
+        self.history = disk.history
+        self.today = today
+        self.answers: dict[object, Any] = {}
+        self._planned = planned or {}
+
+    @classmethod
+    def take(cls, root: Path, settings: Settings, today: date, progress: Progress | None = None) -> "Snapshot":
+        disk = Disk(root, settings, progress or (lambda done, total: None))
+        if not disk.listing.stamps:
+            raise StrataError(f"There is no note in {root}. Check the path, or make a vault with `strata init`.")
+        return cls(disk, today)
+
+    def after(self, changes: Iterable[Change]) -> "Snapshot":
+        """The vault as these changes would leave it."""
+        return Snapshot(self.disk, self.today, self._planned | {change.path: change.after for change in changes})
+
+    @property
+    def layout(self) -> Layout:
+        return self.disk.layout
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """Every note and canvas."""
+        return sorted(path for path in {*self.disk.listing.stamps, *self._planned} if self.exists(path))
+
+    def exists(self, path: str) -> bool:
+        return self._planned[path] is not None if path in self._planned else path in self.disk.listing.stamps
+
+    def note(self, path: str) -> Note:
+        key = (path, self._planned.get(path))
+        if key not in self.disk.notes:
+            self.disk.notes[key] = self.read(path)
+        return self.disk.notes[key]
+
+    def read(self, path: str) -> Note:
+        """A note that is not kept, for one pass over very many."""
+        from strata.markdown.entries import read_note
+
+        data = self._planned.get(path)
+        try:
+            return read_note(path, read_file(self.root / path) if data is None else data)
+        except OSError as error:
+            return Note(path, b"", unreadable(self.root / path, error))
+
+    def paths_of(self, *roles: Role) -> list[str]:
+        return [path for role in roles for path in self._by_role.get(role, ())]
+
+    def notes(self, *roles: Role) -> list[Note]:
+        """The users' notes in these roles."""
+        return [note for note in map(self.note, self.paths_of(*roles)) if not note.outline.generated]
+
+    def entries(self, *roles: Role) -> Iterator[Entry]:
+        for note in self.notes(*roles):
+            yield from note.entries
+
+    def own_path(self, wanted: str) -> str:
+        """Where a note of Strata's goes: at this path or, if another note is there, beside it."""
+        path, number = self.layout.spelled(wanted), 1
+        while self.exists(path) and not self.note(path).outline.generated:
+            path = f"{wanted.removesuffix('.md')} (strata{f' {number}' * (number > 1)}).md"
+            number += 1
+        return path
+
+    @cached_property
+    def _by_role(self) -> dict[Role, list[str]]:
+        by_role: dict[Role, list[str]] = {}
+        role = self.layout.role
+        for path in self.paths:
+            by_role.setdefault(role(path), []).append(path)
+        return by_role
+
+    @cached_property
+    def journals(self) -> dict[date, list[str]]:
+        """By day, oldest first."""
+        days: dict[date, list[str]] = {}
+        for path in self.paths_of(Role.JOURNAL):
+            if day := self.layout.day_of(path):
+                days.setdefault(day, []).append(path)
+        return dict(sorted(days.items()))
+
+    def recent_journals(self, days: int) -> list[tuple[date, Note]]:
+        """Those of today and of this many days before, oldest first."""
+        recent = ((day, paths) for day, paths in self.journals.items() if 0 <= (self.today - day).days <= days)
+        notes = ((day, self.note(path)) for day, paths in recent for path in paths)
+        return [(day, note) for day, note in notes if not note.outline.generated]
+
+    @cached_property
+    def projects(self) -> list[Project]:
+        cores = {posixpath.dirname(path): path for path in reversed(self.paths_of(Role.CORE))}
+        statuses = {posixpath.dirname(path): path for path in reversed(self.paths_of(Role.STATUS))}
+        return [
+            Project(posixpath.basename(folder) or self.root.name, folder, cores.get(folder), statuses.get(folder))
+            for folder in sorted({*cores, *statuses})
+            if not self.is_ignored(folder + "/")
+        ]
+
+    def project(self, name: str) -> Project:
+        for project in self.projects:
+            if project.name.casefold() == name.strip().casefold():
+                return project
+        known = ", ".join(project.name for project in self.projects) or "none yet"
+        raise StrataError(f"There is no project {name!r} (there are: {known}). Add it with `strata init-project`.")
+
+    def project_at(self, path: str) -> Project | None:
+        """The project whose folder holds this note."""
+        folder = posixpath.dirname(path)
+        while folder and folder not in self._projects_by_folder:
+            folder = posixpath.dirname(folder)
+        project = self._projects_by_folder.get(folder)
+        return project if project and (folder or path in (project.core, project.status)) else None
+
+    @cached_property
+    def _projects_by_folder(self) -> dict[str, Project]:
+        return {project.folder: project for project in self.projects}
+
+    @cached_property
+    def outlines(self) -> dict[str, Outline]:
+        outlines = self.disk.outlines
+        if self._planned:
+            outlines = {path: outline for path, outline in outlines.items() if path not in self._planned}
+            outlines |= {path: self.note(path).outline for path in self._planned if self.exists(path)}
+        return outlines
+
+    def is_ignored(self, path: str) -> bool:
+        return any(pattern.search(path) for pattern in self.disk.ignored)
+
+    @cached_property
+    def authored(self) -> list[str]:
+        """The notes whose links count: not Strata's output, the archive or templates."""
+        role, outlines = self.layout.role, self.outlines
+        return [path for path in self.paths if role(path) not in _SILENT and not outlines[path].generated]
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        return Resolver(self.outlines, self.disk.listing.attachments)
+
+    @cached_property
+    def links(self) -> list[ResolvedLink]:
+        links_of = self.resolver.links_of
+        return [link for path in self.authored for link in links_of(path)]
+
+    def modified(self, path: str) -> date:
+        stamp = self.disk.listing.stamps.get(path)
+        zone = zone_named(self.settings.timezone)
+        return datetime.fromtimestamp(stamp[1] / 1e9, zone).date() if stamp else self.today
+
+
+def remembered(question: Callable[[Snapshot], _Answer]) -> Callable[[Snapshot], _Answer]:
+    """Works a thing out once for each snapshot."""
+
+    @wraps(question)
+    def ask(vault: Snapshot) -> _Answer:
+        if question not in vault.answers:
+            vault.answers[question] = question(vault)
+        answer: _Answer = vault.answers[question]
+        return answer
+
+    return ask
