@@ -1,0 +1,171 @@
+"""A note's old file, kept and watched: another program may still be writing to it."""
+
+import os
+import time
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+
+import msgspec
+
+from strata.markdown.outline import digest_of
+from strata.model.limits import FORMAT
+from strata.vault.history import read_record
+from strata.writer import files
+from strata.writer.local import local_folder, set_aside, store
+
+RETENTION_DAYS = 7
+_LONGEST_SAVE_SECONDS = 0.1
+
+
+class Label(msgspec.Struct, frozen=True, kw_only=True):
+    version: int = FORMAT
+    path: str
+    day: date
+    staged: str
+    """The digest of the new content. While the held file has it, no exchange has happened."""
+    size: int
+    digest: str
+    """With `size`, of the old bytes that the note already accounts for."""
+    beside: bool = False
+    """The held file lies beside the note, which is on another file system than `.strata/`."""
+    returning: tuple[int, int] | None = None
+    """While late bytes go back: where they end, and how often the note held the same bytes before."""
+
+
+class Slot:
+    """Where a note's new content is staged and where, after the exchange, its old file is held."""
+
+    def __init__(self, root: Path, record: Path, label: Label) -> None:
+        self.root = root
+        self.record = record
+        self.label = label
+
+    @classmethod
+    def record_named(cls, root: Path, name: str) -> Path:
+        return local_folder(root) / "displaced" / f"{name}.json"
+
+    @classmethod
+    def load(cls, root: Path, record: Path) -> "Slot | None":
+        label = read_record(record, Label)
+        return cls(root, record, label) if label else None
+
+    @property
+    def note(self) -> Path:
+        return (self.root / self.label.path).resolve()
+
+    @property
+    def held(self) -> Path:
+        if self.label.beside:
+            return self.note.with_name(f".{self.record.stem}.strata-held")
+        return self.record.with_suffix(".held")
+
+    @property
+    def spare(self) -> Path:
+        """A second name for the old file, on a file system with no exchange."""
+        return self.held.with_suffix(".spare")
+
+    def update(self, **fields: object) -> None:
+        self.label = msgspec.structs.replace(self.label, **fields)
+        store(self.record, self.label)
+
+    def was_exchanged(self) -> bool:
+        """Tells, after a crash too, whether the note got its new content."""
+        if not self.held.exists():
+            if self.spare.exists():
+                self.spare.rename(self.held)
+            # A deletion stages nothing; its held file appears when the note goes.
+            return bool(self.label.staged)
+        return digest_of(self.held.read_bytes()) != self.label.staged
+
+    def discard(self) -> None:
+        # The label goes first: without its staged file it would pass for a change that was made.
+        for file in (self.record, self.spare, self.held):
+            files.remove(file)
+
+    def salvage(self, today: date) -> bool:
+        """Bytes appended to the old file go back into the note; any other change becomes a conflict copy.
+
+        Returns whether there was anything to save.
+        """
+        label = self.label
+        data = files.read_settled(self.held, label.size) if self.held.exists() else b""
+        appended_to = digest_of(data[: label.size]) == label.digest
+        if not data or (appended_to and len(data) == label.size):
+            return False
+        if not (appended_to and self._give_back(data)):
+            self._keep_as_conflict_copy(data, today)
+        self.update(size=len(data), digest=digest_of(data), day=today, returning=None)
+        return True
+
+    def _give_back(self, data: bytes) -> bool:
+        start = self.label.size
+        if self.label.returning:
+            end, seen = self.label.returning
+            start = end if self._note_holds(data[start:end], seen) else start
+            self.update(size=start, digest=digest_of(data[:start]), returning=None)
+        late = data[start:]
+        if not late:
+            return True
+        seen = files.read_settled(self.note).count(late) if self.note.exists() else 0
+        self.update(returning=(len(data), seen))
+        for _ in range(3):
+            with open(self.note, "ab+", buffering=0) as note:
+                note.seek(0)
+                current = note.read()
+                # A program that saves whole files may have carried its own line over already.
+                if current.startswith(data):
+                    return True
+                own_line = data[:start].endswith(b"\n") and current[-1:] not in (b"", b"\n")
+                _append(note.fileno(), b"\n" * own_line + late)
+            # Such a program may also have read the note just before, and be about to save over these bytes.
+            time.sleep(_LONGEST_SAVE_SECONDS)
+            if self._note_holds(late, seen):
+                return True
+        return False
+
+    def _note_holds(self, late: bytes, seen: int) -> bool:
+        return self.note.exists() and any(files.read_settled(self.note).count(late) > seen for _ in range(5))
+
+    def _keep_as_conflict_copy(self, data: bytes, today: date) -> None:
+        note = self.root / self.label.path
+        copy = note.with_name(f"{note.stem} (Strata conflicted copy {today} {digest_of(data)[:6]}){note.suffix}")
+        if not copy.exists() or copy.read_bytes() != data:
+            files.make_folder(copy.parent)
+            files.remove(copy)
+            files.write_new(copy, data, self.held)
+            files.sync_folder(copy.parent)
+
+
+def slots(root: Path, folder: Path) -> Iterator[Slot]:
+    for record in sorted((folder / "displaced").glob("*.json")):
+        if slot := Slot.load(root, record):
+            yield slot
+        else:
+            set_aside(record)
+
+
+def tend_displaced(root: Path, today: date) -> None:
+    """Looks at every old file again, and drops those that have lain still and that nobody has open."""
+    expired = []
+    for slot in slots(root, local_folder(root)):
+        if not slot.was_exchanged() or not slot.held.exists():
+            slot.discard()
+            continue
+        slot.salvage(today)
+        if abs((today - slot.label.day).days) > RETENTION_DAYS:
+            expired.append(slot)
+    still_open = files.open_notes() if expired else set()
+    for slot in expired:
+        status = slot.held.stat()
+        if (status.st_dev, status.st_ino) not in still_open:
+            slot.discard()
+    for held in (local_folder(root) / "displaced").glob("*.held"):
+        if not held.with_suffix(".json").exists() and not held.with_suffix(".damaged").exists():
+            files.remove(held)
+
+
+def _append(descriptor: int, data: bytes) -> None:
+    while data:
+        data = data[os.write(descriptor, data) :]
+    os.fsync(descriptor)

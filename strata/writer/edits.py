@@ -1,0 +1,49 @@
+"""A change, as history keeps it: whole lines, with enough around them to be found again."""
+
+from datetime import date
+
+from strata.markdown.lines import Lines
+from strata.markdown.outline import digest_of
+from strata.model.change import Change, Splice, in_order, spliced
+from strata.model.history import Edit, Hunk
+
+_CONTEXT_LINES = 4
+
+
+def edit_of(change: Change, last_user_edit: date | None) -> Edit:
+    after = change.after or b""
+    lines = Lines(after)
+    hunks, shift = [], 0
+    for start, end, splices in _line_groups(change):
+        old = change.base[start:end]
+        new = spliced(old, (Splice(each.start - start, each.end - start, each.new) for each in splices))
+        offset = start + shift
+        above = after[lines.start_of(max(1, lines.number(offset) - _CONTEXT_LINES)) : offset]
+        below = after[offset + len(new) : lines.start_of(lines.number(offset + len(new)) + _CONTEXT_LINES)]
+        hunks.append(Hunk(offset, old.decode(), new.decode(), above.decode(), below.decode()))
+        shift += len(new) - len(old)
+    return Edit(
+        change.path, tuple(hunks), change.before is None, change.delete, len(after), digest_of(after), last_user_edit
+    )
+
+
+def _line_groups(change: Change) -> list[tuple[int, int, list[Splice]]]:
+    """The splices, widened to whole lines, and joined where they then overlap."""
+    data = change.base
+    lines = Lines(data)
+
+    def starts_a_line(offset: int) -> bool:
+        return offset <= lines.start_of(1) or data[offset - 1] in b"\r\n"
+
+    groups: list[tuple[int, int, list[Splice]]] = []
+    for splice in in_order(change.splices):
+        start, end = splice.start, splice.end
+        if not (starts_a_line(start) and starts_a_line(end) and splice.new[-1:] in b"\r\n"):
+            start = min(start, start if starts_a_line(start) else lines.start_of(lines.number(start)))
+            end = lines.start_of(lines.number(end) + 1)
+        if groups and start < groups[-1][1]:
+            first, last, earlier = groups.pop()
+            groups.append((first, max(end, last), [*earlier, splice]))
+        else:
+            groups.append((start, end, [splice]))
+    return groups

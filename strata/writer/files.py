@@ -1,0 +1,147 @@
+"""Durable and atomic file operations."""
+
+import ctypes
+import errno
+import os
+import secrets
+import stat
+import sys
+import time
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+_AT_CWD = -100
+_UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP)
+
+
+def make_folder(folder: Path, mode: int = 0o777) -> None:
+    if not folder.is_dir():
+        make_folder(folder.parent)
+        folder.mkdir(mode, exist_ok=True)
+        adopt(folder)
+        sync_folder(folder.parent)
+
+
+def adopt(path: Path) -> None:
+    """What root creates belongs to the folder's owner, who could otherwise not edit it."""
+    if os.geteuid() == 0:
+        parent = path.parent.stat()
+        with suppress(OSError):
+            os.chown(path, parent.st_uid, parent.st_gid)
+
+
+def write_new(file: Path, data: bytes, like: Path | None = None) -> None:
+    """A new file, on disk when this returns, with the mode, owner and extended attributes of another."""
+    descriptor = os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if like else 0o666)
+    try:
+        with open(descriptor, "wb") as stream:
+            stream.write(data)
+            stream.flush()
+            _copy_metadata(like, descriptor) if like else adopt(file)
+            os.fsync(descriptor)
+    except OSError:
+        file.unlink(missing_ok=True)
+        raise
+
+
+def replace(file: Path, data: bytes) -> None:
+    """Replaces a file in one step. Only for files that nothing else is writing, unlike notes."""
+    target = file.resolve()
+    make_folder(target.parent)
+    staged = target.with_name(f".{secrets.token_hex(4)}.strata-new")
+    write_new(staged, data, target if target.exists() else None)
+    os.replace(staged, target)
+    sync_folder(target.parent)
+
+
+def remove(file: Path) -> None:
+    file.unlink(missing_ok=True)
+
+
+def exchange(one: Path, other: Path) -> bool:
+    """Swaps two files atomically. False where the file system cannot."""
+    return _rename(one, other, linux_flag=2, darwin_flag=2)
+
+
+def move_without_replacing(source: Path, target: Path) -> None:
+    if _rename(source, target, linux_flag=1, darwin_flag=4):
+        return
+    try:
+        os.link(source, target)
+    except OSError as error:
+        if error.errno not in (errno.EPERM, *_UNSUPPORTED):
+            raise
+        write_new(target, source.read_bytes())
+    source.unlink()
+
+
+def sync_folder(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno not in _UNSUPPORTED:
+            raise
+    finally:
+        os.close(descriptor)
+
+
+def read_settled(file: Path, expected_size: int = -1) -> bytes:
+    """The bytes of a file, but not from the middle of another program's write."""
+    data = file.read_bytes()
+    for _ in range(20):
+        if data.endswith(b"\n") or len(data) == expected_size:
+            break
+        time.sleep(0.005)
+        earlier, data = data, file.read_bytes()
+        if data == earlier and data:
+            break
+    return data
+
+
+def open_notes() -> set[tuple[int, int]]:
+    """The device and inode of each note that this user's programs hold open, as far as the system tells."""
+    found = set()
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            for descriptor in (process / "fd").iterdir():
+                with suppress(OSError):
+                    if os.readlink(descriptor).lower().endswith(("held", ".md (deleted)")):
+                        status = descriptor.stat()
+                        found.add((status.st_dev, status.st_ino))
+    return found
+
+
+def _copy_metadata(source: Path, descriptor: int) -> None:
+    old, new = source.stat(), os.fstat(descriptor)
+    if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
+        try:
+            os.fchown(descriptor, old.st_uid, old.st_gid)
+        except PermissionError:
+            raise PermissionError(errno.EPERM, "Its owner could not be kept", str(source)) from None
+    if sys.platform == "linux":
+        with suppress(OSError):
+            for name in os.listxattr(source):
+                os.setxattr(descriptor, name, os.getxattr(source, name))
+    if stat.S_IMODE(old.st_mode) != stat.S_IMODE(os.fstat(descriptor).st_mode):
+        os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
+
+
+def _rename(source: Path, target: Path, *, linux_flag: int, darwin_flag: int) -> bool:
+    library, old, new = _c_library(), os.fsencode(source), os.fsencode(target)
+    if hasattr(library, "renameat2"):
+        failed = library.renameat2(_AT_CWD, old, _AT_CWD, new, linux_flag)
+    elif hasattr(library, "renamex_np"):
+        failed = library.renamex_np(old, new, darwin_flag)
+    else:
+        return False
+    number = ctypes.get_errno()
+    if failed and number not in _UNSUPPORTED:
+        raise OSError(number, os.strerror(number), str(target))
+    return not failed
+
+
+@cache
+def _c_library() -> ctypes.CDLL:
+    return ctypes.CDLL(None, use_errno=True)

@@ -1,0 +1,65 @@
+"""`.strata/local/`: the lock, and what only matters on this machine and in the middle of a run."""
+
+import os
+import re
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import msgspec
+
+from strata.model.errors import StrataError
+from strata.vault.history import FOLDER
+from strata.writer import files
+
+LOCAL = f"{FOLDER}/local"
+
+
+def machine() -> str:
+    return re.sub(r"[^\w-]", "_", socket.gethostname().partition(".")[0].lower()) or "localhost"
+
+
+def local_folder(root: Path) -> Path:
+    """Each machine has its own, so that a sync tool never hands one machine another's unfinished work."""
+    return root / LOCAL / "machines" / machine()
+
+
+def store(file: Path, record: msgspec.Struct) -> None:
+    files.replace(file, msgspec.json.encode(record) + b"\n")
+
+
+def set_aside(file: Path) -> None:
+    """Keeps a damaged record, out of the way."""
+    with suppress(FileNotFoundError):
+        file.rename(file.with_suffix(".damaged"))
+
+
+@contextmanager
+def locked(root: Path, command: str, patience: float) -> Iterator[None]:
+    """Two Strata processes never write at once. The system frees the lock of one that dies."""
+    from filelock import FileLock, Timeout
+
+    # History holds the words of notes, which may be readable by their owner alone.
+    files.make_folder(root / FOLDER, 0o700)
+    files.make_folder(local_folder(root))
+    holder, ignore = root / LOCAL / "holder", root / LOCAL / ".gitignore"
+    lock = FileLock(root / LOCAL / "lock")
+    try:
+        lock.acquire(timeout=patience, poll_interval=0.02)
+    except Timeout:
+        who = "another Strata process"
+        with suppress(OSError):
+            who = holder.read_text() or who
+        raise StrataError(f"The vault's lock is held by {who}. Try again when it has finished.") from None
+    try:
+        files.adopt(Path(lock.lock_file))
+        if not ignore.exists():
+            files.write_new(ignore, b"*\n")
+        with suppress(OSError):
+            holder.write_text(f"`strata {command}` (process {os.getpid()} on {machine()})")
+        yield
+    finally:
+        with suppress(OSError):
+            files.remove(holder)
+        lock.release()

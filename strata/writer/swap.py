@@ -1,0 +1,116 @@
+"""One change to one file: compare, stage, exchange, salvage."""
+
+import errno
+import os
+import shutil
+from datetime import date
+from pathlib import Path
+
+from strata.markdown.outline import digest_of
+from strata.markdown.second_opinion import objection, unhoused
+from strata.model.change import Care, Change
+from strata.writer import files
+from strata.writer.displaced import Label, Slot
+
+
+class StaleError(Exception):
+    """The file is no longer what the change was planned against."""
+
+
+def compare(root: Path, change: Change) -> bytes:
+    """What the file holds now: what was planned against, and whatever was appended since."""
+    file = root / change.path
+    if change.before is None:
+        if os.path.lexists(file):
+            raise StaleError
+        return b""
+    try:
+        current = files.read_settled(file, len(change.before))
+    except FileNotFoundError:
+        raise StaleError from None
+    if not current.startswith(change.before):
+        raise StaleError
+    if len(current) > len(change.before):
+        # An appended line may carry on the very entry that is being moved.
+        at_the_end = any(splice.end >= len(change.before.rstrip()) for splice in change.splices)
+        if change.delete or (change.care is Care.NOTE and at_the_end and objection(current, change.splices)):
+            raise StaleError
+    return current
+
+
+def swap(root: Path, change: Change, record: Path, today: date) -> Slot:
+    """Makes the change. The caller salvages from the slot that it returns."""
+    if change.destination and change.before is not None:
+        destination = root / change.destination
+        if not destination.is_file() or unhoused(change.before, change.splices, destination.read_bytes()):
+            raise StaleError
+    try:
+        return _swap(root, change, record, today, beside=False)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        return _swap(root, change, record, today, beside=True)
+
+
+def has_exchange(folder: Path) -> bool:
+    """Tries it on two scratch files."""
+    one, other = (folder / f".{os.getpid()}-{number}.strata-new" for number in (1, 2))
+    try:
+        files.write_new(one, b"")
+        files.write_new(other, b"")
+        return files.exchange(one, other)
+    finally:
+        files.remove(one)
+        files.remove(other)
+
+
+def _swap(root: Path, change: Change, record: Path, today: date, *, beside: bool) -> Slot:
+    current = compare(root, change)
+    after = change.after
+    new = None if after is None else after + current[len(change.before or b"") :]
+    staged = "" if new is None else digest_of(new)
+    label = Label(
+        path=change.path, day=today, staged=staged, size=len(current), digest=digest_of(current), beside=beside
+    )
+    slot = Slot(root, record, label)
+    files.make_folder(record.parent)
+    files.make_folder(slot.note.parent)
+    slot.discard()
+    try:
+        if new is not None:
+            files.write_new(slot.held, new, None if change.before is None else slot.note)
+        slot.update()
+        _put_in_place(slot, change, current)
+    except (OSError, StaleError) as error:
+        if not (record.exists() and slot.was_exchanged()):
+            slot.discard()
+        if isinstance(error, FileExistsError | FileNotFoundError):
+            raise StaleError from None
+        raise
+    return slot
+
+
+def _put_in_place(slot: Slot, change: Change, compared: bytes) -> None:
+    note = slot.note
+    if change.before is None:
+        files.move_without_replacing(slot.held, note)
+    elif not note.read_bytes().startswith(compared):
+        # Staging took a while, so the note was compared once more.
+        raise StaleError
+    elif change.delete:
+        os.rename(note, slot.held)
+    elif not files.exchange(slot.held, note):
+        _keep_under_another_name(note, slot.spare)
+        os.replace(slot.held, note)
+        os.rename(slot.spare, slot.held)
+    files.sync_folder(note.parent)
+    files.sync_folder(slot.held.parent)
+
+
+def _keep_under_another_name(note: Path, spare: Path) -> None:
+    try:
+        os.link(note, spare)
+    except OSError as error:
+        if error.errno == errno.EXDEV:
+            raise
+        shutil.copy2(note, spare)

@@ -1,0 +1,143 @@
+"""A run: its intent is recorded, its steps are made, and it goes into history. After a crash it is taken up again."""
+
+import secrets
+from collections.abc import Sequence
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from strata.model.change import Care, Change, Step
+from strata.model.history import Run, State
+from strata.model.limits import FORMAT
+from strata.vault.history import RUNS, STATES, History, read_record
+from strata.writer import files
+from strata.writer.displaced import Slot, tend_displaced
+from strata.writer.edits import edit_of
+from strata.writer.local import local_folder, set_aside, store
+from strata.writer.swap import StaleError, compare, swap
+
+
+class Intent(msgspec.Struct, frozen=True, kw_only=True):
+    version: int = FORMAT
+    run: Run
+    """As it stood before these steps."""
+    batch: int
+    steps: tuple[Step, ...]
+    last_user_edits: dict[str, date]
+    completes_the_run: bool
+
+
+class Failure(NamedTuple):
+    path: str
+    error: OSError | None
+    """None if the file had changed since the plan."""
+
+
+class Writer:
+    """Use it only while holding the lock."""
+
+    def __init__(self, root: Path, run: Run) -> None:
+        self._root = root
+        self._batch = 0
+        self._creations: list[Slot] = []
+        self.run = run
+        self.salvaged = False
+        """Whether another program's late write has made the vault other than was planned."""
+
+    @classmethod
+    def begin(cls, root: Path, command: str, now: datetime) -> "Writer":
+        name = f"{History(root).last_number + 1}-{secrets.token_hex(2)}"
+        return cls(root, Run(id=name, command=command, day=now.date(), started=now))
+
+    def record(self, **facts: Any) -> None:
+        self.run = replace(self.run, **facts)
+
+    def apply(self, steps: Sequence[Step], last_user_edits: dict[str, date], *, last: bool = True) -> list[Failure]:
+        if not steps:
+            return []
+        self._batch += 1
+        intent = Intent(
+            run=self.run, batch=self._batch, steps=tuple(steps), last_user_edits=last_user_edits, completes_the_run=last
+        )
+        store(_intent_file(self._root), intent)
+        return self.carry_out(intent)
+
+    def carry_out(self, intent: Intent) -> list[Failure]:
+        """Makes each step that is not made yet. One that fails does not stop the others."""
+        failures = []
+        edits, actions = list(self.run.edits), list(self.run.actions)
+        for number, step in enumerate(intent.steps):
+            made, failure = self._make(step, f"{self.run.id}-{intent.batch}-{number}")
+            edits += [
+                edit_of(change, intent.last_user_edits.get(change.path))
+                for change in made
+                if change.care is not Care.OUTPUT
+            ]
+            actions += step.actions if len(made) == len(step.changes) else ()
+            failures += [failure] if failure else []
+        self.record(edits=tuple(edits), actions=tuple(actions))
+        return failures
+
+    def finish(self, *, finished: bool, state: State | None = None) -> Run:
+        self.record(finished=finished)
+        if state:
+            store(self._root / STATES / f"{self.run.id}.json", replace(state, run=self.run.number))
+        store(self._root / RUNS / f"{self.run.id}.json", self.run)
+        self.abandon()
+        return self.run
+
+    def abandon(self) -> None:
+        """Ends the run without a record, as when it changed nothing."""
+        files.remove(_intent_file(self._root))
+        # A new file displaced nothing. Its slot only told recovery that it was made.
+        for slot in self._creations:
+            slot.discard()
+
+    def _make(self, step: Step, name: str) -> tuple[list[Change], Failure | None]:
+        records = [Slot.record_named(self._root, f"{name}-{number}") for number in range(len(step.changes))]
+        made: list[Change] = []
+        path = ""
+        try:
+            # Nothing is begun that is already known not to go through.
+            first_changes = {change.path: change for change in reversed(step.changes)}
+            for path in first_changes if len(first_changes) > 1 and not records[0].exists() else ():
+                compare(self._root, first_changes[path])
+            for change, record in zip(step.changes, records, strict=True):
+                path = change.path
+                slot = Slot.load(self._root, record)
+                if not (slot and slot.was_exchanged()):
+                    slot = swap(self._root, change, record, self.run.day)
+                made.append(change)
+                self._creations += [slot] if change.before is None else []
+                self.salvaged |= slot.salvage(self.run.day)
+        except StaleError:
+            return made, Failure(path, None)
+        except OSError as error:
+            slot = Slot.load(self._root, records[len(made)]) if len(made) < len(records) else None
+            return [*made, step.changes[len(made)]] if slot and slot.was_exchanged() else made, Failure(path, error)
+        return made, None
+
+
+def recover(root: Path, today: date) -> None:
+    """Finishes the steps of a run that was cut short, and takes back what others wrote to displaced files."""
+    file = _intent_file(root)
+    intent = read_record(file, Intent)
+    if not intent:
+        set_aside(file)
+    elif (root / RUNS / f"{intent.run.id}.json").exists():
+        files.remove(file)
+    else:
+        writer = Writer(root, intent.run)
+        failures = writer.carry_out(intent)
+        writer.finish(finished=intent.completes_the_run and not failures)
+    tend_displaced(root, today)
+    for folder in (local_folder(root), local_folder(root) / "displaced", root / RUNS, root / STATES):
+        for leftover in folder.glob(".*.strata-new"):
+            files.remove(leftover)
+
+
+def _intent_file(root: Path) -> Path:
+    return local_folder(root) / "intent.json"
