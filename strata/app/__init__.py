@@ -1,0 +1,1 @@
+"""The use cases. Each front calls these, and `MemoryStrata` is their public face."""

@@ -1,0 +1,115 @@
+"""`maintain`: the daily run."""
+
+from collections.abc import Callable
+from datetime import date
+
+from msgspec.structs import astuple
+
+from strata.app import writing
+from strata.app.inspect import inspect
+from strata.app.session import Session, plain_errors
+from strata.app.state import counts_of, state_of
+from strata.model.change import Action, Care
+from strata.model.errors import StrataError
+from strata.model.finding import Code, Finding, Severity
+from strata.model.history import Run
+from strata.model.results import Inspection, Maintenance
+from strata.plans import own_notes
+from strata.plans.backlinks import add_backlinks
+from strata.plans.decay import decay
+from strata.plans.plan import Plan
+from strata.plans.summary import summarise
+from strata.report.daily import DailyReport
+from strata.report.diff import diff_of_steps
+from strata.vault.snapshot import Snapshot
+from strata.writer.retention import prune_history
+from strata.writer.writer import Failure, Writer
+
+IsBusy = Callable[[str], bool]
+
+
+def maintain(
+    session: Session,
+    *,
+    dry_run: bool = False,
+    force: bool = False,
+    command: str = "maintain",
+    due: date | None = None,
+    is_busy: IsBusy = lambda path: False,
+) -> Maintenance:
+    def planned() -> Plan:
+        plan = Plan(session.snapshot(), is_busy)
+        decay(plan, force=force)
+        add_backlinks(plan)
+        summarise(plan)
+        return plan
+
+    with plain_errors():
+        if dry_run:
+            plan = planned()
+            return _result(inspect(plan.vault, plan.findings), plan.actions, diff=diff_of_steps(plan.steps))
+        # A folder that is no vault, a bad path in the settings or a newer format, is refused before anything is written.
+        vault = session.snapshot()
+        _ = vault.layout, vault.history.runs, vault.history.state
+    with writing.exclusive(session, command):
+        writer = Writer.begin(session.root, command, session.now())
+        writer.record(due=due)
+        plan, failures = _upkeep(writer, planned)
+        return _report(session, writer, plan, failures)
+
+
+def _upkeep(writer: Writer, planned: Callable[[], Plan]) -> tuple[Plan, list[Failure]]:
+    """Where a note changed between the plan and the write, it plans again, and in the end puts that note off."""
+    failures: list[Failure] = []
+    for _ in range(writing.ATTEMPTS):
+        plan = planned()
+        failures = writer.apply(plan.steps, writing.last_user_edits(plan), last=False)
+        if all(failure.error for failure in failures):
+            break
+    for failure in failures:
+        if failure.error:
+            message = f"{writing.described(failure)} {writing.NOTHING_IS_LOST}"
+            plan.findings.append(Finding(Code.WRITE_FAILED, failure.path, message, severity=Severity.ERROR))
+        else:
+            plan.defer(failure.path)
+    return plan, failures
+
+
+def _report(session: Session, writer: Writer, upkeep: Plan, failures: list[Failure]) -> Maintenance:
+    vault = session.snapshot() if failures or writer.salvaged else upkeep.vault
+    inspection = inspect(vault, upkeep.findings)
+    writer.record(deferred=tuple(upkeep.deferred), counts=counts_of(vault, inspection))
+
+    plan = Plan(vault)
+    report = DailyReport(plan.vault, inspection, [*_unreported(vault), writer.run])
+    path = vault.own_path(f"{vault.layout.paths.reports}/{vault.today}.md")
+    if text := report.text(path):
+        plan.add([own_notes.rewrite(plan.vault, path, text)])
+    line = report.log_line(path).encode()
+    plan.add([own_notes.append(plan.vault, vault.layout.paths.log, "log", "# Operations log", line, Care.OUTPUT)])
+
+    errors = [failure for failure in [*failures, *writer.apply(plan.steps, {}, last=False)] if failure.error]
+    run = writer.finish(finished=not errors, state=None if errors else state_of(vault, inspection))
+    if errors:
+        raise StrataError(f"{writing.described(errors[0])} {writing.NOTHING_IS_LOST}")
+    prune_history(session.root, vault.history, session.settings, vault.today)
+    return _result(inspection, run.actions, run=run.id, report_path=path)
+
+
+def _unreported(vault: Snapshot) -> list[Run]:
+    """Runs that were cut short since the last report. This report accounts for what they changed."""
+    history = vault.history
+    return [run for run in history.runs if run.number > history.state.run and not run.finished and run.actions]
+
+
+def _result(
+    inspection: Inspection,
+    actions: tuple[Action, ...],
+    *,
+    run: str | None = None,
+    report_path: str | None = None,
+    diff: str | None = None,
+) -> Maintenance:
+    archived = sum(action.kind == "archived" for action in actions)
+    date, ok, health, findings, suggestions = astuple(inspection)
+    return Maintenance(date, ok, health, findings, suggestions, run, actions, archived, report_path, diff)

@@ -1,0 +1,49 @@
+"""A vault and its settings: where every use case starts."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from strata.model import clock
+from strata.model.errors import StrataError, explain
+from strata.model.settings import Settings
+from strata.vault.locate import find_vault
+from strata.vault.outlines import Progress
+from strata.vault.settings_file import load_settings
+from strata.vault.snapshot import Snapshot
+
+
+class Session:
+    def __init__(self, root: Path, settings: Settings, progress: Progress | None = None) -> None:
+        self.root = root
+        self.settings = settings
+        self._progress = progress
+
+    @classmethod
+    def open(
+        cls,
+        path: str | os.PathLike[str] | None = None,
+        overrides: Mapping[str, object] | None = None,
+        progress: Progress | None = None,
+    ) -> "Session":
+        with plain_errors():
+            root = find_vault(path)
+            return cls(root, load_settings(root, overrides), progress)
+
+    def now(self) -> datetime:
+        return clock.now(self.settings.timezone)
+
+    def snapshot(self) -> Snapshot:
+        with plain_errors():
+            return Snapshot.take(self.root, self.settings, self.now().date(), self._progress)
+
+
+@contextmanager
+def plain_errors(advice: str = "") -> Iterator[None]:
+    """A full disk or a missing permission is one clear line."""
+    try:
+        yield
+    except OSError as error:
+        raise StrataError(f"{explain(error)}.{f' {advice}' * bool(advice)}") from error

@@ -1,0 +1,91 @@
+"""Renews the entries that were used, marks those that rarely are, and archives those that expired."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from strata.markdown.placing import home_of, source_of
+from strata.markdown.second_opinion import objection
+from strata.markdown.tags import RARELY_USED
+from strata.memory.ageing import Aged, Fate, ages
+from strata.memory.archive import ARCHIVE, Label, format_record, records_in
+from strata.memory.lookup import name_of
+from strata.model.change import Action, Care, Change, Splice
+from strata.model.note import Entry, Note
+from strata.plans import own_notes
+from strata.plans.plan import Plan, edit
+from strata.vault.layout import Role
+from strata.vault.snapshot import Snapshot
+
+
+def decay(plan: Plan, *, force: bool) -> None:
+    goes = (Fate.LEAVES, Fate.BRAKED) if force else (Fate.LEAVES,)
+    for path, aged in ages(plan.vault).items():
+        note = plan.vault.note(path)
+        leaving = _removable(plan, note, [each.entry for each in aged if each.fate in goes])
+        retagging = [change for each in aged for change in _retag(each)]
+        destination, archiving = _archive(plan.vault, note, leaving) if leaving else ("", None)
+        splices = [*map(_removal, leaving), *(splice for splice, _ in retagging)]
+        actions = [Action("archived", path, name_of(entry), entry.id) for entry in leaving]
+        plan.attempt(
+            [archiving, edit(note, *splices, destination=destination)], actions + [action for _, action in retagging]
+        )
+
+
+def _retag(aged: Aged) -> Iterator[tuple[Splice, Action]]:
+    entry, tag = aged.entry, aged.tag
+    marked = tag.mark_end > tag.end
+
+    def action(kind: str) -> Action:
+        return Action(kind, entry.path, name_of(entry), entry.id)
+
+    if aged.fate in (Fate.FRESH, Fate.RARELY_USED) and aged.used != tag.day:
+        yield Splice(tag.date_start, tag.date_end, str(aged.used).encode()), action("renewed")
+    if aged.fate is Fate.FRESH and marked:
+        yield Splice(tag.end, tag.mark_end), action("unmarked")
+    if aged.fate is Fate.RARELY_USED and not marked:
+        yield Splice(tag.end, tag.end, RARELY_USED), action("marked")
+
+
+def _removal(entry: Entry) -> Splice:
+    return Splice(entry.start, entry.end)
+
+
+def _removable(plan: Plan, note: Note, entries: list[Entry], also: tuple[Entry, ...] = ()) -> list[Entry]:
+    """Those that can go without changing how the rest reads. One that cannot does not hold the others back."""
+    cause = objection(note.data, tuple(map(_removal, [*also, *entries]))) if entries else ""
+    if not cause:
+        return entries
+    if len(entries) == 1:
+        plan.refuse(note.path, f"without “{name_of(entries[0])}”, {cause}", entries[0].line)
+        return []
+    first = _removable(plan, note, entries[: len(entries) // 2], also)
+    return first + _removable(plan, note, entries[len(entries) // 2 :], (*also, *first))
+
+
+def _archive(vault: Snapshot, note: Note, entries: list[Entry]) -> tuple[str, Change | None]:
+    """The archive note that will hold them, and the change that adds those that it lacks."""
+    wanted = Counter(source_of(note, entry).rstrip() for entry in entries)
+    # An interrupted run, or an editor that saved an old version, can leave an entry in both places.
+    path = next((path for path in vault.paths_of(Role.ARCHIVE)[::-1][:8] if _copies(vault, path, note) & wanted), None)
+    path = path or vault.own_path(f"{vault.layout.paths.archive}/{vault.today}.md")
+    present = _copies(vault, path, note)
+    records = []
+    for entry in entries:
+        source = source_of(note, entry)
+        present[source.rstrip()] -= 1
+        if present[source.rstrip()] < 0:
+            records.append(format_record(Label(home_of(entry), vault.today, entry.private), source))
+    introduction = (
+        f"# Archived on {vault.today}\n\nEntries that went unused, word for word. `strata restore` brings one back."
+    )
+    return path, own_notes.append(
+        vault, path, ARCHIVE, introduction, b"".join(records), Care.RECORD
+    ) if records else None
+
+
+def _copies(vault: Snapshot, path: str, note: Note) -> Counter[bytes]:
+    if not vault.exists(path) or vault.note(path).value("strata") != ARCHIVE:
+        return Counter()
+    return Counter(
+        record.source.rstrip() for record in records_in(vault.note(path)) if record.label.home.path == note.path
+    )

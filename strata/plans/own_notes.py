@@ -1,0 +1,42 @@
+"""Changes to the notes that Strata generates, and the making of new notes."""
+
+from strata.markdown.generated import generated_note, require_known_format
+from strata.memory.ledgers import Event, Ledger
+from strata.model.change import Care, Change, Splice
+from strata.vault.snapshot import Snapshot
+
+
+def create(path: str, data: bytes, *, header: bytes = b"", care: Care = Care.RECORD) -> Change:
+    return Change(path, None, (Splice(len(header), len(header), data),), care, header)
+
+
+def rewrite(vault: Snapshot, wanted: str, text: str) -> Change:
+    """A generated note, whole. It never takes the place of a user's."""
+    path = vault.own_path(wanted)
+    if not vault.exists(path):
+        return create(path, text.encode(), care=Care.OUTPUT)
+    note = vault.note(path)
+    require_known_format(note)
+    return Change(path, note.data, (Splice(0, len(note.data), text.encode()),), Care.OUTPUT)
+
+
+def append(vault: Snapshot, wanted: str, kind: str, introduction: str, data: bytes, care: Care) -> Change:
+    """More at the end of a generated note, which is begun if need be."""
+    path = vault.own_path(wanted)
+    if not vault.exists(path):
+        header = generated_note(kind, introduction).encode() + b"\n" * (not data.startswith(b"\n"))
+        return create(path, data, header=header, care=care)
+    note = vault.note(path)
+    require_known_format(note)
+    end = len(note.data)
+    return Change(path, note.data, (Splice(end, end, b"\n" * (not note.data.endswith(b"\n")) + data),), care)
+
+
+def enter(vault: Snapshot, ledger: Ledger, *events: Event, care: Care = Care.RECORD) -> Change:
+    lines = "".join(map(str, events)).encode()
+    return append(vault, ledger.path(vault), ledger.kind, ledger.introduction, lines, care)
+
+
+def delete(vault: Snapshot, path: str, care: Care) -> Change:
+    data = vault.note(path).data
+    return Change(path, data, (Splice(0, len(data)),), care, delete=True)

@@ -1,0 +1,114 @@
+"""The steps of a run, each checked as it is added, and the vault as they would leave it."""
+
+import os
+from collections.abc import Callable, Iterable
+
+from strata.markdown.second_opinion import objection, unhoused
+from strata.model import limits
+from strata.model.change import Action, Care, Change, Splice, Step, in_order
+from strata.model.errors import EditRefusedError
+from strata.model.finding import Code, Finding, Severity
+from strata.model.note import Note
+from strata.vault.snapshot import Snapshot
+
+
+class Plan:
+    def __init__(self, vault: Snapshot, is_busy: Callable[[str], bool] = lambda path: False) -> None:
+        self.start = vault
+        self.vault = vault
+        """As the steps so far would leave it. Each job plans against this, so no two can collide."""
+        self.steps: list[Step] = []
+        self.findings: list[Finding] = []
+        self.deferred: list[str] = []
+        self.used: list[str] = []
+        self.held: list[str] = []
+        self.released: list[str] = []
+        self.undoes = ""
+        self._is_busy = is_busy
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        return tuple(action for step in self.steps for action in step.actions)
+
+    def add(self, changes: Iterable[Change | None], actions: Iterable[Action] = ()) -> None:
+        """Adds one step, or raises EditRefusedError and adds nothing."""
+        vault, effective = self.vault, []
+        for change in changes:
+            if change and change.after != change.before:
+                _validate(vault, change)
+                vault = vault.after([change])
+                effective.append(change)
+        if effective:
+            self.steps.append(Step(tuple(effective), tuple(actions)))
+            self.vault = vault
+
+    def tell(self, *actions: Action) -> None:
+        """Records what was done without changing a note."""
+        self.steps.append(Step((), actions))
+
+    def attempt(self, changes: Iterable[Change | None], actions: Iterable[Action] = ()) -> bool:
+        """For unattended work: a note that is busy or unsafe to edit is reported, and the run goes on."""
+        step = [change for change in changes if change and change.after != change.before]
+        if busy := [change.path for change in step if change.care is Care.NOTE and self._is_busy(change.path)]:
+            self.defer(busy[0])
+            return False
+        try:
+            self.add(step, actions)
+        except EditRefusedError as error:
+            self.refuse(error.path, error.cause)
+            return False
+        return True
+
+    def defer(self, path: str) -> None:
+        if path not in self.deferred:
+            self.deferred.append(path)
+            message = "It was being edited, so Strata's changes to it are put off until it lies still."
+            self.findings.append(Finding(Code.EDIT_DEFERRED, path, message, severity=Severity.INFO))
+
+    def refuse(self, path: str, cause: str, line: int | None = None) -> None:
+        finding = Finding(Code.EDIT_REFUSED, path, f"It was not edited: {cause}.", line)
+        # A conflict has a finding of its own.
+        if finding not in self.findings and not _is_conflicted(self.vault, path):
+            self.findings.append(finding)
+
+
+def edit(note: Note, *splices: Splice, destination: str = "") -> Change:
+    return Change(note.path, note.data, in_order(splices), destination=destination)
+
+
+def _validate(vault: Snapshot, change: Change) -> None:
+    if cause := _obstacle(vault, change):
+        raise EditRefusedError(change.path, cause)
+
+
+def _obstacle(vault: Snapshot, change: Change) -> str:
+    if change.care is Care.OUTPUT:
+        return ""
+    if len(change.after or b"") > limits.NOTE_BYTES:
+        return f"it would grow past {limits.NOTE_BYTES // 2**20} MB"
+    if change.before is None:
+        return ""
+    if not vault.note(change.path).readable:
+        return "it cannot be read"
+    if _is_conflicted(vault, change.path):
+        return "it has an unresolved conflict"
+    if _is_read_only(vault, change.path):
+        return "it is read-only"
+    if change.care is Care.RECORD:
+        return ""
+    destination = vault.note(change.destination).data if change.destination else b""
+    if unhoused(change.before, change.splices, destination):
+        return "text would be removed that is kept nowhere else"
+    return objection(change.before, change.splices)
+
+
+def _is_conflicted(vault: Snapshot, path: str) -> bool:
+    problems = vault.note(path).outline.problems if vault.exists(path) else ()
+    return path in vault.disk.conflict_copies or any(problem.code is Code.NOTE_CONFLICTED for problem in problems)
+
+
+def _is_read_only(vault: Snapshot, path: str) -> bool:
+    try:
+        return not os.stat(vault.root / path).st_mode & 0o222
+    except OSError:
+        return False

@@ -1,0 +1,78 @@
+"""Brings an archived entry or a lost anchor back under its heading."""
+
+from strata.markdown import placing
+from strata.markdown.entries import read_note
+from strata.markdown.quoting import excerpt
+from strata.memory.anchors import lost_anchors
+from strata.memory.archive import Record, archived
+from strata.memory.lookup import matching, the_one
+from strata.memory.withdrawals import require_not_withdrawn
+from strata.model.change import Action, Care, Change, Splice, spliced
+from strata.model.errors import StrataError
+from strata.model.history import Anchor, Home
+from strata.plans import own_notes
+from strata.plans.plan import Plan, edit
+from strata.vault.layout import Role
+from strata.vault.snapshot import Snapshot
+
+
+def restore(plan: Plan, typed: str) -> None:
+    vault = plan.vault
+    candidates: list[Record | Anchor] = [*archived(vault), *lost_anchors(vault)]
+    found = the_one(typed, matching(typed, candidates, _names), _described, "archived entry or lost anchor")
+    require_not_withdrawn(vault, found.text)
+    if isinstance(found, Anchor):
+        home, source, private = found.home, found.source.encode(), found.private
+    else:
+        home, source, private = found.label.home, found.source, found.label.private
+    changes = [put_back(vault, home, _used_today(vault, home, source))]
+    if isinstance(found, Record):
+        changes.append(take_out(vault, [found]))
+    name = "a private entry" if private else excerpt(found.text, 60)
+    plan.add(changes, [Action("restored", home.path, name, _names(found)[0][0])])
+
+
+def dismiss(plan: Plan, typed: str) -> Anchor:
+    anchor = the_one(typed, matching(typed, lost_anchors(plan.vault), _names), _described, "lost anchor")
+    plan.released.append(anchor.id)
+    return anchor
+
+
+def put_back(vault: Snapshot, home: Home, source: bytes) -> Change | None:
+    """Nothing, if the note holds these very lines already."""
+    # The archive is a note, which anyone can edit; it must not steer a write out of the vault.
+    hidden = any(part.startswith(".") or not part for part in home.path.split("/"))
+    if hidden or not home.path.lower().endswith(".md") or vault.layout.role(home.path) is Role.TARGET_ONLY:
+        raise StrataError(f"The entry claims to come from {home.path!r}, which is no memory note.")
+    if not vault.exists(home.path):
+        return own_notes.create(home.path, placing.back_home(read_note(home.path, b""), home, source.decode()).new)
+    note = vault.note(home.path)
+    if any(placing.source_of(note, entry).split() == source.split() for entry in note.entries):
+        return None
+    return edit(note, placing.back_home(note, home, source.decode()))
+
+
+def take_out(vault: Snapshot, records: list[Record]) -> Change:
+    """Removes records from the one archive note that holds them."""
+    note = vault.note(records[0].path)
+    return Change(note.path, note.data, tuple(Splice(record.start, record.end) for record in records), Care.RECORD)
+
+
+def _used_today(vault: Snapshot, home: Home, source: bytes) -> bytes:
+    indent = len(source) - len(source.lstrip(b" \t"))
+    tags = [tag for entry in read_note(home.path, source[indent:]).entries for tag in entry.last_used]
+    today = str(vault.today).encode()
+    renewals = [Splice(indent + tag.date_start, indent + tag.date_end, today) for tag in tags]
+    return spliced(source, renewals + [Splice(indent + tag.end, indent + tag.mark_end) for tag in tags])
+
+
+def _names(found: Record | Anchor) -> tuple[list[str], str]:
+    if isinstance(found, Anchor):
+        return [found.id, found.block_id], found.text
+    ids = [name for entry in found.entries for name in (entry.id, entry.block_id)]
+    return ids, " ".join(entry.text for entry in found.entries)
+
+
+def _described(found: Record | Anchor) -> str:
+    where = f"lost from {found.home.path}" if isinstance(found, Anchor) else f"archived on {found.label.day}"
+    return f"{_names(found)[0][0]}  {where}  {excerpt(found.text, 70)}"

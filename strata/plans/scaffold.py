@@ -1,0 +1,81 @@
+"""Lays down the vault template, adopts an existing vault, and adds a project. It never overwrites."""
+
+import os
+import re
+from pathlib import Path
+
+from strata.markdown.quoting import wikilink
+from strata.model.change import Action, Care
+from strata.model.errors import StrataError
+from strata.plans import own_notes
+from strata.plans.plan import Plan
+from strata.vault.layout import STRATA_PATHS
+from strata.vault.settings_file import SETTINGS_FILE
+from strata.vault.snapshot import Project
+
+_PROJECT_NAME = re.compile(r"\w(?:[\w .+&'()-]{0,78}[\w+)])?")
+
+
+def shipped(name: str) -> Path:
+    """A folder at the top of the repository, which a wheel carries inside the package."""
+    package = Path(__file__).parent.parent
+    return package / "shipped" / name if (package / "shipped").is_dir() else package.parent / name
+
+
+def lay_down(plan: Plan, *, whole: bool) -> None:
+    """The whole template, or only what a vault with a layout of its own needs."""
+    vault, template = plan.vault, shipped("vault-template")
+    files = {
+        file.relative_to(template).as_posix(): file.read_bytes()
+        for file in sorted(template.rglob("*"))
+        if file.is_file()
+    }
+    if not whole:
+        settings = files[SETTINGS_FILE]
+        if vault.layout.kind == "workspace":
+            # Named, so that a deleted MEMORY.md is noticed, and not taken for another kind of vault.
+            settings = settings.replace(b"# layout: auto", b"layout: workspace")
+        files = {SETTINGS_FILE: settings, STRATA_PATHS.inbox: files[STRATA_PATHS.inbox]}
+    moved = (
+        dict(zip(STRATA_PATHS, vault.layout.paths, strict=True)) if not whole or vault.layout.kind == "strata" else {}
+    )
+    for name, data in files.items():
+        path = vault.layout.spelled(moved.get(name, name))
+        if not os.path.lexists(vault.root / path):
+            plan.add([own_notes.create(path, data, care=Care.OUTPUT)], [Action("created", path, "")])
+
+
+def add_project(plan: Plan, name: str) -> None:
+    vault, settings = plan.vault, plan.vault.settings
+    if not _PROJECT_NAME.fullmatch(name):
+        raise StrataError(f"{name!r} cannot name a project. Use up to 80 letters, digits, spaces and hyphens.")
+    if not settings.core_names or not settings.status_names:
+        raise StrataError("strata.yaml: `core_names` and `status_names` each need a name.")
+    folder = vault.layout.spelled(f"{vault.layout.paths.projects}/{name}")
+    known = (project for project in vault.projects if project.name.casefold() == name.casefold())
+    project = next(known, Project(name, folder, None, None))
+    if project.core and project.status:
+        raise StrataError(f"The project {project.name} is already there, in {project.folder}.")
+    core = project.core or os.path.join(project.folder, settings.core_names[0])
+    status = project.status or os.path.join(project.folder, settings.status_names[0])
+    changes = []
+    for path, template in ((core, "project-core.md"), (status, "dev-status.md")):
+        if not vault.exists(path):
+            text = (
+                _template(plan, template)
+                .replace("[[dev-status]]", wikilink(status))
+                .replace("[[project-core]]", wikilink(core))
+            )
+            text = re.sub(
+                r"\{\{date(?::[^}]*)?\}\}", str(vault.today), re.sub(r"\{\{(?:project|title)\}\}", name, text)
+            )
+            changes.append(own_notes.create(path, text.encode()))
+    plan.add(changes, [Action("created", change.path, "") for change in changes])
+
+
+def _template(plan: Plan, name: str) -> str:
+    """The vault's own template, so that users can change it, or else the one that Strata ships."""
+    own = plan.vault.layout.spelled(f"{plan.vault.layout.paths.templates}/{name}")
+    if plan.vault.exists(own) and plan.vault.note(own).readable:
+        return plan.vault.note(own).data.decode()
+    return (shipped("vault-template") / "templates" / name).read_text(encoding="utf-8")

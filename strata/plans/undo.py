@@ -1,0 +1,103 @@
+"""Takes a run back, as a new run of inverse changes. Each place is found by its content, so later edits stay."""
+
+import re
+from itertools import pairwise, product
+
+from strata.markdown.outline import digest_of
+from strata.markdown.secrets import redact
+from strata.model.change import Action, Care, Change, Splice, in_order
+from strata.model.errors import StrataError
+from strata.model.history import Edit, Hunk, Run
+from strata.plans import own_notes
+from strata.plans.plan import Plan
+from strata.vault.history import History
+from strata.vault.snapshot import Snapshot
+
+
+def undo(plan: Plan, name: str | None) -> Run:
+    run = _run_named(plan.vault.history, name)
+    vault, changes = plan.vault, []
+    # In reverse, an entry returns to its note before it leaves the archive.
+    for edit in reversed(run.edits):
+        if change := _inverse(vault, run, edit):
+            changes.append(change)
+            vault = vault.after([change])
+    paths = dict.fromkeys(change.path for change in changes)
+    plan.add(changes, [Action("undone", path, f"run {run.id}") for path in paths])
+    plan.undoes = run.id
+    plan.held += [action.id for action in run.actions if action.kind in ("archived", "accepted")]
+    return run
+
+
+def _run_named(history: History, name: str | None) -> Run:
+    if name is None:
+        for run in reversed(history.runs):
+            if any(edit.hunks for edit in run.edits) and not run.undoes and run.id not in history.undone:
+                return run
+        damage = " A history file is damaged; see `strata check`." * bool(history.damaged)
+        raise StrataError(f"There is nothing to undo.{damage}")
+    runs = [run for run in history.runs if name in (run.id, str(run.number))]
+    if len(runs) != 1:
+        raise StrataError(f"{'Several runs are' if runs else 'No run is'} called {name!r}. `strata log` lists them.")
+    if runs[0].id in history.undone:
+        raise StrataError(f"Run {runs[0].id} is already undone.")
+    if not any(edit.hunks for edit in runs[0].edits):
+        raise StrataError(f"Run {runs[0].id} changed no note, so there is nothing to undo.")
+    return runs[0]
+
+
+def _inverse(vault: Snapshot, run: Run, edit: Edit) -> Change | None:
+    if not edit.hunks:
+        return None
+    if edit.deleted and not vault.exists(edit.path):
+        return own_notes.create(edit.path, edit.hunks[0].old.encode())
+    if not vault.exists(edit.path) and edit.created:
+        return None
+    if edit.deleted or not vault.exists(edit.path):
+        raise _refusal(run, edit, edit.hunks)
+    data = vault.note(edit.path).data
+    in_place = digest_of(data[: edit.size]) == edit.digest
+    if edit.created and in_place and len(data) == edit.size:
+        return own_notes.delete(vault, edit.path, Care.RECORD)
+    splices = []
+    for hunk in edit.hunks:
+        offset = hunk.offset if in_place else _locate(data, hunk)
+        if offset is None:
+            raise _refusal(run, edit, (hunk,))
+        end, old = offset + len(hunk.new.encode()), hunk.old.encode()
+        # What was the last line, without a line end, may not be the last any more.
+        if old and end < len(data) and not old.endswith((b"\n", b"\r")) and (not hunk.new or hunk.new[-1] in "\r\n"):
+            old += b"\r\n" if b"\r\n" in data else b"\n"
+        splices.append(Splice(offset, end, old))
+    ordered = in_order(splices)
+    if any(first.end > second.start for first, second in pairwise(ordered)):
+        raise _refusal(run, edit, edit.hunks)
+    return Change(edit.path, data, ordered, Care.RECORD)
+
+
+def _locate(data: bytes, hunk: Hunk) -> int | None:
+    """The one place that holds what the run wrote, with as many of its old neighbours as are left."""
+    new = hunk.new.encode()
+    lines_above, lines_below = (text.encode().splitlines(keepends=True) for text in (hunk.above, hunk.below))
+    aboves = [b"".join(lines_above[first:]) for first in range(len(lines_above) + 1)]
+    belows = [b"".join(lines_below[:last]) for last in range(len(lines_below), -1, -1)]
+    for above, below in sorted(product(aboves, belows), key=lambda pair: -len(pair[0] + pair[1])):
+        if (needle := above + new + below).strip():
+            places = [
+                found.start()
+                for found in re.finditer(rb"(?:(?<![^\r\n])|(?<=^\xef\xbb\xbf))(?=%b)" % re.escape(needle), data)
+            ]
+            if len(places) == 1:
+                return places[0] + len(above)
+    alone = not (hunk.above + hunk.new + hunk.below).strip()
+    return 0 if alone and not new else None
+
+
+def _refusal(run: Run, edit: Edit, hunks: tuple[Hunk, ...]) -> StrataError:
+    # Of the archive the run only added to, what matters is what it took from the notes.
+    saved = "".join(hunk.old for hunk in hunks) or "".join(hunk.old for each in run.edits for hunk in each.hunks)
+    shown = f" The saved text:\n\n{redact(saved).rstrip()}" if saved.strip() else ""
+    return StrataError(
+        f"Run {run.id} cannot be undone, because {edit.path} has changed where the run edited it. "
+        f"Nothing was changed.{shown}"
+    )

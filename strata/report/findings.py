@@ -1,0 +1,83 @@
+"""Findings for the report: grouped by kind, the new ones first, and capped."""
+
+import posixpath
+from collections.abc import Callable, Iterable
+
+from strata.model.finding import Code, Finding
+from strata.model.wording import counted, listed
+from strata.report.names import FINDINGS
+from strata.report.pieces import capped, place, sentence
+from strata.vault.snapshot import Snapshot
+
+_MOST = 8
+_REST = " (`strata check --all` lists them)"
+
+IsNew = Callable[[Finding], bool]
+
+
+def by_code(findings: Iterable[Finding]) -> dict[Code, list[Finding]]:
+    groups: dict[Code, list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault(finding.code, []).append(finding)
+    return groups
+
+
+def title(code: Code, count: int) -> str:
+    return FINDINGS[code] + f" ({count:,})" * (count > 1)
+
+
+def items(vault: Snapshot, findings: list[Finding], is_new: IsNew) -> list[str]:
+    """The list for findings of one code."""
+    code = findings[0].code
+    if code is Code.JOURNAL_MISSING and len(findings) > 1:
+        days = listed(sorted(finding.subject for finding in findings), 7)
+        return [
+            f"- {_flag(any(map(is_new, findings)))}Nothing is written for {days}. "
+            f"Write down what is still known, or set `working_days`."
+        ]
+    if code.startswith("link-") and len(findings) > _MOST:
+        return _most_wanted(vault, findings, is_new)
+    shown = sorted(findings, key=lambda finding: not is_new(finding))[:_MOST]
+    return capped([_item(vault, finding, is_new) for finding in shown], _MOST, _REST, len(findings))
+
+
+def _item(vault: Snapshot, finding: Finding, is_new: IsNew) -> str:
+    where = (
+        f"{place(vault, finding.path, finding.line)}: "
+        if finding.path and finding.code is not Code.JOURNAL_MISSING
+        else ""
+    )
+    return f"{_flag(is_new(finding))}{where}{sentence(finding.message)}"
+
+
+def _most_wanted(vault: Snapshot, findings: list[Finding], is_new: IsNew) -> list[str]:
+    """One line for each thing that is missing, however many links ask for it."""
+    wanted: dict[str, list[Finding]] = {}
+    for finding in findings:
+        wanted.setdefault(_missing_folder(vault, finding) or _missing_part(finding), []).append(finding)
+    ranked = sorted(wanted.values(), key=lambda group: (not any(map(is_new, group)), -len(group)))
+    lines = []
+    for group in ranked[:_MOST]:
+        first = next(filter(is_new, group), group[0])
+        message = first.message
+        if len(group) > 1 and (folder := _missing_folder(vault, first)):
+            message = f"The folder “{folder}” is not in the vault. Bring it back, or remove the links."
+        others = f" and {counted(len(group) - 1, 'more link')}" * (len(group) > 1)
+        lines.append(f"{_flag(is_new(first))}{place(vault, first.path, first.line)}{others}: {sentence(message)}")
+    return capped(lines, _MOST, ", less wanted (`strata links --broken` lists them)", len(wanted))
+
+
+def _missing_part(finding: Finding) -> str:
+    name, _, fragment = finding.subject.lower().partition("#")
+    return name if finding.code is Code.LINK_MISSING_NOTE else fragment
+
+
+def _missing_folder(vault: Snapshot, finding: Finding) -> str:
+    folder, slash, _ = finding.subject.partition("#")[0].lstrip("./").partition("/")
+    beside = posixpath.join(posixpath.dirname(finding.path), folder)
+    known = finding.code is not Code.LINK_MISSING_NOTE or vault.layout.has(folder) or vault.layout.has(beside)
+    return folder + slash if slash and not known else ""
+
+
+def _flag(new: bool) -> str:
+    return "**New:** " * new

@@ -1,0 +1,73 @@
+"""What findings, changes and the areas of health are called."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from strata.model.change import Action
+from strata.model.finding import Code
+from strata.model.wording import counted
+
+FINDINGS = {
+    Code.SECRET_FOUND: "Credentials in notes",
+    Code.ANCHOR_LOST: "Lost anchors",
+    Code.WRITE_FAILED: "Writes that failed",
+    Code.NOTE_CONFLICTED: "Notes with a conflict",
+    Code.MEMORY_MISSING: "MEMORY.md is missing",
+    Code.MEMORY_OVER_BUDGET: "MEMORY.md is too long to load",
+    Code.ARCHIVE_HELD: "Archiving held by the brake",
+    Code.FACT_CONFLICT: "Facts with two values",
+    Code.NOTE_UNREADABLE: "Unreadable notes",
+    Code.NOTE_OVER_LIMIT: "Notes past a limit",
+    Code.HISTORY_DAMAGED: "Damaged history",
+    Code.CHECK_FAILED: "Checks that failed",
+    Code.MODEL_FAILED: "The model pass failed",
+    Code.EDIT_REFUSED: "Edits that were not safe",
+    Code.ANCHORS_MISSING: "No anchors",
+    Code.LAYER_MISSING: "Projects that lack a note",
+    Code.STATUS_STALE: "Stale status notes",
+    Code.CORE_STALE: "Stale core notes",
+    Code.JOURNAL_MISSING: "Days without a journal",
+    Code.BACKLINK_MISSING: "Project notes not linked",
+    Code.DATE_INVALID: "Bad dates",
+    Code.FRONTMATTER_INVALID: "Bad properties",
+    Code.ENTRY_EXPIRED: "Expired entries",
+    Code.LINK_MISSING_NOTE: "Links to missing notes",
+    Code.LINK_MISSING_HEADING: "Links to missing headings",
+    Code.LINK_MISSING_BLOCK: "Links to missing blocks",
+    Code.EDIT_DEFERRED: "Edits put off",
+    Code.ENTRY_DUPLICATE: "Duplicate entries",
+    Code.ENTRY_RARELY_USED: "Rarely used entries",
+    Code.HOW_MISSING: "Work without a How",
+    Code.PROCEDURE_MISSING: "How-tos without a procedure",
+    Code.FAILURE_REPEATED: "Failures that repeat",
+}
+AREAS = {
+    "journal_coverage": "Journals",
+    "dev_status": "Status notes",
+    "core_archive": "Core notes",
+    "memory_decay": "Decay",
+    "anchor_integrity": "Anchors",
+    "bidirectional_links": "Project links",
+    "link_integrity": "Links",
+    "memory_budget": "Budget",
+}
+ACTIONS = {
+    "archived": ("archived {}", "entry"),
+    "marked": ("marked {} as rarely used", "entry"),
+    "unmarked": ("took the mark off {}", "entry"),
+    "renewed": ("renewed {}", "entry"),
+    "linked": ("added {}", "project link"),
+    "filed": ("filed {}", "capture"),
+    "superseded": ("superseded {}", "fact"),
+    "accepted": ("accepted {}", "suggestion"),
+    "rejected": ("rejected {}", "suggestion"),
+    "summarised": ("summarised {}", "day"),
+    "pruned": ("rolled up {}", "old report"),
+}
+
+
+def tally(actions: Iterable[Action]) -> str:
+    """`archived 2 entries, renewed 1 entry`."""
+    counts = Counter(action.kind for action in actions)
+    forms = {kind: ACTIONS.get(kind, (f"{kind} {{}}", "item")) for kind in [*ACTIONS, *counts] if kind in counts}
+    return ", ".join(phrase.format(counted(counts[kind], noun)) for kind, (phrase, noun) in forms.items())

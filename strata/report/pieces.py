@@ -1,0 +1,50 @@
+"""Bits of Markdown that the report and the index share."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+
+from strata.markdown.quoting import inert, wikilink
+from strata.markdown.secrets import redact
+from strata.report.names import AREAS
+from strata.vault.snapshot import Snapshot
+
+_COMMAND = re.compile(r"`(strata [a-z0-9 -]+|status: paused)`")
+_SIGNS = {"ok": "✅", "warn": "⚠️"}
+
+
+def sentence(message: str) -> str:
+    """A message as inert text, in which only Strata's own commands are code."""
+    parts = _COMMAND.split(message)
+    return " ".join(
+        f"`{part}`" if number % 2 else inert(part) for number, part in enumerate(parts) if part.strip()
+    ).replace("` .", "`.")
+
+
+def place(vault: Snapshot, path: str, line: int | None = None, *, in_table: bool = False) -> str:
+    """A link to the heading above a line, which is as near as Obsidian can be sent."""
+    if not vault.exists(path):
+        return inert(path)
+    headings = vault.outlines[path].headings if line else ()
+    above = bisect_right(headings, line or 0, key=lambda heading: heading.line)
+    heading = headings[above - 1].text if above else ""
+    # A heading is not quoted, even unseen, if it could hold what must not be repeated.
+    safe = "#private" not in heading and redact(heading) == heading
+    label = "/".join(path.removesuffix(".md").split("/")[-2:]) + (f":{line}" if line else "")
+    return wikilink(path, heading=heading * safe, label=label, in_table=in_table)
+
+
+def callout(kind: str, title: str, lines: Iterable[str], *, folded: bool = False) -> str:
+    return "\n".join([f"> [!{kind}]{'-' * folded} {title}", *(f"> {line}".rstrip() for line in lines)])
+
+
+def capped(items: list[str], most: int, rest: str = "", total: int = 0) -> list[str]:
+    """List items, and a last one that counts those left out."""
+    left_out = (total or len(items)) - most
+    return [f"- {item}" for item in [*items[:most], *[f"and {left_out:,} more{rest}"] * (left_out > 0)]]
+
+
+def health_line(health: dict[str, str]) -> str:
+    checked = [f"{_SIGNS[state]} {AREAS[area]}" for area, state in health.items() if state in _SIGNS]
+    skipped = [AREAS[area].lower() for area, state in health.items() if state not in _SIGNS]
+    return " · ".join([*checked, *[f"nothing to check for {', '.join(skipped)}"] * bool(skipped)])

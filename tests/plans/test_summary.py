@@ -1,0 +1,37 @@
+SUMMARY = "10-journal/summary/2026-03-30.md"
+
+
+def sections(text):
+    parts = [part.split("\n\n") for part in text.split("\n## ")[1:]]
+    return {title: [line[2:].split(" [[")[0] for line in body.strip().split("\n")] for title, body in parts}
+
+
+def test_all_of_a_days_journals_in_both_languages(vault):
+    vault.journal(
+        "03-30",
+        "- 10:00 heartbeat ok\n- Good morning!\n- Decided to move billing to postgres\n- [x] Importer\n- [ ] Call "
+        "the bank\n"
+        "- Blocked on the signing key\n- Learned that retries hide races\n- Decided on a raise #private\n"
+        "## Blockers\n- None\n## Completed\n- The login page\n",
+    )
+    vault.journal(
+        "03-30-晚上",
+        "- 决定使用增量编译\n- 完成了导入模块\n- 卡在证书申请\n- 教训：先备份再迁移\n- 下一步：写文档\n- 心跳正常\n",
+    )
+    vault.maintain()
+    assert sections(vault.read(SUMMARY)) == {
+        "Decisions": ["决定使用增量编译", "Decided to move billing to postgres"],
+        "Finished": ["完成了导入模块", "Importer", "The login page"],
+        "Blockers": ["卡在证书申请", "Blocked on the signing key"],
+        "Lessons": ["教训：先备份再迁移", "Learned that retries hide races"],
+        "Open tasks": ["下一步：写文档", "Call the bank"],
+    }
+    assert "[[10-journal/2026-03-30#Completed|↗]]" in vault.read(SUMMARY)
+
+
+def test_missing_summaries_are_made_up_and_a_users_note_is_not_overwritten(vault):
+    vault.write(SUMMARY, "Mine.\n")
+    vault.maintain()
+    assert vault.read(SUMMARY) == "Mine.\n"
+    assert len(list(vault.root.glob("10-journal/summary/*.md"))) == 8
+    assert "strata: summary" in vault.read("10-journal/summary/2026-03-30 (strata).md")

@@ -1,0 +1,85 @@
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from strata.markdown import outline
+from strata.vault import outlines, snapshot
+from strata.vault.locate import cache_folder
+from tests.vaults import Vault
+
+names = st.sampled_from(["a.md", "b.md", "x/a.md", "x/c.md"])
+contents = st.sampled_from(["[[a]]   ", "[[b#H]] ", "[[c#^k]]", "# H\nt ^k", "# G\nt ^j"])
+edits = st.tuples(st.sampled_from(["write", "disguise", "rename", "delete"]), names, names, contents)
+
+
+@settings(max_examples=40)
+@given(st.lists(edits, max_size=8))
+def test_results_are_the_same_with_and_without_the_cache(steps):
+    with tempfile.TemporaryDirectory() as folder:
+        vault = Vault(Path(folder))
+        vault.write("keep.md", "[[a#H]] [[c]]")
+        for action, name, other, content in steps:
+            file = vault.root / name
+            if action == "write" or not file.exists():
+                vault.write(name, content)
+            elif action == "disguise":
+                status = file.stat()
+                vault.write(name, content)
+                os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+            elif action == "rename":
+                os.renames(file, vault.root / other)
+            else:
+                file.unlink()
+            cached = vault.run("links --json").json
+            kept = shutil.move(cache_folder(vault.root), Path.home() / "kept")
+            assert vault.run("links --json").json == cached
+            shutil.rmtree(cache_folder(vault.root))
+            shutil.move(kept, cache_folder(vault.root))
+
+
+@pytest.fixture
+def settled(monkeypatch):
+    """As if every file had been written long ago."""
+    stamp_key = snapshot.stamp_key
+    monkeypatch.setattr(snapshot, "stamp_key", lambda stamp, now: stamp_key(stamp, now + 10**10))
+
+
+def test_only_changed_notes_are_parsed(vault, settled, monkeypatch):
+    vault.run("links")
+    vault.journal("03-30", "- Changed, and longer now.\n")
+    parsed = []
+    read = outline.read_outline
+    monkeypatch.setattr(
+        outline, "read_outline", lambda path, *rest, **more: parsed.append(path) or read(path, *rest, **more)
+    )
+    vault.run("links")
+    assert parsed == ["10-journal/2026-03-30.md"]
+
+
+@pytest.mark.parametrize("damage", ["garbage", "flipped", "unwritable"])
+def test_a_bad_cache_is_never_fatal(vault, settled, damage):
+    vault.write("a.md", "[[Nowhere]]\n")
+    expected = vault.check()
+    file = cache_folder(vault.root) / "outlines.db"
+    if damage == "unwritable":
+        shutil.rmtree(file.parent)
+        file.parent.write_text("not a folder")
+    else:
+        file.write_bytes(b"x" * 5000 if damage == "garbage" else file.read_bytes().replace(b"Nowhere", b"Nowhore"))
+    assert vault.check() == expected
+
+
+def test_many_cores_read_what_one_does(vault, monkeypatch):
+    for number in range(30):
+        vault.write(f"n{number}.md", f"[[n{number + 1}]]\n")
+    alone = vault.snapshot().outlines
+    shutil.rmtree(cache_folder(vault.root))
+    monkeypatch.setattr(outlines, "_WORTH_MORE_CORES", 1)
+    monkeypatch.setattr(outlines, "_BATCH", 4)
+    monkeypatch.setattr(outlines.threading, "active_count", lambda: 1)
+    assert vault.snapshot().outlines == alone

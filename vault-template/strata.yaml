@@ -1,0 +1,38 @@
+# Strata's settings. Each is shown with its default; remove the # to change one.
+version: 1
+
+# --- Layout: auto, strata, workspace or plain.
+# layout: auto
+# --- Folders to leave out of the findings.
+# ignore_folders: []
+
+# --- Days on which a journal is expected.
+# working_days: [mon, tue, wed, thu, fri, sat, sun]
+
+# --- How many days a project's notes stay fresh.
+# status_fresh_days: 7
+# core_fresh_days: 30
+
+# --- Days unused before a tagged entry gets its ⚡, and before it is archived.
+# stale_warning_days: 14
+# auto_archive_days: 30
+
+# --- How much of MEMORY.md your agent's host loads. 0 is no limit.
+# memory_max_characters: 20000
+
+# --- Accept suggestions from the journals without asking.
+# auto_accept: false
+
+# --- Search by meaning too. This downloads a small model.
+# semantic: false
+
+# --- When the daemon runs. Without a zone, it is the machine's.
+# schedule: "09:30"
+# timezone: ""
+# --- For a synced vault, the host name of the one machine that maintains it.
+# maintainer: ""
+# --- A desktop notification for each new warning.
+# notify: false
+
+# --- Older reports are rolled up, a line each. 0 keeps them all.
+# keep_reports_days: 60
