@@ -27,5 +27,7 @@ install_extras() {
   # Nothing may reach stdout, which can be JSON or an MCP stream.
   "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --editable "${root}[$1]" \
     >&2 </dev/null || exit 2
+  # pip compiles what it installs, but not an editable checkout.
+  "$venv/bin/python" -m compileall -q "$root/strata" >&2 || true
   echo "$wanted" >"$stamp"
 }

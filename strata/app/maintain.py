@@ -48,7 +48,7 @@ def maintain(
         if dry_run:
             plan = planned()
             return _result(inspect(plan.vault, plan.findings), plan.actions, diff=diff_of_steps(plan.steps))
-        # A folder that is no vault, a bad path in the settings or a newer format, is refused before anything is written.
+        # No vault, a bad path in the settings or a newer format is refused before anything is written.
         vault = session.snapshot()
         _ = vault.layout, vault.history.runs, vault.history.state
     with writing.exclusive(session, command):

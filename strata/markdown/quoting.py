@@ -1,6 +1,7 @@
 """Users' text, made safe to put in a note of Strata's, a message or a new entry."""
 
 import re
+from functools import lru_cache
 
 from strata.markdown.tags import defused
 from strata.model.wording import clipped
@@ -24,6 +25,7 @@ def one_line(text: str) -> str:
     return " ".join(_CONTROL.sub(" ", text).split())
 
 
+@lru_cache(maxsize=10_000)
 def plain(markdown: str) -> str:
     """The words that a reader would see."""
     text = _MARKDOWN_LINK.sub(r"\1", _WIKILINK.sub(r"\1", markdown)) if "[" in markdown else markdown

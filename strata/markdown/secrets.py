@@ -17,6 +17,8 @@ _SUSPECT = re.compile(
     rb"(?<![\w+=-])(?=[A-Za-z_+=-]*+\d|[a-z\d_+=-]*+[A-Z])[\w+=-]{20}|://[^\s/:]*+:[^\s/@]++@|PRIVATE KEY|PuTTY|"
     rb"[Pp]ass(?:w|ph)|PASS(?:W|PH)|" + "密码".encode()
 )
+_CLUES = [b"@", b"private key", b"putty", b"passw", b"passph", "密码".encode()]
+_TOKEN_CHARACTERS = re.sub(rb"[\w+=-]", b"a", bytes(range(256)))
 _LONGEST_STRETCH = 2_000
 
 # The detect-secrets plugins whose patterns ordinary words, hashes and ids do not match.
@@ -78,12 +80,9 @@ def find_secrets(data: bytes) -> list[Secret]:
     """The credentials in UTF-8 text whose lines end in LF."""
     secrets: list[Secret] = []
     line, position = 1, 0
-    while suspect := _SUSPECT.search(data, position):
-        start = data.rfind(b"\n", 0, suspect.start()) + 1
-        end = data.find(b"\n", suspect.end())
-        end = len(data) if end < 0 else end
+    for start, end in _suspect_lines(data):
         line += data.count(b"\n", position, start)
-        position = end
+        position = start
         for kind, first, last in _in_line(data[start:end].decode()):
             secret = Secret(kind, line, start + first, start + last)
             if kind == "Private Key" and (body := _KEY_BODY.match(data, secret.start)):
@@ -110,6 +109,18 @@ def readable(shown: bytes) -> str:
 def redact(text: str) -> str:
     data = text.encode(errors="replace")
     return readable(masked(data, find_secrets(data)))
+
+
+def _suspect_lines(data: bytes) -> list[tuple[int, int]]:
+    """Plain searches for the clues come first, being many times faster than any expression."""
+    lines = set()
+    for text, clues in ((data.translate(_TOKEN_CHARACTERS), [b"a" * 20]), (data.lower(), _CLUES)):
+        for clue in clues:
+            end = 0
+            while (found := text.find(clue, end)) >= 0:
+                end = data.find(b"\n", found) + 1 or len(data)
+                lines.add((data.rfind(b"\n", 0, found) + 1, end))
+    return sorted(line for line in lines if _SUSPECT.search(data, *line))
 
 
 def _in_line(line: str) -> Iterator[tuple[str, int, int]]:

@@ -2,9 +2,11 @@
 
 import re
 import textwrap
+from contextlib import suppress
+from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from hashlib import blake2b
-from typing import NamedTuple
 
 import msgspec
 
@@ -33,18 +35,29 @@ class Label(msgspec.Struct, frozen=True, omit_defaults=True):
     withdrawal: str = ""
 
 
-class Record(NamedTuple):
+@dataclass(frozen=True)
+class Record:
     path: str
     start: int
     end: int
+    line: int
+    """Of the entry itself."""
     label: Label
     source: bytes
-    entries: tuple[Entry, ...]
-    """As they read in the archive: each with its line there, and the id that it had at home."""
+
+    @cached_property
+    def entries(self) -> tuple[Entry, ...]:
+        """As they read in the archive: each with its line there, and the id that it had at home."""
+        text = textwrap.dedent(self.source.decode().replace("\r\n", "\n"))
+        private = {"private"} if self.label.private else set()
+        return tuple(
+            msgspec.structs.replace(entry, path=self.path, line=self.line + entry.line - 1, tags=entry.tags | private)
+            for entry in read_note(self.label.home.path, text.encode()).entries
+        )
 
     @property
     def text(self) -> str:
-        return self.entries[0].text
+        return self.entries[0].text if self.entries else ""
 
 
 def format_record(label: Label, source: bytes) -> bytes:
@@ -53,7 +66,7 @@ def format_record(label: Label, source: bytes) -> bytes:
     key = blake2b(data + source, digest_size=4).hexdigest()
     sections = [inert(plain(redact(without_bookkeeping(name)))) for level, name in label.home.headings if level > 1]
     title = " › ".join([wikilink(label.home.path), *sections])
-    ending = b"" if source.endswith((b"\n", b"\r")) else b"\n"
+    ending = b"" if source.endswith(b"\n") else b"\n"
     opening = f"\n## From {title}\n\n<!-- strata:entry {key} {data.decode()} -->\n\n"
     return opening.encode() + source + ending + f"\n<!-- strata:end {key} -->\n".encode()
 
@@ -63,18 +76,15 @@ def records_in(note: Note) -> list[Record]:
     records = []
     position, line = 0, 1
     while opening := _OPENING.search(note.data, position):
-        closing = re.compile(rb"(?:(?<=[\r\n])\r?\n)?<!-- strata:end %b -->(?:\r?\n)?" % opening[1]).search(
-            note.data, opening.end()
-        )
         line += note.data.count(b"\n", position, opening.end())
         position = opening.end()
-        try:
-            label = msgspec.json.decode(opening[2], type=Label)
-        except msgspec.DecodeError:
-            continue
-        source = note.data[opening.end() : closing.start()] if closing else b""
-        if closing and (entries := _entries(note.path, line, label, source)):
-            records.append(Record(note.path, opening.start(), closing.end(), label, source, entries))
+        mark = note.data.find(b"<!-- strata:end %b -->" % opening[1], position)
+        source = note.data[position:mark].removesuffix(b"\n").removesuffix(b"\r")
+        if mark >= 0 and source.strip():
+            with suppress(msgspec.DecodeError):
+                end = note.data.find(b"\n", mark) + 1 or len(note.data)
+                label = msgspec.json.decode(opening[2], type=Label)
+                records.append(Record(note.path, opening.start(), end, line, label, source))
     return records
 
 
@@ -82,16 +92,3 @@ def records_in(note: Note) -> list[Record]:
 def archived(vault: Snapshot) -> list[Record]:
     notes = map(vault.note, vault.paths_of(Role.ARCHIVE))
     return [record for note in notes if note.value("strata") == ARCHIVE for record in records_in(note)]
-
-
-def _entries(path: str, first_line: int, label: Label, source: bytes) -> tuple[Entry, ...]:
-    text = textwrap.dedent(source.decode().replace("\r\n", "\n"))
-    return tuple(
-        msgspec.structs.replace(
-            entry,
-            path=path,
-            line=first_line + entry.line - 1,
-            tags=entry.tags | {"private"} if label.private else entry.tags,
-        )
-        for entry in read_note(label.home.path, text.encode()).entries
-    )

@@ -11,6 +11,7 @@ from strata.vault.resolver import ResolvedLink, folded
 from strata.vault.snapshot import Snapshot
 
 _NOT_A_LETTER = re.compile(r"[\W_]+")
+_ASCII_MARKS = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 _DIGITS = re.compile(r"\d+")
 _LIKENESS = 0.85
 
@@ -34,6 +35,8 @@ class Guesser:
 
     def guess(self, link: ResolvedLink) -> Guess | None:
         name, _, fragment = link.target.partition("#")
+        if link.resolved and link.commented and " " in fragment:
+            return None
         if link.resolved:
             return (
                 self._block(link.resolved, fragment)
@@ -64,8 +67,7 @@ class Guesser:
 
     def _heading(self, path: str, fragment: str) -> Guess | None:
         texts = [heading.text for heading in self._vault.outlines[path].headings]
-        slug = folded(fragment)
-        if slugged := [text for text in texts if slug in _slugs(text)]:
+        if " " not in fragment and (slugged := [text for text in texts if folded(fragment) in _slugs(text)]):
             return Guess(path, slugged[0], len(slugged) == 1, "the link is a slug of this heading")
         by_letters = {_letters(text): text for text in texts[:500]}
         closest = _closest(_letters(fragment.rpartition("#")[2]), list(by_letters), 0.7)
@@ -161,6 +163,8 @@ def link_targets(vault: Snapshot) -> dict[str, str]:
 
 
 def _letters(text: str) -> str:
+    if text.isascii():
+        return text.encode().lower().translate(None, _ASCII_MARKS).decode()
     return _NOT_A_LETTER.sub("", folded(text))
 
 
@@ -175,5 +179,5 @@ def _closest(word: str, choices: list[str], likeness: float) -> str | None:
 
     if word in choices:
         return word or None
-    close = [choice for choice in choices if abs(len(choice) - len(word)) <= 2 * (1 - likeness) * len(word) + 1]
+    close = [choice for choice in choices if choice[:1] == word[:1] or choice[-2:] == word[-2:]]
     return next(iter(get_close_matches(word, close, 1, likeness)), None) if close and word else None

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from datetime import date
-from enum import Enum, auto
+from enum import IntEnum, auto
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from strata.vault import obsidian
 from strata.vault.scan import Listing
 
 
-class Role(Enum):
+class Role(IntEnum):
     MEMORY = auto()
     CORE = auto()
     STATUS = auto()
@@ -33,6 +33,8 @@ class Role(Enum):
 
 STRATA = (Role.MEMORY, Role.CORE, Role.STATUS)
 LIVE = (*STRATA, Role.TOPIC, Role.PROCEDURE, Role.FEEDBACK, Role.INBOX, Role.CONTEXT)
+SILENT = (Role.TARGET_ONLY, Role.ARCHIVE, Role.BYPRODUCT)
+"""What these notes say raises no finding."""
 STRATUM_NAMES = {
     Role.MEMORY: "L1",
     Role.CORE: "L2",
@@ -128,8 +130,8 @@ class Layout:
     def __init__(self, root: Path, listing: Listing, settings: Settings) -> None:
         self._spellings = {path.lower(): path for path in (*listing.folders, *listing.stamps)}
         self._daily_notes = obsidian.daily_notes(root)
-        self._core_names = {name.lower() for name in settings.core_names}
-        self._status_names = {name.lower() for name in settings.status_names}
+        self._layers = {name.lower(): Role.CORE for name in settings.core_names}
+        self._layers |= {name.lower(): Role.STATUS for name in settings.status_names}
         self._roles: dict[str, Role] = {}
         self.kind = self._detect() if settings.layout == "auto" else settings.layout
         paths = _DEFAULTS[self.kind]
@@ -154,7 +156,7 @@ class Layout:
             self.paths.summaries: Role.BYPRODUCT,
             self.paths.inbox_snapshots: Role.BYPRODUCT,
         }
-        self._folders = {folder.lower(): role for folder, role in folders.items() if folder}
+        self._folder_roles = {folder.lower(): role for folder, role in folders.items()} | {"": Role.OTHER}
 
     def has(self, path: str) -> bool:
         return path.lower() in self._spellings
@@ -187,6 +189,13 @@ class Layout:
             return "workspace"
         return "strata" if self.has("00-brain") or (self.has("10-journal") and self.has("20-projects")) else "plain"
 
+    def _folder_role(self, folder: str) -> Role:
+        """That of the nearest folder around it that has one."""
+        outer = folder
+        while outer not in self._folder_roles:
+            outer = outer.rpartition("/")[0]
+        return self._folder_roles.setdefault(folder, self._folder_roles[outer])
+
     def _role(self, path: str) -> Role:
         lower = path.lower()
         if lower in self._notes:
@@ -194,16 +203,13 @@ class Layout:
         if "node_modules/" in lower:
             return Role.TARGET_ONLY
         folder, _, name = lower.rpartition("/")
-        in_projects = self.kind != "strata" or folder.startswith(self.paths.projects.lower() + "/")
-        while folder and folder not in self._folders:
-            folder = folder.rpartition("/")[0]
-        role = self._folders.get(folder, Role.OTHER)
-        if role in (Role.TARGET_ONLY, Role.ARCHIVE, Role.BYPRODUCT):
+        role = self._folder_roles.get(folder) or self._folder_role(folder)
+        if role in SILENT:
             return role
         if "conflict" in name and (original := original_of(path)) and self.has(original):
             return Role.BYPRODUCT
-        if in_projects and (name in self._core_names or name in self._status_names):
-            return Role.CORE if name in self._core_names else Role.STATUS
+        if name in self._layers and (self.kind != "strata" or folder.startswith(self.paths.projects.lower() + "/")):
+            return self._layers[name]
         if not name.endswith(".md"):
             return Role.OTHER
         if (role is Role.JOURNAL or self._daily_notes) and self.day_of(path):

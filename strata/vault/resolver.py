@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Literal
 from unicodedata import normalize
 
@@ -30,6 +31,7 @@ def folded(name: str) -> str:
     return normalize("NFC", name).replace("\u00a0", " ").replace("\u202f", " ").lower()
 
 
+@lru_cache(maxsize=4_096)
 def heading_key(text: str) -> str:
     return " ".join(_IGNORED_IN_HEADINGS.sub(" ", folded(text)).split())
 
@@ -39,7 +41,8 @@ class Resolver:
         self._outlines = outlines
         self._by_name: dict[str, list[tuple[str, str]]] = {}
         self._by_path: dict[str, str] = {}
-        self._anywhere: dict[str, str | None] = {}
+        self._anywhere: dict[str, tuple[str | None, Fault | None]] = {}
+        """The targets that lead to the same place from every note."""
         self._headings: dict[str, dict[str, list[tuple[int, int]]]] = {}
         for path in sorted([*outlines, *attachments]):
             key = folded(path)
@@ -49,9 +52,7 @@ class Resolver:
     def links_of(self, source: str) -> list[ResolvedLink]:
         links = []
         for link in self._outlines[source].links:
-            name, _, fragment = link.target.partition("#")
-            path = self.file(name, source)
-            fault = "note" if path is None else self.fault(path, fragment) if fragment else None
+            path, fault = self._anywhere.get(link.target) or self._follow(link.target, source)
             links.append(ResolvedLink(source, link.line, link.target, path, fault, link.commented))
         return links
 
@@ -60,15 +61,12 @@ class Resolver:
         return [path for _, path in self._candidates(folded(name).strip())[1]]
 
     def file(self, name: str, source: str) -> str | None:
-        if name in self._anywhere:
-            return self._anywhere[name]
         typed = folded(name).strip()
         if not typed:
             return source
         wanted, candidates = self._candidates(typed)
         if not candidates or (len(candidates) == 1 and "/" not in wanted):
-            path = self._anywhere[name] = candidates[0][1] if candidates else None
-            return path
+            return candidates[0][1] if candidates else None
         folder = folded(source.rpartition("/")[0])
         if wanted.startswith(("./", "../")):
             wanted = posixpath.normpath(posixpath.join("/", folder, wanted))[1:]
@@ -90,6 +88,15 @@ class Resolver:
         if steps[-1].startswith("[^"):
             return None
         return None if self._has_chain(path, steps) else "heading"
+
+    def _follow(self, target: str, source: str) -> tuple[str | None, Fault | None]:
+        name, _, fragment = target.partition("#")
+        named = self._by_name.get(f"{name.lower()}.md", []) if name and "." not in name else []
+        path = named[0][1] if len(named) == 1 else self.file(name, source)
+        fault = "note" if path is None else self.fault(path, fragment) if fragment else None
+        if len(named) == 1:
+            self._anywhere[target] = path, fault
+        return path, fault
 
     def _candidates(self, typed: str) -> tuple[str, list[tuple[str, str]]]:
         name = typed.rpartition("/")[2]

@@ -17,13 +17,12 @@ from strata.model.settings import Settings
 from strata.vault import obsidian
 from strata.vault.cache import stamp_key
 from strata.vault.history import History
-from strata.vault.layout import LIVE, Layout, Role, original_of
+from strata.vault.layout import LIVE, SILENT, Layout, Role, original_of
 from strata.vault.outlines import Progress, load_outlines, unreadable
 from strata.vault.resolver import ResolvedLink, Resolver
 from strata.vault.scan import read_file, scan
 
 _Answer = TypeVar("_Answer")
-_SILENT = (Role.TARGET_ONLY, Role.ARCHIVE, Role.BYPRODUCT)
 _SEARCHED_FOR_SECRETS = (*LIVE, Role.JOURNAL)
 
 
@@ -101,7 +100,8 @@ class Snapshot:
     @cached_property
     def paths(self) -> list[str]:
         """Every note and canvas."""
-        return sorted(path for path in {*self.disk.listing.stamps, *self._planned} if self.exists(path))
+        on_disk = self.disk.listing.stamps
+        return sorted(filter(self.exists, {*on_disk, *self._planned}) if self._planned else on_disk)
 
     def exists(self, path: str) -> bool:
         return self._planned[path] is not None if path in self._planned else path in self.disk.listing.stamps
@@ -208,7 +208,7 @@ class Snapshot:
     def authored(self) -> list[str]:
         """The notes whose links count: not Strata's output, the archive or templates."""
         role, outlines = self.layout.role, self.outlines
-        return [path for path in self.paths if role(path) not in _SILENT and not outlines[path].generated]
+        return [path for path in self.paths if role(path) not in SILENT and not outlines[path].generated]
 
     @cached_property
     def resolver(self) -> Resolver:

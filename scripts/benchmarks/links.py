@@ -1,0 +1,45 @@
+"""Strata and lychee in turn on one vault, as whole processes. Usage: links.py VAULT [LYCHEE]"""
+
+import shutil
+import sys
+import time
+from statistics import median
+
+from harness import STRATA, drop_cache, scratch, timed, typical
+
+ROUNDS = 11
+LYCHEE_OPTIONS = [
+    "--offline",
+    "--include-wikilinks",
+    "--fallback-extensions",
+    "md",
+    "--no-progress",
+    "--format",
+    "json",
+]
+
+lychee = shutil.which(sys.argv[2] if len(sys.argv) > 2 else "lychee")
+if len(sys.argv) < 2 or not lychee:
+    sys.exit(__doc__)
+
+with scratch() as home:
+    vault = shutil.copytree(sys.argv[1], home / "vault", ignore=shutil.ignore_patterns(".git"))
+    note = min(vault.rglob("*.md"))
+
+    def change_one_note() -> None:
+        with note.open("a") as file:
+            file.write("More.\n")
+
+    time.sleep(2)
+    for name, prepare, command in (
+        ("links --broken, no cache", drop_cache, ["links", "--broken"]),
+        ("links --broken, one note changed", change_one_note, ["links", "--broken"]),
+        ("check, one note changed", change_one_note, ["check"]),
+    ):
+        theirs, ours = [], []
+        for _ in range(ROUNDS):
+            theirs.append(timed(lychee, *LYCHEE_OPTIONS, "--base-url", f"{vault}/", vault, succeeds=(0, 2)))
+            prepare()
+            ours.append(timed(STRATA, *command, "--vault", vault))
+        ratio = median(mine.seconds / other.seconds for mine, other in zip(ours, theirs, strict=True))
+        print(f"{name}: {ratio:.2f} of lychee's time ({typical(ours)}; lychee {typical(theirs)})")
