@@ -6,6 +6,7 @@ import json
 import os
 import shlex
 import sys
+import time
 from contextlib import redirect_stderr, redirect_stdout
 from datetime import datetime
 from pathlib import Path
@@ -31,6 +32,26 @@ HEAD = "# Memory\n\n## Anchors\n\n- **Landscape only**: portrait breaks the layo
 EXPIRED = "- **Old broker**: runs on kafka [last_used: 2026-01-10]\n"
 FRESH = "- **Queue**: uses redis [last_used: 2026-03-29]\n"
 _CHORES = ["Sketched a page", "Read about trees", "Tidied the desk", "Paid a bill", "Answered mail", "Drew", "Planned"]
+
+
+def eventually(condition):
+    """Waits as long as a loaded machine needs. How long it takes is the benchmark's business."""
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    return result
+
+
+def program(monkeypatch, *names, exit_code=0):
+    """Puts stand-ins for these programs first on the PATH. Returns the file in which they note their arguments."""
+    folder = Path.home() / "bin"
+    folder.mkdir(exist_ok=True)
+    for name in names:
+        (folder / name).write_text(f'#!/bin/sh\necho "$@" >>"{folder}/calls"\nexit {exit_code}\n')
+        (folder / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
+    return folder / "calls"
 
 
 class Result(NamedTuple):

@@ -8,7 +8,7 @@ from strata.vault.layout import STRATA, STRATUM_NAMES, Role
 from strata.vault.snapshot import Snapshot
 
 
-def state_of(vault: Snapshot, inspection: Inspection, proposals: tuple[Proposal, ...] = ()) -> State:
+def state_of(vault: Snapshot, inspection: Inspection, proposals: tuple[Proposal, ...]) -> State:
     history, today = vault.history, vault.today
     remembered_days = max(vault.settings.auto_archive_days, 30)
     recent = {

@@ -1,5 +1,6 @@
 """How a use case gets its plan written: lock, recover, plan, write."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
@@ -20,6 +21,7 @@ ATTEMPTS = 3
 NOTHING_IS_LOST = "Nothing is lost, and the next run completes the work."
 _PATIENCE_SECONDS = 10
 
+IsBusy = Callable[[str], bool]
 Planner = Callable[[Plan], object]
 
 
@@ -32,31 +34,39 @@ def exclusive(session: Session, command: str, patience: float | None = None) -> 
 
 
 def change(
-    session: Session, command: str, planner: Planner, *, dry_run: bool = False, patience: float | None = None
+    session: Session,
+    command: str,
+    planner: Planner,
+    *,
+    dry_run: bool = False,
+    patience: float | None = None,
+    is_busy: IsBusy = lambda path: False,
 ) -> Outcome:
     """One undoable run."""
     # A command that is refused leaves no trace in a vault that Strata has never written to.
     if dry_run or not (session.root / FOLDER).exists():
         with plain_errors():
-            plan = _planned(session, planner)
+            plan = _planned(session, planner, is_busy)
         if dry_run or _is_empty(plan):
             return Outcome(None, plan.actions, diff_of_steps(plan.steps) if dry_run else None)
     with exclusive(session, command, patience):
-        return write(session, command, planner)
+        return _write(session, command, planner, is_busy)
 
 
-def write(session: Session, command: str, planner: Planner) -> Outcome:
+def _write(session: Session, command: str, planner: Planner, is_busy: IsBusy) -> Outcome:
     """Plans and writes, under the lock. If a note changed in between, it plans again."""
     writer = Writer.begin(session.root, command, session.now())
     failures: list[Failure] = []
     for _ in range(ATTEMPTS):
-        plan = _planned(session, planner)
+        plan = _planned(session, planner, is_busy)
         if _is_empty(plan):
             writer.abandon()
             return Outcome(None, ())
         released = (*plan.released, *_anchors_removed(plan))
         writer.record(used=tuple(plan.used), held=tuple(plan.held), released=released, undoes=plan.undoes)
         failures = writer.apply(plan.steps, last_user_edits(plan))
+        # A view that someone else changed meanwhile is simply written at the next run.
+        failures = [failure for failure in failures if failure.error or not plan.is_only_output(failure.path)]
         if not failures or writer.run.edits or any(failure.error for failure in failures):
             break
     if failures and not writer.run.edits and not writer.run.actions:
@@ -68,6 +78,18 @@ def write(session: Session, command: str, planner: Planner) -> Outcome:
             f"{described(failures[0])} Nothing is lost; `strata undo {run.id}` takes back the part that was done."
         )
     return Outcome(run.id, run.actions)
+
+
+def busy_notes(session: Session) -> IsBusy:
+    """Obsidian merges an outside change into unsaved typing, and can double text when it does."""
+
+    def is_busy(path: str) -> bool:
+        try:
+            return abs(time.time() - (session.root / path).stat().st_mtime) < session.settings.quiet_seconds
+        except OSError:
+            return False
+
+    return is_busy
 
 
 def described(failure: Failure) -> str:
@@ -83,8 +105,8 @@ def last_user_edits(plan: Plan) -> dict[str, date]:
     return {path: last_user_edit(vault, path) for path in paths if vault.layout.role(path) in (Role.CORE, Role.STATUS)}
 
 
-def _planned(session: Session, planner: Planner) -> Plan:
-    plan = Plan(session.snapshot())
+def _planned(session: Session, planner: Planner, is_busy: IsBusy) -> Plan:
+    plan = Plan(session.snapshot(), is_busy)
     planner(plan)
     return plan
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from strata.language.claims import Claim, ClaimIndex, claim_of, same
-from strata.language.cues import pattern
+from strata.language.cues import Cue
 from strata.markdown.quoting import excerpt, plain
 from strata.memory.withdrawals import withdrawal_of
 from strata.model.finding import Code, Finding, Severity
@@ -13,12 +13,12 @@ from strata.model.note import Entry, Kind
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
-_FIELD = pattern(r"^\W*(what|how|outcome|result|做了什么|怎么做的?|方法|结果)\s*(?:[:：]\s*(.*)|$)")
+_FIELD = Cue(r"^\W*(what|how|outcome|result|做了什么|怎么做的?|方法|结果)\s*(?:[:：]\s*(.*)|$)")
 _NAMES = {"result": "outcome", "做了什么": "what", "怎么做": "how", "怎么做的": "how", "方法": "how", "结果": "outcome"}
-_UNFINISHED = pattern(
+_UNFINISHED = Cue(
     r"\b(?:in progress|wip|not (?:yet|done|finished)|unfinished|blocked|ongoing|pending|started)\b|进行中|未完成"
 )
-_HOW_TO = pattern(r"^\W*(?:[\w-]+: )?(?:how to\b|steps? (?:to|for)\b|to \w+ [^,:]{3,60}[,:] |如何|步骤[:：])")
+_HOW_TO = Cue(r"^\W*(?:[\w-]+: )?(?:how to\b|steps? (?:to|for)\b|to \w+ [^,:]{3,60}[,:] |如何|步骤[:：])")
 
 
 def work_without_a_how(vault: Snapshot) -> Iterator[Finding]:
@@ -61,7 +61,7 @@ def how_tos_without_a_procedure(vault: Snapshot) -> Iterator[Finding]:
 def repeated_failures(vault: Snapshot) -> Iterator[Finding]:
     """A failure that comes back was recorded, and not learned from."""
     entries = (entry for entry in vault.entries(Role.FEEDBACK) if not entry.quoted and not entry.parent)
-    remedy = pattern(r"^\W*(?:fix|next time|correction|lesson|cause|why|date|status)\b")
+    remedy = Cue(r"^\W*(?:fix|next time|correction|lesson|cause|why|date|status)\b")
     failures = [
         (claim_of(entry.text), (vault.today, entry, entry.text)) for entry in entries if not remedy.match(entry.text)
     ]

@@ -23,8 +23,8 @@ _TITLED_VALUE = re.compile(r"(?:[:：]\s*(?:\*\*|__)|(?:\*\*|__)\s*[:：=])\s*(\
 
 def duplicates(vault: Snapshot) -> Iterator[Finding]:
     """A statement kept twice will one day be updated once."""
-    for group in _groups(vault, _statement):
-        if not _cites_its_source(vault, group):
+    for group in (_uncited(vault, group) for group in _groups(vault, _statement)):
+        if len(group) > 1:
             first = group[0]
             message = f"“{name_of(first)}” also stands at {_places(group[1:])}. Keep one."
             yield Finding(Code.ENTRY_DUPLICATE, first.path, message, first.line, name_of(first), Severity.INFO)
@@ -41,7 +41,7 @@ def conflicts(vault: Snapshot) -> Iterator[Finding]:
     for group in [*by_title, *by_subject.values()]:
         if _disagree(group):
             first = group[0]
-            name = first.fields.get("subject") or name_of(first)
+            name = ("" if first.private else first.fields.get("subject")) or name_of(first)
             message = f"“{name}” has another value at {_places(group[1:])}. Keep the one that is right."
             yield Finding(Code.FACT_CONFLICT, first.path, message, first.line, name)
 
@@ -111,16 +111,16 @@ def _disagree(group: list[Entry]) -> bool:
     return any(not value.words <= fullest.words or (value.denied ^ fullest.denied) & value.words for value in values)
 
 
-def _cites_its_source(vault: Snapshot, group: list[Entry]) -> bool:
-    paths = {entry.path for entry in group}
-    citing = [
-        entry
+def _uncited(vault: Snapshot, group: list[Entry]) -> list[Entry]:
+    """An entry that links to its source is no duplicate of it."""
+    cited = {
+        path
         for entry in group
         for link in vault.note(entry.path).outline.links
         if entry.start <= link.start < entry.end
-        and vault.resolver.file(link.target.partition("#")[0], entry.path) in paths - {entry.path}
-    ]
-    return len(group) - len(set(citing)) < 2
+        and (path := vault.resolver.file(link.target.partition("#")[0], entry.path)) != entry.path
+    }
+    return [entry for entry in group if entry.path not in cited]
 
 
 def _places(entries: list[Entry]) -> str:

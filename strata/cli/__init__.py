@@ -7,16 +7,17 @@ from contextlib import suppress
 
 import click
 
-from strata.cli import history, start, upkeep
+from strata.cli import distill, history, start, unattended, upkeep
 from strata.cli.options import vault_option
 from strata.cli.output import printable
 from strata.model.errors import StrataError, explain
 
 _SECTIONS = {
-    "Every day": [start.init, upkeep.check, upkeep.maintain],
-    "Set up": [start.init_project],
-    "Look closer": [upkeep.links],
-    "Take back": [history.undo, history.restore, history.touch, history.log],
+    "Every day": [start.init, upkeep.maintain, distill.review, unattended.status],
+    "Set up": [start.init_project, unattended.service, unattended.daemon, unattended.doctor],
+    "Look closer": [upkeep.check, upkeep.links, distill.history, history.log],
+    "Add and promote": [distill.remember, distill.accept, distill.reject, history.touch],
+    "Take back": [history.undo, history.restore],
 }
 
 

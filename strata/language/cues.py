@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum
+from functools import cached_property
 
 from strata.markdown.quoting import plain
 from strata.model.note import Entry, Kind
@@ -15,11 +16,26 @@ class Topic(Enum):
     OPEN = "Open tasks"
 
 
-def pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source, re.IGNORECASE)
+class Cue:
+    """Any of several expressions, in any letter case. Most runs need few, so each is compiled when first used."""
+
+    def __init__(self, *alternatives: str) -> None:
+        self._source = "|".join(alternatives)
+
+    def search(self, text: str) -> re.Match[str] | None:
+        return self._pattern.search(text)
+
+    def match(self, text: str) -> re.Match[str] | None:
+        return self._pattern.match(text)
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        return re.compile(self._source, re.IGNORECASE)
 
 
-_LEAD = r"^[\W\d_]*(?:[ap]m\b\W*)?(?:[\w-]+ ?[:：] *)?(?:(?:i|we|also|finally|today|just|have|has) )*"
+# A time, a label and a few small words may stand before the verb.
+LEAD = r"^[\W\d_]*(?:[ap]m\b\W*)?(?:[\w -]{1,30}[:：] *)?(?:(?:i|we|also|finally|today|just|have|has) )*"
+
 _TAGS = {
     Topic.DECISION: ("decision", "decided", "决定", "决策"),
     Topic.LESSON: ("lesson", "learning", "til", "教训", "经验"),
@@ -28,88 +44,97 @@ _TAGS = {
     Topic.OPEN: ("todo", "待办"),
 }
 _SENTENCES = {
-    Topic.DECISION: pattern(
-        r"(?<!not )(?<!n't )(?<!yet )\b(?:decided|agreed (?:to|on|that)|settled on|opted (?:for|to)|chose)\b|"
-        r"\bdecision ?[:：]|"
-        rf"{_LEAD}(?:going with|will go with|went with)\b|(?<![未没待])决定|决策[:：]|选定|敲定|确定(?:使用|采用)|改用"
+    Topic.DECISION: Cue(
+        r"(?<!not )(?<!n't )(?<!yet )\b(?:decided|agreed (?:to|on|that)|settled on|opted (?:for|to)|chose)\b",
+        rf"\bdecision ?[:：]|{LEAD}(?:going with|will go with|went with)\b",
+        r"(?<![未没待])决定(?!行|性)|决策[:：]|选定|敲定|确定(?:使用|采用)|改用",
     ),
-    Topic.LESSON: pattern(
-        r"\b(?:lessons?(?: learned)?|learnings?|til|gotcha|takeaway|root cause) ?[:：]|"
-        r"\blearn(?:ed|t) (?:that|the|to|how|not)\b|"
-        rf"{_LEAD}(?:learn(?:ed|t)|reali[sz]ed)\b|\bturn(?:s|ed) out\b|教训|经验[:：]|学到|踩坑|根因|根本原因"
+    Topic.LESSON: Cue(
+        r"\b(?:lessons?(?: learned)?|learnings?|til|gotcha|takeaway|root cause) ?[:：]",
+        rf"\blearn(?:ed|t) (?:that|the|to|how|not)\b|{LEAD}(?:learn(?:ed|t)|reali[sz]ed)\b|\bturn(?:s|ed) out\b",
+        r"教训|经验[:：]|学到|踩坑|根因|根本原因",
     ),
-    Topic.BLOCKER: pattern(
-        rf"\bblocked\b|\bblocker\b|\bstuck (?:on|at|with)\b|{_LEAD}(?:still )?waiting (?:on|for)\b|"
-        rf"\bstill (?:failing|broken)\b|"
-        r"\b(?:cannot|can't) (?:proceed|continue)\b|被?阻塞(?![式的])|受阻|卡在|卡住|^\W*等待"
+    Topic.BLOCKER: Cue(
+        rf"\bblocked\b|\bblocker\b|\bstuck (?:on|at|with)\b|{LEAD}(?:still )?waiting (?:on|for)\b",
+        r"\bstill (?:failing|broken)\b|\b(?:cannot|can't) (?:proceed|continue)\b",
+        r"阻塞(?![式的])|受阻|卡在|卡住|^\W*等待",
     ),
-    Topic.OPEN: pattern(
-        rf"{_LEAD}(?:todo\b|to-do\b|next(?: steps?| actions?)? ?[:：]|need to\b)|^\W*(?:待办|下一步|明天要?)"
+    Topic.OPEN: Cue(
+        rf"{LEAD}(?:todo\b|to-do\b|next(?: steps?| actions?)? ?[:：]|need to\b)",
+        r"^\W*(?:待办|下一步|明天)",
     ),
-    Topic.DONE: pattern(
-        rf"{_LEAD}(?:finished|completed|shipped|released|deployed|launched|fixed|merged|implemented|resolved|migrated|"
-        r"published|delivered|done ?[:：])|\b(?:is|are|was|now) (?:done|finished|completed?|live|shipped|"
-        r"fixed)\W*$|(?<!not )(?<!be )\b(?:deployed|shipped|released)\W*$|"
-        r"(?<![未没待要])完成了|已(?:经)?(?:完成|修复|上线|发布|解决|部署)|^\W*(?:完成|修复|上线|发布|解决|实现)|"
-        r"(?:修复|上线|发布|解决)了|(?<![未没待])(?:完成|上线)\W*$"
+    Topic.DONE: Cue(
+        rf"{LEAD}(?:finished|completed|shipped|released|deployed|launched|fixed|merged|implemented|resolved)\b",
+        rf"{LEAD}(?:migrated|published|delivered|done ?[:：])",
+        r"\b(?:is|are|was|now) (?:done|finished|completed?|live|fixed)\W*$",
+        r"(?<!not )(?<!be )\b(?:deployed|shipped|released)\W*$",
+        r"(?<![未没待要])完成了|已经?(?:完成|修复|上线|发布|解决|部署)|^\W*(?:完成|修复|上线|发布|解决|实现)",
+        r"(?:修复|上线|发布|解决)了|(?<![未没待])(?:完成|上线)\W*$",
     ),
 }
 _HEADINGS = {
-    Topic.DECISION: pattern(r"^\W*(?:\w+ )?decisions?(?: made)?\W*$|^\W*(?:关键|今日)?(?:决定|决策)\W*$"),
-    Topic.LESSON: pattern(
-        r"^\W*(?:\w+ )?(?:lessons?|learnings?|takeaways?|insights?)\b|what i learned|教训|"
-        r"^\W*(?:关键|核心)(?:发现|洞察)|^\W*经验"
+    Topic.DECISION: Cue(r"^\W*(?:\w+ )?decisions?(?: made)?\W*$", r"^\W*(?:关键|今日)?(?:决定|决策)\W*$"),
+    Topic.LESSON: Cue(
+        r"^\W*(?:\w+ )?(?:lessons?|learnings?|takeaways?|insights?)\b|what i learned",
+        r"教训|^\W*(?:关键|核心)(?:发现|洞察)|^\W*经验",
     ),
-    Topic.BLOCKER: pattern(r"^\W*(?:blockers?|blocked|known issues?)\b|^\W*(?:阻塞|卡点|遇到的?问题)"),
-    Topic.OPEN: pattern(
-        r"^\W*(?:to-?dos?|next(?: steps?| actions?)?|action items|open (?:tasks|items)|tomorrow|follow-?ups?)\W*$|"
-        r"^\W*(?:待办|下一步|明日计划)"
+    Topic.BLOCKER: Cue(r"^\W*(?:blockers?|blocked|known issues?)\b", r"^\W*(?:阻塞|卡点|遇到的?问题)"),
+    Topic.OPEN: Cue(
+        r"^\W*(?:to-?dos?|next(?: steps?| actions?| directions)?|action items|open (?:tasks|items))\W*$",
+        r"^\W*(?:tomorrow|follow-?ups?)\W*$|^\W*(?:待办|下一步|明日计划)",
     ),
-    Topic.DONE: pattern(
-        r"^\W*(?:(?:tasks?|work) )?(?:completed?|done|finished|accomplish\w+|shipped)(?: today| tasks| work)?\W*$|"
-        r"^\W*(?:今日|已)?完成(?:项|事项|的工作)?\W*$"
+    Topic.DONE: Cue(
+        r"^\W*(?:(?:tasks?|work) )?(?:completed?|done|finished|accomplish\w+|shipped)(?: today| tasks| work)?\W*$",
+        r"^\W*(?:今日|已)?完成(?:项|事项|的工作)?\W*$",
     ),
 }
-_DENIED = pattern(
-    r"^\W*(?:no|none|nothing|n/a|无|暂无|没有)(?![a-z-])|\b(?:no longer|not|un)[ -]?blocked\b|\bno blockers?\b|"
-    r"[:：]\W*(?:none|nothing|n/a|无|暂无)\b"
+_DENIED = Cue(
+    r"^\W*(?:no|none|nothing|n/a|无|暂无|没有)(?![a-z-])|[:：]\W*(?:none|nothing|n/a|无|暂无)\b",
+    r"\b(?:no longer|not|un)[ -]?blocked\b|\bno blockers?\b",
 )
-_FINISHED_HEADING = pattern(r"✅\s*(?:keep|done|完成)?\s*$")
+_FINISHED_HEADING = Cue(r"✅\s*(?:keep|done|完成|已完成)?\s*$")
 
-CONFIRMED = pattern(
+CONFIRMED = Cue(
     r"(?<!not )(?<!be )(?<!n't )(?<!yet )\b(?:confirmed|decided|verified|validated|agreed|settled|approved|"
-    r"finali[sz]ed|chosen|proven|signed off)\b|"
-    r"#(?:decision|confirmed)\b|(?<![未待没需要])(?:确认|确定|决定|验证通过|已验证|敲定|选定)"
+    r"finali[sz]ed|chosen|proven|signed off)\b",
+    r"#(?:decision|confirmed)\b|(?<![未待没需要])(?:确认|确定|决定(?!行|性)|验证通过|已验证|敲定|选定)",
 )
-TENTATIVE = pattern(
-    r"\b(?:maybe|perhaps|might|probably|possibly|tbd|unsure|to try|for now|temporar\w+|workaround|unclear|unknown|"
-    r"may need)\b|[?？]\W*$|也许|可能|暂时|暂定|临时|待定"
+TENTATIVE = Cue(
+    r"\b(?:maybe|perhaps|might|probably|possibly|tbd|unsure|unclear|unknown|to try|may need)\b|[?？]\W*$",
+    r"\b(?:for now|temporar\w+|workaround)\b|也许|可能|暂时|暂定|临时|待定",
 )
-PREFERENCE = pattern(
-    r"\b(?:user|owner|i|he|she|they|(?-i:[A-Z][a-z]+)) (?:always |strongly )?(?:prefers?|dislikes?|hates?|"
-    r"insists)\b|\buser (?:likes|wants)\b|^\W*prefers\b|#preference\b|用户(?:偏好|喜欢|希望|不喜欢|要求)"
+PREFERENCE = Cue(
+    r"\b(?:user|owner|i|he|she|they|(?-i:[A-Z][a-z]+)) (?:always |strongly )?(?:prefers?|dislikes?|hates?|insists)\b",
+    r"\buser (?:always )?(?:likes|wants)\b|^\W*prefers\b|^\W*(?:user )?preference\W*:|#preference\b",
+    r"用户(?:偏好|喜欢|希望|不喜欢|要求)",
 )
-GENERAL_LESSON = pattern(
-    r"\b(?:in general|(?:every|any|all|across) projects?)\b|^\W*(?:general )?lesson(?: learned)?\W*[:：]|#lesson\b|"
-    r"所有项目|任何项目|^\W*(?:通用)?(?:经验)?教训"
+GENERAL_LESSON = Cue(
+    r"\b(?:in general|(?:every|any|all|across) projects?)\b|^\W*(?:general )?lesson(?: learned)?\W*[:：]|#lesson\b",
+    r"所有项目|任何项目|^\W*(?:通用)?(?:经验)?教训",
 )
 
 
 def topic_of(entry: Entry) -> Topic | None:
-    """What a journal entry is, by its check box, its tags, its own words or, last, what it stands under."""
-    if entry.task:
-        return Topic.DONE if entry.task in "xX" else None if entry.task == "-" else Topic.OPEN
-    text = plain(entry.text)
-    for topic, names in _TAGS.items():
-        if any(map(entry.has_tag, names)):
-            return topic
-    if _DENIED.search(text):
-        return None
-    if stated := next((topic for topic, cue in _SENTENCES.items() if cue.search(text[:300])), None):
+    """What a journal entry is: by what it says itself or, failing that, by what it stands under."""
+    if stated := stated_topic(entry):
         return stated
+    if entry.task or _DENIED.search(plain(entry.text)):
+        return None
     if entry.parent and entry.parent.kind is Kind.ITEM:
         return heading_topic(entry.parent.text)
     return heading_topic(entry.headings[-1].text) if entry.headings else None
+
+
+def stated_topic(entry: Entry) -> Topic | None:
+    """By its check box, its tags or its words."""
+    if entry.task:
+        return Topic.DONE if entry.task in "xX" else None if entry.task == "-" else Topic.OPEN
+    if tagged := next((topic for topic, names in _TAGS.items() if entry.tags and any(map(entry.has_tag, names))), None):
+        return tagged
+    text = plain(entry.text)[:300]
+    return (
+        None if _DENIED.search(text) else next((topic for topic, cue in _SENTENCES.items() if cue.search(text)), None)
+    )
 
 
 def heading_topic(heading: str) -> Topic | None:

@@ -23,9 +23,18 @@ def read_note(path: str, data: bytes) -> Note:
     except UnreadableError as error:
         return Note(path, data, error.outline)
     shown = masked(parsed.data, parsed.secrets)
-    entries = _EntryReader(path, parsed, shown).read()
+    reader = _EntryReader(path, parsed, shown)
     properties = parsed.properties
-    return Note(path, data, parsed.outline, shown, properties.body_start, properties.values, entries)
+    return Note(
+        path,
+        data,
+        parsed.outline,
+        shown,
+        properties.body_start,
+        properties.values,
+        reader.read(),
+        tuple(reader.headings),
+    )
 
 
 def entry_id(path: str, text: str) -> str:
@@ -64,14 +73,14 @@ class _EntryReader:
         self._visible = blanked(self._spoken, structure.code)
         self._last_used = list(tags.last_used_tags(self._visible, self._lines))
         self._tag_ends = [tag.end for tag in self._last_used]
-        self._headings = [
+        self.headings = [
             Heading(heading.level, readable(shown[start:end]).strip("#=- \t\r\n"), heading.line, start, end)
             if b"\0" in shown[start:end]
             else heading
             for heading, (_, start, end, depth) in zip(parsed.outline.headings, structure.headings, strict=True)
             if not depth and self._spoken[start:end].strip()
         ]
-        self._heading_starts = [heading.start for heading in self._headings]
+        self._heading_starts = [heading.start for heading in self.headings]
         names = parsed.properties.values.get("tags") or parsed.properties.values.get("tag")
         note_tags = re.findall(r"[^\s,#]+", " ".join(names.values).lower()) if names else []
         self._outlines = self._heading_chains(frozenset(note_tags))
@@ -89,7 +98,7 @@ class _EntryReader:
         """The headings in force, and their tags, before the first heading and after each."""
         chains: list[tuple[tuple[Heading, ...], frozenset[str]]] = [((), note_tags)]
         outer = chains[:]
-        for heading in self._headings:
+        for heading in self.headings:
             while outer[-1][0] and outer[-1][0][-1].level >= heading.level:
                 outer.pop()
             own_tags = tags.hashtags(readable(self._visible[heading.start : heading.end]))
@@ -100,7 +109,7 @@ class _EntryReader:
     def _sections(self) -> list[_Block]:
         sections = []
         next_of_level = [len(self._spoken)] * 7
-        for heading in reversed(self._headings):
+        for heading in reversed(self.headings):
             if self._tags_in(heading.start, heading.end):
                 span = self._lines.around(heading.start, min(next_of_level[: heading.level + 1]))
                 sections.append(_Block(Kind.SECTION, span, own_end=heading.end))

@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from strata.markdown.lines import Lines, newline_of, with_newlines
+from strata.markdown.lines import Lines, Span, newline_of, with_line_feeds, with_newlines
 from strata.markdown.tags import without_bookkeeping
 from strata.model.change import Splice
 from strata.model.history import Home
@@ -28,6 +28,21 @@ def source_of(note: Note, entry: Entry) -> bytes:
     return b"".join(head).removeprefix(b"\xef\xbb\xbf") + note.bytes_of(entry)
 
 
+def section_span(note: Note, heading: Heading) -> Span:
+    """A heading and all that stands under it."""
+    return Lines(note.data).around(heading.start, _section_end(note, heading))
+
+
+def end_of_words(note: Note, entry: Entry) -> int:
+    """Where marks can be added: at the end of the entry's first paragraph, before its block id."""
+    family = note.family(entry)
+    own = with_line_feeds(note.data[entry.start : family[1].start if len(family) > 1 else entry.end])
+    paragraph = re.split(rb"\n[ \t>]*(?:\r?\n|```|~~~)", own)[0].rstrip()
+    return entry.start + len(
+        re.sub(rb"\s+\^[A-Za-z0-9-]+\Z" if entry.kind is not Kind.ROW else rb"\s*\|\Z", b"", paragraph)
+    )
+
+
 def at_end(note: Note, text: str) -> Splice:
     return _insert(
         note, len(note.data), text, tight=_ends_a_list(note, len(note.data.rstrip())) and text.startswith("- ")
@@ -36,7 +51,7 @@ def at_end(note: Note, text: str) -> Splice:
 
 def after_title(note: Note, text: str) -> Splice:
     """A paragraph of its own, below the note's title."""
-    headings = note.outline.headings
+    headings = note.headings
     titled = headings and headings[0].level == 1 and not note.data[note.body_start : headings[0].start].strip()
     return _insert(note, _line_end(note, headings[0]) if titled else note.body_start, text, tight=False)
 
@@ -44,7 +59,7 @@ def after_title(note: Note, text: str) -> Splice:
 def under_heading(note: Note, names: Sequence[str], text: str) -> Splice:
     """List items, at the end of the first section with one of these names, which is added if need be."""
     for name in names:
-        for heading in note.outline.headings:
+        for heading in note.headings:
             if heading.level > 1 and re.search(rf"(?<![a-z]){re.escape(name.lower())}(?![a-z])", heading.text.lower()):
                 return _in_section(note, heading, Kind.ITEM, text)
     return at_end(note, f"## {names[0]}\n\n{text}")
@@ -70,18 +85,18 @@ def _deepest_heading(note: Note, chain: Sequence[tuple[int, str]]) -> tuple[Head
     found, missing = None, list(chain)
     for position, (_, name) in enumerate(chain):
         wanted = without_bookkeeping(name).casefold()
-        later = (heading for heading in note.outline.headings if not found or heading.start > found.start)
+        later = (heading for heading in note.headings if not found or heading.start > found.start)
         if match := next((each for each in later if without_bookkeeping(each.text).casefold() == wanted), None):
             found, missing = match, list(chain[position + 1 :])
     # A note that was only given a new title needs no second one.
-    return found, [(level, name) for level, name in missing if level > 1 or not note.outline.headings]
+    return found, [(level, name) for level, name in missing if level > 1 or not note.headings]
 
 
 def _in_section(note: Note, heading: Heading | None, kind: Kind, text: str) -> Splice:
     if kind is Kind.SECTION:
         return _insert(note, _section_end(note, heading), text, tight=False)
     start = _line_end(note, heading) if heading else note.body_start
-    end = next((each.start for each in note.outline.headings if each.start >= start), len(note.data))
+    end = next((each.start for each in note.headings if each.start >= start), len(note.data))
     peers = [
         entry
         for entry in note.entries
@@ -104,7 +119,7 @@ def _section_end(note: Note, heading: Heading | None) -> int:
     """Where a new heading can go within a section, without taking anything under itself."""
     if not heading:
         return len(note.data)
-    later = (each for each in note.outline.headings if each.start > heading.start)
+    later = (each for each in note.headings if each.start > heading.start)
     return next((each.start for each in later if each.level <= heading.level), len(note.data))
 
 

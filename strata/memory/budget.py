@@ -23,6 +23,11 @@ class Budget(NamedTuple):
             not self.max_characters or self.characters + characters <= self.max_characters
         )
 
+    @property
+    def share(self) -> float:
+        limits = ((self.lines, self.max_lines), (self.characters, self.max_characters))
+        return max((used / most for used, most in limits if most), default=0)
+
     def __str__(self) -> str:
         lines = f"{self.lines:,} of {self.max_lines:,} lines" if self.max_lines else ""
         characters = f"{self.characters:,} of {self.max_characters:,} characters" if self.max_characters else ""

@@ -87,6 +87,8 @@ class Proposal(Struct, frozen=True):
 
     text: str
     quote: str
+    path: str
+    day: date
     reason: str = ""
     project: str = ""
 

@@ -125,6 +125,8 @@ class Note(Struct, frozen=True, eq=False):
     body_start: int = 0
     properties: Mapping[str, Property] = {}
     entries: tuple[Entry, ...] = ()
+    headings: tuple[Heading, ...] = ()
+    """Those that divide it: not in a comment, a list or a quote."""
 
     def value(self, name: str) -> str:
         """The first value of a property, or nothing."""

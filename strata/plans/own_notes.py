@@ -1,13 +1,30 @@
 """Changes to the notes that Strata generates, and the making of new notes."""
 
+import posixpath
+
+from strata.markdown.entries import read_note
 from strata.markdown.generated import generated_note, require_known_format
 from strata.memory.ledgers import Event, Ledger
 from strata.model.change import Care, Change, Splice
+from strata.model.note import Note
 from strata.vault.snapshot import Snapshot
 
 
 def create(path: str, data: bytes, *, header: bytes = b"", care: Care = Care.RECORD) -> Change:
     return Change(path, None, (Splice(len(header), len(header), data),), care, header)
+
+
+def note_or_new(vault: Snapshot, path: str) -> Note:
+    """A user's note or, if there is none yet, one with only a title."""
+    title = posixpath.basename(path).removesuffix(".md")
+    return vault.note(path) if vault.exists(path) else read_note(path, f"# {title[:1].upper()}{title[1:]}\n".encode())
+
+
+def add_to(vault: Snapshot, note: Note, splice: Splice) -> Change:
+    """An addition to what `note_or_new` gave."""
+    if vault.exists(note.path):
+        return Change(note.path, note.data, (splice,))
+    return Change(note.path, None, (splice,), Care.RECORD, note.data)
 
 
 def rewrite(vault: Snapshot, wanted: str, text: str) -> Change:

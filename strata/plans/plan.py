@@ -24,7 +24,7 @@ class Plan:
         self.held: list[str] = []
         self.released: list[str] = []
         self.undoes = ""
-        self._is_busy = is_busy
+        self.is_busy = is_busy
 
     @property
     def actions(self) -> tuple[Action, ...]:
@@ -42,6 +42,9 @@ class Plan:
             self.steps.append(Step(tuple(effective), tuple(actions)))
             self.vault = vault
 
+    def is_only_output(self, path: str) -> bool:
+        return all(change.care is Care.OUTPUT for step in self.steps for change in step.changes if change.path == path)
+
     def tell(self, *actions: Action) -> None:
         """Records what was done without changing a note."""
         self.steps.append(Step((), actions))
@@ -49,7 +52,7 @@ class Plan:
     def attempt(self, changes: Iterable[Change | None], actions: Iterable[Action] = ()) -> bool:
         """For unattended work: a note that is busy or unsafe to edit is reported, and the run goes on."""
         step = [change for change in changes if change and change.after != change.before]
-        if busy := [change.path for change in step if change.care is Care.NOTE and self._is_busy(change.path)]:
+        if busy := [change.path for change in step if change.care is Care.NOTE and self.is_busy(change.path)]:
             self.defer(busy[0])
             return False
         try:

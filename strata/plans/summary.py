@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from strata.language.cues import Topic, heading_topic, is_finished_heading, topic_of
+from strata.language.cues import Topic, heading_topic, is_finished_heading, stated_topic, topic_of
 from strata.language.noise import noise
 from strata.language.words import content_words, phrase_key
 from strata.markdown.generated import generated_note
@@ -72,7 +72,7 @@ def _lines(note: Note) -> Iterator[_Line]:
             if topic := _topic_of_heading(heading.text):
                 yield _Line(topic, _in_context(entry, heading.text, -1), entry, True)
         topic = topic_of(entry)
-        stated = bool(entry.task) or topic is not (heading and heading_topic(heading.text))
+        stated = bool(stated_topic(entry))
         if entry.kind is Kind.ROW and not topic:
             continue
         text = _with_children(note, entry)

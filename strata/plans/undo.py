@@ -5,6 +5,7 @@ from itertools import pairwise, product
 
 from strata.markdown.outline import digest_of
 from strata.markdown.secrets import redact
+from strata.memory.review_note import marks, review_path
 from strata.model.change import Action, Care, Change, Splice, in_order
 from strata.model.errors import StrataError
 from strata.model.history import Edit, Hunk, Run
@@ -24,9 +25,16 @@ def undo(plan: Plan, name: str | None) -> Run:
             vault = vault.after([change])
     paths = dict.fromkeys(change.path for change in changes)
     plan.add(changes, [Action("undone", path, f"run {run.id}") for path in paths])
+    plan.add([_unticked(plan.vault, {action.id for action in run.actions})])
     plan.undoes = run.id
     plan.held += [action.id for action in run.actions if action.kind in ("archived", "accepted")]
     return run
+
+
+def _unticked(vault: Snapshot, names: set[str]) -> Change | None:
+    """A tick left in the review note would be acted on again."""
+    splices = tuple(Splice(mark.offset, mark.offset + 1, b" ") for mark in marks(vault) if mark.id in names)
+    return Change(review_path(vault), vault.note(review_path(vault)).data, splices, Care.OUTPUT) if splices else None
 
 
 def _run_named(history: History, name: str | None) -> Run:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import timedelta
 
-from strata.markdown.generated import generated_note
+from strata.markdown.generated import generated_note, is_as_written, seal
 from strata.markdown.quoting import excerpt, inert, wikilink
 from strata.memory.ageing import Fate, ages
 from strata.memory.lookup import name_of
@@ -53,16 +53,15 @@ class DailyReport:
             ]
             changes += int(earlier.value("changes")) if earlier.value("changes").isdecimal() else 0
         properties = {"ok": self._inspection.ok, "attention": len(self._attention), "changes": changes}
-        time = f"{self._runs[-1].started:%H:%M}"
-        return generated_note("report", "\n\n".join(filter(None, parts)), date=vault.today, time=time, **properties)
+        time, text = f"{self._runs[-1].started:%H:%M}", "\n\n".join(filter(None, parts))
+        # Only a sealed report is ever rolled up, so one that holds a person's words stays unsealed.
+        sealed = {"seal": seal(text)} if not earlier or is_as_written(earlier) else {}
+        return generated_note("report", text, date=vault.today, time=time, **properties, **sealed)
 
-    def log_line(self, path: str) -> str:
+    def log_line(self) -> str:
         run = self._runs[-1]
         state = f"{len(self._attention):,} to look at" if self._attention else "all is well"
-        return (
-            f"- {run.day} {run.started:%H:%M} `{run.id}` {state}; {tally(self._actions) or 'no change'}. "
-            f"{wikilink(path, label='Report')}\n"
-        )
+        return f"- {run.day} {run.started:%H:%M} `{run.id}` {state}; {tally(self._actions) or 'no change'}\n"
 
     def _is_new(self, finding: Finding) -> bool:
         return not self._first_run and finding.key not in self._before

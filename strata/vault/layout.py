@@ -30,6 +30,11 @@ class Role(IntEnum):
     TARGET_ONLY = auto()
     OTHER = auto()
 
+    @property
+    def is_live(self) -> bool:
+        """Memory in use: neither a record of the past nor any other note."""
+        return self in LIVE
+
 
 STRATA = (Role.MEMORY, Role.CORE, Role.STATUS)
 LIVE = (*STRATA, Role.TOPIC, Role.PROCEDURE, Role.FEEDBACK, Role.INBOX, Role.CONTEXT)

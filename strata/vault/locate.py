@@ -11,11 +11,11 @@ from strata.model.errors import StrataError
 _SIGNS = {"strata.yaml", ".obsidian", "00-brain"}
 
 
-def find_vault(named: str | os.PathLike[str] | None = None) -> Path:
+def find_vault(named: str | os.PathLike[str] | None = None, *, must_exist: bool = True) -> Path:
     named = named or os.environ.get("OBSIDIAN_VAULT_PATH", "").strip()
     if named:
         root = Path(os.path.expanduser(named))
-        if not root.is_dir():
+        if must_exist and not root.is_dir():
             raise StrataError(f"There is no folder at {root}. Check the path, or make a vault with `strata init`.")
         return root.resolve()
     here = Path.cwd()

@@ -93,6 +93,9 @@ class Snapshot:
         """The vault as these changes would leave it."""
         return Snapshot(self.disk, self.today, self._planned | {change.path: change.after for change in changes})
 
+    def on(self, day: date) -> "Snapshot":
+        return Snapshot(self.disk, day, self._planned)
+
     @property
     def layout(self) -> Layout:
         return self.disk.layout

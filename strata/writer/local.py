@@ -16,8 +16,9 @@ from strata.writer import files
 LOCAL = f"{FOLDER}/local"
 
 
-def machine() -> str:
-    return re.sub(r"[^\w-]", "_", socket.gethostname().partition(".")[0].lower()) or "localhost"
+def machine(host: str = "") -> str:
+    """The short name of a host, by default of this one."""
+    return re.sub(r"[^\w-]", "_", (host or socket.gethostname()).partition(".")[0].lower()) or "localhost"
 
 
 def local_folder(root: Path) -> Path:

@@ -1,0 +1,101 @@
+"""Keeps a check of the vault current, and its last good settings."""
+
+import logging
+from contextlib import suppress
+
+from strata.app.inspect import inspect
+from strata.app.session import Session, plain_errors
+from strata.model.errors import StrataError
+from strata.model.finding import Finding
+from strata.model.history import State
+from strata.model.results import Inspection
+from strata.vault.history import RUNS, STATES, History, read_record
+from strata.vault.snapshot import Snapshot
+
+log = logging.getLogger("strata")
+
+
+class Monitor:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.inspection: Inspection | None = None
+        self.settings_error = ""
+        self.vault_error = ""
+        self._fingerprint = 0
+        self._told: set[tuple[str, str, str]] = set()
+
+    def start(self) -> None:
+        """The first check. A vault that cannot be read at the start is an error, not something to wait for."""
+        self.recheck()
+        if self.vault_error:
+            raise StrataError(self.vault_error)
+        self._told = set(History(self.session.root).state.findings)
+
+    def is_outdated(self) -> bool:
+        return bool(self.vault_error) or not self.inspection or self.inspection.date != self.session.now().date()
+
+    def recheck(self, *, force: bool = False) -> bool:
+        """Whether anything had changed. Only changed notes are parsed."""
+        errors = self.settings_error, self.vault_error
+        try:
+            with plain_errors():
+                vault = self._snapshot()
+                fingerprint = _fingerprint(vault)
+                changed = force or fingerprint != self._fingerprint
+                if changed:
+                    self.inspection, self._fingerprint = inspect(vault), fingerprint
+                    self._act_on(vault)
+            self.vault_error = ""
+        except StrataError as error:
+            self.vault_error, changed = str(error), False
+        for before, now in zip(errors, (self.settings_error, self.vault_error), strict=True):
+            if now != before:
+                log.error("%s", now) if now else log.info("That is mended: %s", before)
+        return changed or errors != (self.settings_error, self.vault_error)
+
+    def take_news(self) -> list[Finding]:
+        """The warnings that nobody has been told of."""
+        current = (
+            [finding for finding in self.inspection.findings if finding.needs_attention] if self.inspection else []
+        )
+        news = [finding for finding in current if finding.key not in self._told]
+        self._told = {finding.key for finding in current}
+        return news
+
+    @staticmethod
+    def news_of(session: Session, inspection: Inspection) -> list[Finding]:
+        """The warnings of the run just finished that the run before did not have."""
+        states = History(session.root).files(STATES)
+        before = read_record(session.root / states[-2], State) if len(states) > 1 else None
+        known = set(before.findings if before else ())
+        return [finding for finding in inspection.findings if finding.needs_attention and finding.key not in known]
+
+    def _snapshot(self) -> Snapshot:
+        """With the settings on disk if they are good, else with the last that were."""
+        try:
+            session = Session.open(self.session.root)
+            vault = session.snapshot()
+            _ = vault.layout
+        except StrataError as error:
+            vault = self.session.snapshot()
+            self.settings_error = f"{error} The last good settings are in use."
+            return vault
+        if session.settings != self.session.settings:
+            log.info("The settings changed.")
+        self.session, self.settings_error = session, ""
+        return vault
+
+    def _act_on(self, vault: Snapshot) -> None:
+        """A tick in the review note should not have to wait for tomorrow."""
+        from strata.app import review
+
+        with suppress(StrataError):
+            if decided := review.act_on_ticks(self.session, vault):
+                log.info("Acted on %d ticked suggestions.", decided)
+
+
+def _fingerprint(vault: Snapshot) -> int:
+    disk = vault.disk
+    files = frozenset(disk.stamp_keys.items()), frozenset(disk.listing.attachments), frozenset(disk.listing.unreadable)
+    views = tuple(pattern.pattern for pattern in disk.ignored), tuple(vault.journals)
+    return hash((files, views, repr(vault.settings), vault.today, *vault.history.files(RUNS)[-1:]))

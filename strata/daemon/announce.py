@@ -1,0 +1,56 @@
+"""What the daemon tells systemd and the desktop. Never the words of a note."""
+
+import logging
+import os
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+
+from strata.app.status import Status
+from strata.model.finding import Finding
+from strata.model.wording import counted, listed
+from strata.report.names import FINDINGS
+
+log = logging.getLogger("strata")
+
+
+def start_logging() -> None:
+    """Plain lines. The journal adds the time, and reads a leading `<3>` as the priority."""
+
+    class Formatter(logging.Formatter):
+        def format(self, record: logging.LogRecord) -> str:
+            priority = f"<{3 if record.levelno >= logging.ERROR else 6}>" if os.environ.get("JOURNAL_STREAM") else ""
+            return priority + " ".join(record.getMessage().split())
+
+    handler = logging.StreamHandler()
+    handler.setFormatter(Formatter())
+    log.handlers, log.propagate = [handler], False
+    log.setLevel(logging.INFO)
+
+
+def to_systemd(message: str) -> None:
+    if address := os.environ.get("NOTIFY_SOCKET"):
+        with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
+            channel.setblocking(False)
+            channel.sendto(message.encode(), "\0" + address[1:] if address.startswith("@") else address)
+
+
+def summary(status: Status) -> str:
+    attention = sum(finding.needs_attention for finding in status.findings)
+    state = "See `strata status`" if status.errors else f"{attention:,} to look at" if attention else "All is well"
+    return state + (f"; next run {status.next_run:%a %H:%M}" if status.next_run else "; another machine maintains")
+
+
+def on_the_desktop(news: list[Finding]) -> None:
+    if not news:
+        return
+    title = f"Strata: {counted(len(news), 'new warning')}"
+    kinds = listed(list(dict.fromkeys(FINDINGS[finding.code] for finding in news)), 3)
+    command = ["notify-send", "--app-name=Strata", title, kinds]
+    if sys.platform == "darwin":
+        command = ["osascript", "-e", f'display notification "{kinds}" with title "{title}"']
+    try:
+        subprocess.run(command, timeout=5, check=True, capture_output=True)
+    except (OSError, subprocess.SubprocessError):
+        log.error("A desktop notification could not be shown with %s.", command[0])

@@ -1,0 +1,88 @@
+"""`doctor`: each layer that a daily run rests on, from the settings up, and the fix for the one that fails."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from strata.app import schedule
+from strata.app.session import Session
+from strata.app.status import is_running
+from strata.daemon import service
+from strata.model.errors import StrataError
+from strata.vault.snapshot import Snapshot
+from strata.writer.swap import has_exchange
+
+
+class Diagnosis(Struct, frozen=True):
+    layer: str
+    state: Literal["ok", "warn", "fail", "skipped"]
+    detail: str = ""
+    fix: str = ""
+
+
+def examine(root: Path) -> Iterator[Diagnosis]:
+    try:
+        session = Session.open(root)
+        vault = session.snapshot()
+        _ = vault.layout, vault.history.runs
+    except StrataError as error:
+        yield Diagnosis("settings valid", "fail", str(error), "Mend that, and run this again.")
+        return
+    yield Diagnosis("settings valid", "ok", f"The {vault.layout.kind} layout; due at {session.settings.schedule}.")
+    yield from _disk(root)
+    if schedule.is_maintainer(session.settings):
+        yield from _scheduler(root)
+    else:
+        yield Diagnosis("unit installed", "skipped", f"{session.settings.maintainer} maintains this vault.")
+    yield _last_run(session, vault)
+
+
+def _disk(root: Path) -> Iterator[Diagnosis]:
+    try:
+        exchanges = has_exchange(root)
+    except OSError as error:
+        yield Diagnosis(
+            "vault writable", "fail", f"{error.strerror}.", "Free some space, or give this user write access."
+        )
+        return
+    yield Diagnosis("vault writable", "ok")
+    weaker = "This file system has none, so a save at the very moment of an edit could be missed."
+    fix = "Keep the vault on a local disk (ext4, XFS, Btrfs or APFS)."
+    yield Diagnosis("atomic exchange", "ok") if exchanges else Diagnosis("atomic exchange", "warn", weaker, fix)
+
+
+def _scheduler(root: Path) -> Iterator[Diagnosis]:
+    name, running = service.installed(root), is_running(root)
+    if not shutil.which("systemctl"):
+        yield Diagnosis("unit installed", "skipped", "This machine has no systemd.", service.alternatives(root))
+    elif not name:
+        yield Diagnosis("unit installed", "warn" if running else "fail", "No unit is there.", "strata service install")
+    else:
+        yield Diagnosis("unit installed", "ok", name)
+        for state, verb in (("enabled", "enable"), ("active", "start")):
+            problem = service.systemctl(f"is-{state}", name)
+            yield Diagnosis(
+                f"unit {state}", "fail" if problem else "ok", problem, f"systemctl --user {verb} {name}" * bool(problem)
+            )
+    if running:
+        yield Diagnosis("daemon alive", "ok")
+    elif name and name.endswith(".service"):
+        yield Diagnosis("daemon alive", "fail", "No daemon holds the lock.", f"journalctl --user -u {name} says why.")
+    else:
+        yield Diagnosis("daemon alive", "skipped", "None is running; a timer or cron needs none.")
+
+
+def _last_run(session: Session, vault: Snapshot) -> Diagnosis:
+    layer = "last due run left a report"
+    day = schedule.last_due_day(session.now(), session.settings)
+    run = schedule.run_for(day, vault.history, session.settings)
+    if not run:
+        fix = "`strata maintain` makes it up. If it was missed while you were logged out: loginctl enable-linger"
+        return Diagnosis(layer, "fail", f"No run has finished for {day}.", fix)
+    report = vault.own_path(f"{vault.layout.paths.reports}/{run.day}.md")
+    if not vault.exists(report):
+        return Diagnosis(layer, "fail", f"Run {run.id} finished, but {report} is gone.", "strata maintain")
+    return Diagnosis(layer, "ok", report)

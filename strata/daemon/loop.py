@@ -1,0 +1,152 @@
+"""The daemon. All its work is done on one thread; the watcher, the alarm and signals only wake that."""
+
+import gc
+import logging
+import os
+import signal
+import time
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+
+from apscheduler.schedulers.background import BackgroundScheduler
+from msgspec.structs import replace
+
+from strata.app import schedule
+from strata.app.duty import Duty
+from strata.app.monitor import Monitor
+from strata.app.session import Session
+from strata.app.status import Status, publish, run_times, the_only_daemon
+from strata.daemon import announce
+from strata.daemon.watch import Watch
+from strata.model.errors import StrataError
+
+_BEAT_SECONDS = 2
+_STILL_SECONDS = 0.25
+_LONGEST_DEBOUNCE_SECONDS = 1.2
+_SWEEP_SECONDS = 300
+
+log = logging.getLogger("strata")
+
+
+def run_once(session: Session) -> None:
+    """For a timer or cron: does what is due, if anything is."""
+    duty = Duty()
+    result = duty.tick(session)
+    if duty.error:
+        raise StrataError(duty.error)
+    if result and session.settings.notify:
+        announce.on_the_desktop(Monitor.news_of(session, result))
+
+
+class Daemon:
+    def __init__(self, session: Session) -> None:
+        self._monitor = Monitor(session)
+        self._duty = Duty()
+        # Unlike an Event, a SimpleQueue may be used from a signal handler.
+        self._wakes: SimpleQueue[None] = SimpleQueue()
+        self._watch = Watch(session.root, lambda: self._wakes.put(None))
+        self._alarm = BackgroundScheduler(timezone="UTC")
+        self._published = Status()
+        self._stopping = False
+        self._reloading = False
+        self._swept = time.monotonic()
+
+    def run(self) -> None:
+        root = self._monitor.session.root
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            signal.signal(number, lambda number, frame: self._signalled(number))
+        with the_only_daemon(root):
+            # Before any thread starts, a cold scan can use all cores.
+            self._monitor.start()
+            self._alarm.start()
+            self._watch.tend(poll=self._monitor.session.settings.poll)
+            self._publish()
+            announce.to_systemd("READY=1")
+            log.info("Looking after %s.", root)
+            # What changed between the first check and the watch's start raised no event.
+            self._recheck()
+            while not self._stopping:
+                self._beat()
+                self._sleep()
+            announce.to_systemd("STOPPING=1")
+            self._watch.stop()
+            self._alarm.shutdown(wait=False)
+        log.info("Stopped.")
+
+    def _signalled(self, number: int) -> None:
+        self._reloading |= number == signal.SIGHUP
+        self._stopping |= number != signal.SIGHUP
+        self._wakes.put(None)
+
+    def _beat(self) -> None:
+        announce.to_systemd("WATCHDOG=1")
+        time.tzset()
+        restarted = self._watch.tend(poll=self._monitor.session.settings.poll)
+        if self._reloading:
+            log.info("Reloading.")
+            self._reloading = False
+            self._duty.look_again()
+            self._recheck(force=True)
+        elif self._watch.take_change() or restarted or self._monitor.is_outdated():
+            self._recheck()
+        elif time.monotonic() - self._swept > _SWEEP_SECONDS and self._recheck():
+            # A change that raised no event means that the watch has died without a word.
+            self._watch.stop()
+        error = self._duty.error
+        if not self._stopping and (self._duty.tick(self._monitor.session) or self._duty.error != error):
+            self._recheck(force=True)
+
+    def _sleep(self) -> None:
+        """Until the next beat or, once woken by an edit, until the edits pause."""
+        watchdog_seconds = int(os.environ.get("WATCHDOG_USEC", 0)) / 3e6
+        with suppress(Empty):
+            self._wakes.get(timeout=min(_BEAT_SECONDS, watchdog_seconds or _BEAT_SECONDS))
+            latest = time.monotonic() + _LONGEST_DEBOUNCE_SECONDS
+            while not self._stopping and time.monotonic() < min(latest, self._watch.last_event + _STILL_SECONDS):
+                time.sleep(0.05)
+
+    def _recheck(self, *, force: bool = False) -> bool:
+        self._swept = time.monotonic()
+        settings, was_absent = self._monitor.session.settings, self._monitor.vault_error
+        changed = self._monitor.recheck(force=force)
+        if settings != self._monitor.session.settings or (was_absent and not self._monitor.vault_error):
+            self._duty.look_again()
+        if changed:
+            if (news := self._monitor.take_news()) and self._monitor.session.settings.notify:
+                announce.on_the_desktop(news)
+            gc.collect()
+        if changed or self._watch.method != self._published.watching:
+            self._publish()
+        return changed
+
+    def _publish(self) -> None:
+        monitor, session = self._monitor, self._monitor.session
+        errors = tuple(dict.fromkeys(filter(None, [monitor.vault_error, monitor.settings_error, self._duty.error])))
+        status = replace(self._published, running=True, pid=os.getpid(), watching=self._watch.method, errors=errors)
+        if inspection := monitor.inspection:
+            status = replace(
+                status, ok=inspection.ok and not errors, health=inspection.health, findings=inspection.findings
+            )
+        with suppress(OSError, StrataError):
+            last_run, next_run = run_times(session)
+            next_run = session.now() + self._duty.retry_in if self._duty.retry_in is not None else next_run
+            status = replace(
+                status, last_run=last_run, next_run=next_run if schedule.is_maintainer(session.settings) else None
+            )
+        self._published = status
+        if status.next_run and status.next_run > session.now():
+            # The alarm makes the run punctual. It sleeps through a suspend or a clock change, which the beat does not.
+            self._alarm.add_job(
+                self._wakes.put,
+                "date",
+                [None],
+                run_date=status.next_run,
+                id="due",
+                replace_existing=True,
+                misfire_grace_time=None,
+            )
+        announce.to_systemd(f"STATUS={announce.summary(status)}")
+        try:
+            publish(session.root, status)
+        except OSError as error:
+            log.error("The status could not be saved: %s.", error.strerror)

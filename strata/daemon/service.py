@@ -1,0 +1,102 @@
+"""The systemd user units of one vault."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from strata.model.errors import StrataError
+from strata.plans.scaffold import shipped
+from strata.vault.locate import vault_key
+from strata.writer import files
+
+_DAEMON = ("strata.service",)
+_TIMER = ("strata-once.service", "strata-once.timer")
+
+
+def unit_file(root: Path, template: str) -> Path:
+    """Named for the vault, so that several vaults each have their own."""
+    label = re.sub(r"[^A-Za-z0-9]+", "-", root.name).strip("-").lower()[:40]
+    folder = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "systemd/user"
+    return folder / template.replace("strata", "-".join(filter(None, ["strata", label, vault_key(root)[:8]])))
+
+
+def units(root: Path, *, timer: bool) -> dict[Path, str]:
+    """The last one is the one to enable."""
+    if re.search(r"[\x00-\x1f\"'\\]", sys.executable):
+        raise StrataError(f"systemd cannot start a program whose path holds a quote or a backslash: {sys.executable}")
+    values = {
+        "PYTHON": _quoted(sys.executable),
+        # systemd expands variables in arguments, and not in the program's path.
+        "VAULT": _quoted(str(root)).replace("$", "$$"),
+        "DESCRIPTION": re.sub(r"[\x00-\x1f\\]", " ", root.name).replace("%", "%%"),
+    }
+    return {
+        unit_file(root, name): re.sub(
+            "@([A-Z]+)@", lambda slot: values[slot[1]], (shipped("systemd") / name).read_text()
+        )
+        for name in (_TIMER if timer else _DAEMON)
+    }
+
+
+def installed(root: Path) -> str | None:
+    """The name of the unit that starts Strata for this vault."""
+    return next(
+        (file.name for file in (unit_file(root, names[-1]) for names in (_DAEMON, _TIMER)) if file.exists()), None
+    )
+
+
+def install(root: Path, *, timer: bool) -> list[Path]:
+    if not shutil.which("systemctl"):
+        raise StrataError(f"This machine has no systemd. {alternatives(root)}")
+    wanted = units(root, timer=timer)
+    _remove(root, _DAEMON if timer else _TIMER)
+    for file, text in wanted.items():
+        files.replace(file, text.encode())
+    name = [*wanted][-1].name
+    for arguments in (["daemon-reload"], ["enable", name], ["restart", name]):
+        if problem := systemctl(*arguments):
+            raise StrataError(
+                f"{name} is written, but `systemctl --user {arguments[0]}` failed: {problem}\n"
+                f"Run this again from a login session. Without a user manager: {alternatives(root)}"
+            )
+    return list(wanted)
+
+
+def uninstall(root: Path) -> list[Path]:
+    return [*_remove(root, _DAEMON), *_remove(root, _TIMER)]
+
+
+def alternatives(root: Path) -> str:
+    command = shlex.join([sys.executable, "-P", "-m", "strata", "daemon", "--once", "--vault", str(root)])
+    return f"Have cron, launchd or another scheduler run this every half hour: {command}"
+
+
+def systemctl(*arguments: str) -> str:
+    """What went wrong, or nothing."""
+    try:
+        done = subprocess.run(["systemctl", "--user", *arguments], capture_output=True, text=True, timeout=330)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return getattr(error, "strerror", None) or "it did not answer"
+    return " ".join((done.stderr or done.stdout).split()) or f"exit {done.returncode}" if done.returncode else ""
+
+
+def _remove(root: Path, templates: tuple[str, ...]) -> list[Path]:
+    present = [file for file in (unit_file(root, name) for name in templates) if file.exists()]
+    if present:
+        systemctl("disable", "--now", present[-1].name)
+        for file in present:
+            files.remove(file)
+            # Where no manager answered, the link that enabled it is still there.
+            for link in file.parent.glob(f"*.wants/{file.name}"):
+                files.remove(link)
+        systemctl("daemon-reload")
+    return present
+
+
+def _quoted(text: str) -> str:
+    escaped = re.sub(rb"[\x00-\x1f\"\\\x7f-\xff]", lambda byte: b"\\x%02x" % byte[0][0], os.fsencode(text))
+    return '"' + escaped.decode().replace("%", "%%") + '"'

@@ -1,0 +1,48 @@
+"""Marks each old version of a fact, with the day it ended and a pointer to the next. Nothing is removed."""
+
+import re
+from collections.abc import Iterator
+
+from strata.markdown.placing import end_of_words
+from strata.markdown.quoting import wikilink
+from strata.markdown.tags import format_fields
+from strata.memory.facts import Version, states, versions
+from strata.model.change import Action, Splice
+from strata.model.note import Note
+from strata.plans.plan import Plan, edit
+from strata.vault.layout import Role
+
+_MARKS = re.compile(rb" ?(?:\[(?:status|valid_to):: *[^\[\]\n]*\]|\(replaced by: \[\[[^\[\]]+\]\]\))", re.IGNORECASE)
+
+
+def mark_superseded(plan: Plan) -> None:
+    vault = plan.vault
+    by_note: dict[str, list[tuple[str, Version]]] = {}
+    for subject in states(vault):
+        for version in versions(vault, subject):
+            role = vault.layout.role(version.entry.path)
+            if (
+                version.successor
+                and role.is_live
+                and Role.INBOX not in (role, vault.layout.role(version.successor.path))
+            ):
+                by_note.setdefault(version.entry.path, []).append((subject, version))
+    for path, replaced in by_note.items():
+        note = vault.note(path)
+        changed = [(subject, splices) for subject, version in replaced if (splices := list(_marking(note, version)))]
+        actions = [Action("superseded", path, subject) for subject, _ in changed]
+        plan.attempt([edit(note, *(splice for _, splices in changed for splice in splices))], actions)
+
+
+def _marking(note: Note, version: Version) -> Iterator[Splice]:
+    entry, successor = version.entry, version.successor
+    assert successor
+    pointer = wikilink(successor.path, block=successor.block_id, label=str(version.valid_to))
+    wanted = (
+        f" {format_fields({'status': version.status, 'valid_to': version.valid_to})} (replaced by: {pointer})".encode()
+    )
+    end = end_of_words(note, entry)
+    present = list(_MARKS.finditer(note.data, entry.start, end))
+    if b"".join(mark[0] for mark in present) != wanted:
+        yield from (Splice(*mark.span()) for mark in present)
+        yield Splice(end, end, wanted)

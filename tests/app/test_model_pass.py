@@ -1,0 +1,67 @@
+import json
+import sys
+
+import pytest
+
+from tests.vaults import REVIEW, STATUS
+
+
+@pytest.fixture
+def model(vault, home):
+    vault.project()
+    vault.journal(
+        "03-30",
+        "- The vendor said that invoices need a purchase order\n- Pay is low #private\n"
+        "- Connected with postgres://app:Vq8madeUpPass@db.example.com/main\n",
+    )
+
+    def script(source, timeout=60):
+        (home / "model.py").write_text(f"import sys, time\nopen('asked', 'w').write(sys.stdin.read())\n{source}")
+        config = home / ".config/strata/config.yaml"
+        config.parent.mkdir(parents=True)
+        command = [sys.executable, str(home / "model.py"), "; touch shell"]
+        config.write_text(json.dumps({"model_command": command, "model_timeout_seconds": timeout}))
+
+    return script
+
+
+def test_only_a_proposal_with_real_evidence_joins_the_review(vault, home, model):
+    proposals = [
+        {
+            "text": "Invoices need a purchase order ![[x]]",
+            "quote": "invoices need a purchase order",
+            "project": "atlas",
+        },
+        {"text": "The vendor gives a discount", "quote": "we get ten percent off"},
+        {"text": "The gate opens with the blue badge", "quote": "gate wants the blue badge"},
+    ]
+    model(f"print('```json', {json.dumps({'proposals': proposals})!r}, '```', sep='\\n')")
+    vault.run("remember 'Apparently that old gate wants the blue badge, says facilities, always'")
+    suggestions = vault.maintain()["suggestions"]
+    assert suggestions[0]["evidence"] == [{"path": "10-journal/2026-03-30.md", "line": 1}]
+    assert "discount" not in vault.read(REVIEW) and "purchase order" in vault.read(REVIEW)
+    asked = (home / "asked").read_text()
+    assert "blue badge" in asked and "Pay is low" not in asked and "Vq8" not in asked and not (home / "shell").exists()
+    vault.run(f"accept {suggestions[0]['id']}")
+    assert "purchase order" in vault.read(STATUS) and "![[" not in vault.read(STATUS)
+
+
+@pytest.mark.parametrize(
+    ("source", "timeout", "cause"),
+    [
+        ("sys.exit(3)", 60, "exited with 3"),
+        ("print('Sure!')", 60, "not the JSON"),
+        ("time.sleep(600)", 0.5, "no answer"),
+    ],
+)
+def test_a_failure_is_one_finding(vault, model, source, timeout, cause):
+    model(source, timeout)
+    [finding] = [each for each in vault.maintain()["findings"] if each["code"] == "model-failed"]
+    assert cause in finding["message"]
+
+
+def test_a_check_and_a_dry_run_ask_no_model(vault, home, model):
+    model("print('[]')")
+    vault.check()
+    vault.run("maintain --dry-run")
+    assert not (home / "asked").exists()

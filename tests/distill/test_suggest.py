@@ -1,0 +1,173 @@
+from datetime import date, timedelta
+
+import pytest
+
+from tests.vaults import CORE, HEAD, MEMORY, STATUS
+
+
+def twice(vault, first, second=None):
+    vault.journal("03-25", f"- {first}\n")
+    vault.journal("03-28", f"- {second or first}\n")
+
+
+def moves(vault, today=None):
+    return [(each["to"], each["destination"]) for each in vault.suggestions(today)]
+
+
+@pytest.fixture(autouse=True)
+def atlas(vault):
+    vault.project()
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "destination"),
+    [
+        (
+            "atlas: the staging database listens on port 5544.",
+            "Noted that the staging database is on port 5544",
+            STATUS,
+        ),
+        ("The atlas export job times out after 90 seconds", "atlas: export jobs time out after 90 seconds", STATUS),
+        (
+            "Release builds need the hardware token, see [[atlas/dev-status]]",
+            "Release builds need the hardware token",
+            STATUS,
+        ),
+        ("atlas 的测试数据库监听 5544 端口", "再次确认：atlas 测试数据库的端口是 5544", STATUS),
+        ("The office printer jams when the tray is full", None, "30-knowledge/general.md"),
+        ("办公室打印机必须先关闭纸盒", "打印机必须先关闭纸盒才能用", "30-knowledge/general.md"),
+    ],
+)
+def test_a_fact_in_two_journals_rises(vault, first, second, destination):
+    twice(vault, first, second)
+    assert moves(vault) == [("L3", destination)]
+
+
+@pytest.mark.parametrize(
+    ("line", "why"),
+    [
+        ("atlas heartbeat check passed for all three workers", "heartbeat"),
+        ("Good morning, hope the atlas build is going well", "greeting"),
+        ("`docker compose up atlas --detach`", "bare command"),
+        ("atlas nightly backup finished in 24s", "status line"),
+        ("[ ] Rotate the atlas signing certificate", "open to-do"),
+        ("because the atlas cache was cold and", "fragment"),
+        ("Reviewed the atlas pull requests", "what was done"),
+        ("Maybe atlas needs a bigger disk", "tentative"),
+        ("The atlas salary sheet is in the drawer #private", "private"),
+        ("Handles missing files gracefully", "what it is about"),
+        ("性能优化和错误处理", "fragment"),
+    ],
+)
+def test_the_gate_and_its_reasons(vault, line, why):
+    twice(vault, line)
+    assert moves(vault) == []
+    explained = vault.run("review --explain --json").json
+    assert why in next(each["why"] for each in explained if each["path"].endswith("03-25.md"))
+
+
+@pytest.mark.parametrize(
+    "later", ["atlas staging database moved to port 6000", "The atlas staging database is no longer on port 5544"]
+)
+def test_a_value_that_a_later_day_replaced_does_not_rise(vault, later):
+    twice(vault, "The atlas staging database is on port 5544")
+    vault.journal("03-30", f"- {later}\n")
+    assert moves(vault) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("atlas billing runs on postgres", "atlas billing runs on sqlite"),
+        ("The atlas database listens on port 5544", "The borealis database listens on port 5544"),
+    ],
+)
+def test_like_words_are_not_one_fact(vault, first, second):
+    vault.project("borealis")
+    twice(vault, first, second)
+    assert moves(vault) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "rises"),
+    [
+        ("- Shipped atlas 2.0 to customers", True),
+        ("- atlas 2.0 正式上线", True),
+        ("## atlas importer rewrite ✅\n- It was slow\n- Replaced the row loop with batches\n- Measured", True),
+        ("- Will ship atlas 2.0 next week #milestone", False),
+        ("- Postgres 18 was released", False),
+    ],
+)
+def test_milestones(vault, text, rises):
+    vault.journal("03-30", text + "\n")
+    assert moves(vault) == [("L3", STATUS)] * rises
+
+
+def test_an_id_stays_when_the_fact_comes_up_again(vault):
+    twice(vault, "The atlas staging database listens on port 5544")
+    before = vault.suggestions()[0]["id"]
+    vault.journal("03-30", "- atlas staging database: port 5544\n")
+    assert [(each["id"], len(each["evidence"])) for each in vault.suggestions()] == [(before, 3)]
+
+
+def test_a_confirmed_entry_rises_once_history_shows_it_unchanged(vault):
+    vault.project(status="- **Radio module**: verified to be the QX7\n- **Screen**: not confirmed, the larger panel\n")
+    vault.maintain()
+    assert (moves(vault, "2026-04-29"), moves(vault, "2026-04-30")) == ([], [("L2", CORE)])
+
+
+def test_preferences_and_general_lessons_rise_if_they_fit(vault):
+    vault.project(
+        core="- The user prefers short commit messages\n\n## Lessons\n\n- Never migrate without a tested backup\n- "
+        "Never restart atlas at noon\n"
+    )
+    assert moves(vault) == [("L1", MEMORY)] * 2
+    vault.memory("- x\n" * 190)
+    assert moves(vault) == []
+
+
+def test_over_budget_the_least_used_is_moved_down_word_for_word(vault):
+    old = "- **Board**: atlas is on rev C [last_used: 2026-03-20]\n  - since spring\n"
+    vault.memory(old + "".join(f"- fact {number} [last_used: 2026-03-30]\n" for number in range(191)))
+    [suggestion] = vault.suggestions()
+    vault.run(f"accept {suggestion['id']}")
+    assert (suggestion["to"], vault.codes()) == ("L2", [])
+    assert old in vault.read(CORE) and "Board" not in vault.read(MEMORY)
+
+
+def test_a_diary_inside_memory_is_moved_whole(vault):
+    diary = "## Achievements\n\n" + "".join(f"### 2026-03-{day:02}\n\n" + "- did a thing\n" * 9 for day in range(1, 25))
+    vault.memory(diary)
+    vault.run(f"accept {vault.suggestions()[0]['id']}")
+    assert vault.read(MEMORY) == HEAD and diary in vault.read("30-knowledge/Achievements.md")
+
+
+def test_ninety_days_of_a_project(vault):
+    """Its owner accepts all that is suggested, and its agent keeps adding to MEMORY.md."""
+    vault.project("borealis")
+    vault.write("strata.yaml", "memory_max_lines: 30\n")
+    planted = {
+        (3, 9): "atlas: the staging database listens on port 5544",
+        (5, 12): "atlas: confirmed that the radio module is the QX7",
+        (6, 8): "atlas: decided that release builds are signed with the hardware token",
+        (14, 17): "borealis: decided that release builds are signed with the hardware token",
+    }
+    for number in range(90):
+        day = date(2026, 4, 1) + timedelta(number)
+        lines = [
+            "Heartbeat OK",
+            f"Backup finished in {number}s",
+            *(text for days, text in planted.items() if number in days),
+        ]
+        vault.write(f"10-journal/{day}.md", "".join(f"- {line}\n" for line in lines))
+        if number % 2:
+            vault.append(
+                MEMORY, f"- Scratch value{number} kept around" + f" [last_used: {day}]" * (number % 4 == 1) + "\n"
+            )
+        if ids := [each["id"] for each in vault.maintain(str(day))["suggestions"]]:
+            vault.run(f"accept {' '.join(ids)}", today=str(day))
+    assert not {"memory-over-budget", "anchor-lost", "entry-duplicate", "fact-conflict"} & set(vault.codes(str(day)))
+    strata = [vault.read(path) for path in (STATUS, CORE, MEMORY)]
+    reached = {word: sum(word in text for text in strata) for word in ("5544", "QX7", "hardware token", "Heartbeat")}
+    assert reached == {"5544": 1, "QX7": 2, "hardware token": 3, "Heartbeat": 0}
+    assert "Landscape only" in strata[2]

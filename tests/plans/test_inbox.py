@@ -1,0 +1,114 @@
+import subprocess
+import tempfile
+from datetime import date, timedelta
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.vaults import INBOX, MEMORY, STATUS, STRATA, Vault
+
+GENERAL = "30-knowledge/general.md"
+
+
+def test_items_are_copied_raw_then_filed_and_the_inbox_is_emptied(vault):
+    vault.project()
+    vault.write("30-knowledge/Network.md", "# Network\n")
+    vault.write(
+        INBOX,
+        "# Inbox\r\n\r\nA plain line\r\n\r\n- atlas: "
+        "ships on Friday\r\n  - after lunch\r\n- Switch is upstairs #network\r\n",
+    )
+    vault.run("remember 'Uses two cells' --project atlas")
+    raw = vault.read(INBOX)
+    vault.maintain()
+    assert raw.rstrip() in vault.read("10-journal/inbox/2026-03-31.md") and vault.read(INBOX).strip() == "# Inbox"
+    filed = {path: vault.snapshot().note(path).entries for path in (GENERAL, "30-knowledge/Network.md", STATUS)}
+    assert [[entry.text for entry in entries] for entries in filed.values()] == [
+        ["A plain line"],
+        ["Switch is upstairs #network"],
+        ["[[project-core]]", "atlas: ships on Friday", "after lunch", "Uses two cells"],
+    ]
+    typed = filed[GENERAL][0]
+    assert typed.block_id and typed.fields == {"kind": "knowledge", "recorded": "2026-03-31", "source": "inbox"}
+    vault.run("undo")
+    assert (vault.read(INBOX), vault.read(GENERAL)) == (raw, "")
+
+
+def test_concurrent_captures_are_never_lost(vault):
+    commands = [["remember", f"fact number{number}x"] for number in range(10)]
+    commands[3:3] = commands[7:7] = [["maintain"]]
+    processes = [
+        subprocess.Popen([*STRATA, *command, "-v", vault.root], stdout=subprocess.DEVNULL) for command in commands
+    ]
+    codes = [process.wait(200) for process in processes]
+    assert all(code == 0 for code, command in zip(codes, commands, strict=True) if command[0] == "remember")
+    vault.maintain()
+    assert [vault.read(GENERAL).count(f"number{number}x") for number in range(10)] == [1] * 10
+
+
+@pytest.mark.parametrize(
+    "arguments", ["''", "x --project nope", "x --subject 'a]b'", "x --subject k --valid-from 2030-01-01"]
+)
+def test_a_bad_capture_writes_nothing(vault, arguments):
+    before = vault.tree()
+    vault.run(f"remember {arguments}", code=2)
+    assert vault.tree() == before
+
+
+def history(vault, flags=""):
+    versions = vault.run(f"history gateway {flags} --json").json
+    return [(each["text"], each["valid_from"][5:], (each["valid_to"] or "")[5:], each["status"]) for each in versions]
+
+
+def test_a_late_correction_takes_its_place_in_time(vault):
+    for text, flags, day in (("A", "", "01"), ("C", "", "20"), ("B", "--valid-from 2026-03-10", "25")):
+        vault.run(f"remember {text} --subject gateway {flags}", today=f"2026-03-{day}")
+        vault.maintain(f"2026-03-{day}")
+    vault.run("remember other --subject Gateway")
+    assert history(vault) == [
+        ("A", "03-01", "03-10", "superseded"),
+        ("B", "03-10", "03-20", "superseded"),
+        ("C", "03-20", "", "active"),
+    ]
+    assert history(vault, "--as-of 2026-03-15")[0][0] == "B"
+    assert history(vault, "--as-of 2026-03-15 --known-on 2026-03-22")[0][0] == "A"
+    assert vault.read(GENERAL).count("[status:: superseded]") == vault.read(GENERAL).count("(replaced by: [[") == 2
+    assert "[valid_to:: 2026-03-10]" in vault.read(GENERAL) and vault.codes() == []
+    assert "already" in vault.run("remember C --subject gateway").out
+
+
+@settings(max_examples=15)
+@given(st.lists(st.tuples(st.integers(0, 5), st.booleans()), min_size=1, max_size=5))
+def test_periods_never_overlap(captures):
+    with tempfile.TemporaryDirectory() as folder:
+        vault = Vault(Path(folder))
+        vault.memory("")
+        for number, (back, filed) in enumerate(captures):
+            vault.run(f"remember v{number} --subject gateway --valid-from {date(2026, 3, 31) - timedelta(back)}")
+            if filed:
+                vault.maintain()
+        versions = history(vault)
+        assert len(versions) == len(captures) and all(old[1] <= old[2] == new[1] for old, new in pairwise(versions))
+        assert versions[-1][0] == f"v{max(range(len(captures)), key=lambda n: (-captures[n][0], n))}"
+
+
+@pytest.mark.parametrize(
+    ("memory", "status", "codes"),
+    [
+        ("- **Gateway**: 192.0.2.1", "- **gateway:** 192.0.2.77", ["fact-conflict"]),
+        ("- **Gateway**: 192.0.2.1", "- **Gateway**: 192.0.2.1, in the hall", []),
+        ("- Backups run nightly to the cold bucket", "- Backups run nightly to the cold bucket.", ["entry-duplicate"]),
+        ("- north [subject:: region]", "- south [subject:: region]", ["fact-conflict"]),
+        ("- **Web**\n  - **Port**: 80\n- **Mail**\n  - **Port**: 25", "", []),
+        ("### A\n- **Owner**: ops\n### B\n- **Owner**: sales", "", []),
+    ],
+)
+def test_duplicates_and_conflicts_are_reported_and_never_merged(vault, memory, status, codes):
+    vault.memory(memory + "\n")
+    vault.project(status=status + "\n")
+    before = vault.read(MEMORY) + vault.read(STATUS)
+    assert [finding["code"] for finding in vault.maintain()["findings"]] == codes
+    assert vault.read(MEMORY) + vault.read(STATUS) == before
