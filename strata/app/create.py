@@ -13,11 +13,14 @@ from strata.writer import files
 from strata.writer.writer import Writer
 
 
-def init(root: Path, *, whole: bool = False) -> tuple[str, Outcome]:
-    """The layout that the vault now has, and what was added."""
+def session_for_new(root: Path) -> Session:
     with plain_errors():
         files.make_folder(root)
-    session = Session.open(root)
+    return Session.open(root)
+
+
+def init(session: Session, *, whole: bool = False) -> tuple[str, Outcome]:
+    """The layout that the vault now has, and what was added."""
     with writing.exclusive(session, "init"):
         vault = Snapshot(Disk(session.root, session.settings, lambda done, total: None), session.now().date())
         # Obsidian puts a welcome note into each new vault.

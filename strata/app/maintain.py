@@ -6,6 +6,7 @@ from datetime import date
 from msgspec.structs import astuple
 
 from strata.app import writing
+from strata.app.blocks import refresh_blocks
 from strata.app.inspect import inspect
 from strata.app.schedule import DAILY
 from strata.app.session import Session, plain_errors
@@ -38,6 +39,7 @@ def maintain(
     *,
     dry_run: bool = False,
     force: bool = False,
+    ask_model: bool = True,
     command: str = DAILY,
     due: date | None = None,
     is_busy: writing.IsBusy = lambda path: False,
@@ -63,12 +65,16 @@ def maintain(
         vault = session.snapshot()
         _ = vault.layout, vault.history.runs
         # A model is slow, so it is asked before the lock is taken.
-        proposals, findings = _proposals(vault, ask=command == DAILY)
+        proposals, findings = _proposals(vault, ask=ask_model and command == DAILY)
     with writing.exclusive(session, command):
         writer = Writer.begin(session.root, command, session.now())
         writer.record(due=due)
         plan, failures = _upkeep(writer, planned)
         plan.findings += findings
+        for file, cause in refresh_blocks(session).items():
+            plan.findings.append(
+                Finding(Code.WRITE_FAILED, "", f"The block in {file} is out of date: {cause}", subject=file)
+            )
         return _report(session, writer, plan, failures, proposals)
 
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from strata.model.results import Inspection, Maintenance
+from strata.model.results import Hit, Inspection, Maintenance
 
 if TYPE_CHECKING:
     from strata.app.session import Session
@@ -42,6 +42,12 @@ class MemoryStrata:
         from strata.app.create import init_project
 
         init_project(self._session(), name)
+
+    def search(self, query: str, limit: int = 10) -> list[Hit]:
+        """The entries that best match, best first. Writes nothing in the vault."""
+        from strata.app.recall import search
+
+        return search(self._session(), query, limit=limit)
 
     def _session(self) -> "Session":
         from strata.app.session import Session

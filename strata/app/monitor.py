@@ -95,7 +95,7 @@ class Monitor:
 
 
 def _fingerprint(vault: Snapshot) -> int:
+    """Of all that a check depends on."""
     disk = vault.disk
-    files = frozenset(disk.stamp_keys.items()), frozenset(disk.listing.attachments), frozenset(disk.listing.unreadable)
-    views = tuple(pattern.pattern for pattern in disk.ignored), tuple(vault.journals)
-    return hash((files, views, repr(vault.settings), vault.today, *vault.history.files(RUNS)[-1:]))
+    others = frozenset(disk.listing.attachments), frozenset(disk.listing.unreadable), *vault.history.files(RUNS)[-1:]
+    return hash((disk.fingerprint or disk.scanned_ns, others, vault.today))

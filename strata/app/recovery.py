@@ -5,13 +5,17 @@ from datetime import datetime
 from msgspec import Struct
 
 from strata.app import writing
+from strata.app.blocks import with_blocks_refreshed
+from strata.app.forgetting import signed
 from strata.app.session import Session, plain_errors
+from strata.app.views import refresh_views
 from strata.markdown.quoting import excerpt
 from strata.memory.lookup import name_of, one_entry
 from strata.model.change import Action
 from strata.model.results import Outcome
 from strata.plans import restore as restoring
 from strata.plans import undo as undoing
+from strata.plans.forget import note_undo
 from strata.plans.plan import Plan
 from strata.vault.layout import LIVE
 
@@ -27,7 +31,11 @@ class LoggedRun(Struct, frozen=True):
 
 
 def undo(session: Session, name: str | None = None, *, dry_run: bool = False) -> Outcome:
-    return writing.change(session, "undo", lambda plan: undoing.undo(plan, name), dry_run=dry_run)
+    def planner(plan: Plan) -> None:
+        note_undo(plan, undoing.undo(plan, name), signed(session))
+        refresh_views(plan)
+
+    return with_blocks_refreshed(session, writing.change(session, "undo", planner, dry_run=dry_run))
 
 
 def restore(session: Session, typed: str, *, dry_run: bool = False) -> Outcome:

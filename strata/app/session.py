@@ -16,10 +16,13 @@ from strata.vault.snapshot import Snapshot
 
 
 class Session:
-    def __init__(self, root: Path, settings: Settings, progress: Progress | None = None) -> None:
+    def __init__(
+        self, root: Path, settings: Settings, progress: Progress | None = None, stopped_clock: datetime | None = None
+    ) -> None:
         self.root = root
         self.settings = settings
         self._progress = progress
+        self._stopped_clock = stopped_clock
 
     @classmethod
     def open(
@@ -33,7 +36,7 @@ class Session:
             return cls(root, load_settings(root, overrides), progress)
 
     def now(self) -> datetime:
-        return clock.now(self.settings.timezone)
+        return self._stopped_clock or clock.now(self.settings.timezone)
 
     def snapshot(self) -> Snapshot:
         with plain_errors():

@@ -14,7 +14,7 @@ from strata.plans.plan import Plan
 from strata.report.diff import diff_of_steps
 from strata.vault.history import FOLDER
 from strata.vault.layout import STRATA, Role
-from strata.writer.local import locked
+from strata.writer.local import locked, pending_erasure
 from strata.writer.writer import Failure, Writer, recover
 
 ATTEMPTS = 3
@@ -30,6 +30,10 @@ def exclusive(session: Session, command: str, patience: float | None = None) -> 
     """Holds the lock, with whatever an interrupted run left behind put right."""
     with plain_errors(NOTHING_IS_LOST), locked(session.root, command, patience or _PATIENCE_SECONDS):
         recover(session.root, session.now().date())
+        if pending_erasure(session.root).exists():
+            from strata.app.erasing import resume
+
+            resume(session)
         yield
 
 

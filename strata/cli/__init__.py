@@ -7,17 +7,19 @@ from contextlib import suppress
 
 import click
 
-from strata.cli import distill, history, start, unattended, upkeep
+from strata.cli import agents, distill, govern, history, porting, start, unattended, upkeep
 from strata.cli.options import vault_option
 from strata.cli.output import printable
 from strata.model.errors import StrataError, explain
 
 _SECTIONS = {
-    "Every day": [start.init, upkeep.maintain, distill.review, unattended.status],
-    "Set up": [start.init_project, unattended.service, unattended.daemon, unattended.doctor],
-    "Look closer": [upkeep.check, upkeep.links, distill.history, history.log],
+    "Start here": [start.demo, start.init, upkeep.maintain, agents.search, distill.review],
+    "Set up": [start.init_project, unattended.service, agents.connect, unattended.doctor, unattended.daemon],
+    "Look closer": [unattended.status, upkeep.report, upkeep.check, upkeep.links, distill.history, history.log],
     "Add and promote": [distill.remember, distill.accept, distill.reject, history.touch],
-    "Take back": [history.undo, history.restore],
+    "Serve agents": [agents.context, agents.mcp],
+    "Take back": [history.undo, history.restore, govern.forget, govern.reinstate, govern.erase],
+    "Move": [porting.export, porting.import_],
 }
 
 
@@ -44,6 +46,7 @@ def cli() -> None:
 for _commands in _SECTIONS.values():
     for _command in _commands:
         cli.add_command(_command)
+cli.add_command(agents.hook)
 
 
 def main() -> None:

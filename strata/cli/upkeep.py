@@ -1,11 +1,12 @@
 """Commands that look the vault over, and the daily run."""
 
+from datetime import date
 from typing import TYPE_CHECKING
 
 import click
 
 from strata.cli import output
-from strata.cli.options import dry_run_option, json_option, open_session, project_option, vault_option
+from strata.cli.options import Day, dry_run_option, json_option, open_session, project_option, vault_option
 from strata.model.wording import counted
 
 if TYPE_CHECKING:
@@ -50,6 +51,29 @@ def maintain(dry_run: bool, force: bool, as_json: bool) -> None:
 
     result = use_case.maintain(open_session(), dry_run=dry_run, force=force)
     output.print_json(result) if as_json else print_maintenance(result)
+
+
+@click.command()
+@click.argument("day", metavar="[DATE]", required=False, type=Day())
+@vault_option
+@json_option
+def report(day: date | None, as_json: bool) -> None:
+    """Show the latest report, or that of a day.
+
+    \b
+      strata report
+      strata report 2026-03-31
+    """
+    from strata.app import reports
+
+    path, markdown = reports.report(open_session(), day)
+    if as_json:
+        output.print_json({"path": path, "markdown": markdown})
+        return
+    from rich.console import Console
+    from rich.markdown import Markdown
+
+    Console().print(Markdown(output.printable(reports.without_obsidian(markdown)), hyperlinks=False))
 
 
 def print_maintenance(result: "Maintenance") -> None:

@@ -34,7 +34,8 @@ def from_memory(vault: Snapshot) -> Iterator[Verdict]:
             if verdict.suggestion and verdict.suggestion.id in decided:
                 continue
             lines, characters = lines + len(text.splitlines()), characters + len(text.decode())
-            if budget.fits(-lines, -characters):
+            # A fifth of the budget is freed, or there would never be room for what should rise.
+            if budget.fits(budget.max_lines // 5 - lines, budget.max_characters // 5 - characters):
                 break
 
 

@@ -12,6 +12,7 @@ import msgspec
 
 from strata.markdown.entries import read_note
 from strata.markdown.generated import require_known_format
+from strata.markdown.lines import Lines, Span
 from strata.markdown.quoting import inert, plain, wikilink
 from strata.markdown.secrets import redact
 from strata.markdown.tags import without_bookkeeping
@@ -55,6 +56,14 @@ class Record:
             for entry in read_note(self.label.home.path, text.encode()).entries
         )
 
+    def span_of(self, archive: Note, entry: Entry) -> Span:
+        """Where one of its entries stands in the archive note."""
+        dedented = textwrap.dedent(self.source.decode().replace("\r\n", "\n")).encode()
+        lines = Lines(archive.data)
+        return lines.start_of(entry.line), lines.start_of(
+            entry.line + len(dedented[entry.start : entry.end].splitlines())
+        )
+
     @property
     def text(self) -> str:
         return self.entries[0].text if self.entries else ""
@@ -69,6 +78,10 @@ def format_record(label: Label, source: bytes) -> bytes:
     ending = b"" if source.endswith(b"\n") else b"\n"
     opening = f"\n## From {title}\n\n<!-- strata:entry {key} {data.decode()} -->\n\n"
     return opening.encode() + source + ending + f"\n<!-- strata:end {key} -->\n".encode()
+
+
+def without_empty_records(text: str) -> str:
+    return re.sub(r"\n?## From [^\n]*\s*<!-- strata:entry (\w+) [^\n]*\s*<!-- strata:end \1 -->\n?", "", text)
 
 
 def records_in(note: Note) -> list[Record]:

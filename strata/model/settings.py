@@ -44,7 +44,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     max_suggestions: Count = 10
     auto_accept: bool = False
 
-    context_budget: Annotated[int, Meta(ge=50)] = 8_000
+    context_budget: Annotated[int, Meta(ge=100)] = 8_000
     context_global_share: Share = 0.5
     context_project_share: Share = 0.5
     semantic: bool = False

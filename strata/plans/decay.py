@@ -67,7 +67,7 @@ def _archive(vault: Snapshot, note: Note, entries: list[Entry]) -> tuple[str, Ch
     wanted = Counter(source_of(note, entry).rstrip() for entry in entries)
     # An interrupted run, or an editor that saved an old version, can leave an entry in both places.
     path = next((path for path in vault.paths_of(Role.ARCHIVE)[::-1][:8] if _copies(vault, path, note) & wanted), None)
-    path = path or vault.own_path(f"{vault.layout.paths.archive}/{vault.today}.md")
+    path = path or _todays_archive(vault)
     present = _copies(vault, path, note)
     records = []
     for entry in entries:
@@ -75,12 +75,20 @@ def _archive(vault: Snapshot, note: Note, entries: list[Entry]) -> tuple[str, Ch
         present[source.rstrip()] -= 1
         if present[source.rstrip()] < 0:
             records.append(format_record(Label(home_of(entry), vault.today, entry.private), source))
+    return path, add_to_archive(vault, records, path) if records else None
+
+
+def add_to_archive(vault: Snapshot, records: list[bytes], path: str = "") -> Change:
     introduction = (
         f"# Archived on {vault.today}\n\nEntries that went unused, word for word. `strata restore` brings one back."
     )
-    return path, own_notes.append(
-        vault, path, ARCHIVE, introduction, b"".join(records), Care.RECORD
-    ) if records else None
+    return own_notes.append(
+        vault, path or _todays_archive(vault), ARCHIVE, introduction, b"".join(records), Care.RECORD
+    )
+
+
+def _todays_archive(vault: Snapshot) -> str:
+    return vault.own_path(f"{vault.layout.paths.archive}/{vault.today}.md")
 
 
 def _copies(vault: Snapshot, path: str, note: Note) -> Counter[bytes]:

@@ -20,11 +20,11 @@ def note_or_new(vault: Snapshot, path: str) -> Note:
     return vault.note(path) if vault.exists(path) else read_note(path, f"# {title[:1].upper()}{title[1:]}\n".encode())
 
 
-def add_to(vault: Snapshot, note: Note, splice: Splice) -> Change:
+def add_to(vault: Snapshot, note: Note, *splices: Splice) -> Change:
     """An addition to what `note_or_new` gave."""
     if vault.exists(note.path):
-        return Change(note.path, note.data, (splice,))
-    return Change(note.path, None, (splice,), Care.RECORD, note.data)
+        return Change(note.path, note.data, splices)
+    return Change(note.path, None, splices, Care.RECORD, note.data)
 
 
 def rewrite(vault: Snapshot, wanted: str, text: str) -> Change:

@@ -21,11 +21,8 @@ def mark_superseded(plan: Plan) -> None:
     for subject in states(vault):
         for version in versions(vault, subject):
             role = vault.layout.role(version.entry.path)
-            if (
-                version.successor
-                and role.is_live
-                and Role.INBOX not in (role, vault.layout.role(version.successor.path))
-            ):
+            waits = version.successor and vault.layout.role(version.successor.path) is Role.INBOX
+            if role.is_live and role is not Role.INBOX and not waits:
                 by_note.setdefault(version.entry.path, []).append((subject, version))
     for path, replaced in by_note.items():
         note = vault.note(path)
@@ -36,7 +33,11 @@ def mark_superseded(plan: Plan) -> None:
 
 def _marking(note: Note, version: Version) -> Iterator[Splice]:
     entry, successor = version.entry, version.successor
-    assert successor
+    if not successor:
+        # If the next version was withdrawn or erased, this one stays superseded, and points to nothing.
+        pointers = (mark for mark in _MARKS.finditer(note.data, entry.start, entry.end) if mark[0].endswith(b")"))
+        yield from (Splice(*mark.span()) for mark in pointers)
+        return
     pointer = wikilink(successor.path, block=successor.block_id, label=str(version.valid_to))
     wanted = (
         f" {format_fields({'status': version.status, 'valid_to': version.valid_to})} (replaced by: {pointer})".encode()

@@ -88,6 +88,17 @@ def excluded_files(root: Path) -> list[re.Pattern[str]]:
     return patterns
 
 
+def settings_text(root: Path) -> str:
+    """All that is read of them, to tell when it changes."""
+    return repr(
+        [
+            _read(root, "daily-notes.json", _Folder),
+            _read(root, "templates.json", _Folder),
+            _read(root, "app.json", _App),
+        ]
+    )
+
+
 def _read(root: Path, name: str, schema: type[_Config]) -> _Config | None:
     try:
         return msgspec.json.decode(read_file(root / ".obsidian" / name).decode("utf-8-sig"), type=schema)

@@ -6,8 +6,10 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime
 from functools import cached_property, wraps
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
+from zlib import crc32
 
 from strata.model.change import Change
 from strata.model.clock import zone_named
@@ -52,6 +54,15 @@ class Disk:
     @cached_property
     def stamp_keys(self) -> dict[str, str]:
         return {path: stamp_key(stamp, self.scanned_ns) for path, stamp in self.listing.stamps.items()}
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever a note or a setting does. It is nothing while a note could still change unseen."""
+        stamps = self.listing.stamps
+        if not stamp_key(max(stamps.values(), key=itemgetter(2)), self.scanned_ns):
+            return ""
+        names = "\0".join([*stamps, repr(self.settings), obsidian.settings_text(self.root)])
+        return f"{crc32(names.encode(errors='replace'))} {hash(tuple(stamps.values()))}"
 
     @cached_property
     def outlines(self) -> dict[str, Outline]:

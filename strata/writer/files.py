@@ -31,9 +31,9 @@ def adopt(path: Path) -> None:
             os.chown(path, parent.st_uid, parent.st_gid)
 
 
-def write_new(file: Path, data: bytes, like: Path | None = None) -> None:
+def write_new(file: Path, data: bytes, like: Path | None = None, mode: int = 0o666) -> None:
     """A new file, on disk when this returns, with the mode, owner and extended attributes of another."""
-    descriptor = os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if like else 0o666)
+    descriptor = os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if like else mode)
     try:
         with open(descriptor, "wb") as stream:
             stream.write(data)
@@ -53,6 +53,13 @@ def replace(file: Path, data: bytes) -> None:
     write_new(staged, data, target if target.exists() else None)
     os.replace(staged, target)
     sync_folder(target.parent)
+
+
+def replace_unless_changed(file: Path, before: bytes | None, after: bytes | None) -> None:
+    """For another program's file outside the vault. None is a file that is not there."""
+    if (file.read_bytes() if file.exists() else None) != before:
+        raise OSError(errno.EAGAIN, "It changed meanwhile; try again", str(file))
+    remove(file) if after is None else replace(file, after)
 
 
 def remove(file: Path) -> None:

@@ -26,6 +26,10 @@ def local_folder(root: Path) -> Path:
     return root / LOCAL / "machines" / machine()
 
 
+def pending_erasure(root: Path) -> Path:
+    return local_folder(root) / "erasure.json"
+
+
 def store(file: Path, record: msgspec.Struct) -> None:
     files.replace(file, msgspec.json.encode(record) + b"\n")
 

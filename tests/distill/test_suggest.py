@@ -129,7 +129,7 @@ def test_preferences_and_general_lessons_rise_if_they_fit(vault):
 def test_over_budget_the_least_used_is_moved_down_word_for_word(vault):
     old = "- **Board**: atlas is on rev C [last_used: 2026-03-20]\n  - since spring\n"
     vault.memory(old + "".join(f"- fact {number} [last_used: 2026-03-30]\n" for number in range(191)))
-    [suggestion] = vault.suggestions()
+    suggestion = vault.suggestions()[0]
     vault.run(f"accept {suggestion['id']}")
     assert (suggestion["to"], vault.codes()) == ("L2", [])
     assert old in vault.read(CORE) and "Board" not in vault.read(MEMORY)
@@ -164,6 +164,8 @@ def test_ninety_days_of_a_project(vault):
             vault.append(
                 MEMORY, f"- Scratch value{number} kept around" + f" [last_used: {day}]" * (number % 4 == 1) + "\n"
             )
+        if number % 7 == 0:
+            vault.run("search 'hardware token' --touch", today=str(day))
         if ids := [each["id"] for each in vault.maintain(str(day))["suggestions"]]:
             vault.run(f"accept {' '.join(ids)}", today=str(day))
     assert not {"memory-over-budget", "anchor-lost", "entry-duplicate", "fact-conflict"} & set(vault.codes(str(day)))

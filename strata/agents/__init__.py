@@ -1,0 +1,1 @@
+"""Strata for agents: thin fronts of MCP and host set-up over `app/`."""

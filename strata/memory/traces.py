@@ -1,0 +1,64 @@
+"""The words of an entry that is being erased, as they can be recognised wherever they were copied."""
+
+import re
+
+from msgspec import Struct
+
+from strata.language.words import phrase_key
+from strata.markdown.quoting import plain
+from strata.markdown.tags import without_bookkeeping
+
+ERASED = "(erased)"
+_STRUCTURE = re.compile(r"\s*(?:<!-- strata:|#{1,6} |`{3}|---\s*$)")
+
+
+def key_of(line: str) -> str:
+    """A line's words, whatever its list marker, escapes, emphasis and tags."""
+    return phrase_key(plain(without_bookkeeping(re.sub(r"^[\s>]*(?:[-*+]|\d+[.)])\s+(?:\[.\] )?", "", line))))
+
+
+class Traces(Struct, frozen=True):
+    phrases: tuple[str, ...]
+    """Whatever holds one of these holds the secret."""
+    passages: tuple[tuple[str, ...], ...]
+    """The entries' whole lines, which count only in a row."""
+    names: tuple[str, ...]
+    """What reports call the entries: a title, or the first words."""
+    ids: tuple[str, ...]
+
+    def are_in(self, text: str) -> bool:
+        # Once as it is written, which takes in a link's target, and once as it reads.
+        written, read = phrase_key(text), phrase_key(plain(text)) if "[" in text or "\\" in text else ""
+        return any(phrase in written or phrase in read for phrase in self.phrases)
+
+    def are_named_in(self, text: str) -> bool:
+        return self.are_in(text) or any(name in phrase_key(plain(text)) for name in self.names)
+
+    def blotted(self, text: str) -> str:
+        """The text with the phrases replaced, for where a whole line cannot go."""
+        for phrase in sorted(self.phrases, key=len, reverse=True):
+            words = r"[\W_]*".join(map(re.escape, phrase.split()))
+            text = re.sub(rf"(?<![A-Za-z0-9]){words}(?![A-Za-z0-9])", ERASED, text, flags=re.IGNORECASE)
+        return text
+
+    def scrubbed(self, text: str, *, names_too: bool = False) -> str:
+        """Strata's copy of something, without the lines that tell of the entries."""
+        lines = text.splitlines(keepends=True)
+        doomed = self.lines_in(lines, names_too=names_too)
+        kept = (
+            self.blotted(line) if _STRUCTURE.match(line) else "" if number in doomed else line
+            for number, line in enumerate(lines)
+        )
+        return self.blotted("".join(kept))
+
+    def lines_in(self, lines: list[str], *, names_too: bool = False) -> set[int]:
+        keys = [key_of(line) for line in lines]
+        doomed: set[int] = set()
+        for number, line in enumerate(lines):
+            for passage in self.passages:
+                if keys[number] == passage[0] and tuple(keys[number : number + len(passage)]) == passage:
+                    doomed.update(range(number, number + len(passage)))
+            # A quotation that was cut short shows only how the entry starts.
+            if self.are_named_in(line) if names_too or "…" in line else self.are_in(line):
+                doomed.add(number)
+        return doomed

@@ -1,0 +1,28 @@
+"""An entry on its way between vaults. It rides in a PAM entry's `strata` field, which other readers ignore."""
+
+from datetime import date
+from typing import Literal
+
+from msgspec import Struct
+
+from strata.model.limits import FORMAT
+from strata.model.note import Kind
+
+Place = Literal["memory", "core", "status", "journal", "topic", "procedure", "feedback", "inbox", "context"]
+
+
+class Parcel(Struct, frozen=True, kw_only=True):
+    version: int = FORMAT
+    place: Place
+    name: str = ""
+    """Of its project, or of its note."""
+    order: int = 0
+    headings: tuple[tuple[int, str], ...] = ()
+    kind: Kind = Kind.ITEM
+    markdown: str = ""
+    private: bool = False
+    archived: date | None = None
+    withdrawal: dict[str, str] = {}
+    """Its id, day, scope, reason and who made it."""
+    withdrawn_markdown: bytes = b""
+    """In base64, so that no other agent takes it for a memory. That is no secrecy."""

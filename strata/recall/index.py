@@ -1,0 +1,144 @@
+"""The search index: one row for each entry, brought up to date before every search."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import date
+from typing import TypeVar
+from zlib import crc32
+
+from strata.language.cues import Topic, topic_of
+from strata.markdown.dates import MONTHS, parse_date
+from strata.markdown.quoting import plain
+from strata.memory.archive import ARCHIVE, records_in
+from strata.memory.facts import field_date
+from strata.memory.projects import project_of
+from strata.model.note import Entry, Note
+from strata.recall.terms import indexable
+from strata.vault import cache
+from strata.vault.layout import STRATUM_NAMES, Role
+from strata.vault.locate import cache_folder
+from strata.vault.snapshot import Snapshot
+
+_Result = TypeVar("_Result")
+
+_SCHEMA = """
+    CREATE TABLE IF NOT EXISTS vault (fingerprint TEXT);
+    CREATE TABLE IF NOT EXISTS notes (path TEXT PRIMARY KEY, stamp TEXT);
+    CREATE TABLE IF NOT EXISTS entries (
+        number INTEGER PRIMARY KEY, path TEXT, line INT, id TEXT, block_id TEXT, text TEXT, stratum TEXT, day TEXT,
+        project TEXT, tags TEXT, status TEXT, has_subject INT, is_decision INT, is_procedure INT, vector BLOB
+    );
+    CREATE INDEX IF NOT EXISTS entries_by_path ON entries (path);
+    CREATE INDEX IF NOT EXISTS entries_by_id ON entries (id);
+    CREATE INDEX IF NOT EXISTS entries_by_block ON entries (block_id) WHERE block_id != '';
+    CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (
+        text, context, tokenize = 'porter unicode61 remove_diacritics 2'
+    )
+"""
+
+
+def with_index(vault: Snapshot, work: Callable[[sqlite3.Connection], _Result]) -> _Result:
+    def current_then(database: sqlite3.Connection) -> _Result:
+        _bring_up_to_date(vault, database)
+        return work(database)
+
+    return cache.using(cache_folder(vault.root) / "search.db", _SCHEMA, current_then)
+
+
+def _bring_up_to_date(vault: Snapshot, database: sqlite3.Connection) -> None:
+    fingerprint = vault.disk.fingerprint
+    if fingerprint and database.execute("SELECT 1 FROM vault WHERE fingerprint = ?", [fingerprint]).fetchone():
+        return
+    database.execute("BEGIN IMMEDIATE")
+    stamps, stored = _stamps(vault), dict(database.execute("SELECT * FROM notes"))
+    for path in [path for path, stamp in stored.items() if not stamp or stamps.get(path) != stamp]:
+        database.execute("DELETE FROM words WHERE rowid IN (SELECT number FROM entries WHERE path = ?)", [path])
+        database.execute("DELETE FROM entries WHERE path = ?", [path])
+        database.execute("DELETE FROM notes WHERE path = ?", [path])
+        del stored[path]
+    new = [path for path in stamps if path not in stored]
+    for done, path in enumerate(new, 1):
+        _add(vault, database, vault.read(path))
+        database.execute("INSERT INTO notes VALUES (?, ?)", [path, stamps[path]])
+        if done % 200 == 0 or done == len(new):
+            vault.disk.progress(done, len(new))
+    database.execute("DELETE FROM vault")
+    database.execute("INSERT INTO vault VALUES (?)", [fingerprint])
+    database.commit()
+
+
+def _stamps(vault: Snapshot) -> dict[str, str]:
+    """A note is read again when it changes, or when its part in the vault or the list of projects does."""
+    layout, projects = vault.layout, crc32(repr(vault.projects).encode())
+    stamps = {}
+    for path, stamp in vault.disk.stamp_keys.items():
+        role = layout.role(path)
+        if role is not Role.TARGET_ONLY and path.lower().endswith(".md"):
+            belongs = vault.project_at(path) if role is Role.OTHER else projects
+            stamps[path] = stamp and f"{stamp} {role} {layout.day_of(path) if role is Role.JOURNAL else ''} {belongs}"
+    return stamps
+
+
+def _add(vault: Snapshot, database: sqlite3.Connection, note: Note) -> None:
+    role = vault.layout.role(note.path)
+    is_memory = role in STRATUM_NAMES
+    name = note.path.rpartition("/")[2][:-3]
+    for entry, day, project in _entries(vault, note, role):
+        # By these, an entry is found for what it stands under, and for when it was written.
+        context = [name, *(heading.text for heading in entry.headings), entry.parent.title if entry.parent else ""]
+        context += [entry.fields.get("subject", ""), f"{day.day} {MONTHS[day.month - 1]}" * (role is Role.JOURNAL)]
+        status = next((outer.fields["status"] for outer in entry.lineage() if "status" in outer.fields), "active")
+        row = (
+            *(
+                note.path,
+                entry.line,
+                entry.id,
+                entry.block_id,
+                entry.text,
+                STRATUM_NAMES.get(role, "note"),
+                str(day),
+                project,
+            ),
+            f" {' '.join(entry.tags)} ",
+            "archived" if role is Role.ARCHIVE and status == "active" else status,
+            "subject" in entry.fields,
+            topic_of(entry) is Topic.DECISION if is_memory else entry.has_tag("decision"),
+            role is Role.PROCEDURE or entry.has_tag("procedure"),
+        )
+        number = database.execute(f"INSERT INTO entries VALUES (NULL, {'?, ' * len(row)} NULL)", row).lastrowid
+        words = number, indexable(_with_link_targets(entry.text)), indexable(" ".join(context))
+        database.execute("INSERT INTO words (rowid, text, context) VALUES (?, ?, ?)", words)
+
+
+def _entries(vault: Snapshot, note: Note, role: Role) -> Iterator[tuple[Entry, date, str]]:
+    """Each with its date and its project. Of Strata's own notes, only the archive is memory."""
+    if note.outline.generated:
+        for record in records_in(note) if note.value("strata") == ARCHIVE else ():
+            owner = vault.project_at(record.label.home.path)
+            yield from (
+                (entry, record.label.day, owner.name if owner else "") for entry in record.entries if entry.text
+            )
+        return
+    journal_day = vault.layout.day_of(note.path) if role is Role.JOURNAL else None
+    note_day = vault.modified(note.path)
+    with suppress(ValueError):
+        note_day = parse_date(note.value("updated")) if note.value("updated") else note_day
+    for entry in note.entries:
+        if entry.text:
+            tagged = max((tag.day for tag in entry.last_used if tag.day), default=None)
+            project = (
+                project_of(vault, entry)
+                if role in STRATUM_NAMES and role is not Role.MEMORY
+                else vault.project_at(note.path)
+            )
+            yield (
+                entry,
+                journal_day or field_date(entry, "recorded") or tagged or note_day,
+                project.name if project else "",
+            )
+
+
+def _with_link_targets(text: str) -> str:
+    """The label of a web link is worth finding, and its address is not; a wikilink's note is."""
+    return plain(text.replace("|", " ")) if "](" in text else text

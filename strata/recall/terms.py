@@ -1,0 +1,24 @@
+"""Text as the search index takes it, and a query as words that can never be query syntax."""
+
+from strata.language.words import CJK_RUN, STOP_WORDS, normal, pairs, tokens
+
+_MOST_TERMS = 64
+
+
+def indexable(text: str) -> str:
+    """SQLite finds no word inside Chinese or Japanese, so those are spelled out as characters and pairs."""
+    if text.isascii():
+        return text
+    return CJK_RUN.sub(
+        lambda run: f" {' '.join([*run[0], *pairs(run[0])] if len(run[0]) > 1 else run[0])} ", normal(text)
+    )
+
+
+def terms_of(query: str) -> list[str]:
+    """The words worth looking for. Small words count only when there are no others."""
+    words = [term for token in tokens(query[:2_000]) for term in (pairs(token) if CJK_RUN.match(token) else [token])]
+    return list(dict.fromkeys([word for word in words if word not in STOP_WORDS] or words))[:_MOST_TERMS]
+
+
+def any_of(terms: list[str]) -> str:
+    return " OR ".join(f'"{term}"' for term in terms)
