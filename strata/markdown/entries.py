@@ -74,9 +74,7 @@ class _EntryReader:
         self._last_used = list(tags.last_used_tags(self._visible, self._lines))
         self._tag_ends = [tag.end for tag in self._last_used]
         self.headings = [
-            Heading(heading.level, readable(shown[start:end]).strip("#=- \t\r\n"), heading.line, start, end)
-            if b"\0" in shown[start:end]
-            else heading
+            heading
             for heading, (_, start, end, depth) in zip(parsed.outline.headings, structure.headings, strict=True)
             if not depth and self._spoken[start:end].strip()
         ]

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 import msgspec
 
+from strata.markdown.comments import MANAGED_BEGIN, MANAGED_END
 from strata.markdown.lines import blanked, with_line_feeds
 from strata.markdown.links import canvas_links, note_links
 from strata.markdown.properties import Properties, read_properties
-from strata.markdown.secrets import Secret, find_secrets
+from strata.markdown.secrets import Secret, find_secrets, masked, readable
 from strata.markdown.structure import Structure, TooDeepError
 from strata.model import limits
 from strata.model.finding import Code
-from strata.model.note import Heading, Outline, Problem
+from strata.model.note import Heading, Link, Outline, Problem
 
 # Looser than Obsidian's documented rule (an id may be glued on, or end a cell), to raise no false alarm.
 _BLOCK_ID = re.compile(rb"\^([A-Za-z0-9-]+)[ \t]*(?:\||\r?$)", re.MULTILINE)
@@ -59,10 +60,10 @@ def parse(original: bytes, *, with_secrets: bool) -> Parsed:
     secrets = find_secrets(data) if with_secrets else []
     problems = [properties.problem, _merge_marker(data, structure), *(secret.problem for secret in secrets)]
     aliases = properties.values.get("aliases") or properties.values.get("alias")
-    headings = _headings(data, structure)
+    headings = _headings(masked(data, secrets) if secrets else data, structure)
     outline = Outline(
         digest=digest_of(original),
-        links=note_links(data, properties, structure),
+        links=_outside_managed_block(data, note_links(data, properties, structure)),
         headings=headings,
         block_ids=_block_ids(data, structure),
         aliases=aliases.values if aliases else (),
@@ -109,13 +110,20 @@ def _canvas_outline(data: bytes) -> Outline:
         raise UnreadableError(f"It is not a valid canvas ({error}). Restore it from a backup.") from None
 
 
+def _outside_managed_block(data: bytes, links: tuple[Link, ...]) -> tuple[Link, ...]:
+    """A host's AGENTS.md may lie in the vault, and what Strata wrote into it is never Strata's input."""
+    start = data.find(MANAGED_BEGIN.encode())
+    end = data.find(MANAGED_END.encode(), start) if start >= 0 else -1
+    return tuple(link for link in links if not start < link.start < end) if end >= 0 else links
+
+
 def _headings(data: bytes, structure: Structure) -> tuple[Heading, ...]:
     headings = []
     line, position = 1, 0
     for level, start, end, _ in structure.headings:
         line += data.count(b"\n", position, start)
         position = start
-        source = data[start:end].decode().strip()
+        source = readable(data[start:end]).strip()
         if atx := _ATX_HEADING.fullmatch(source):
             unclosed = atx[1].rstrip("#")
             text = unclosed if unclosed[-1:] in ("", " ", "\t") else atx[1]

@@ -108,7 +108,9 @@ def _in_section(note: Note, heading: Heading | None, kind: Kind, text: str) -> S
     content = note.data[start:end]
     if kind is Kind.ROW and content.rstrip().endswith(text.splitlines()[1].strip().encode()):
         return _insert(note, Lines(note.data).around(start, end)[1], text.splitlines()[-1], tight=True)
-    return _insert(note, Lines(note.data).around(start, end)[1] if content.strip() else start, text, tight=False)
+    if content.strip():
+        return _insert(note, Lines(note.data).around(start, end)[1], text, tight=False)
+    return _insert(note, start + len(b"".join(content.splitlines(keepends=True)[:1])), text, tight=False)
 
 
 def _in_item(entry: Entry) -> bool:

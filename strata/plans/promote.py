@@ -25,13 +25,13 @@ _Step = tuple[list[Change], list[Action]]
 
 
 def decide(plan: Plan, name: str, *, accepts: bool) -> None:
-    verdict = _find(plan.vault, name.strip("` ").lower())
+    verdict = _find(plan.start, name.strip("` ").lower())
     if not verdict or not verdict.suggestion:
         raise StrataError(f"There is no suggestion {name!r}. `strata review` lists them.")
     suggestion = verdict.suggestion
     plan.add(
         *(
-            _acceptance(plan.vault, verdict)
+            _acceptance(plan, verdict)
             if accepts
             else _rejection(plan.vault, suggestion.id, suggestion.text, suggestion.to_stratum)
         )
@@ -42,8 +42,8 @@ def act_on_marks(plan: Plan) -> None:
     for mark in pending_marks(plan.vault):
         if not mark.accepts:
             plan.attempt(*_rejection(plan.vault, mark.id, mark.text, mark.to_stratum))
-        elif verdict := _find(plan.vault, mark.id, mark):
-            plan.attempt(*_acceptance(plan.vault, verdict, mark.id))
+        elif verdict := _find(plan.start, mark.id, mark):
+            plan.attempt(*_acceptance(plan, verdict, mark.id))
         else:
             plan.refuse(review_path(plan.vault), f"the ticked suggestion “{excerpt(mark.text, 60)}” no longer holds")
 
@@ -58,7 +58,7 @@ def accept_unattended(plan: Plan) -> None:
         if each.suggestion and each.suggestion.from_stratum == "L4" and each.suggestion.id not in held
     ]
     for verdict in rising[: vault.settings.max_suggestions]:
-        plan.attempt(*_acceptance(plan.vault, verdict))
+        plan.attempt(*_acceptance(plan, verdict))
 
 
 def _find(vault: Snapshot, name: str, mark: Mark | None = None) -> Verdict | None:
@@ -88,12 +88,12 @@ def _rejection(vault: Snapshot, name: str, text: str, to_stratum: str) -> _Step:
     ]
 
 
-def _acceptance(vault: Snapshot, verdict: Verdict, marked_id: str = "") -> _Step:
-    suggestion = verdict.suggestion
+def _acceptance(plan: Plan, verdict: Verdict, marked_id: str = "") -> _Step:
+    vault, suggestion = plan.vault, verdict.suggestion
     assert suggestion
     name, note = marked_id or suggestion.id, own_notes.note_or_new(vault, suggestion.destination)
     changes = (
-        _move_down(vault, note, verdict)
+        _move_down(plan, note, verdict)
         if suggestion.from_stratum == "L1"
         else [_write_up(vault, note, suggestion, verdict.sections)]
     )
@@ -125,17 +125,22 @@ def _write_up(vault: Snapshot, note: Note, suggestion: Suggestion, sections: tup
     return own_notes.add_to(vault, note, splice)
 
 
-def _move_down(vault: Snapshot, note: Note, verdict: Verdict) -> list[Change]:
-    """Word for word: an entry with its children, or a whole section."""
-    memory = vault.note(verdict.place.path)
+def _move_down(plan: Plan, note: Note, verdict: Verdict) -> list[Change]:
+    """Word for word: an entry with its children, or a whole section. Earlier steps may have moved its lines."""
+    vault, (path, line) = plan.vault, (verdict.place.path, verdict.place.line)
+    judged, memory = plan.start.note(path), vault.note(path)
     if verdict.sections:
-        entry = next(entry for entry in memory.entries if entry.line == verdict.place.line)
+        text = next(entry.text for entry in judged.entries if entry.line == line)
+        entry = next(entry for entry in memory.entries if entry.text == text and not entry.parent)
         span = entry.start, entry.end
         heading = entry.headings[-1].text if entry.headings and entry.headings[-1].level > 1 else verdict.sections[0]
         arrival = placing.back_home(
             note, Home(note.path, entry.kind, ((2, heading),)), placing.source_of(memory, entry).decode()
         )
     else:
-        span = placing.section_span(memory, next(each for each in memory.headings if each.line == verdict.place.line))
+        text = next(each.text for each in judged.headings if each.line == line)
+        span = placing.section_span(
+            memory, next(each for each in memory.headings if (each.level, each.text) == (2, text))
+        )
         arrival = placing.at_end(note, memory.data[slice(*span)].decode())
     return [own_notes.add_to(vault, note, arrival), edit(memory, Splice(*span), destination=note.path)]

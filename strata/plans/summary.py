@@ -9,6 +9,7 @@ from strata.language.noise import noise
 from strata.language.words import content_words, phrase_key
 from strata.markdown.generated import generated_note
 from strata.markdown.quoting import excerpt, inert, plain, wikilink
+from strata.markdown.secrets import MASK
 from strata.memory.routine import is_routine
 from strata.memory.withdrawals import withdrawal_of
 from strata.model.change import Action
@@ -130,5 +131,5 @@ def _section(title: str, lines: list[_Line], most: int) -> list[str]:
 
 def _item(line: _Line) -> str:
     entry = line.entry
-    heading = entry.headings[-1].text if entry.headings and "[secret]" not in entry.headings[-1].text else ""
+    heading = entry.headings[-1].text if entry.headings and MASK not in entry.headings[-1].text else ""
     return f"- {inert(excerpt(line.text, 240))} {wikilink(entry.path, heading=heading, label='↗')}"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from datetime import date
 from typing import NamedTuple
 
-from strata.language.words import content_words
+from strata.language.words import content_words, tokens
 from strata.memory.facts import is_replaced
 from strata.memory.withdrawals import withdrawal_of
 from strata.model.results import Hit
@@ -22,6 +22,7 @@ _CANDIDATES = 300
 _CONTEXT_WEIGHT = 0.6
 _MEANING_WEIGHT = 0.8
 _NEIGHBOURS = {-2: 0.2, -1: 0.35, 1: 0.2, 2: 0.1}
+_LABEL_WEIGHT = 1.6
 _NOTE_WEIGHT = 0.3
 _STATUS_WEIGHTS = {"archived": 0.7, "stale": 0.7}
 _OUTDATED = ("superseded", "pending-cleanup")
@@ -66,7 +67,7 @@ def search(vault: Snapshot, query: str, wanted: Filter, limit: int | None, meani
         if meaning and query.strip():
             for number, score in meaning(database, query, wanted).items():
                 scores[number] = scores.get(number, 0) + _MEANING_WEIGHT * score
-        hits = sorted(_hits(vault, database, scores, bool(query.strip())), key=_rank)
+        hits = sorted(_hits(vault, database, scores, set(terms_of(query))), key=_rank)
         remembered = (hit for hit in hits if not withdrawal_of(vault, hit.text, hit.project or ""))
         return [hit for hit, _ in zip(remembered, range(len(hits) if limit is None else limit), strict=False)]
 
@@ -123,10 +124,10 @@ def _by_words(database: sqlite3.Connection, query: str, wanted: Filter, most: in
     return {number: score / rows[0][1] for number, score in rows}
 
 
-def _hits(vault: Snapshot, database: sqlite3.Connection, scores: Scores, with_neighbours: bool) -> Iterator[Hit]:
+def _hits(vault: Snapshot, database: sqlite3.Connection, scores: Scores, asked: set[str]) -> Iterator[Hit]:
     columns = "number, id, path, line, stratum, text, day, status, project, has_subject"
     rows = database.execute(f"SELECT {columns} FROM entries WHERE number IN ({','.join(map(str, scores))})").fetchall()
-    journals = {number: path for number, _, path, _, stratum, *_ in rows if stratum == "L4" and with_neighbours}
+    journals = {number: path for number, _, path, _, stratum, *_ in rows if stratum == "L4" and asked}
     best_in_note: dict[str, float] = {}
     for number, path in journals.items():
         best_in_note[path] = max(best_in_note.get(path, 0), scores[number])
@@ -140,7 +141,15 @@ def _hits(vault: Snapshot, database: sqlite3.Connection, scores: Scores, with_ne
                 if journals.get(number + step) == path
             )
             score = (score + near + _NOTE_WEIGHT * best_in_note[path]) / (1 + _NOTE_WEIGHT)
+        if asked & set(tokens(_label(text))):
+            score *= _LABEL_WEIGHT
         if has_subject and status not in _OUTDATED and is_replaced(vault, path, line):
             status = "superseded"
         score *= _STATUS_WEIGHTS.get(status, 1)
         yield Hit(name, path, line, stratum, text, round(score, 4), date.fromisoformat(day), status, project or None)
+
+
+def _label(text: str) -> str:
+    """The few words before a colon, which say what or whom an entry is about."""
+    label, colon, _ = text[:40].replace("：", ":").partition(":")
+    return label if colon else ""

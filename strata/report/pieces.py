@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 
 from strata.markdown.quoting import inert, wikilink
-from strata.markdown.secrets import redact
+from strata.markdown.secrets import MASK, redact
 from strata.report.names import AREAS
 from strata.vault.snapshot import Snapshot
 
@@ -29,7 +29,7 @@ def place(vault: Snapshot, path: str, line: int | None = None, *, in_table: bool
     above = bisect_right(headings, line or 0, key=lambda heading: heading.line)
     heading = headings[above - 1].text if above else ""
     # A heading is not quoted, even unseen, if it could hold what must not be repeated.
-    safe = "#private" not in heading and redact(heading) == heading
+    safe = "#private" not in heading and MASK not in redact(heading)
     label = "/".join(path.removesuffix(".md").split("/")[-2:]) + (f":{line}" if line else "")
     return wikilink(path, heading=heading * safe, label=label, in_table=in_table)
 

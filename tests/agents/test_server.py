@@ -1,0 +1,67 @@
+"""The real server, as a process, through the official client."""
+
+import json
+import os
+
+import anyio
+from mcp import Client, StdioServerParameters
+
+from tests.vaults import EXPIRED, MEMORY, STRATA
+
+
+def converse(vault, flags, *calls):
+    async def talk():
+        server = StdioServerParameters(
+            command=STRATA[0], args=[*STRATA[1:], "mcp", "-v", str(vault.root), *flags], env=dict(os.environ)
+        )
+        async with Client(server) as client:
+            results = [await client.call_tool(name, arguments) for name, arguments in calls]
+            return (await client.list_tools()).tools, [
+                ("refused: " * result.is_error) + result.content[0].text for result in results
+            ]
+
+    return anyio.run(talk)
+
+
+def test_a_session(vault):
+    vault.memory(EXPIRED + "- The locker is by the blue door\n")
+    tools, answers = converse(
+        vault,
+        [],
+        ("recall", {"query": "kafka"}),
+        ("remember", {"text": "The gateway is 192.0.2.1", "subject": "gateway"}),
+        ("history", {"subject": "gateway", "as_of": "2026-03-31"}),
+        ("journal", {"text": "Moved the database", "how": "dump and load", "outcome": "done"}),
+        ("snapshot", {"text": "First goal"}),
+        ("snapshot", {"text": "Second goal\n# not a heading"}),
+        ("forget", {"entry": "locker"}),
+        ("context", {}),
+        ("status", {}),
+        ("review", {}),
+    )
+    assert {tool.name for tool in tools} == {
+        "recall",
+        "remember",
+        "context",
+        "journal",
+        "snapshot",
+        "history",
+        "status",
+        "review",
+        "forget",
+    }
+    assert all(tool.description for tool in tools) and not any(answer.startswith("refused") for answer in answers)
+    assert json.loads(answers[0])[0]["path"] == MEMORY and json.loads(answers[2])[0]["status"] == "active"
+    assert "Second goal" in answers[7] and "First goal" not in answers[7] and "locker" not in answers[7]
+    assert "**How**: dump and load" in vault.read("10-journal/2026-03-31.md")
+    assert vault.maintain()["archived_count"] == 0
+
+
+def test_read_only_writes_nothing_not_even_a_use(vault):
+    vault.memory(EXPIRED)
+    before = vault.tree()
+    writes = [(name, {"text": "x"}) for name in ("remember", "journal", "snapshot")]
+    writes += [("forget", {"entry": "kafka"}), ("review", {"action": "accept", "id": "x"})]
+    _, answers = converse(vault, ["--read-only"], ("recall", {"query": "kafka"}), *writes)
+    assert "kafka" in answers[0] and all("refused" in answer and "read-only" in answer for answer in answers[1:])
+    assert vault.tree() == before

@@ -1,0 +1,102 @@
+from itertools import count
+
+import pytest
+
+from tests.vaults import ARCHIVE, EXPIRED, FRESH, HEAD, MEMORY, Vault
+from tests.writer.crashes import killed_at
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+LOCKER = "- **Locker**: the code is zanzibar7 [last_used: 2026-01-10]\n"
+
+
+def holders(*folders):
+    return [
+        file
+        for folder in folders
+        for file in folder.rglob("*")
+        if file.is_file() and b"zanzibar" in file.read_bytes().lower()
+    ]
+
+
+def test_after_every_feature_has_handled_it_no_file_holds_it(vault, home):
+    vault.project()
+    vault.memory(LOCKER + "- The spare locker code is Zanzibar7 #anchor\n")
+    for day in ("03-28", "03-30"):
+        vault.journal(
+            day,
+            "## About zanzibar7\n- Decided that the atlas gym code is zanzibar7\n- Kept this line\n```\nopen "
+            "zanzibar7\n```\n",
+        )
+    vault.write("other.md", "---\nhint: zanzibar7\n---\nSee [[zanzibar7]].\n")
+    vault.run("remember 'Door code zanzibar7 for guests' --subject door")
+    vault.run("connect codex")
+    vault.run(f"accept {vault.maintain()['suggestions'][0]['id']}")
+    for command in (
+        "search zanzibar7 --touch",
+        "restore 'code is zanzibar7'",
+        "undo",
+        "forget guests",
+        "maintain",
+        "links",
+    ):
+        vault.run(command)
+    before = vault.tree()
+    assert MEMORY in vault.run("erase zanzibar7", code=2).out and vault.tree() == before
+    receipt = vault.run("erase zanzibar7 --yes --json").json
+    assert holders(vault.root, home) == []
+    assert (
+        set(receipt["holders"].values()) == {"completed", "unevaluated"}
+        and receipt["holders"]["git history"] == "unevaluated"
+    )
+    assert "[caches:: completed]" in vault.read("00-brain/erasures.md") and "Kept this line" in vault.read(
+        "10-journal/2026-03-30.md"
+    )
+    assert "anchor-lost" not in [finding["code"] for finding in vault.maintain()["findings"]]
+    assert holders(vault.root, home) == []
+
+
+@pytest.mark.parametrize("text", [LOCKER + EXPIRED + FRESH, EXPIRED + LOCKER + FRESH, FRESH + LOCKER + EXPIRED])
+def test_by_id_and_the_other_entries_of_a_run_can_still_be_undone(vault, home, text):
+    vault.memory(text)
+    vault.maintain()
+    vault.run(f"erase {vault.search('locker')[0]['id']} --yes")
+    assert holders(vault.root, home) == [] and "Locker" not in vault.read("10-journal/maintenance/*")
+    vault.run("undo")
+    assert vault.read(MEMORY) == HEAD + text.replace(LOCKER, "") and "kafka" not in vault.read(ARCHIVE)
+
+
+def test_words_that_different_memories_have_are_refused(vault):
+    vault.memory(FRESH)
+    vault.journal("03-30", "- Read a book about redis internals\n")
+    assert "--all" in vault.run("erase redis --yes", code=2).err
+    vault.run("erase 'uses redis' --yes")
+    assert vault.read(MEMORY) == HEAD and "redis internals" in vault.read("10-journal/2026-03-30.md")
+
+
+def test_what_cannot_be_cleared_is_said(vault):
+    vault.memory(LOCKER)
+    vault.write("old.md", "café zanzibar7".encode("latin-1"))
+    result = vault.run("erase zanzibar7 --yes", code=2)
+    assert "notes: partially completed" in result.out and "old.md" in result.err
+
+
+def test_a_credential_can_be_erased(vault, home):
+    vault.journal("03-30", "- Connected with postgres://app:Zanzibar7Pass@db.example.com/main\n- Kept\n")
+    vault.maintain()
+    vault.run("erase Zanzibar7Pass --yes")
+    assert holders(vault.root, home) == [] and vault.read("10-journal/2026-03-30.md") == "- Kept\n"
+
+
+def test_killed_at_any_step_the_next_run_finishes_it(tmp_path, home):
+    for step in count(1, 2):
+        vault = Vault(tmp_path / str(step))
+        vault.memory(LOCKER + FRESH)
+        vault.maintain()
+        killed = killed_at(step, lambda vault=vault: vault.run("erase zanzibar7 --yes"))
+        begun = any(vault.root.glob(".strata/local/machines/*/erasure.json")) or not killed
+        vault.maintain()
+        assert vault.read(MEMORY) == HEAD + FRESH
+        if begun:
+            assert holders(vault.root) == [] and vault.read("00-brain/erasures.md").count("**erased**") == 1
+        if not killed:
+            break

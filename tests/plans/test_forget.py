@@ -1,0 +1,73 @@
+import shutil
+
+import pytest
+
+from strata.vault.locate import cache_folder
+from tests.vaults import CORE, HEAD, MEMORY, REVIEW
+
+FACT = "- **Staging database**: listens on port 5544\n"
+RECORD = "00-brain/withdrawals.md"
+
+
+def forget(vault, words="5544"):
+    return vault.run(f"forget {words} --reason moved --json").json["changes"][0]["id"]
+
+
+def test_nothing_brings_it_back(vault, home):
+    vault.project(core=FACT)
+    vault.memory(FACT)
+    for day in ("03-25", "03-30"):
+        vault.journal(day, "- Decided that the atlas staging database listens on port 5544.\n")
+    vault.run("connect codex")
+    vault.run(f"export {home}/before.json")
+    name = forget(vault)
+    assert (
+        "5544"
+        not in vault.read(MEMORY) + vault.read(CORE) + vault.read(RECORD) + (home / ".codex/AGENTS.md").read_text()
+    )
+    assert all(words in vault.read(RECORD) for words in (name, "scope:: vault", "reason:: moved", "by::", "2026-03-31"))
+    assert name in vault.run("remember 'The staging database is on port 5544'", code=2).err
+    vault.run("restore 5544", code=2)
+    vault.run(f"import {home}/before.json")
+    shutil.rmtree(cache_folder(vault.root))
+    assert (vault.maintain()["suggestions"], vault.search("5544")) == ([], [])
+    assert "5544" not in vault.run("context --project atlas").out + vault.read(REVIEW) + vault.read(
+        "10-journal/summary/*"
+    )
+    vault.run("remember 'The staging database listens on port 6000'")
+
+
+@pytest.mark.parametrize("command", ["undo", "reinstate {}"])
+def test_it_is_reversed_and_the_record_only_grows(vault, command):
+    vault.memory(FACT)
+    name = forget(vault)
+    record = vault.read(RECORD)
+    vault.run(command.format(name))
+    assert vault.read(MEMORY) == HEAD + FACT and vault.search("5544")
+    assert vault.read(RECORD).startswith(record) and f"**reinstated** `{name}`" in vault.read(RECORD)
+
+
+def test_a_forgotten_anchor_is_not_lost_and_an_archived_entry_can_be_forgotten(vault):
+    vault.memory(
+        "- Brokers [last_used: 2026-01-10]\n  - the first was kafka\n  - the second was redis\n- Kept #anchor\n"
+    )
+    vault.maintain()
+    forget(vault, "landscape")
+    forget(vault, "kafka")
+    assert (vault.codes(), vault.search("kafka"), len(vault.search("redis"))) == ([], [], 1)
+
+
+def test_forgetting_a_value_does_not_revive_the_one_before(vault):
+    for value in ("alpha", "bravo"):
+        vault.run(f"remember 'The host is {value}' --subject host")
+    vault.maintain()
+    forget(vault, "bravo")
+    assert vault.codes() == [] and "alpha" not in vault.run("context").out
+
+
+def test_another_projects_fact_is_its_own(vault):
+    vault.project(core=FACT)
+    vault.project("borealis", core=FACT)
+    vault.run("forget 5544", code=2)
+    forget(vault, vault.search("5544 --project atlas")[0]["id"])
+    assert [hit["project"] for hit in vault.search("5544")] == ["borealis"]

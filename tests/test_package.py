@@ -1,0 +1,88 @@
+import inspect
+import os
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+import strata
+from strata import MemoryStrata, StrataError
+from tests.vaults import EXPIRED, REPOSITORY, STRATA
+
+
+def test_the_public_face_is_small_and_stays():
+    assert strata.__all__ == [
+        "Finding",
+        "Hit",
+        "Inspection",
+        "Maintenance",
+        "MemoryStrata",
+        "StrataError",
+        "Suggestion",
+    ]
+    methods = {
+        name: list(inspect.signature(method).parameters)[1:]
+        for name, method in vars(MemoryStrata).items()
+        if name[0] != "_"
+    }
+    assert methods == {
+        "check": ["project"],
+        "maintain": ["dry_run", "force"],
+        "init_project": ["name"],
+        "search": ["query", "limit"],
+    }
+
+
+def test_from_python(vault):
+    vault.memory(EXPIRED)
+    assert MemoryStrata(vault.root, auto_archive_days=100, stale_warning_days=90).check().ok
+    memory = MemoryStrata(str(vault.root))
+    assert "-- **Old broker**" in memory.maintain(dry_run=True).diff and not memory.check().ok
+    assert memory.maintain().archived_count == 1
+    memory.init_project("my-project")
+    assert memory.check().health["dev_status"] == "ok"
+    with pytest.raises(StrataError, match="no folder"):
+        MemoryStrata(vault.root / "nowhere")
+
+
+def test_a_warm_link_check_loads_nothing_heavy(vault):
+    vault.run("links")
+    loaded = subprocess.run(
+        [sys.executable, "-X", "importtime", *STRATA[1:], "links", "-v", vault.root], capture_output=True, text=True
+    ).stderr
+    assert "strata.app.links" in loaded
+    assert not any(
+        f" {name}\n" in loaded for name in ("networkx", "rich", "mcp", "markdown_it", "apscheduler", "detect_secrets")
+    )
+
+
+def test_shell_completion():
+    environment = os.environ | {"_STRATA_COMPLETE": "bash_complete", "COMP_WORDS": "strata mai", "COMP_CWORD": "1"}
+    assert subprocess.run(STRATA, env=environment, capture_output=True, text=True).stdout == "plain,maintain\n"
+
+
+def test_a_wheel_built_from_the_sdist_runs_outside_the_checkout(tmp_path):
+    subprocess.run(
+        [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, REPOSITORY],
+        check=True,
+        capture_output=True,
+    )
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
+
+    def run(*arguments):
+        environment = os.environ | {
+            "PYTHONPATH": str(tmp_path / "site"),
+            "OBSIDIAN_VAULT_PATH": str(tmp_path / "vault"),
+        }
+        return subprocess.run(
+            [sys.executable, *arguments], env=environment, capture_output=True, text=True, check=True
+        ).stdout
+
+    assert run("-c", "from strata.plans.scaffold import shipped; print(shipped('systemd'))").startswith(
+        str(tmp_path / "site")
+    )
+    run("-m", "strata", "init")
+    assert "All is well" in run("-m", "strata", "maintain") and (tmp_path / "vault/.obsidian/graph.json").exists()
+    assert "Type=notify" in run("-m", "strata", "service", "install", "--dry-run")
+    assert (tmp_path / "site/strata/app/demo.toml").exists()
