@@ -14,4 +14,7 @@ def add_backlinks(plan: Plan) -> None:
             # The folder's name cannot stand in a link, but a note's own folder is searched first.
             link = wikilink(target.rpartition("/")[2])
         if f"See {link}.".encode() not in note.data:
-            plan.attempt([edit(note, after_title(note, f"See {link}."))], [Action("linked", source, f"to {target}")])
+            plan.attempt(
+                [edit(note, after_title(note, f"See {link}."))],
+                [Action("linked", source, f"added the link to {target.rpartition('/')[2][:-3]}")],
+            )

@@ -20,10 +20,10 @@ Meaning = Callable[[sqlite3.Connection, str, "Filter"], Scores]
 
 _CANDIDATES = 300
 _CONTEXT_WEIGHT = 0.6
-_MEANING_WEIGHT = 0.8
+_MEANING_WEIGHT = 0.65
 _NEIGHBOURS = {-2: 0.2, -1: 0.35, 1: 0.2, 2: 0.1}
 _LABEL_WEIGHT = 1.6
-_NOTE_WEIGHT = 0.3
+_NOTE_WEIGHT = 0.6
 _STATUS_WEIGHTS = {"archived": 0.7, "stale": 0.7}
 _OUTDATED = ("superseded", "pending-cleanup")
 

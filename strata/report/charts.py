@@ -25,36 +25,34 @@ def charts(vault: Snapshot, runs: Sequence[Run]) -> Iterator[str]:
     known = [counts[max(day for day in counts if day <= each)] for each in days]
     used = Counter(day for entry in vault.entries(*STRATA) for day in uses(vault).days(entry))
     promoted = Counter(str(event.day) for event in VERDICTS.events(vault) if event.what == "accepted")
-    legend = "  ".join(f"{square} {name}" for name, (square, _) in _STRATA.items())
-    palette = ", ".join(colour for _, colour in _STRATA.values())
-    yield from _chart(
-        f"Entries a stratum: {legend}",
-        days,
-        "line",
-        palette,
-        *([day.get(name, 0) for day in known] for name in _STRATA),
-    )
-    yield from _chart("Things to look at", days, "bar", "#e8962e", [day.get("findings", 0) for day in known])
-    yield from _chart("Entries used", days, "bar", "#3b82c4", [used[day] for day in days])
-    yield from _chart("Suggestions accepted", days, "bar", "#4a9d5b", [promoted[str(day)] for day in days])
+    legend = " · ".join(f"{square} {name} ({known[-1].get(name, 0):,})" for name, (square, _) in _STRATA.items())
+    strata = {colour: [day.get(name, 0) for day in known] for name, (_, colour) in _STRATA.items()}
+    yield _chart(f"**Entries a stratum:** {legend}", days, strata)
+    for title, colour, values in (
+        ("Things to look at", "#e8962e", [day.get("findings", 0) for day in known]),
+        ("Entries used", "#3b82c4", [used[day] for day in days]),
+        ("Suggestions accepted", "#4a9d5b", [promoted[str(day)] for day in days]),
+    ):
+        if any(values):
+            yield _chart(f"**{title}:** {min(values):,} to {max(values):,} a day", days, {colour: values})
 
 
-def _chart(title: str, days: list[date], kind: str, palette: str, *series: list[int]) -> Iterator[str]:
-    if not (top := max(max(values) for values in series)):
-        return
-    config = {
-        "xyChart": {"width": 760, "height": 230 if kind == "line" else 170},
-        "themeVariables": {"xyChart": {"plotColorPalette": palette}},
-    }
+def _chart(title: str, days: list[date], series: dict[str, list[int]]) -> str:
+    """A small chart has its range in its title: on a short axis, Mermaid crowds the labels and shows fractions."""
+    is_large = len(series) > 1
+    top = max(max(values) for values in series.values())
+    size = {"width": 760, "height": 280 if is_large else 110, "yAxis": {"showLabel": is_large, "showTick": is_large}}
+    config = {"xyChart": size, "themeVariables": {"xyChart": {"plotColorPalette": ", ".join(series)}}}
     # Mermaid takes equal labels for one column, so a day of the month that comes twice is padded.
     labels = [
         f"{day.day}{' ' * any(other.day == day.day for other in days[:number])}" for number, day in enumerate(days)
     ]
+    period = f'"{days[0].day} {days[0]:%b} to {days[-1].day} {days[-1]:%b}" ' * is_large
     lines = [
         f"%%{{init: {json.dumps(config)}}}%%",
         "xychart-beta",
-        f'    x-axis "{days[0].day} {days[0]:%b} to {days[-1].day} {days[-1]:%b}" {json.dumps(labels)}',
-        f"    y-axis 0 --> {max(top + 1, 10) if kind == 'line' else top}",
-        *(f"    {kind} {values}" for values in series),
+        f"    x-axis {period}{json.dumps(labels)}",
+        f"    y-axis 0 --> {max(top + 1, 10) if is_large else top}",
+        *(f"    line {values}" for values in series.values()),
     ]
-    yield f"**{title}**\n\n```mermaid\n" + "\n".join(lines) + "\n```"
+    return f"{title}\n\n```mermaid\n" + "\n".join(lines) + "\n```"

@@ -10,7 +10,7 @@ from strata.report.names import AREAS
 from strata.vault.snapshot import Snapshot
 
 _COMMAND = re.compile(r"`(strata [a-z0-9 -]+|status: paused)`")
-_SIGNS = {"ok": "✅", "warn": "⚠️"}
+_SIGNS = {"warn": "⚠️", "ok": "✅", "skipped": "Nothing to check:"}
 
 
 def sentence(message: str) -> str:
@@ -30,7 +30,7 @@ def place(vault: Snapshot, path: str, line: int | None = None, *, in_table: bool
     heading = headings[above - 1].text if above else ""
     # A heading is not quoted, even unseen, if it could hold what must not be repeated.
     safe = "#private" not in heading and MASK not in redact(heading)
-    label = "/".join(path.removesuffix(".md").split("/")[-2:]) + (f":{line}" if line else "")
+    label = "/".join(path.removesuffix(".md").split("/")[-2:]) + (f", line {line}" if line else "")
     return wikilink(path, heading=heading * safe, label=label, in_table=in_table)
 
 
@@ -45,6 +45,5 @@ def capped(items: list[str], most: int, rest: str = "", total: int = 0) -> list[
 
 
 def health_line(health: dict[str, str]) -> str:
-    checked = [f"{_SIGNS[state]} {AREAS[area]}" for area, state in health.items() if state in _SIGNS]
-    skipped = [AREAS[area].lower() for area, state in health.items() if state not in _SIGNS]
-    return " · ".join([*checked, *[f"nothing to check for {', '.join(skipped)}"] * bool(skipped)])
+    groups = {sign: [AREAS[area].lower() for area in health if health[area] == state] for state, sign in _SIGNS.items()}
+    return " · ".join(f"{sign} {', '.join(areas)}" for sign, areas in groups.items() if areas)

@@ -11,7 +11,7 @@ THEIRS = {
     ".claude.json": '{"theme": "dark",\n\t"mcpServers": {"other": {"command": "x", "env": {"KEY": "hunter2"}}}}',
     ".claude/settings.json": '{\r\n    "hooks": {"SessionStart": [], "Stop": [{"hooks": []}]}\r\n}\r\n',
     ".claude/CLAUDE.md": "# Mine\n\nBe brief.",
-    ".codex/config.toml": '# mine\nmodel = "x"  # mine\n\n[mcp_servers.other]\ncommand = "x"\n\n[tui]\ntheme = "dark"\n',
+    ".codex/config.toml": '# mine\nmodel = "x"  # mine\n\n[mcp_servers.other]\ncommand = "x"\n\n[tui]\nbell = true\n',
     ".codex/AGENTS.md": "# Mine\r\n",
 }
 

@@ -33,7 +33,7 @@ def test_a_second_run_adds_to_the_account_and_says_what_is_new_and_resolved(vaul
     vault.maintain()
     latest, kept = vault.read(REPORT).split("## Earlier today")
     assert all(line in kept for line in earlier) and f"strata undo {first}" in kept
-    assert "**New:** [[a|a:1]]: There is no “Second”" in latest
+    assert "**New:** [[a|a, line 1]]: There is no “Second”" in latest
     assert "Resolved since the last run\n\n- Links to missing notes: [[a]] (First)" in latest
     assert "2026-04-05: Soon" in latest and "**Earlier today:** archived 1 entry" in latest
 
