@@ -69,14 +69,14 @@ def sentence(chance: random.Random) -> str:
 
 
 def memory_vault(root: Path, *, days: int, projects: int, entries: int = 30) -> Path:
-    """Journals of 25 lines. In each memory note, about 1 entry in 30 expires and 1 in 30 gets its mark."""
+    """Journals of 25 lines. In each memory note, 1 entry in 31 expires each day and 1 gets its mark."""
     chance = random.Random(1)
 
     def tagged() -> str:
         lines = []
         for _ in range(entries):
-            idle = chance.randint(1, 31)
-            tag = f"[last_used: {TODAY - timedelta(idle)}]{' ⚡' * (idle > 15)}"
+            idle = chance.randint(2, 32)
+            tag = f"[last_used: {TODAY - timedelta(idle)}]{' ⚡' * (idle > 16)}"
             lines.append(f"- **{' '.join(chance.choices(_WORDS, k=2))}**: {sentence(chance)} {tag}\n")
         return "".join(lines)
 

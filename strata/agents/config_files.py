@@ -3,7 +3,9 @@
 import json
 import re
 import textwrap
+import tomllib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import tomlkit
@@ -22,7 +24,7 @@ class Setting(NamedTuple):
 
 def added(text: str, setting: Setting, *, toml: bool) -> str:
     """Raises ValueError if the file is malformed, or has another's value in this place."""
-    document = tomlkit.parse(text) if toml else json.loads(text := text if text.strip() else "{}\n")
+    document = tomllib.loads(text) if toml else json.loads(text := text if text.strip() else "{}\n")
     depth, container = _deepest(document, setting.keys)
     if depth == len(setting.keys) and not setting.in_a_list:
         raise ValueError(f"it already has a {'.'.join(setting.keys)} that Strata did not add")
@@ -31,9 +33,8 @@ def added(text: str, setting: Setting, *, toml: bool) -> str:
     new: Any = [setting.value] if setting.in_a_list else setting.value
     for key in reversed(setting.keys[depth:]):
         new = {key: new}
-    if toml and isinstance(container, dict):
-        container.update(new)
-        return tomlkit.dumps(document)
+    if toml:
+        return _with_table(text, setting)
     opening = _position(text, setting.keys[:depth]) + 1
     indent = "  " * depth
     members = (
@@ -46,20 +47,17 @@ def added(text: str, setting: Setting, *, toml: bool) -> str:
 
 def removed(text: str, setting: Setting, inserted: str, *, toml: bool) -> str:
     """By cutting out the very text that was added or, if the host has rewritten the file since, by value."""
-    load: Callable[[str], Any] = tomlkit.parse if toml else json.loads
+    load: Callable[[str], Any] = tomllib.loads if toml else json.loads
     if not text.strip() or not _drop(document := load(text), setting):
         return text
     cut = text.replace(inserted, "", 1)
-    try:
+    with suppress(ValueError):
         if _without_empties(load(cut), setting.keys) == _without_empties(load(text), setting.keys, setting):
             return cut
-    except ValueError:
-        pass
-    return (
-        tomlkit.dumps(document)
-        if toml
-        else json.dumps(document, indent=2, ensure_ascii=False) + "\n" * text.endswith("\n")
-    )
+    if not toml:
+        return json.dumps(document, indent=2, ensure_ascii=False) + "\n" * text.endswith("\n")
+    _drop(formatted := tomlkit.parse(text), setting)
+    return tomlkit.dumps(formatted)
 
 
 def insertion(before: str, after: str) -> str:
@@ -68,6 +66,15 @@ def insertion(before: str, after: str) -> str:
         (number for number, (old, new) in enumerate(zip(before, after, strict=False)) if old != new), len(before)
     )
     return after[start : start + len(after) - len(before)]
+
+
+def _with_table(text: str, setting: Setting) -> str:
+    """At the very end, since a table takes in every key that follows it."""
+    table = tomlkit.dumps({setting.keys[0]: {setting.keys[1]: setting.value}})
+    addition = "\n" * (2 - text.endswith("\n")) * bool(text) + table
+    result = text + (addition.replace("\n", "\r\n") if "\r\n" in text else addition)
+    tomllib.loads(result)
+    return result
 
 
 def _deepest(document: Any, keys: Sequence[str]) -> tuple[int, Any]:

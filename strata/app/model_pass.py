@@ -12,7 +12,7 @@ import msgspec
 
 from strata.distill.from_model import quotes
 from strata.markdown.lines import blanked
-from strata.markdown.placing import section_span
+from strata.markdown.placing import private_sections
 from strata.markdown.secrets import readable, redact
 from strata.memory.withdrawals import withdrawal_of
 from strata.model.errors import StrataError
@@ -76,7 +76,7 @@ def _shareable(vault: Snapshot, note: Note) -> str:
     if note.entries and len(hidden) == len(note.entries):
         return ""
     spans = [(entry.start, entry.end) for entry in hidden]
-    spans += [section_span(note, heading) for heading in note.headings if "#private" in heading.text.lower()]
+    spans += private_sections(note)
     return re.sub(r"(?m) +$", "", readable(blanked(note.shown, spans)[note.body_start :]))
 
 

@@ -17,6 +17,7 @@ def state_of(vault: Snapshot, inspection: Inspection, proposals: tuple[Proposal,
     }
     return State(
         anchors=(*anchors(vault), *missing_anchors(vault)),
+        entries=tuple(entry.id for entry in vault.entries(*STRATA, Role.TOPIC)),
         findings=tuple(dict.fromkeys(finding.key for finding in inspection.findings)),
         first_seen={
             entry.id: min(today, history.state.first_seen.get(entry.id, today)) for entry in vault.entries(Role.STATUS)

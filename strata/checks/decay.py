@@ -10,7 +10,7 @@ from strata.vault.snapshot import Snapshot
 def unused_entries(vault: Snapshot) -> Iterator[Finding]:
     """What is never used crowds out what is. An entry is marked first, and archived later."""
     for path, aged in ages(vault).items():
-        if braked := sum(each.fate is Fate.BRAKED for each in aged):
+        if braked := sum(len(vault.note(path).family(each.entry)) for each in aged if each.fate is Fate.BRAKED):
             message = (
                 f"{braked} entries expired at once, which is most of the note, so none was archived. "
                 "If the date is right and they should go, run `strata maintain --force`."

@@ -2,7 +2,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from strata.language.claims import claim_of
-from strata.language.words import phrase_key
+from strata.language.words import CJK, normal, phrase_key, stem
 from strata.markdown.quoting import plain
 from strata.memory.facts import is_current
 from strata.memory.lookup import name_of
@@ -18,6 +18,8 @@ _LABEL = re.compile(
     r"fix|lesson|example|source|todo|warning|updated?|last updated|状 态|日 期|决 策|决 定|原 因|备 注|注 意|目 标|"
     r"教 训) "
 )
+_TERM = re.compile(rf"\d+(?:[.:]\d+)*|[{CJK}]|[^\W\d_{CJK}]+[+#]*")
+_HASHTAG = re.compile(r"#(?<!\S#)\S+")
 _TITLED_VALUE = re.compile(r"(?:[:：]\s*(?:\*\*|__)|(?:\*\*|__)\s*[:：=])\s*(\S.*)")
 
 
@@ -69,12 +71,13 @@ def _statements(vault: Snapshot) -> list[Entry]:
 
 def _statement(entry: Entry) -> str:
     """Nothing for a short line or a detail of another entry, which mean something else in each place."""
+    terms = _terms(entry.text)
     detail = entry.parent is not None and entry.parent.kind is Kind.ITEM
-    if detail or _LABEL.fullmatch(_title(entry)) or len(claim_of(entry.text).words) < (2 if _value(entry) else 4):
+    if detail or _LABEL.fullmatch(_title(entry)) or len(terms) < (2 if _value(entry) else 5):
         return ""
     # Under a dated heading, a line tells of that day.
     dated = next((heading.text for heading in entry.headings[::-1] if re.search(r"\d{4}-\d\d|ADR", heading.text)), "")
-    return dated + phrase_key(plain(entry.text))
+    return dated + " ".join(terms)
 
 
 def _title(entry: Entry) -> str:
@@ -103,12 +106,17 @@ def _field_labels(note: Note) -> set[tuple[str, str]]:
 
 def _disagree(group: list[Entry]) -> bool:
     """A value that only says more than another is no conflict."""
-    values = sorted((claim_of(_value(entry) or entry.text) for entry in group), key=lambda claim: len(claim.words))
-    fullest = values[-1]
-    texts = {phrase_key(_value(entry) or entry.text) for entry in group}
-    if not values[0].words:
-        return len(texts) > 1
-    return any(not value.words <= fullest.words or (value.denied ^ fullest.denied) & value.words for value in values)
+    texts = sorted((_value(entry) or entry.text for entry in group), key=lambda text: len(_terms(text)))
+    fullest, denied = set(_terms(texts[-1])), claim_of(texts[-1]).denied
+    return any(
+        not set(_terms(text)) <= fullest or (claim_of(text).denied ^ denied) & claim_of(text).words for text in texts
+    )
+
+
+def _terms(text: str) -> list[str]:
+    """Units and signs count, so that `30 s` is not `30 min`, nor `C++` `C#`; and `5GB` is `5 GB`."""
+    found = _TERM.findall(normal(_HASHTAG.sub("", plain(text))))
+    return [stem(term) for term in found if term not in ("a", "an", "the", "is", "are")]
 
 
 def _uncited(vault: Snapshot, group: list[Entry]) -> list[Entry]:

@@ -5,7 +5,7 @@ from datetime import date
 
 from strata.distill.gate import objection_to
 from strata.distill.verdict import Verdict, no, place_of, yes
-from strata.language.cues import CONFIRMED, Cue, Topic, topic_of
+from strata.language.cues import CONFIRMED, DECIDED, Cue, Topic, heading_topic
 from strata.markdown.dates import dates_in
 from strata.markdown.quoting import plain
 from strata.memory.facts import field_date
@@ -20,7 +20,8 @@ def from_status(vault: Snapshot) -> Iterator[Verdict]:
     for entry in vault.entries(Role.STATUS):
         project, text = vault.project_at(entry.path), plain(entry.text)
         heading = entry.headings[-1].text if entry.headings and entry.headings[-1].level > 1 else ""
-        if not CONFIRMED.search(text) and not CONFIRMED.search(heading) and topic_of(entry) is not Topic.DECISION:
+        decided = entry.has_tag("decision") or heading_topic(heading) is Topic.DECISION or DECIDED.search(text)
+        if not (decided or CONFIRMED.search(text) or CONFIRMED.search(heading)):
             yield no(entry, "it does not say that it is confirmed, decided or verified")
         elif objection := objection_to(vault, entry):
             yield no(entry, objection)
@@ -31,7 +32,6 @@ def from_status(vault: Snapshot) -> Iterator[Verdict]:
         elif not project or not project.core:
             yield no(entry, "its project has no core note")
         else:
-            decided = topic_of(entry) is Topic.DECISION
             sections = ("Decisions", "决策", "Facts") if decided else ("Facts", "事实", "Notes")
             yield yes(
                 entry.text,

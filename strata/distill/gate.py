@@ -27,6 +27,8 @@ def objection_to(vault: Snapshot, entry: Entry) -> str:
         return "it is too long for one entry"
     if TENTATIVE.search(plain(entry.text)):
         return "it is tentative"
+    if "~~" in entry.text[:20]:
+        return "it is struck out"
     claim = claim_of(entry.text)
     if any(same(claim, other) for other, _ in _template_text(vault).near(claim)):
         return "it is template text"

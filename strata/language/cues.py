@@ -2,7 +2,7 @@
 
 import re
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from strata.markdown.quoting import plain
 from strata.model.note import Entry, Kind
@@ -45,7 +45,8 @@ _TAGS = {
 }
 _SENTENCES = {
     Topic.DECISION: Cue(
-        r"(?<!not )(?<!n't )(?<!yet )\b(?:decided|agreed (?:to|on|that)|settled on|opted (?:for|to)|chose)\b",
+        r"(?<!not )(?<!n't )(?<!yet )(?<!never )\b(?:decided|agreed (?:to|on|that)|settled on|opted (?:for|to)|"
+        r"chose)\b",
         rf"\bdecision ?[:：]|{LEAD}(?:going with|will go with|went with)\b",
         r"(?<![未没待])决定(?!行|性)|决策[:：]|选定|敲定|确定(?:使用|采用)|改用",
     ),
@@ -60,8 +61,8 @@ _SENTENCES = {
         r"阻塞(?![式的])|受阻|卡在|卡住|^\W*等待",
     ),
     Topic.OPEN: Cue(
-        rf"{LEAD}(?:todo\b|to-do\b|next(?: steps?| actions?)? ?[:：]|need to\b)",
-        r"^\W*(?:待办|下一步|明天)",
+        rf"{LEAD}(?:todo\b|to-do\b|next(?: steps?| actions?)? ?[:：]|need to\b|remember to\b|don't forget\b)",
+        r"^\W*(?:待办|下一步|明天|还需要|记得)",
     ),
     Topic.DONE: Cue(
         rf"{LEAD}(?:finished|completed|shipped|released|deployed|launched|fixed|merged|implemented|resolved)\b",
@@ -89,19 +90,22 @@ _HEADINGS = {
     ),
 }
 _DENIED = Cue(
-    r"^\W*(?:no|none|nothing|n/a|无|暂无|没有)(?![a-z-])|[:：]\W*(?:none|nothing|n/a|无|暂无)\b",
-    r"\b(?:no longer|not|un)[ -]?blocked\b|\bno blockers?\b",
+    r"(?:^|[:：])\W*(?:no|none|nothing|n/a|无|暂无|没有)(?: (?:new|yet|so far|today|created today|"
+    r"to report))?(?:\W*$|\.)",
+    r"\b(?:no longer|not|un)[ -]?blocked\b|\bno (?:new |major |significant )?(?:blockers?|decisions?|lessons?|"
+    r"issues?|tasks?)\b",
 )
 _FINISHED_HEADING = Cue(r"✅\s*(?:keep|done|完成|已完成)?\s*$")
 
+DECIDED = _SENTENCES[Topic.DECISION]
 CONFIRMED = Cue(
-    r"(?<!not )(?<!be )(?<!n't )(?<!yet )\b(?:confirmed|decided|verified|validated|agreed|settled|approved|"
+    r"(?<!not )(?<!be )(?<!n't )(?<!yet )(?<!never )\b(?:confirmed|decided|verified|validated|agreed|settled|approved|"
     r"finali[sz]ed|chosen|proven|signed off)\b",
-    r"#(?:decision|confirmed)\b|(?<![未待没需要])(?:确认|确定|决定(?!行|性)|验证通过|已验证|敲定|选定)",
+    r"#(?:decision|confirmed)\b|(?<![未待没不需要])(?:确认|确定|决定(?!行|性)|验证通过|已验证|敲定|选定)",
 )
 TENTATIVE = Cue(
     r"\b(?:maybe|perhaps|might|probably|possibly|tbd|unsure|unclear|unknown|to try|may need)\b|[?？]\W*$",
-    r"\b(?:for now|temporar\w+|workaround)\b|也许|可能|暂时|暂定|临时|待定",
+    r"\b(?:for now|temporar\w+|workaround|whether)\b|是否|不确定|也许|可能|暂时|暂定|临时|待定",
 )
 PREFERENCE = Cue(
     r"\b(?:user|owner|i|he|she|they|(?-i:[A-Z][a-z]+)) (?:always |strongly )?(?:prefers?|dislikes?|hates?|insists)\b",
@@ -137,6 +141,7 @@ def stated_topic(entry: Entry) -> Topic | None:
     )
 
 
+@lru_cache(maxsize=1_000)
 def heading_topic(heading: str) -> Topic | None:
     text = plain(heading)
     return next((topic for topic, cue in _HEADINGS.items() if cue.search(text)), None) if len(text) < 40 else None

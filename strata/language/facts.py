@@ -7,16 +7,19 @@ from strata.markdown.quoting import plain
 from strata.model.note import Entry
 
 _MILESTONE_REACHED = Cue(
-    rf"{LEAD}(?:released|shipped|launched|went live|(?:deployed|rolled out)\b.*\bproduction|published v)",
     rf"{LEAD}(?:completed|finished|reached)\b.*\b(?:milestone|migration|phase \d|mvp|beta|rollout|v\d)",
-    r"\b(?:milestone|phase \d+|mvp|migration)\b[^.;:]{0,30}(?:\b(?:complete|completed|done|reached)\b|完成)",
+    r"\b(?:milestone|phase \d+|mvp|migration)\b[^.;:%]{0,30}(?:\b(?:complete|completed|done|reached)\b|完成)",
     r"^\W*(?:milestone|里程碑)\W*[:：]|\b(?:is now live|went live|in production now)\b",
-    r"(?:达成|完成).{0,6}里程碑|里程碑.{0,6}(?:达成|完成)|(?:正式|已|成功)上线|上线了|正式发布|发布了",
+    rf"{LEAD}(?:deployed|rolled out)\b.*\bproduction",
+    r"(?:达成|完成).{0,6}里程碑|里程碑.{0,6}(?:达成|完成)|(?:正式|已|成功)上线|上线了",
 )
-_RELEASED = Cue(r"\b(?:released|shipped|launched|is live)\b|上线|发布")
+_WE_RELEASED = Cue(rf"{LEAD}(?:released|shipped|launched|published)\b", r"^[\W\d]*(?:正式|已)?发布了?")
+_RELEASED = Cue(r"\b(?:released|shipped|launched|is live)\b|(?:上线|发布)(?:了|成功|完成|\W*$)|(?:正式|已|成功)发布")
+_A_PRODUCT = Cue(r"\bv?\d+\.\d+|\bv\d|\b(?:version|beta|mvp|app|site|website|feature|customers|users)\b|版本")
 _NOT_YET = Cue(
-    r"\b(?:will|plan(?:ned|s)?|going to|tomorrow|next|should|need|not|when|once|if|before|until|goal|target)\b|n't",
-    r"计划|准备|预计|将|明天|下周|目标|未|没|待",
+    r"\b(?:will|plan(?:ned|s)?|going to|tomorrow|should|need|not|when|once|if|before|until|goal|target)\b|n't",
+    r"\bnext (?:week|month|sprint|\w+day)\b|\b(?:failed|rolled back|reverted|the lock)\b",
+    r"计划|准备|预计|将|明天|下周|目标|未|没|待|失败|回滚",
 )
 
 _COUNTS_DAYS = Cue(r"\(\d+ days\)|\d\+ days\b|\bday \d+|连续\s*\d+")
@@ -27,6 +30,7 @@ _PASSING = Cue(
     r"\b(?:today|tonight|this (?:morning|evening|week)|currently|right now|ongoing|pending|in progress|failing)\b",
     r"今天|今日|目前",
 )
+_ABOUT_TODAY = Cue(r"\W*(?:today (?:is|was)\b|今天是)")
 _MEASURE = Cue(
     r"\d\s*(?:→|->)\s*\d|\(\+\d+|\d+%|[:：]\s*0\b",
     r"\b\d+\+? (?:\w+ )?(?:tests?|lines|files|commits|cycles|tasks|errors|failures|active|unread)\b",
@@ -36,7 +40,7 @@ _DOING = Cue(
     rf"{LEAD}(?:ran|read|sent|wrote|met|did|went|had|took|made|got|built|kept|spent|ate|spoke|paid|continue)\b",
     rf"{LEAD}(?:work|read|runn|check|look)ing\b",
     r"\b(?:sent|delivered|generated|created|updated|committed|pushed|uploaded|rotated|applied|added|ran)\b",
-    r"^[\W\d]*(?:继续|查看|检查|阅读|整理|更新|提交|运行|处理|回复|开会|参加|添加|新增|完成)",
+    r"^(?:[\w-]+[:：])?[\W\d]*(?:继续|查看|检查|阅读|整理|更新|提交|运行|处理|回复|开会|参加|添加|新增|完成)",
 )
 
 _LASTING = Cue(
@@ -53,7 +57,7 @@ _SUBJECT_AND_VERB = Cue(
 _LABELLED_ADDRESS = Cue(r"^[^:：]{3,40}[:：]\s*(?:\d+\.\d+\.\d+|[\w.-]+:\d{2,5}\b)")
 _NO_SUBJECT = Cue(
     r"^[\W\d]*(?:handle|return|respect|support|follow|skip|add|provide|enable|allow|include|create|keep|make)s?\b",
-    r"^[\W\d]*(?:both\b|cannot\b|[\w.#]+\(|_\w+)|\breturns?\b",
+    r"^[\W\d]*(?:both\b|cannot\b|[\w.#]+\(|_\w+)|(?<!must )\breturns?\b",
     r"^\W*[\w./~:-]+[./][\w/-]+\s*(?:\([^()]*\)|[-—:] .{0,40})?$",
 )
 _WORK_LOG = Cue(r"\b(?:tests?|testing|implementation|baseline|potential|future|ideas?)\b|测试|统计|摘要|亮点")
@@ -66,7 +70,8 @@ def is_milestone(entry: Entry, names_a_project: bool) -> bool:
     if entry.has_tag("milestone") or entry.has_tag("里程碑"):
         return bool(entry.task) or not _NOT_YET.search(text)
     # Anyone's product can be released; only one of the user's own is a milestone.
-    reached = _MILESTONE_REACHED.search(text) or (names_a_project and _RELEASED.search(text))
+    released = _RELEASED.search(text) if names_a_project else _WE_RELEASED.search(text) and _A_PRODUCT.search(text)
+    reached = released or _MILESTONE_REACHED.search(text)
     return bool(reached) and not _NOT_YET.search(text) and not _COUNTS_DAYS.search(text)
 
 
@@ -80,7 +85,7 @@ def why_no_fact(entry: Entry, names_a_project: bool) -> str:
         return "it is a status line"
     if not lasting and _DOING.search(text):
         return "it tells what was done, not what is so"
-    if (_PASSING.search(text) and not lasting) or _COUNTS_DAYS.search(text):
+    if (_PASSING.search(text) and not lasting) or _ABOUT_TODAY.match(text) or _COUNTS_DAYS.search(text):
         return "it is true of that day only"
     if names_a_project:
         says_something = claim_of(text).values or CJK_RUN.search(text) or text.count(":") > 1

@@ -1,10 +1,15 @@
 """What journals are full of, and nobody wants kept."""
 
+import re
+
 from strata.language.claims import claim_of
 from strata.language.cues import Cue
 from strata.markdown.quoting import plain
 from strata.markdown.secrets import MASK
 
+STATUS_LINE = "a status line"
+
+_A_RULE = Cue(r"\b(?:must|should|never|always|because|has to)\b|必须|因为")
 _KINDS = {
     "a heartbeat": Cue(
         r"heartbeats?\W+(?:\w+\W+){0,2}?(?:ok|nominal|normal|complete|running|passed|cycles?|checks?|status)",
@@ -19,7 +24,8 @@ _KINDS = {
         r"^\W*(?:generated|last updated|updated|date|day|time|timezone|weather)\W*[:：]",
         r"^\W*(?:生成时间|更新时间|日期|时区|天气)\W*[:：]",
     ),
-    "a status line": Cue(
+    STATUS_LINE: Cue(
+        r"\b(?:is|are) (?:all |still )?(?:green|empty|clear|nice|fine|sunny|quiet|up to date)\b|^\W*weather\b",
         r"^[\W\d]*(?:no|zero|nothing|quiet|all quiet|routine)\b(?! (?:longer|one)\b)",
         r"\bnothing (?:new|to (?:report|do))\b|\bno (?:new|pending|significant|unread) \w+",
         r"\ball (?:\w+ ){0,3}(?:ok|green|healthy|nominal|normal|passing|passed|pass|clear|good|operational)\b",
@@ -43,7 +49,8 @@ _LEANING = Cue(
 def noise(markdown: str) -> str:
     """What kind of routine this is, or nothing if it may be worth keeping."""
     text = plain(markdown[:1_000])
-    if kind := next((kind for kind, cue in _KINDS.items() if cue.search(text)), ""):
+    kind = next((kind for kind, cue in _KINDS.items() if cue.search(text)), "")
+    if kind and not (kind == STATUS_LINE and _A_RULE.search(text)):
         return kind
     return "a bare command" if _COMMAND.search(markdown[:1_000]) else ""
 
@@ -52,7 +59,8 @@ def is_fragment(markdown: str) -> bool:
     """Whether it cannot stand alone: too short, cut off, or leaning on the sentence before."""
     text, claim = plain(markdown), claim_of(markdown)
     too_short = len(claim.words) < 3 or len(claim.words - claim.values) < 2
-    return too_short or bool(_UNFINISHED.search(text) or _LEANING.match(text)) or MASK in text
+    only_links = not re.sub(r"\[\[[^\]]*\]\]|\W", "", markdown)
+    return too_short or only_links or bool(_UNFINISHED.search(text) or _LEANING.match(text)) or MASK in text
 
 
 def shape(markdown: str) -> frozenset[str]:

@@ -53,6 +53,7 @@ def stem(word: str) -> str:
     return str(Stemmer.Stemmer("english", 0).stemWord(word))
 
 
+@lru_cache(maxsize=4_096)
 def phrase_key(text: str) -> str:
     """Text as a row of words, in which `in` finds whole phrases only, whatever their case and punctuation."""
     return f" {' '.join(' '.join(token) if CJK_RUN.match(token) else token for token in tokens(text))} "

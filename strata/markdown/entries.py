@@ -23,8 +23,11 @@ def read_note(path: str, data: bytes) -> Note:
     except UnreadableError as error:
         return Note(path, data, error.outline)
     shown = masked(parsed.data, parsed.secrets)
-    reader = _EntryReader(path, parsed, shown)
     properties = parsed.properties
+    if parsed.outline.generated:
+        # What Strata wrote is never its input. The archive's entries are read record by record.
+        return Note(path, data, parsed.outline, shown, properties.body_start, properties.values)
+    reader = _EntryReader(path, parsed, shown)
     return Note(
         path,
         data,
@@ -117,13 +120,19 @@ class _EntryReader:
     def _blocks(self) -> list[_Block]:
         blocks: list[_Block] = []
         containers: list[str] = []
+        quote = (-1, -1)
         for name, start, end, depth in self._structure.blocks:
             del containers[depth:]
             if name in _KINDS and not (name == "Paragraph" and "Item" in containers):
                 span = self._lines.around(start, end)
+                # A callout's first paragraph holds the rest of it, which would mean something else alone.
+                if span[0] == quote[0] and self._spoken.startswith(b"[!", start):
+                    span = quote
                 # `- - x` is one line, and so one entry.
                 if not blocks or blocks[-1].start != span[0]:
                     blocks.append(_Block(_KINDS[name], span, quoted="BlockQuote" in containers))
+            if name == "BlockQuote" and self._spoken[start : start + 12].lstrip(b"> \t").startswith(b"[!"):
+                quote = self._lines.around(start, end)
             if name in ("Item", "BlockQuote"):
                 containers.append(name)
         return blocks

@@ -10,12 +10,19 @@ Span = tuple[int, int]
 
 _LINE_END = re.compile(rb"\r\n?|\n")
 _LONE_CR = re.compile(rb"\r(?!\n)")
+_PASTED_MARKER = re.compile(rb"(?m)^([ \t]*(?:[-*+]|\d{1,9}[.)]|#{1,6}))\xc2\xa0")
 _BLANK_ALL_BUT_LINE_ENDS = bytes(byte if byte in b"\r\n" else 32 for byte in range(256))
 
 
 def with_line_feeds(data: bytes) -> bytes:
     """The same offsets, with every line ending in LF, since the parser mishandles a lone CR."""
     return _LONE_CR.sub(b"\n", data) if b"\r" in data else data
+
+
+def as_meant(data: bytes) -> bytes:
+    """The same offsets, for a parser: a stray NUL, or a pasted no-break space after a marker, is a space."""
+    data = with_line_feeds(data).replace(b"\0", b" ")
+    return _PASTED_MARKER.sub(rb"\1  ", data) if b"\xc2\xa0" in data else data
 
 
 def text_start(data: bytes) -> int:

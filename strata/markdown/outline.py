@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from strata.markdown.comments import MANAGED_BEGIN, MANAGED_END
-from strata.markdown.lines import blanked, with_line_feeds
+from strata.markdown.lines import as_meant, blanked
 from strata.markdown.links import canvas_links, note_links
 from strata.markdown.properties import Properties, read_properties
 from strata.markdown.secrets import Secret, find_secrets, masked, readable
@@ -54,7 +54,7 @@ def read_outline(path: str, data: bytes, *, with_secrets: bool) -> Outline:
 
 def parse(original: bytes, *, with_secrets: bool) -> Parsed:
     _require_text(original)
-    data = with_line_feeds(original)
+    data = as_meant(original)
     properties = read_properties(data)
     structure = _structure_of(data, properties.body_start)
     secrets = find_secrets(data) if with_secrets else []
@@ -79,7 +79,7 @@ def _require_text(data: bytes) -> None:
         raise UnreadableError(
             f"It is over {limits.NOTE_BYTES // 2**20} MB, and was not read. Split it.", Code.NOTE_OVER_LIMIT
         )
-    if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) or b"\0" in data:
+    if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) or data.count(b"\0") > 1 + len(data) // 10:
         raise UnreadableError("It is UTF-16 or binary, not UTF-8. Save it again as UTF-8.")
     try:
         data.decode()

@@ -4,17 +4,27 @@ import re
 import textwrap
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from strata.markdown.lines import Lines, Span, newline_of, with_line_feeds, with_newlines
 from strata.markdown.tags import without_bookkeeping
 from strata.model.change import Splice
 from strata.model.history import Home
 from strata.model.note import Entry, Heading, Kind, Note
 
+_CODE_BLOCK = re.compile(rb"(?ms)\s*?^(`{3,}|~{3,}).*?^\1[ \t]*(?:\r?\n|\Z)")
 
-def home_of(entry: Entry) -> Home:
+
+def home_of(note: Note, entry: Entry) -> Home:
     headings = entry.headings[:-1] if entry.kind is Kind.SECTION else entry.headings
+    above = note.entries[entry.index - 1].lineage() if entry.index else ()
+    below = note.entries[entry.index + len(note.family(entry)) :][:1]
+    follows, precedes = (
+        next((each.id for each in near if each.parent is entry.parent and each.headings == entry.headings), "")
+        for near in (above, below)
+    )
     chain = tuple((heading.level, heading.text) for heading in headings)
-    return Home(entry.path, entry.kind, chain, entry.parent.id if entry.parent else "")
+    return Home(entry.path, entry.kind, chain, entry.parent.id if entry.parent else "", follows, precedes)
 
 
 def source_of(note: Note, entry: Entry) -> bytes:
@@ -28,9 +38,20 @@ def source_of(note: Note, entry: Entry) -> bytes:
     return b"".join(head).removeprefix(b"\xef\xbb\xbf") + note.bytes_of(entry)
 
 
+def with_its_code(note: Note, entry: Entry) -> Entry:
+    """A paragraph such as `Run this:` travels with the code block that follows it."""
+    code = _CODE_BLOCK.match(note.data, entry.end) if entry.kind is Kind.PARAGRAPH and not entry.quoted else None
+    return replace(entry, end=code.end()) if code else entry
+
+
 def section_span(note: Note, heading: Heading) -> Span:
     """A heading and all that stands under it."""
     return Lines(note.data).around(heading.start, _section_end(note, heading))
+
+
+def private_sections(note: Note) -> list[Span]:
+    """With their headings and their code, which are no entries and so carry no tag."""
+    return [section_span(note, heading) for heading in note.headings if "#private" in heading.text.lower()]
 
 
 def end_of_words(note: Note, entry: Entry) -> int:
@@ -66,7 +87,9 @@ def under_heading(note: Note, names: Sequence[str], text: str) -> Splice:
 
 
 def back_home(note: Note, home: Home, source: str) -> Splice:
-    """An entry, in its parent if that is still there, else under its old heading."""
+    """An entry, beside its old neighbours or in its parent if they are still there, else under its old heading."""
+    if splice := _beside_a_neighbour(note, home, source):
+        return splice
     parent = next((entry for entry in note.entries if entry.id == home.parent), None)
     if parent and parent.kind is Kind.ITEM and home.kind is Kind.ITEM:
         return _insert(note, parent.end, source, tight=True)
@@ -78,6 +101,33 @@ def back_home(note: Note, home: Home, source: str) -> Splice:
         return _in_section(note, found, home.kind, text)
     headings = "".join(f"{'#' * level} {name}\n\n" for level, name in missing)
     return _insert(note, _section_end(note, found), headings + text, tight=False)
+
+
+def _beside_a_neighbour(note: Note, home: Home, source: str) -> Splice | None:
+    section = home.headings[-1][1] if home.headings else ""
+    nearby = {
+        entry.id: entry for entry in note.entries if (entry.headings[-1].text if entry.headings else "") == section
+    }
+    above, below = nearby.get(home.follows), nearby.get(home.precedes)
+    if home.kind in (Kind.ITEM, Kind.ROW):
+        lines = source.splitlines(keepends=True)[-1] if home.kind is Kind.ROW else source
+        if above and above.kind is home.kind and _shares_a_head(note, above, source):
+            return _insert(note, above.end, lines, tight=True)
+        if below and below.kind is home.kind and _shares_a_head(note, below, source):
+            return _insert(note, below.start, lines, tight=True)
+    return (
+        _insert(note, above.end, source, tight=False)
+        if above and home.kind is not Kind.ROW and not above.parent
+        else None
+    )
+
+
+def _shares_a_head(note: Note, entry: Entry, source: str) -> bool:
+    """A row belongs only in a table with its own head."""
+    return (
+        entry.kind is not Kind.ROW
+        or source_of(note, entry).decode().split("\n")[0].split() == source.split("\n")[0].split()
+    )
 
 
 def _deepest_heading(note: Note, chain: Sequence[tuple[int, str]]) -> tuple[Heading | None, list[tuple[int, str]]]:
@@ -102,7 +152,7 @@ def _in_section(note: Note, heading: Heading | None, kind: Kind, text: str) -> S
         for entry in note.entries
         if start <= entry.start < end and entry.kind is kind and not entry.quoted and not _in_item(entry)
     ]
-    if peers and kind is not Kind.PARAGRAPH:
+    if kind is not Kind.PARAGRAPH and (peers := [entry for entry in peers if _shares_a_head(note, entry, text)]):
         row_only = text.splitlines(keepends=True)[-1] if kind is Kind.ROW else text
         return _insert(note, peers[-1].end, row_only, tight=True)
     content = note.data[start:end]

@@ -18,6 +18,7 @@ LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _OPENING = re.compile(rb"---[ \t]*\r?\n")
 _CLOSING = re.compile(rb"^---[ \t]*\r?(?:\n|\Z)", re.MULTILINE)
 _STARTS_WITH_KEY = re.compile(rb"(?:[ \t]*(?:#[^\n]*)?\r?\n)*+[ \t]*[\"']?[\w\x80-\xff][^\n:]{0,80}:(?:\s|\Z)")
+_PRIVATE_TAG = re.compile(rb"(?im)^(?:tags?:.{0,500}|[ \t]*-[ \"'#]*)\bprivate\b")
 
 
 class Properties(NamedTuple):
@@ -53,8 +54,12 @@ def read_properties(data: bytes) -> Properties:
         problem = Problem(Code.NOTE_OVER_LIMIT if "nesting" in cause else Code.FRONTMATTER_INVALID, line + 1, message)
     else:
         return Properties(start, {}, [])
-    # Prose between two rules is no attempt at properties.
-    return Properties(closing.end(), {}, [], problem) if _STARTS_WITH_KEY.match(block) else Properties(start, {}, [])
+    if not _STARTS_WITH_KEY.match(block):
+        # Prose between two rules is no attempt at properties.
+        return Properties(start, {}, [])
+    # A slip in another property must not make a private note public.
+    private = {"tags": Property(("private",), 1)} if _PRIVATE_TAG.search(block) else {}
+    return Properties(closing.end(), private, [], problem)
 
 
 def yaml_fault(error: yaml.YAMLError) -> tuple[str, int]:

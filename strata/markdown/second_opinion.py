@@ -5,7 +5,7 @@ from bisect import bisect_right
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from strata.markdown.lines import Lines, Span, with_line_feeds
+from strata.markdown.lines import Lines, Span, as_meant, with_line_feeds
 from strata.markdown.properties import read_properties
 from strata.markdown.tags import without_bookkeeping
 from strata.model import limits
@@ -53,7 +53,11 @@ def unhoused(before: bytes, splices: tuple[Splice, ...], destination: bytes) -> 
         for splice in splices
         if not splice.new or len(before[splice.start : splice.end].splitlines()) > 1
     ]
-    lines = {_essence(line) for text in removed for line in text.splitlines()} - {"", "⚡", "⚡\ufe0f"}
+    lines = {_essence(line) for text in removed if text not in destination for line in text.splitlines()} - {
+        "",
+        "⚡",
+        "⚡\ufe0f",
+    }
     return bool(lines) and not lines <= {_essence(line) for line in destination.splitlines()}
 
 
@@ -94,7 +98,7 @@ def _rest(data: bytes, spans: list[Span], within_a_line: list[bool]) -> list[tup
 
 @lru_cache(maxsize=4)
 def _leaves(original: bytes) -> list[_Leaf]:
-    data = with_line_feeds(original)
+    data = as_meant(original)
     properties = read_properties(data)
     lines = Lines(data)
     first_line = data.count(b"\n", 0, properties.body_start) + 1

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from datetime import date
+from functools import lru_cache
 
 from strata.markdown.dates import parse_date
 from strata.markdown.lines import Lines
@@ -22,7 +23,10 @@ _HASHTAG = re.compile(r"(?<![A-Za-z0-9&/#\[\\_-])(?<!\]\()#([\w/-]+)")
 _FIELD = r"\[(subject|kind|source|project|recorded|valid_from|valid_to|status):: *([^\[\]\n]{0,300})\]"
 _SOURCES = r"\((?:sources?|replaced by): (?:\[\[[^\[\]]+\]\](?:, )?)+\)"
 _BLOCK_ID = r"(?:^|\s)\^([A-Za-z0-9-]+)(?=[ \t]*\r?$)"
-_BOOKKEEPING = re.compile("|".join([_LAST_USED, _FIELD, _SOURCES, _BLOCK_ID]), re.IGNORECASE | re.MULTILINE)
+# The look-ahead spares trying all four at every character.
+_BOOKKEEPING = re.compile(
+    rf"(?=[\[【［(^]|\s\^)(?:{'|'.join([_LAST_USED, _FIELD, _SOURCES, _BLOCK_ID])})", re.IGNORECASE | re.MULTILINE
+)
 
 
 def last_used_tags(visible: bytes, lines: Lines) -> Iterator[LastUsed]:
@@ -58,6 +62,7 @@ def block_id(text: str) -> str:
     return found[-1].lower() if found else ""
 
 
+@lru_cache(maxsize=4_096)
 def without_bookkeeping(text: str) -> str:
     """What the entry says, on one line."""
     return " ".join((_BOOKKEEPING.sub(" ", text) if re.search(r"[\[【［^]", text) else text).split())

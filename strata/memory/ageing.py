@@ -91,7 +91,6 @@ def _reasons_to_keep(vault: Snapshot, note: Note, inbound: list[ResolvedLink]) -
     blocks = {block_named(link): link.path for link in inbound}
     headings = {heading_key(link.target.rpartition("#")[2]): link.path for link in inbound}
     reasons = {}
-    previous = None
     for entry in note.entries:
         linked_from = [blocks.get(entry.block_id)] if entry.block_id else []
         if section := next((outer for outer in entry.lineage() if outer.kind is Kind.SECTION), None):
@@ -99,19 +98,27 @@ def _reasons_to_keep(vault: Snapshot, note: Note, inbound: list[ResolvedLink]) -
             linked_from += [headings.get(heading_key(heading.text)) for heading in inside]
         if source := next(filter(None, linked_from), None):
             reasons[entry] = f"{source} links to it"
-            # An id on a line of its own names the block above.
-            if previous and not entry.text:
-                reasons[previous] = reasons[entry]
+            reasons |= dict.fromkeys(_block_above(note, entry) if not entry.text else (), reasons[entry])
         elif is_pinned(entry, vault.settings):
             reasons[entry] = "it holds a pinned entry"
-        previous = entry
     return reasons
+
+
+def _block_above(note: Note, name: Entry) -> list[Entry]:
+    """An id on a line of its own names the whole list, table or paragraph above it."""
+    block: list[Entry] = []
+    for entry in reversed(note.entries[: name.index]):
+        if block and (
+            entry.kind is not block[0].kind or entry.kind is Kind.PARAGRAPH or entry.headings != name.headings
+        ):
+            break
+        block.append(entry)
+    return block
 
 
 def _with_brake(vault: Snapshot, note: Note, aged: list[Aged]) -> list[Aged]:
     """A holiday or a wrong clock makes most of a note expire at once. Then a person should decide."""
-    leaving = [each.entry for each in aged if each.fate is Fate.LEAVES]
-    share = sum(len(note.family(entry)) for entry in leaving) / len(note.entries)
-    if len(leaving) <= vault.settings.brake_entries or share <= vault.settings.brake_share:
+    leaving = sum(len(note.family(each.entry)) for each in aged if each.fate is Fate.LEAVES)
+    if leaving <= vault.settings.brake_entries or leaving / len(note.entries) <= vault.settings.brake_share:
         return aged
     return [each._replace(fate=Fate.BRAKED) if each.fate is Fate.LEAVES else each for each in aged]

@@ -22,7 +22,7 @@ def anchors(vault: Snapshot) -> list[Anchor]:
             entry.text,
             entry.block_id,
             source_of(note, entry).decode(),
-            home_of(entry),
+            home_of(note, entry),
             entry.private,
         )
         for note in vault.notes(*STRATA)
@@ -40,7 +40,7 @@ def missing_anchors(vault: Snapshot) -> list[Anchor]:
     history = vault.history
     later = (run for run in history.runs if run.number > history.state.run and run.id not in history.undone)
     released = {name for run in later for name in run.released}
-    return vanished(
+    return _vanished(
         vault, [anchor for anchor in history.state.anchors if anchor.id not in released], history.state.anchors
     )
 
@@ -54,15 +54,15 @@ def lost_anchors(vault: Snapshot) -> list[Anchor]:
     ]
 
 
-def vanished(vault: Snapshot, sought: list[Anchor], known: tuple[Anchor, ...] | list[Anchor]) -> list[Anchor]:
+def _vanished(vault: Snapshot, sought: list[Anchor], known: tuple[Anchor, ...]) -> list[Anchor]:
     """Those of the sought anchors that no entry carries on, by its id, block id, title or most of its words."""
     entries = list(vault.entries(*STRATA, Role.TOPIC)) if sought else []
     present = {entry.id for entry in entries}
     sought = [anchor for anchor in sought if anchor.id not in present]
     if not sought:
         return []
-    # An anchor that is still itself cannot also be what another one became.
-    accounted = {anchor.id for anchor in known}
+    # Only a new entry can be what an anchor became.
+    accounted = {*vault.history.state.entries, *(anchor.id for anchor in known)}
     others = [entry for entry in entries if entry.id not in accounted]
     block_ids = {entry.block_id for entry in others} - {""}
     titles = {phrase_key(entry.title) for entry in others if entry.title}

@@ -1,15 +1,19 @@
 """When a project's notes were last brought up to date, and by whose word."""
 
 import re
+from collections.abc import Iterator
 from datetime import date
+from itertools import islice
 from typing import NamedTuple
 
 from strata.markdown.dates import parse_date
 from strata.markdown.secrets import readable
+from strata.markdown.tags import without_bookkeeping
+from strata.model.note import Note
 from strata.vault.snapshot import Project, Snapshot
 
 _UPDATED_LINE = re.compile(
-    r"^[>\s*_-]{0,9}(?:last[ _-]?updated?|updated|最后更新(?:时间|日期)?|最近更新|更新(?:时间|"
+    r"^\W{0,12}(?:last[ _-]?updated?|updated(?=\W+\d)|最后更新(?:时间|日期)?|最近更新|更新(?:时间|"
     r"日期))[*_ ]*[:：][*_ ]*(.+)",
     re.IGNORECASE,
 )
@@ -26,11 +30,7 @@ def last_updated(vault: Snapshot, path: str) -> Updated:
     """By the `updated` property, else a `Last updated:` line, else the last change that was not Strata's."""
     note = vault.note(path)
     stated = [(note.value("updated"), note.properties["updated"].line)] if note.value("updated") else []
-    first_line = note.shown.count(b"\n", 0, note.body_start) + 1
-    for line, text in enumerate(readable(note.shown[note.body_start :]).split("\n"), first_line):
-        if found := _UPDATED_LINE.match(text):
-            stated.append((found[1], line))
-            break
+    stated += islice(_stated_in_the_body(note), 1)
     fault, fault_line = "", None
     for text, line in stated:
         try:
@@ -42,6 +42,13 @@ def last_updated(vault: Snapshot, path: str) -> Updated:
         except ValueError as error:
             fault, fault_line = fault or str(error), fault_line or line
     return Updated(min(last_user_edit(vault, path), vault.today), fault_line, fault)
+
+
+def _stated_in_the_body(note: Note) -> Iterator[tuple[str, int]]:
+    for entry in note.entries:
+        for line, text in enumerate(readable(note.shown[entry.start : entry.end]).split("\n"), entry.line):
+            if (found := _UPDATED_LINE.match(text)) and without_bookkeeping(found[1]) in entry.text:
+                yield found[1], line
 
 
 def last_user_edit(vault: Snapshot, path: str) -> date:

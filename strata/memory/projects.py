@@ -1,8 +1,9 @@
 """Which project an entry is about."""
 
 import re
+from collections.abc import Callable
+from functools import cache
 
-from strata.language.words import CJK_RUN
 from strata.model.note import Entry
 from strata.vault.snapshot import Project, Snapshot, remembered
 
@@ -25,17 +26,20 @@ def project_of(vault: Snapshot, entry: Entry) -> Project | None:
 
 def project_named(vault: Snapshot, text: str) -> Project | None:
     """The first project that the text names. A link to a project's note spells its folder, and so names it."""
-    names, projects = _names(vault)
-    found = names.search(text) if projects else None
-    return projects[int(found.lastgroup[1:])] if found and found.lastgroup else None
+    return _finder(vault)(text) if text else None
 
 
 @remembered
-def _names(vault: Snapshot) -> tuple[re.Pattern[str], list[Project]]:
+def _finder(vault: Snapshot) -> Callable[[str], Project | None]:
     projects = sorted(vault.projects, key=lambda project: -len(project.name))
-    patterns = []
-    for number, project in enumerate(projects):
-        name = "[-_ ]?".join(map(re.escape, re.split(r"[-_ ]+", project.name)))
-        whole = name if CJK_RUN.search(name) else rf"(?<![a-z0-9]){name}(?![a-z0-9])"
-        patterns.append(f"(?P<p{number}>{whole})")
-    return re.compile("|".join(patterns), re.IGNORECASE), projects
+    spellings = ["[-_ ]?".join(map(re.escape, re.split(r"[-_ ]+", project.name.lower()))) for project in projects]
+    either = "|".join(f"({spelling})" for spelling in spellings)
+    # Chinese has no spaces, so only a Latin letter or a digit can run on into a name.
+    names = re.compile(rf"(?:(?<![a-z0-9])|(?![a-z0-9]))(?:{either})(?:(?![a-z0-9])|(?<![a-z0-9]))")
+
+    @cache
+    def find(text: str) -> Project | None:
+        found = names.search(text.lower()) if projects else None
+        return projects[found.lastindex - 1] if found and found.lastindex else None
+
+    return find

@@ -37,7 +37,7 @@ class Traces(Struct, frozen=True):
     def blotted(self, text: str) -> str:
         """The text with the phrases replaced, for where a whole line cannot go."""
         for phrase in sorted(self.phrases, key=len, reverse=True):
-            words = r"[\W_]*".join(map(re.escape, phrase.split()))
+            words = r"[\W_]*".join(map(re.escape, phrase.split())).replace("ss", "(?:ss|ß)")
             text = re.sub(rf"(?<![A-Za-z0-9]){words}(?![A-Za-z0-9])", ERASED, text, flags=re.IGNORECASE)
         return text
 
@@ -50,6 +50,11 @@ class Traces(Struct, frozen=True):
             for number, line in enumerate(lines)
         )
         return self.blotted("".join(kept))
+
+    def scrubbed_excerpt(self, text: str) -> str:
+        """For a few lines cut from a note, which may hold only part of an entry."""
+        parts = {key for passage in self.passages for key in passage if key.strip()}
+        return self.scrubbed("".join(line for line in text.splitlines(keepends=True) if key_of(line) not in parts))
 
     def lines_in(self, lines: list[str], *, names_too: bool = False) -> set[int]:
         keys = [key_of(line) for line in lines]

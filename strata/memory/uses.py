@@ -20,7 +20,8 @@ class Uses:
         self._linked: dict[tuple[str | None, str], set[date]] = {}
         self._days_with: dict[str, set[date]] = {}
         for day, note in vault.recent_journals(vault.settings.auto_archive_days):
-            text = phrase_key(readable(note.shown[note.body_start :]))
+            # A journal with one bad byte is not edited or quoted, but what it names was still used.
+            text = phrase_key(readable((note.shown or note.data)[note.body_start :]))
             self._texts[day] = self._texts.get(day, "") + text
             for word in set(text.split()):
                 self._days_with.setdefault(word, set()).add(day)

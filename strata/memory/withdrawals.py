@@ -20,13 +20,18 @@ def withdrawn(vault: Snapshot) -> list[Record]:
 
 @remembered
 def _index(vault: Snapshot) -> ClaimIndex[tuple[Record, str]]:
+    """A short child, such as `Status: done`, says nothing away from its parent."""
+    told = ((claim_of(entry.text), record, entry) for record in withdrawn(vault) for entry in record.entries)
     return ClaimIndex(
-        (claim_of(entry.text), (record, entry.text)) for record in withdrawn(vault) for entry in record.entries
+        (claim, (record, entry.text)) for claim, record, entry in told if not entry.parent or len(claim.words) > 3
     )
 
 
-def withdrawal_of(vault: Snapshot, text: str, project: str = "") -> str:
-    """The id of the withdrawal that these words fall under. One from a project leaves other projects alone."""
+def withdrawal_of(vault: Snapshot, text: str, project: str = "", *, live: bool = False) -> str:
+    """The id of the withdrawal that these words fall under. One from a project leaves other projects alone.
+
+    A `live` entry that says much more besides was left in its note by `forget`, and so is not hidden.
+    """
     if not withdrawn(vault):
         return ""
     claim = claim_of(text)
@@ -34,7 +39,11 @@ def withdrawal_of(vault: Snapshot, text: str, project: str = "") -> str:
         owner = vault.project_at(record.label.home.path)
         if project and owner and owner.name != project:
             continue
-        if same(gone, claim) or covers(claim, gone) or phrase_key(plain(words)) == phrase_key(plain(text)):
+        if (
+            same(gone, claim)
+            or (not live and covers(claim, gone))
+            or phrase_key(plain(words)) == phrase_key(plain(text))
+        ):
             return record.label.withdrawal
     return ""
 

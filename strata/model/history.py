@@ -61,7 +61,7 @@ class Run(Struct, frozen=True, kw_only=True):
         return int(self.id.partition("-")[0])
 
 
-class Home(Struct, frozen=True):
+class Home(Struct, frozen=True, omit_defaults=True):
     """Where an entry stood, so that it can go back."""
 
     path: str
@@ -69,6 +69,9 @@ class Home(Struct, frozen=True):
     headings: tuple[tuple[int, str], ...] = ()
     parent: str = ""
     """The id of the entry that held it."""
+    follows: str = ""
+    precedes: str = ""
+    """The ids of its neighbours, by which its own list or table is found."""
 
 
 class Anchor(Struct, frozen=True):
@@ -99,6 +102,8 @@ class State(Struct, frozen=True, kw_only=True):
     version: int = FORMAT
     run: int = 0
     anchors: tuple[Anchor, ...] = ()
+    entries: tuple[str, ...] = ()
+    """The ids of all entries in L1 to L3. One that was already there is not what an anchor became."""
     findings: tuple[tuple[str, str, str], ...] = ()
     first_seen: dict[str, date] = {}
     """For each entry of a dev-status."""

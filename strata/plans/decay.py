@@ -21,8 +21,10 @@ def decay(plan: Plan, *, force: bool) -> None:
     goes = (Fate.LEAVES, Fate.BRAKED) if force else (Fate.LEAVES,)
     for path, aged in ages(plan.vault).items():
         note = plan.vault.note(path)
-        leaving = _removable(plan, note, [each.entry for each in aged if each.fate in goes])
+        leaving = [each.entry for each in aged if each.fate in goes]
         retagging = [change for each in aged for change in _retag(each)]
+        if leaving and objection(note.data, (*map(_removal, leaving), *(splice for splice, _ in retagging))):
+            leaving = _removable(plan, note, leaving)
         destination, archiving = _archive(plan.vault, note, leaving) if leaving else ("", None)
         splices = [*map(_removal, leaving), *(splice for splice, _ in retagging)]
         actions = [Action("archived", path, name_of(entry), entry.id) for entry in leaving]
@@ -74,7 +76,7 @@ def _archive(vault: Snapshot, note: Note, entries: list[Entry]) -> tuple[str, Ch
         source = source_of(note, entry)
         present[source.rstrip()] -= 1
         if present[source.rstrip()] < 0:
-            records.append(format_record(Label(home_of(entry), vault.today, entry.private), source))
+            records.append(format_record(Label(home_of(note, entry), vault.today, entry.private), source))
     return path, add_to_archive(vault, records, path) if records else None
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from strata.language.claims import claim_of, covers, same
+from strata.language.claims import Claim, claim_of, rivals, same
 from strata.language.words import phrase_key, tokens
 from strata.markdown.quoting import plain
 from strata.markdown.secrets import MASK
@@ -41,14 +41,18 @@ def traces_of(vault: Snapshot, typed: str, *, everywhere: bool) -> Traces:
         _require_one_memory(vault, typed, [entry for entry, _, _ in found])
     first = found[0][0] if found else None
     copies = [each for each in every if first and each not in found and _is_a_copy(vault, each[0], first)]
-    chosen = [*found, *copies]
+    # Of a line that says much else besides, only the words go.
+    most_words = 2 * len(claim_of(first.text).words) + 2 if first else 0
+    chosen = [each for each in (*found, *copies) if len(claim_of(each[0].text).words) <= most_words]
     whole = [
-        each
-        for each in chosen
-        if each[0] is first or vault.layout.role(each[0].path) is not Role.JOURNAL or len(each[1]) == 1
+        each for each in chosen if each[0] is first or vault.layout.role(each[0].path).is_live or len(each[1]) == 1
     ]
-    texts = [_own_words(each) for each in chosen] + [member.text for _, family, _ in whole for member in family]
-    phrases = {phrase_key(plain(text)) for text in texts if len(tokens(text)) >= _SHORTEST_PHRASE}
+    texts = [text for each in chosen if len(tokens(text := _own_words(each))) >= _SHORTEST_PHRASE]
+    # A short child, such as `Status: done`, stands under many parents, and goes only with this one.
+    texts += [
+        member.text for _, family, _ in whole for member in family if len(tokens(member.text)) >= 2 * _SHORTEST_PHRASE
+    ]
+    phrases = {phrase_key(plain(text)) for text in texts}
     names = {
         phrase_key(plain(entry.title) or " ".join(plain(entry.text).split()[:_NAME_WORDS])) for entry, _, _ in chosen
     }
@@ -133,7 +137,11 @@ def _own_words(found: _Found) -> str:
 
 def _is_a_copy(vault: Snapshot, entry: Entry, original: Entry) -> bool:
     claim, other = claim_of(entry.text), claim_of(original.text)
-    if len(other.words) < _SHORTEST_PHRASE or not same(claim, other) or vault.layout.role(entry.path) is Role.OTHER:
+    if (
+        len(other.words) < _SHORTEST_PHRASE
+        or not _restates(claim, other)
+        or vault.layout.role(entry.path) is Role.OTHER
+    ):
         return False
     owners = {project_of(vault, each) for each in (entry, original) if vault.layout.role(each.path) is not Role.ARCHIVE}
     return len(owners - {None}) < 2
@@ -144,14 +152,21 @@ def _require_one_memory(vault: Snapshot, typed: str, found: list[Entry]) -> None
     # A code such as `zanzibar7` means the same wherever it stands; a word such as `redis` does not.
     is_a_code = any(re.search(r"\d", word) and len(word) >= 6 for word in tokens(typed))
 
+    is_distinctive = len(claim_of(typed).words) >= _SHORTEST_PHRASE
+
     def is_the_same(entry: Entry) -> bool:
-        claim = claim_of(entry.text)
-        if same(claim, first) or covers(claim, first) or covers(first, claim) or is_a_code:
+        claim, role = claim_of(entry.text), vault.layout.role(entry.path)
+        if is_a_code or _restates(claim, first) or _restates(first, claim):
             return True
-        return not vault.layout.role(entry.path).is_live and len(claim.words & first.words) >= 2
+        return (is_distinctive and not role.is_live) or (role is Role.JOURNAL and same(claim, first))
 
     others = [entry for entry in found[1:] if not is_the_same(entry)]
     try:
         the_one(typed, [found[0], *others], described, "entry")
     except StrataError as error:
         raise StrataError(f"{error}\nOr erase every one of them, with --all.") from None
+
+
+def _restates(claim: Claim, original: Claim) -> bool:
+    """Stricter than being one fact, since a mistake here cannot be undone: every word of the original is there."""
+    return bool(original.words) and original.words <= claim.words and not rivals(claim, original)

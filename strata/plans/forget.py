@@ -145,7 +145,11 @@ def _departure(vault: Snapshot, entry: Entry) -> tuple[Home, bytes, Splice | Non
     """Where it belongs, its lines, and the splice that takes it from where it is."""
     role, note = vault.layout.role(entry.path), vault.note(entry.path)
     if role is not Role.ARCHIVE:
-        return home_of(entry), source_of(note, entry), None if role is Role.JOURNAL else Splice(entry.start, entry.end)
+        return (
+            home_of(note, entry),
+            source_of(note, entry),
+            None if role is Role.JOURNAL else Splice(entry.start, entry.end),
+        )
     record = next(record for record in archived(vault) if entry in record.entries)
     if entry is record.entries[0]:
         return record.label.home, record.source, Splice(record.start, record.end)

@@ -6,6 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
+import yaml
+from msgspec.structs import replace
+
 from strata.language.words import phrase_key
 from strata.markdown import placing
 from strata.markdown.dates import date_in_name
@@ -15,7 +18,7 @@ from strata.memory.archive import Label, archived, format_record
 from strata.memory.filing import topic_path
 from strata.memory.ledgers import WITHDRAWALS
 from strata.memory.withdrawals import withdrawal_of, withdrawn
-from strata.model.change import Action, Change, Splice, in_order
+from strata.model.change import Action, Change, Splice, in_order, spliced
 from strata.model.history import Home
 from strata.model.note import Entry, Kind, Note
 from strata.model.wording import counted
@@ -24,7 +27,7 @@ from strata.plans.decay import add_to_archive
 from strata.plans.forget import Signature, keep_withdrawn, note_down
 from strata.plans.plan import Plan
 from strata.portable.inbound import IMPORTED
-from strata.portable.parcel import Parcel
+from strata.portable.parcel import PROPERTIES, Parcel
 from strata.vault.layout import LIVE, Role
 from strata.vault.snapshot import Snapshot
 
@@ -43,6 +46,8 @@ def import_parcels(plan: Plan, parcels: list[Parcel]) -> None:
             by_note.setdefault(_path(vault, parcel), []).append(parcel)
     for path, arriving in by_note.items():
         note = own_notes.note_or_new(plan.vault, path)
+        if not plan.vault.exists(path) and arriving[0].place != "memory":
+            note = read_note(path, _properties(arriving[0]) + note.data)
         plan.add([_arrival(plan.vault, note, arriving)], [Action("imported", path, counted(len(arriving), "entry"))])
     if records:
         change = add_to_archive(plan.vault, records)
@@ -85,18 +90,22 @@ def _new(vault: Snapshot, parcels: list[Parcel]) -> Iterator[Parcel]:
     for record in archived(vault):
         present.update(_identity(vault, record.label.home.path, entry) for entry in record.entries)
     for parcel in parcels:
-        path = _path(vault, parcel)
-        entries = read_note(path, _markdown(parcel).encode()).entries
+        note = read_note(_path(vault, parcel), _markdown(parcel).encode())
         project = parcel.name if parcel.place in ("core", "status") else ""
-        keys = [_identity(vault, path, entry) for entry in entries]
-        if (
-            entries
-            and not any(withdrawal_of(vault, entry.text, project) for entry in entries)
-            and not all(present[key] > 0 for key in keys)
-        ):
-            yield parcel
-        else:
-            present.subtract(keys)
+        wanted: set[Entry] = set()
+        barred: set[Entry] = set()
+        for entry in note.entries:
+            key = _identity(vault, note.path, entry)
+            present[key] -= 1
+            if entry.parent in barred or withdrawal_of(vault, entry.text, project):
+                barred.add(entry)
+            elif present[key] < 0:
+                wanted.update(entry.lineage())
+        # A procedure is one piece. Of a list, only what is new comes, under its parents.
+        dropped = barred if parcel.place == "procedure" else set(note.entries) - wanted
+        if wanted:
+            cuts = [Splice(entry.start, entry.end) for entry in dropped if entry.parent not in dropped]
+            yield replace(parcel, markdown=spliced(note.data, cuts).decode())
 
 
 def _identity(vault: Snapshot, path: str, entry: Entry) -> tuple[object, str, str]:
@@ -146,7 +155,7 @@ def _markdown(parcel: Parcel) -> str:
     if not note.entries or note.entries[-1].text != "End.":
         text = f"- {as_entry(text)}"
     elif parcel.private and parcel.place != "procedure" and len(note.entries) > 2 and not note.entries[1].private:
-        # It was private by its note's properties, which do not travel.
+        # It was private by its note's properties, which a note that is already here does not get.
         end = placing.end_of_words(note, note.entries[1]) - len("Start.\n\n")
         text = (text.encode()[:end] + b" #private" + text.encode()[end:]).decode()
     return text + "\n"
@@ -157,7 +166,20 @@ def _arrival(vault: Snapshot, note: Note, parcels: list[Parcel]) -> Change:
     splices: list[Splice] = []
     tail: list[str] = []
     written: tuple[tuple[int, str], ...] = ()
-    for home, same in groupby(parcels, lambda parcel: _home(vault, parcel)):
+    parents = {entry.text: entry for entry in note.entries if entry.kind is Kind.ITEM and not entry.parent}
+    loose = []
+    for parcel in parcels:
+        arriving = read_note(note.path, _markdown(parcel).encode())
+        if (
+            len(arriving.entries) > 1
+            and arriving.entries[1].parent
+            and (parent := parents.get(arriving.entries[0].text))
+        ):
+            children = arriving.data[arriving.entries[1].start :].decode()
+            splices.append(placing.back_home(note, Home(note.path, Kind.ITEM, parent=parent.id), children))
+        else:
+            loose.append(parcel)
+    for home, same in groupby(loose, lambda parcel: _home(vault, parcel)):
         text = _joined([_markdown(parcel) for parcel in same], home.kind)
         chain = tuple(heading for heading in home.headings if heading[0] > 1)
         if chain and any(one_line(heading.text) == chain[-1][1] for heading in note.headings):
@@ -173,9 +195,7 @@ def _arrival(vault: Snapshot, note: Note, parcels: list[Parcel]) -> Change:
             tail.append(text)
             written = chain
     if parcels[0].place == "procedure" and not vault.exists(note.path):
-        return own_notes.create(
-            note.path, ("---\ntags: [private]\n---\n" * parcels[0].private + "\n".join(tail)).encode()
-        )
+        return own_notes.create(note.path, _properties(parcels[0]) + "\n".join(tail).encode())
     splices += [placing.at_end(note, "\n".join(tail))] if tail else []
     return own_notes.add_to(vault, note, *in_order(splices))
 
@@ -187,3 +207,11 @@ def _joined(texts: list[str], kind: Kind) -> str:
         return "\n".join(texts)
     tables = groupby((text.splitlines(keepends=True) for text in texts), lambda lines: lines[:2])
     return "\n".join("".join([*head, *(line for lines in rows for line in lines[2:])]) for head, rows in tables)
+
+
+def _properties(parcel: Parcel) -> bytes:
+    known = {
+        name: list(map(as_entry, values)) for name, values in parcel.properties.items() if name in PROPERTIES and values
+    }
+    shaped = {name: values if name in ("tags", "aliases") else values[0] for name, values in known.items()}
+    return f"---\n{yaml.safe_dump(shaped, allow_unicode=True, sort_keys=False)}---\n".encode() * bool(known)

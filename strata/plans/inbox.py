@@ -115,10 +115,10 @@ def file_inbox(plan: Plan) -> None:
 def _items(vault: Snapshot, inbox: Note) -> list[tuple[Entry, str]]:
     """What can be filed, and where. A credential is not copied about, and what was withdrawn does not return."""
     return [
-        (entry, note_for(vault, entry, _project(vault, entry)))
+        (placing.with_its_code(inbox, entry), note_for(vault, entry, _project(vault, entry)))
         for entry in inbox.entries
         if not entry.parent and not entry.quoted and entry.text and entry.kind in (Kind.ITEM, Kind.PARAGRAPH)
-        if b"\0" not in inbox.shown[entry.start : entry.end]
+        if b"\0" not in inbox.shown[entry.start : placing.with_its_code(inbox, entry).end]
         and not withdrawal_of(vault, entry.text, entry.fields.get("project", ""))
     ]
 

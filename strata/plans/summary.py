@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from strata.language.cues import Topic, heading_topic, is_finished_heading, stated_topic, topic_of
-from strata.language.noise import noise
+from strata.language.noise import STATUS_LINE, noise, shape
 from strata.language.words import content_words, phrase_key
 from strata.markdown.generated import generated_note
 from strata.markdown.quoting import excerpt, inert, plain, wikilink
@@ -79,11 +79,18 @@ def _lines(note: Note) -> Iterator[_Line]:
         text = _with_children(note, entry)
         if len(content_words(text)) < (1 if entry.task else 2) or _is_a_label(entry):
             continue
-        if (noise(entry.text) and not entry.task and not entry.tags) or (entry.parent in taken and not entry.task):
+        if _is_noise(entry, topic, stated) or (entry.parent in taken and not entry.task):
             continue
         if topic and text != entry.text:
             taken.add(entry)
         yield _Line(topic, _in_context(entry, text, 0) if topic else text, entry, stated)
+
+
+def _is_noise(entry: Entry, topic: Topic | None, stated: bool) -> bool:
+    """`No access to the database` reads like a status line, and is a blocker all the same."""
+    kind = noise(entry.text)
+    is_news = topic in (Topic.BLOCKER, Topic.DECISION, Topic.LESSON) or (stated and len(shape(entry.text)) > 2)
+    return bool(kind) and not entry.task and not entry.tags and not (kind == STATUS_LINE and is_news)
 
 
 def _is_a_label(entry: Entry) -> bool:

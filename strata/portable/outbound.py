@@ -13,19 +13,18 @@ from msgspec.structs import replace
 
 from strata.language.claims import claim_of, same
 from strata.markdown.entries import read_note
-from strata.markdown.lines import blanked
-from strata.markdown.placing import home_of, source_of
+from strata.markdown.lines import Span, blanked
+from strata.markdown.placing import home_of, private_sections, source_of, with_its_code
 from strata.markdown.quoting import plain
 from strata.markdown.secrets import redact
 from strata.memory.archive import Record, archived
 from strata.memory.facts import field_date
 from strata.memory.ledgers import WITHDRAWALS
 from strata.memory.withdrawals import withdrawal_of, withdrawn
-from strata.model.change import Splice, spliced
 from strata.model.history import Home
 from strata.model.note import Entry, Note
 from strata.portable import pam
-from strata.portable.parcel import Parcel, Place
+from strata.portable.parcel import PROPERTIES, Parcel, Place
 from strata.vault.layout import LIVE, Role
 from strata.vault.snapshot import Snapshot
 
@@ -121,7 +120,8 @@ class Outbound:
         hidden = [entry for entry in note.entries if not self._may_leave(note, entry, check_withdrawals=True)]
         if len(hidden) == len(note.entries):
             return
-        body = _without(note, hidden, note.body_start, len(note.data))
+        spans = [(entry.start, entry.end) for entry in hidden] + ([] if self._private else private_sections(note))
+        body = _without(note, spans, note.body_start, len(note.data))
         parcel = self._parcel(Home(note.path, note.entries[0].kind), body if self._secrets else redact(body))
         name = re.sub(r"[^a-z0-9]+", "_", f"how_to_{parcel.name.lower()}")[:128].rstrip("_")
         fields = {
@@ -132,7 +132,7 @@ class Outbound:
             "usage_count": 0,
             "last_used": None,
         }
-        parcel = replace(parcel, private=all(entry.private for entry in note.entries))
+        parcel = replace(parcel, properties=_properties(note))
         yield pam.item(_timestamp(self._vault.modified(note.path)), [], strata=msgspec.to_builtins(parcel), **fields)
 
     def _fact(self, entry: Entry, parcel: Parcel, day: date, sources: list[str]) -> pam.Item:
@@ -152,7 +152,14 @@ class Outbound:
     def _parcels(self, note: Note) -> Iterator[tuple[Entry, Parcel]]:
         for entry in note.entries:
             if not entry.parent and (markdown := self._markdown(note, entry, check_withdrawals=True)):
-                yield entry, replace(self._parcel(home_of(entry), markdown), private=entry.private)
+                yield (
+                    entry,
+                    replace(
+                        self._parcel(home_of(note, entry), markdown),
+                        private=entry.private,
+                        properties=_properties(note),
+                    ),
+                )
 
     def _parcel(self, home: Home, markdown: str) -> Parcel:
         place = PLACES.get(self._vault.layout.role(home.path), "topic")
@@ -169,12 +176,12 @@ class Outbound:
             for member in note.family(entry)
             if not self._may_leave(note, member, check_withdrawals=check_withdrawals)
         ]
+        if entry in hidden:
+            return ""
         table_head = source_of(note, entry).removesuffix(note.bytes_of(entry)).decode()
-        return (
-            ""
-            if entry in hidden
-            else (table_head + _without(note, hidden, entry.start, entry.end)).replace("\r\n", "\n")
-        )
+        code = note.data[entry.end : with_its_code(note, entry).end].decode()
+        words = _without(note, [(member.start, member.end) for member in hidden], entry.start, entry.end)
+        return (table_head + words + (code if self._secrets else redact(code))).replace("\r\n", "\n")
 
     def _may_leave(self, note: Note, entry: Entry, *, check_withdrawals: bool) -> bool:
         children = [child for child in note.family(entry) if child.parent is entry]
@@ -185,7 +192,10 @@ class Outbound:
         if (entry.private and self._leaves_out("private")) or (b"\0" in own and self._leaves_out("secret")):
             return False
         owner = self._vault.project_at(note.path)
-        return not (check_withdrawals and withdrawal_of(self._vault, entry.text, owner.name if owner else ""))
+        live = self._vault.layout.role(note.path).is_live
+        return not (
+            check_withdrawals and withdrawal_of(self._vault, entry.text, owner.name if owner else "", live=live)
+        )
 
     def _leaves_out(self, kind: str) -> bool:
         wanted = self._private if kind == "private" else self._secrets
@@ -193,13 +203,16 @@ class Outbound:
         return not wanted
 
 
-def _without(note: Note, hidden: list[Entry], start: int, end: int) -> str:
-    outermost = [
-        entry for entry in hidden if not any(outer in hidden for outer in entry.lineage() if outer is not entry)
-    ]
-    return spliced(
-        note.data[start:end], [Splice(entry.start - start, entry.end - start) for entry in outermost]
-    ).decode()
+def _without(note: Note, spans: list[Span], start: int, end: int) -> str:
+    kept = []
+    for first, last in sorted(spans):
+        kept.append(note.data[start:first])
+        start = max(start, last)
+    return b"".join([*kept, note.data[start:end]]).decode()
+
+
+def _properties(note: Note) -> dict[str, tuple[str, ...]]:
+    return {name: tuple(map(redact, note.properties[name].values)) for name in PROPERTIES if note.value(name)}
 
 
 def _words(parcel: Parcel) -> str:

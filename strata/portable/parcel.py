@@ -9,6 +9,7 @@ from strata.model.limits import FORMAT
 from strata.model.note import Kind
 
 Place = Literal["memory", "core", "status", "journal", "topic", "procedure", "feedback", "inbox", "context"]
+PROPERTIES = ("tags", "aliases", "project", "status", "updated")
 
 
 class Parcel(Struct, frozen=True, kw_only=True):
@@ -20,6 +21,8 @@ class Parcel(Struct, frozen=True, kw_only=True):
     headings: tuple[tuple[int, str], ...] = ()
     kind: Kind = Kind.ITEM
     markdown: str = ""
+    properties: dict[str, tuple[str, ...]] = {}
+    """Those of its note that say what the note is."""
     private: bool = False
     archived: date | None = None
     withdrawal: dict[str, str] = {}

@@ -111,9 +111,8 @@ def _items(vault: Snapshot, project: Project | None) -> Iterator[_Item]:
 
     def of(section: int, entries: Iterable[Entry]) -> Iterator[_Item]:
         for entry in entries:
-            owner = None if vault.layout.role(entry.path) is Role.MEMORY else project_of(vault, entry)
-            if owner in (None, project) and (text := _render(vault, vault.note(entry.path), entry)):
-                yield _Item(section, entry, text, bool(owner))
+            if text := _render(vault, entry, project):
+                yield _Item(section, entry, text, bool(_owner(vault, entry)))
 
     def holds_a_pin(entry: Entry) -> bool:
         return any(is_pinned(member, settings) for member in vault.note(entry.path).family(entry))
@@ -144,22 +143,28 @@ def _need(vault: Snapshot, entry: Entry) -> tuple[bool, date, int]:
     return vault.layout.role(entry.path) is Role.MEMORY, max(days, default=vault.modified(entry.path)), len(used)
 
 
-def _render(vault: Snapshot, note: Note, entry: Entry) -> str:
-    """The entry with its children and its code, and without what is private, superseded or withdrawn."""
-    owner = vault.project_at(note.path)
-    hidden = [
-        member
-        for member in note.family(entry)
-        if member.private
-        or not is_current(vault, member)
-        or withdrawal_of(vault, member.text, owner.name if owner else "")
-    ]
+def _owner(vault: Snapshot, entry: Entry) -> Project | None:
+    """All of L1 is every project's."""
+    return None if vault.layout.role(entry.path) is Role.MEMORY else project_of(vault, entry)
+
+
+def _may_be_given(vault: Snapshot, entry: Entry, project: Project | None) -> bool:
+    owner = _owner(vault, entry)
+    withdrawn = withdrawal_of(vault, entry.text, owner.name if owner else "", live=True)
+    return owner in (None, project) and not entry.private and is_current(vault, entry) and not withdrawn
+
+
+def _render(vault: Snapshot, entry: Entry, project: Project | None) -> str:
+    """The entry with its children and its code, less what may not be given."""
+    note = vault.note(entry.path)
+    hidden = [member for member in note.family(entry) if not _may_be_given(vault, member, project)]
     if entry in hidden:
         return ""
     stale = " (marked stale)" * (entry.fields.get("status") == "stale")
     source = note.shown[entry.start : entry.end]
     if entry.kind is not Kind.ITEM or entry.quoted:
-        return f"- {entry.text}{stale}"
+        members = (each for each in note.family(entry)[1:] if not any(outer in hidden for outer in each.lineage()))
+        return "\n".join([f"- {entry.text}{stale}", *(f"  - {member.text}" for member in members)])
     source = blanked(source, [(member.start - entry.start, member.end - entry.start) for member in hidden])
     lines = readable(
         blanked(source, comments(re.sub(rb"`[^`]*`", lambda code: b" " * len(code[0]), source)))

@@ -68,7 +68,11 @@ def search(vault: Snapshot, query: str, wanted: Filter, limit: int | None, meani
             for number, score in meaning(database, query, wanted).items():
                 scores[number] = scores.get(number, 0) + _MEANING_WEIGHT * score
         hits = sorted(_hits(vault, database, scores, set(terms_of(query))), key=_rank)
-        remembered = (hit for hit in hits if not withdrawal_of(vault, hit.text, hit.project or ""))
+        remembered = (
+            hit
+            for hit in hits
+            if not withdrawal_of(vault, hit.text, hit.project or "", live=hit.stratum in ("L1", "L2", "L3"))
+        )
         return [hit for hit, _ in zip(remembered, range(len(hits) if limit is None else limit), strict=False)]
 
     return with_index(vault, ranked)

@@ -142,7 +142,7 @@ class Layout:
         paths = _DEFAULTS[self.kind]
         if self.kind == "plain" and self._daily_notes and self._daily_notes.folder:
             paths = paths._replace(journal=self._daily_notes.folder)
-        paths = paths._replace(**{key: _inside(root, key, path) for key, path in settings.paths.items()})
+        paths = paths._replace(**{key: _inside(root, key, path) for key, path in settings.paths.items() if path})
         self.paths = Paths(*map(self.spelled, paths))
         self._notes = {
             self.paths.memory.lower(): Role.MEMORY,

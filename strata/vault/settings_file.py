@@ -71,7 +71,9 @@ def _read(file: Path, name: str) -> dict[str, Any]:
         return yaml.BaseLoader("").construct_document(documents[0]) if documents else {}
     except yaml.YAMLError as error:
         cause, line = yaml_fault(error)
-        raise StrataError(f"{name}, line {line}, is not valid YAML in UTF-8: {cause}.") from None
+        raise StrataError(
+            f"{name}, line {line}, is not valid YAML in UTF-8: {cause}. Look for a tab or a pasted character."
+        ) from None
     except RecursionError:
         raise StrataError(f"{name} is nested too deeply.") from None
     except OSError as error:

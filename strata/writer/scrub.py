@@ -57,7 +57,12 @@ def _run(run: Run, traces: Traces) -> Run:
 def _edit(edit: Edit, traces: Traces) -> Edit:
     """The other entries in it can still be undone: their places are found by content."""
     hunks = [
-        Hunk(each.offset, *map(traces.scrubbed, (each.old, each.new, each.above, each.below))) for each in edit.hunks
+        Hunk(
+            each.offset,
+            *map(traces.scrubbed, (each.old, each.new)),
+            *map(traces.scrubbed_excerpt, (each.above, each.below)),
+        )
+        for each in edit.hunks
     ]
     if tuple(hunks) == edit.hunks:
         return edit
@@ -73,6 +78,7 @@ def _state(state: State, traces: Traces) -> State:
         anchors=tuple(
             replace(each, source=traces.scrubbed(each.source), home=_home(each.home, traces)) for each in anchors
         ),
+        entries=tuple(name for name in state.entries if name not in traces.ids),
         findings=tuple(key for key in state.findings if not traces.are_named_in(key[2])),
         first_seen={name: day for name, day in state.first_seen.items() if name not in traces.ids},
         uses={name: days for name, days in state.uses.items() if name not in traces.ids},

@@ -80,3 +80,12 @@ def test_the_daily_run_refreshes_the_block_and_does_not_read_it_back(vault):
     assert "A new fact" in text and " @/etc" not in text
     assert [hit["path"] for hit in vault.search("'new fact'")] == [MEMORY]
     assert [finding["path"] for finding in vault.findings()] == [MEMORY]
+
+
+def test_dotted_keys_are_not_swallowed_by_the_new_table(vault, home):
+    theirs = 'mcp_servers.a.command = "a"\nmodel = "x"'
+    Vault(home).write(".codex/config.toml", theirs)
+    vault.run("connect codex")
+    assert tomllib.loads((home / ".codex/config.toml").read_text())["model"] == "x"
+    vault.run("connect codex --remove")
+    assert (home / ".codex/config.toml").read_text() == theirs

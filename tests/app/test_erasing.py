@@ -2,7 +2,7 @@ from itertools import count
 
 import pytest
 
-from tests.vaults import ARCHIVE, EXPIRED, FRESH, HEAD, MEMORY, Vault
+from tests.vaults import ARCHIVE, CORE, EXPIRED, FRESH, HEAD, MEMORY, Vault
 from tests.writer.crashes import killed_at
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
@@ -100,3 +100,18 @@ def test_killed_at_any_step_the_next_run_finishes_it(tmp_path, home):
             assert holders(vault.root) == [] and vault.read("00-brain/erasures.md").count("**erased**") == 1
         if not killed:
             break
+
+
+def test_only_that_memory_goes(vault):
+    kept = "- Migration\n  - Status: in progress since May\n- Move from Postgres to MySQL\n"
+    vault.project(core=kept)
+    vault.memory("- Move from MySQL to Postgres\n  - Status: in progress\n- Spare key is under the blue pot\n")
+    vault.write(
+        "a.md", "We agreed the whole roadmap for summer. Move from MySQL to Postgres. The launch party is in July.\n"
+    )
+    vault.write("b.md", "## Hauptstraße 12\n\n- The car has a spare key in the blue drawer\n")
+    vault.run("erase 'spare key' --yes", code=2)
+    vault.run("erase 'from MySQL to Postgres' --yes")
+    vault.run("erase 'Hauptstraße 12' --yes")
+    assert vault.read(CORE).endswith(kept) and vault.read("b.md").startswith("## (erased)\n")
+    assert vault.read("a.md") == "We agreed the whole roadmap for summer. (erased). The launch party is in July.\n"

@@ -144,3 +144,19 @@ def test_another_agents_file_arrives_as_inert_text_and_chooses_no_path(target, h
     assert target.read(MEMORY) == memory and target.search("nine")[0]["text"] == "Shop opens at: nine"
     assert target.search("--tag q3")[0]["date"] == "2026-01-15" and target.run("links --broken --json").json == []
     assert "<%" not in target.read("30-knowledge/*.md")
+
+
+def test_only_new_children_arrive_and_tags_and_code_travel(vault, target):
+    servers = "---\ntags: [infra]\n---\n- Servers\n  - web1 in Dublin\n  - db1 runs in the Paris rack\n"
+    vault.write("30-knowledge/hosts.md", servers + "\nRestart with:\n\n```\nmake restart\n```\n")
+    vault.write("30-knowledge/procedures/p.md", "1. Log in\n\n## Root #private\n\n```\nssh capybara\n```\n")
+    vault.run("export one.json")
+    target.run("import one.json")
+    target.run("forget Paris")
+    vault.replace("30-knowledge/hosts.md", "  - web1", "  - web2 in Cork\n  - web1")
+    assert "capybara" not in vault.run("export").out
+    vault.run("export two.json")
+    target.run("import two.json")
+    text = target.read("30-knowledge/hosts.md")
+    assert "- Servers\n  - web1 in Dublin\n  - web2 in Cork\n" in text and text.count("Servers") == 1
+    assert "make restart" in text and "Paris" not in text and target.search("web2 --tag infra")

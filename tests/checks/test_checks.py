@@ -33,6 +33,8 @@ def test_only_working_days_need_a_journal_and_a_summary_is_none(vault):
         ("---\nUpdated: 23 Mar 2026\n---\n", ["status-stale"]),
         ("---\nupdated: 2026-01-01\nstatus: Paused\n---\n", []),
         ("> **Last updated:** 2026-03-02\n\n", ["status-stale"]),
+        ("- Updated: the readme\n\n> 📅 Last updated: 2026-03-01\n\n", ["status-stale"]),
+        ("```\nLast updated: 2020-01-01\n```\n", []),
         ("最后更新：2026年3月2日\n\n", ["status-stale"]),
         ("---\nupdated: 2026-02-30\n---\n", ["date-invalid"]),
     ],
@@ -120,3 +122,11 @@ def test_a_check_that_crashes_is_one_more_finding(vault, monkeypatch):
     monkeypatch.setattr(run, "OTHER_CHECKS", [fragile])
     vault.write("a.md", "[[Gone]]")
     assert vault.codes() == ["check-failed", "link-missing-note"]
+
+
+def test_a_line_that_was_already_there_is_not_a_reworded_anchor(vault):
+    notes = "## Notes\n- We push to main after review.\n"
+    vault.write(MEMORY, "## Anchors\n- Kept.\n- Never push to main on Friday.\n" + notes)
+    vault.maintain()
+    vault.write(MEMORY, "## Anchors\n- Kept.\n" + notes)
+    assert vault.codes() == ["anchor-lost"]

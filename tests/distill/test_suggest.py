@@ -34,6 +34,10 @@ def atlas(vault):
             STATUS,
         ),
         ("atlas 的测试数据库监听 5544 端口", "再次确认：atlas 测试数据库的端口是 5544", STATUS),
+        ("No deploys on Fridays because support is offline.", None, "30-knowledge/general.md"),
+        ("The billing webhook must return HTTP 200 within 5 seconds.", None, "30-knowledge/general.md"),
+        ("生产环境部署必须先备份数据库。", "部署生产环境之前必须备份数据库。", "30-knowledge/general.md"),
+        ("Shared drive lives at /mnt/team.", "The shared drive is mounted at /mnt/team.", "30-knowledge/general.md"),
         ("The office printer jams when the tray is full", None, "30-knowledge/general.md"),
         ("办公室打印机必须先关闭纸盒", "打印机必须先关闭纸盒才能用", "30-knowledge/general.md"),
     ],
@@ -56,6 +60,12 @@ def test_a_fact_in_two_journals_rises(vault, first, second, destination):
         ("Maybe atlas needs a bigger disk", "tentative"),
         ("The atlas salary sheet is in the drawer #private", "private"),
         ("Handles missing files gracefully", "what it is about"),
+        ("Inbox is empty, calendar is clear.", "status line"),
+        ("atlas build 481 is green.", "status line"),
+        ("今天是周末，休息一天。", "that day only"),
+        ("atlas：继续写导入功能。", "what was done"),
+        ("Remember to renew the passport, it is urgent.", "open to-do"),
+        ("还需要给客户回邮件。", "open to-do"),
         ("性能优化和错误处理", "fragment"),
     ],
 )
@@ -78,6 +88,8 @@ def test_a_value_that_a_later_day_replaced_does_not_rise(vault, later):
 @pytest.mark.parametrize(
     ("first", "second"),
     [
+        ("The VPN certificate expires on 2026-06-01.", "The VPN certificate expires on 2026-09-01."),
+        ("atlas must migrate from MySQL to Postgres", "atlas must migrate from Postgres to MySQL"),
         ("atlas billing runs on postgres", "atlas billing runs on sqlite"),
         ("The atlas database listens on port 5544", "The borealis database listens on port 5544"),
     ],
@@ -95,6 +107,10 @@ def test_like_words_are_not_one_fact(vault, first, second):
         ("- atlas 2.0 正式上线", True),
         ("## atlas importer rewrite ✅\n- It was slow\n- Replaced the row loop with batches\n- Measured", True),
         ("- Will ship atlas 2.0 next week #milestone", False),
+        ("- Shipped atlas v2.0 with Next.js support.", True),
+        ("- atlas 发布失败，已回滚。\n- atlas 发布会议改到周三。\n- 苹果发布了新款手机。", False),
+        ("- The atlas migration is 40% complete.\n- Launched Chrome to debug the login page.", False),
+        ("- Released the lock on the staging table.\n- Shipped the parcel to the depot.", False),
         ("- Postgres 18 was released", False),
     ],
 )
@@ -173,3 +189,16 @@ def test_ninety_days_of_a_project(vault):
     reached = {word: sum(word in text for text in strata) for word in ("5544", "QX7", "hardware token", "Heartbeat")}
     assert reached == {"5544": 1, "QX7": 2, "hardware token": 3, "Heartbeat": 0}
     assert "Landscape only" in strata[2]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "尚不确定是否使用 Kafka 消息队列",
+        "Never verified that the backup restores",
+        "~~Decided to use MongoDB for sessions~~",
+    ],
+)
+def test_a_denial_is_no_confirmation(vault, line):
+    vault.project(status=f"- 2026-01-05 {line}\n")
+    assert moves(vault) == []

@@ -37,10 +37,12 @@ def test_the_mark(vault, before, after):
         ("Kept.\n\n", f"A paragraph {OLD}\nof two lines.\n", "\nKept too.\n"),
         ("", f"### Section {OLD}\n\n- a\n\n#### Deeper\n\n```\n# code\n```\n", "\n### Next\n"),
         ("> - a\n", f"> - quoted {OLD}\n", "> - c\n"),
+        ("", f"> [!warning] Do not run\n> Checked {OLD}\n> - rm the cache\n", ""),
+        ("- a\n", f"-\u00a0pasted\0 {OLD}\n", "- c\n"),
         ("<!-- by the host -->\n", f"- last line {OLD}", ""),
         (f"- holder {OLD}\n  - key #pinned\n", f"  - stale {OLD}\n", ""),
     ],
-    ids=["item", "child", "row", "paragraph", "section", "quote", "last line", "beside a pin"],
+    ids=["item", "child", "row", "paragraph", "section", "quote", "callout", "pasted", "last line", "beside a pin"],
 )
 def test_an_entry_leaves_verbatim_and_comes_back(vault, above, leaves, below):
     vault.memory(above + leaves + below)
@@ -60,6 +62,9 @@ def test_an_entry_leaves_verbatim_and_comes_back(vault, above, leaves, below):
         f"### Kept #pinned\n- a {OLD}\n",
         f"### 用户偏好\n- a {OLD}\n",
         f"- linked {OLD} ^id\n",
+        f"- first {OLD}\n- second {OLD}\n\n^id\n",
+        f"- parent {OLD}\n" + "  - child\n" * 30,
+        f"> [!warning] Do not run {OLD}\n> - rm the cache {NEW}\n",
         f"- parent {OLD}\n  - linked ^id\n",
         f"### Linked {OLD}\n\n#### Inner\n\ntext\n",
         f"- `{OLD}` %% {OLD} %%\n",
@@ -148,3 +153,9 @@ def test_bytes_outside_an_edit_never_change(lines, newline, bom, ended):
         if archived:
             vault.run("undo")
         assert vault.read(MEMORY) == "\ufeff" * bom + text
+
+
+def test_a_journal_with_a_bad_byte_still_shows_a_use(vault):
+    vault.memory(EXPIRED)
+    vault.journal("03-30", "- Café, then the old broker\n".encode("latin-1"))
+    assert vault.maintain()["archived_count"] == 0

@@ -71,3 +71,11 @@ def test_another_projects_fact_is_its_own(vault):
     vault.run("forget 5544", code=2)
     forget(vault, vault.search("5544 --project atlas")[0]["id"])
     assert [hit["project"] for hit in vault.search("5544")] == ["borealis"]
+
+
+def test_what_only_shares_words_with_it_stays_in_sight(vault):
+    vault.memory("- Staging database lives on host kestrel\n  - Status: in progress\n")
+    more = "- Staging database lives on host kestrel until the northern migration; backups run nightly to glacier\n"
+    vault.project(core=more + "  - Status: in progress\n")
+    forget(vault, vault.search("kestrel --stratum L1")[0]["id"])
+    assert vault.search("glacier") and "Status: in progress" in vault.run("context --project atlas").out

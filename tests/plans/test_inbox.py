@@ -101,6 +101,9 @@ def test_periods_never_overlap(captures):
         ("- **Gateway**: 192.0.2.1", "- **gateway:** 192.0.2.77", ["fact-conflict"]),
         ("- **Gateway**: 192.0.2.1", "- **Gateway**: 192.0.2.1, in the hall", []),
         ("- Backups run nightly to the cold bucket", "- Backups run nightly to the cold bucket.", ["entry-duplicate"]),
+        ("- **Timeout**: 30 s", "- **Timeout**: 30 min", ["fact-conflict"]),
+        ("- **Language**: C++", "- **Language**: C#", ["fact-conflict"]),
+        ("- **Cache**: 5 GB", "- **Cache**: 5GB", ["entry-duplicate"]),
         ("- north [subject:: region]", "- south [subject:: region]", ["fact-conflict"]),
         ("- **Web**\n  - **Port**: 80\n- **Mail**\n  - **Port**: 25", "", []),
         ("### A\n- **Owner**: ops\n### B\n- **Owner**: sales", "", []),
@@ -112,3 +115,9 @@ def test_duplicates_and_conflicts_are_reported_and_never_merged(vault, memory, s
     before = vault.read(MEMORY) + vault.read(STATUS)
     assert [finding["code"] for finding in vault.maintain()["findings"]] == codes
     assert vault.read(MEMORY) + vault.read(STATUS) == before
+
+
+def test_a_line_is_filed_with_the_code_that_follows_it(vault):
+    vault.write(INBOX, "Run this:\n\n```\nmake fast\n```\n")
+    vault.maintain()
+    assert vault.read(INBOX) == "" and vault.read(GENERAL).endswith("\n\n  ```\n  make fast\n  ```\n")

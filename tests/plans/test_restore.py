@@ -13,6 +13,8 @@ OLD, TODAY = "[last_used: 2026-01-10] ⚡", "[last_used: 2026-03-31]"
         f"- parent\n\t- kafka {OLD}\n- b\n",
         f"| h |\n| - |\n| a |\n| kafka {OLD} |\n\nText.\n",
         f"| h |\n| - |\n| kafka {OLD} |\n",
+        f"Allowed:\n- kafka {OLD}\n- b\n\nForbidden:\n- c\n",
+        f"| h |\n| - |\n| kafka {OLD} |\n| b |\n\n| other | table |\n| - | - |\n| c | d |\n",
     ],
 )
 def test_an_entry_goes_home_with_today_in_its_tag(vault, text, newline):

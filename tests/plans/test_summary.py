@@ -35,3 +35,16 @@ def test_missing_summaries_are_made_up_and_a_users_note_is_not_overwritten(vault
     assert vault.read(SUMMARY) == "Mine.\n"
     assert len(list(vault.root.glob("10-journal/summary/*.md"))) == 8
     assert "strata: summary" in vault.read("10-journal/summary/2026-03-30 (strata).md")
+
+
+def test_news_that_starts_with_a_denial_or_reads_like_a_status_is_kept(vault):
+    lines = (
+        "- Fixed login bug, all tests pass\n- 无法连接数据库，卡住了\n## Blockers\n- No access to the prod database\n"
+    )
+    vault.journal("03-30", lines + "## Decisions\n- No more Friday deploys\n- None today\n")
+    vault.maintain()
+    assert sections(vault.read(SUMMARY)) == {
+        "Decisions": ["No more Friday deploys"],
+        "Finished": ["Fixed login bug, all tests pass"],
+        "Blockers": ["无法连接数据库，卡住了", "No access to the prod database"],
+    }

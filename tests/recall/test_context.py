@@ -43,3 +43,12 @@ def test_shares(vault):
     vault.write("strata.yaml", "context_global_share: 0.2\ncontext_project_share: 0.8\n")
     text = vault.run("context --project atlas --budget 2000").out
     assert 3 < text.count("project fact") / text.count("global fact") < 5
+
+
+def test_a_child_of_another_project_and_a_private_note_with_bad_properties_stay_out(vault):
+    vault.project()
+    vault.project("borealis")
+    vault.write("30-knowledge/a.md", "- Clients\n  - okapi deal [project:: borealis]\n  - emu deal\n")
+    vault.write("30-knowledge/b.md", "---\ntags: [private]\ntitle: a: b: c\n---\n- capybara\n")
+    text = vault.run("context --project atlas").out
+    assert "emu" in text and "okapi" not in text and "capybara" not in text
