@@ -6,7 +6,7 @@ from strata.app.session import Session
 from strata.model.errors import StrataError
 from strata.model.results import Outcome
 from strata.vault import graph
-from strata.vault.guesses import Guesser
+from strata.vault.guesses import guesser
 from strata.vault.resolver import Fault, ResolvedLink
 from strata.vault.snapshot import Snapshot
 
@@ -56,12 +56,11 @@ def fix(session: Session, *, dry_run: bool) -> Outcome:
 
 
 def _listed(vault: Snapshot, found: list[ResolvedLink]) -> list[ListedLink]:
-    guesser = Guesser(vault)
     ignored = {path for path in {link.path for link in found} if vault.is_ignored(path)}
     listed = []
     for link in found:
         if link.path not in ignored:
-            guess = guesser.guess(link) if link.broken else None
+            guess = guesser(vault).guess(link) if link.broken else None
             meant, certain = (guess.target, guess.certain) if guess else (None, False)
             listed.append(ListedLink(link.path, link.line, link.target, link.resolved, link.broken, meant, certain))
     return listed

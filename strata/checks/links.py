@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from strata.model.finding import Code, Finding, Severity
 from strata.model.wording import clipped
-from strata.vault.guesses import Guess, Guesser
+from strata.vault.guesses import Guess, guesser
 from strata.vault.layout import Role
 from strata.vault.resolver import ResolvedLink
 from strata.vault.snapshot import Snapshot
@@ -13,10 +13,9 @@ _CODES = {"note": Code.LINK_MISSING_NOTE, "heading": Code.LINK_MISSING_HEADING, 
 
 def broken_links(vault: Snapshot) -> Iterator[Finding]:
     """A link that leads nowhere is a memory that cannot be followed."""
-    guesser = Guesser(vault)
     for link in vault.links:
         if link.broken and not _is_placeholder(link) and not _leads_to_a_repository_file(vault, link):
-            message = f"{_fault(link)} {advice(link, guesser.guess(link))}"
+            message = f"{_fault(link)} {advice(link, guesser(vault).guess(link))}"
             # A workspace also holds code and its docs, which were never written for Obsidian.
             incidental = vault.layout.kind == "workspace" and vault.layout.role(link.path) is Role.OTHER
             # Nobody can click a link in a comment, and Obsidian itself lists only its missing note.

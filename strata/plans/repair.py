@@ -7,7 +7,7 @@ from strata.markdown.quoting import one_line
 from strata.model.change import Action, Splice
 from strata.model.note import Link, Note
 from strata.plans.plan import Plan, edit
-from strata.vault.guesses import Guess, Guesser
+from strata.vault.guesses import Guess, guesser
 from strata.vault.resolver import ResolvedLink
 from strata.vault.snapshot import Snapshot
 
@@ -17,11 +17,10 @@ _DESTINATION = re.compile(r"\]\(\s*(<[^<>]*>|\S+?)(?:\s+(?:\"[^\"]*\"|'[^']*'))?
 
 def repair_links(plan: Plan) -> None:
     vault = plan.vault
-    guesser = Guesser(vault)
     certain: dict[str, dict[tuple[int, str], tuple[ResolvedLink, Guess]]] = {}
     for link in vault.links:
         if link.broken and link.path.lower().endswith(".md") and not vault.is_ignored(link.path):
-            guess = guesser.guess(link)
+            guess = guesser(vault).guess(link)
             if guess and guess.certain:
                 certain.setdefault(link.path, {})[link.line, link.target] = link, guess
     for path, repairs in certain.items():

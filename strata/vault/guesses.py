@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from strata.vault.layout import Role
 from strata.vault.resolver import ResolvedLink, folded
-from strata.vault.snapshot import Snapshot
+from strata.vault.snapshot import Snapshot, remembered
 
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _ASCII_MARKS = bytes(byte for byte in range(128) if not chr(byte).isalnum())
@@ -28,7 +28,7 @@ class Guess(NamedTuple):
         return f"{name}#{self.fragment}" if self.fragment else name
 
 
-class Guesser:
+class _Guesser:
     def __init__(self, vault: Snapshot) -> None:
         self._vault = vault
         self._for_name: dict[str, Guess | None] = {}
@@ -102,9 +102,12 @@ class Guesser:
     @cached_property
     def _aliases(self) -> dict[str, list[str]]:
         aliases: dict[str, list[str]] = {}
+        outlines = self._vault.outlines
         for path in self._vault.authored:
-            for alias in {folded(alias).strip() for alias in self._vault.outlines[path].aliases}:
-                aliases.setdefault(alias, []).append(path)
+            for alias in outlines[path].aliases:
+                holders = aliases.setdefault(folded(alias).strip(), [])
+                if path not in holders[-1:]:
+                    holders.append(path)
         return aliases
 
     @cached_property
@@ -133,6 +136,11 @@ class Guesser:
                     holders[digest][0] if len(holders[digest]) == 1 else None
                 )
         return moved
+
+
+@remembered
+def guesser(vault: Snapshot) -> _Guesser:
+    return _Guesser(vault)
 
 
 def link_targets(vault: Snapshot) -> dict[str, str]:

@@ -34,7 +34,7 @@ def load_outlines(root: Path, wanted: dict[str, str], with_secrets: set[str], pr
 
     def refresh(database: sqlite3.Connection) -> dict[str, Outline]:
         outlines, gone = {}, []
-        stamps = {path: f"{stamp}+" if stamp and path in with_secrets else stamp for path, stamp in wanted.items()}
+        stamps = wanted | {path: f"{wanted[path]}+" for path in with_secrets if wanted[path]}
         for path, stamp, checksum, blob in database.execute("SELECT * FROM outlines"):
             if stamp and stamps.get(path) == stamp and isinstance(blob, bytes) and crc32(blob) == checksum:
                 outlines[path] = _decode(blob)

@@ -79,7 +79,7 @@ class Resolver:
 
     def fault(self, path: str, fragment: str) -> Fault | None:
         outline = self._outlines.get(path)
-        steps = [step.strip() for step in fragment.split("#") if step.strip()]
+        steps = [*filter(None, map(str.strip, fragment.split("#")))]
         # On an attachment a fragment is a viewer's option; of an unreadable note nothing is known.
         if not steps or not outline or not outline.digest or not path.lower().endswith(".md"):
             return None
@@ -91,12 +91,17 @@ class Resolver:
 
     def _follow(self, target: str, source: str) -> tuple[str | None, Fault | None]:
         name, _, fragment = target.partition("#")
-        named = self._by_name.get(f"{name.lower()}.md", []) if name and "." not in name else []
-        path = named[0][1] if len(named) == 1 else self.file(name, source)
+        only = self._only_note(f"{name.lower()}.md") if name and "." not in name else None
+        path = only or self.file(name, source)
         fault = "note" if path is None else self.fault(path, fragment) if fragment else None
-        if len(named) == 1:
+        if only:
             self._anywhere[target] = path, fault
         return path, fault
+
+    def _only_note(self, key: str) -> str | None:
+        """A whole path, or a name that one note has, leaves no tie to break."""
+        named = self._by_name.get(key, ())
+        return named[0][1] if len(named) == 1 else self._by_path.get(key)
 
     def _candidates(self, typed: str) -> tuple[str, list[tuple[str, str]]]:
         name = typed.rpartition("/")[2]
