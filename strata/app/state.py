@@ -3,8 +3,8 @@
 from strata.memory.anchors import anchors, missing_anchors
 from strata.model.history import Proposal, State
 from strata.model.results import Inspection
-from strata.vault.guesses import link_targets
 from strata.vault.layout import STRATA, STRATUM_NAMES, Role
+from strata.vault.renames import link_targets
 from strata.vault.snapshot import Snapshot
 
 

@@ -7,11 +7,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from strata.vault.layout import Role
+from strata.vault.renames import NOT_A_LETTER, letters_of, moved_notes
 from strata.vault.resolver import ResolvedLink, folded
 from strata.vault.snapshot import Snapshot, remembered
 
-_NOT_A_LETTER = re.compile(r"[\W_]+")
-_ASCII_MARKS = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 _DIGITS = re.compile(r"\d+")
 _LIKENESS = 0.85
 
@@ -55,22 +54,22 @@ class _Guesser:
 
     def _note(self, name: str) -> Guess | None:
         key = folded(name).removesuffix(".md")
-        if len(moved := self._moved.get(key, [])) == 1 and moved[0]:
+        if len(moved := moved_notes(self._vault).get(key, [])) == 1 and moved[0]:
             return Guess(moved[0], "", True, "the same note, renamed or moved")
         if named := self._aliases.get(key):
             return Guess(named[0], "", len(named) == 1, "it has this alias")
         if namesakes := self._vault.resolver.namesakes(name):
             # Of many notes called README, none is likelier than another.
             return Guess(namesakes[0], "", False, "the same name in another folder") if len(namesakes) == 1 else None
-        alike = self._alike(_letters(key.rpartition("/")[2]))
+        alike = self._alike(letters_of(key.rpartition("/")[2]))
         return Guess(alike, "", False, "a similar name") if alike else None
 
     def _heading(self, path: str, fragment: str) -> Guess | None:
         texts = [heading.text for heading in self._vault.outlines[path].headings]
         if " " not in fragment and (slugged := [text for text in texts if folded(fragment) in _slugs(text)]):
             return Guess(path, slugged[0], len(slugged) == 1, "the link is a slug of this heading")
-        by_letters = {_letters(text): text for text in texts[:500]}
-        closest = _closest(_letters(fragment.rpartition("#")[2]), list(by_letters), 0.7)
+        by_letters = {letters_of(text): text for text in texts[:500]}
+        closest = _closest(letters_of(fragment.rpartition("#")[2]), list(by_letters), 0.7)
         return Guess(path, by_letters[closest], False, "a similar heading") if closest else None
 
     def _block(self, path: str, fragment: str) -> Guess | None:
@@ -93,7 +92,7 @@ class _Guesser:
     @cached_property
     def _names(self) -> dict[str, str]:
         files = [*self._vault.disk.listing.attachments, *self._vault.authored]
-        return {_letters(path.rpartition("/")[2].removesuffix(".md")): path for path in sorted(files, reverse=True)}
+        return {letters_of(path.rpartition("/")[2].removesuffix(".md")): path for path in sorted(files, reverse=True)}
 
     @cached_property
     def _sorted_names(self) -> tuple[list[str], list[str]]:
@@ -119,67 +118,16 @@ class _Guesser:
             for name in vault.outlines[path].block_ids
         }
 
-    @cached_property
-    def _moved(self) -> dict[str, list[str | None]]:
-        """For each way to spell a link target that is gone, the one new note with its content, if there is one."""
-        vault, known = self._vault, self._vault.history.state.link_targets
-        gone = {path: digest for path, digest in known.items() if not vault.exists(path)}
-        holders: dict[str, list[str]] = {digest: [] for digest in gone.values()}
-        for path in vault.authored if gone else ():
-            if (digest := vault.outlines[path].digest) in holders:
-                holders[digest].append(path)
-        moved: dict[str, list[str | None]] = {}
-        for path, digest in gone.items():
-            parts = folded(path).removesuffix(".md").split("/")
-            for first in range(len(parts)):
-                moved.setdefault("/".join(parts[first:]), []).append(
-                    holders[digest][0] if len(holders[digest]) == 1 else None
-                )
-        return moved
-
 
 @remembered
 def guesser(vault: Snapshot) -> _Guesser:
     return _Guesser(vault)
 
 
-def link_targets(vault: Snapshot) -> dict[str, str]:
-    """The digests to remember: of notes that links lead to, and of those that broken links once led to."""
-    outlines = vault.outlines
-    copies: dict[str, int] = {}
-    for path in vault.authored:
-        copies[outlines[path].digest] = copies.get(outlines[path].digest, 0) + 1
-    # A blank note, or one with a twin, cannot be known by its content.
-    linked = {link.resolved for link in vault.links if link.resolved in outlines and link.resolved}
-    now = {
-        path: outlines[path].digest
-        for path in linked
-        if copies.get(outlines[path].digest) == 1 and not outlines[path].blank
-    }
-    wanted = {
-        _letters(link.target.partition("#")[0].rpartition("/")[2].removesuffix(".md"))
-        for link in vault.links
-        if not link.resolved
-    }
-    earlier = vault.history.state.link_targets.items()
-    lost = {
-        path: digest
-        for path, digest in earlier
-        if not vault.exists(path) and _letters(posixpath.basename(path).removesuffix(".md")) in wanted
-    }
-    return dict(sorted((lost | now).items()))
-
-
-def _letters(text: str) -> str:
-    if text.isascii():
-        return text.encode().lower().translate(None, _ASCII_MARKS).decode()
-    return _NOT_A_LETTER.sub("", folded(text))
-
-
 def _slugs(heading: str) -> set[str]:
     """As GitHub makes one, and as most other tools do."""
     text = folded(heading)
-    return {re.sub(r"[^\w\- ]", "", text).replace(" ", "-"), _NOT_A_LETTER.sub("-", text).strip("-")}
+    return {re.sub(r"[^\w\- ]", "", text).replace(" ", "-"), NOT_A_LETTER.sub("-", text).strip("-")}
 
 
 def _closest(word: str, choices: list[str], likeness: float) -> str | None:
