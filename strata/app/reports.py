@@ -19,6 +19,8 @@ def report(session: Session, day: date | None = None) -> tuple[str, str]:
             and (note := vault.note(path)).value("strata") == "report"
         ):
             return path, note.data[note.body_start :].decode().strip()
+    if day and vault.exists(rollup := f"{folder}{day.year}.md") and f"- {day}:".encode() in vault.note(rollup).data:
+        raise StrataError(f"The report of {day} was rolled up into a line of {rollup}.")
     raise StrataError(
         f"There is no report for {day}." if day else "There is no report yet. `strata maintain` writes one."
     )

@@ -1,4 +1,5 @@
 import posixpath
+import re
 from collections.abc import Iterator
 
 from strata.model.finding import Code, Finding, Severity
@@ -8,6 +9,7 @@ from strata.vault.layout import Role
 from strata.vault.resolver import ResolvedLink
 from strata.vault.snapshot import Snapshot
 
+_ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|ogg|webm|mov)(?:#|$)", re.IGNORECASE)
 _CODES = {"note": Code.LINK_MISSING_NOTE, "heading": Code.LINK_MISSING_HEADING, "block": Code.LINK_MISSING_BLOCK}
 
 
@@ -25,8 +27,10 @@ def broken_links(vault: Snapshot) -> Iterator[Finding]:
 
 
 def advice(link: ResolvedLink, guess: Guess | None) -> str:
+    if not guess and link.broken != "note":
+        return "Mend the link, or remove it."
     if not guess:
-        return "Write the note, or remove the link." if link.broken == "note" else "Mend the link, or remove it."
+        return f"{'Add the file' if _ATTACHMENT.search(link.target) else 'Write the note'}, or remove the link."
     meant = f"“{clipped(guess.fragment if guess.path == link.resolved else guess.target, 200)}” ({guess.why})"
     return f"It means {meant}; `strata links --fix` mends it." if guess.certain else f"Perhaps it means {meant}."
 

@@ -82,7 +82,9 @@ _HEADINGS = {
     Topic.BLOCKER: Cue(r"^\W*(?:blockers?|blocked|known issues?)\b", r"^\W*(?:阻塞|卡点|遇到的?问题)"),
     Topic.OPEN: Cue(
         r"^\W*(?:to-?dos?|next(?: steps?| actions?| directions)?|action items|open (?:tasks|items))\W*$",
-        r"^\W*(?:tomorrow|follow-?ups?)\W*$|^\W*(?:待办|下一步|明日计划)",
+        r"^\W*(?:tomorrow|follow-?ups?)\W*$|^\W*(?:待办|下一步)",
+        r"^\W*(?:not done|unfinished|remaining|next week|plans? for (?:tomorrow|next week)|tomorrow's plans?)\W*$",
+        r"^\W*(?:(?:明[日天]|下周|后续)的?(?:计划|安排|任务)|明[日天]\W*$|[未待]完成)",
     ),
     Topic.DONE: Cue(
         r"^\W*(?:(?:tasks?|work) )?(?:completed?|done|finished|accomplish\w+|shipped)(?: today| tasks| work)?\W*$",
@@ -95,6 +97,14 @@ _DENIED = Cue(
     r"\b(?:no longer|not|un)[ -]?blocked\b|\bno (?:new |major |significant )?(?:blockers?|decisions?|lessons?|"
     r"issues?|tasks?)\b",
 )
+_CLEARED = Cue(
+    r"\bblocker\b.{0,30}(?<!not )(?<!be )(?<!yet )(?<!n't )\b(?:resolved|cleared|lifted|gone|fixed)\W*$",
+    r"阻塞.{0,6}(?:已经?(?:解除|解决|消除)|(?:解除|解决)了)",
+)
+# Chinese words a task as it words its completion, and so may English: `完成文档`, `Get it shipped`.
+_IN_THE_PAST = Cue(r"已|了|✅|#\w|\b(?:was|were|now|already)\b", rf"{LEAD}(?:[a-z]+(?<!ne)ed|done)\b")
+_A_QUESTION = Cue(r"^[^.。;；:：]*[?？]\W*$")
+_STRUCK_OUT = re.compile(r"~~.+?~~")
 _FINISHED_HEADING = Cue(r"✅\s*(?:keep|done|完成|已完成)?\s*$")
 
 DECIDED = _SENTENCES[Topic.DECISION]
@@ -120,13 +130,12 @@ GENERAL_LESSON = Cue(
 
 def topic_of(entry: Entry) -> Topic | None:
     """What a journal entry is: by what it says itself or, failing that, by what it stands under."""
-    if stated := stated_topic(entry):
+    stated, under = stated_topic(entry), _inherited_topic(entry)
+    if stated is Topic.DONE and under is Topic.OPEN and not entry.task and not _IN_THE_PAST.search(plain(entry.text)):
+        return Topic.OPEN
+    if stated or not under:
         return stated
-    if entry.task or _DENIED.search(plain(entry.text)):
-        return None
-    if entry.parent and entry.parent.kind is Kind.ITEM:
-        return heading_topic(entry.parent.text)
-    return heading_topic(entry.headings[-1].text) if entry.headings else None
+    return None if entry.task or _DENIED.search(plain(entry.text)) else under
 
 
 def stated_topic(entry: Entry) -> Topic | None:
@@ -135,10 +144,22 @@ def stated_topic(entry: Entry) -> Topic | None:
         return Topic.DONE if entry.task in "xX" else None if entry.task == "-" else Topic.OPEN
     if tagged := next((topic for topic, names in _TAGS.items() if entry.tags and any(map(entry.has_tag, names))), None):
         return tagged
-    text = plain(entry.text)[:300]
-    return (
-        None if _DENIED.search(text) else next((topic for topic, cue in _SENTENCES.items() if cue.search(text)), None)
-    )
+    text = plain(standing(entry))[:300]
+    topic = next((topic for topic, cue in _SENTENCES.items() if cue.search(text)), None)
+    if not topic or _DENIED.search(text) or (topic is not Topic.OPEN and _A_QUESTION.match(text)):
+        return None
+    return Topic.DONE if topic is Topic.BLOCKER and _CLEARED.search(text) else topic
+
+
+def standing(entry: Entry) -> str:
+    """Its text, less what is struck out."""
+    return _STRUCK_OUT.sub("", entry.text).strip()
+
+
+def _inherited_topic(entry: Entry) -> Topic | None:
+    if entry.parent and entry.parent.kind is Kind.ITEM:
+        return heading_topic(entry.parent.text)
+    return heading_topic(entry.headings[-1].text) if entry.headings else None
 
 
 @lru_cache(maxsize=1_000)

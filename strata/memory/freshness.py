@@ -3,18 +3,19 @@
 import re
 from collections.abc import Iterator
 from datetime import date
-from itertools import islice
 from typing import NamedTuple
 
-from strata.markdown.dates import parse_date
+from strata.markdown.dates import dates_in, parse_date
 from strata.markdown.secrets import readable
 from strata.markdown.tags import without_bookkeeping
-from strata.model.note import Note
+from strata.model.note import Entry, Kind, Note
 from strata.vault.snapshot import Project, Snapshot
 
 _UPDATED_LINE = re.compile(
-    r"^\W{0,12}(?:last[ _-]?updated?|updated(?=\W+\d)|最后更新(?:时间|日期)?|最近更新|更新(?:时间|"
-    r"日期))[*_ ]*[:：][*_ ]*(.+)",
+    r"(?:[^|].* [|·•] )??[\W_]{0,12}(?:"
+    r"(?:last[ _-]?updated?|updated(?=\W+\d)|最后更新(?:时间|日期)?|最近更新|更新(?:时间|日期))[*_ ]*[:：]|"
+    r"last updated (?:on:?(?=.{1,16}\d{4})|(?=\d{4}-))"
+    r")[*_ ]*(.+)",
     re.IGNORECASE,
 )
 
@@ -30,7 +31,7 @@ def last_updated(vault: Snapshot, path: str) -> Updated:
     """By the `updated` property, else a `Last updated:` line, else the last change that was not Strata's."""
     note = vault.note(path)
     stated = [(note.value("updated"), note.properties["updated"].line)] if note.value("updated") else []
-    stated += islice(_stated_in_the_body(note), 1)
+    stated += _own_line(note)
     fault, fault_line = "", None
     for text, line in stated:
         try:
@@ -44,11 +45,20 @@ def last_updated(vault: Snapshot, path: str) -> Updated:
     return Updated(min(last_user_edit(vault, path), vault.today), fault_line, fault)
 
 
-def _stated_in_the_body(note: Note) -> Iterator[tuple[str, int]]:
+def _own_line(note: Note) -> list[tuple[str, int]]:
+    """The one at the top. Lower down such a line may date only its section, so the newest of those counts."""
+    lines = list(_stated_in_the_body(note))
+    at_the_top = [each for each in lines if all(heading.level == 1 for heading in each[0].headings)]
+    newest_first = sorted(lines, key=lambda each: dates_in(each[1])[:1], reverse=True)
+    return [(text, line) for _, text, line in (at_the_top or newest_first)[:1]]
+
+
+def _stated_in_the_body(note: Note) -> Iterator[tuple[Entry, str, int]]:
     for entry in note.entries:
-        for line, text in enumerate(readable(note.shown[entry.start : entry.end]).split("\n"), entry.line):
-            if (found := _UPDATED_LINE.match(text)) and without_bookkeeping(found[1]) in entry.text:
-                yield found[1], line
+        if not entry.parent or entry.parent.kind is Kind.SECTION:
+            for line, text in enumerate(readable(note.shown[entry.start : entry.end]).split("\n"), entry.line):
+                if (found := _UPDATED_LINE.match(text[:200])) and without_bookkeeping(found[1]) in entry.text:
+                    yield entry, found[1], line
 
 
 def last_user_edit(vault: Snapshot, path: str) -> date:

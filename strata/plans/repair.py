@@ -37,20 +37,24 @@ def repair_links(plan: Plan) -> None:
 
 def _target(vault: Snapshot, link: ResolvedLink, guess: Guess) -> str:
     """The shortest spelling that leads there, or nothing if no link can spell it."""
-    if link.resolved:
+    typed, _, fragment = link.target.partition("#")
+    if fragment != guess.fragment:
         fragment = one_line(re.sub(r"[\[\]|#^\\:%\"`*]", " ", guess.fragment))
-        return f"{link.target.partition('#')[0]}#{fragment}"
-    keeps_extension = link.target.partition("#")[0].lower().endswith(".md")
+    if link.resolved:
+        return f"{typed}#{fragment}"
+    keeps_extension = typed.lower().endswith(".md")
     path = guess.path if keeps_extension else guess.path.removesuffix(".md")
     name = path.rpartition("/")[2]
     name = name if vault.resolver.namesakes(name) == [guess.path] else path
-    return "" if re.search(r"[\[\]|#^\\]", name) else f"{name}#{guess.fragment}" if guess.fragment else name
+    return "" if re.search(r"[\[\]|#^\\]", name) else f"{name}#{fragment}" if fragment else name
 
 
 def _rewritten(note: Note, link: Link, target: str) -> Splice | None:
     source = note.data[link.start : link.end].decode()
-    if link.start < note.body_start and re.search("[\"']", target):
-        return None
+    if link.start < note.body_start:
+        # In a property the link stands in a YAML string, whose own quote must be escaped.
+        mark = chr(note.data[link.start - 1])
+        target = target.replace(mark, {"'": "''", '"': '\\"'}.get(mark, mark))
     if wikilink := _WIKILINK.fullmatch(source):
         embed, old, label = wikilink.groups("")
         if not label and not embed:

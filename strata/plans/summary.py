@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from strata.language.cues import Topic, heading_topic, is_finished_heading, stated_topic, topic_of
+from strata.language.cues import Topic, heading_topic, is_finished_heading, standing, stated_topic, topic_of
 from strata.language.noise import STATUS_LINE, noise, shape
 from strata.language.words import content_words, phrase_key
-from strata.markdown.generated import generated_note
+from strata.markdown.generated import generated_note, is_as_written, seal
+from strata.markdown.placing import with_its_code
 from strata.markdown.quoting import excerpt, inert, plain, wikilink
 from strata.markdown.secrets import MASK
 from strata.memory.routine import is_routine
@@ -31,20 +32,24 @@ class _Line(NamedTuple):
 
 
 def summarise(plan: Plan) -> None:
-    """Yesterday's summary follows its journals; an older one is only written if it is missing."""
     vault = plan.vault
     for back in range(vault.settings.summary_days, 0, -1):
         day = vault.today - timedelta(back)
         path = vault.own_path(f"{vault.layout.paths.summaries}/{day}.md")
-        if back == 1 or not vault.exists(path):
-            notes = [
-                note
-                for note in map(vault.note, vault.journals.get(day, ()))
-                if note.entries and not note.outline.generated
-            ]
-            if notes:
+        if _is_due(vault, day, path):
+            journals = map(vault.note, vault.journals.get(day, ()))
+            if notes := [note for note in journals if note.entries and not note.outline.generated]:
                 change = own_notes.rewrite(plan.vault, path, _summary(vault, day, notes))
                 plan.attempt([change], [Action("summarised", path, str(day))])
+
+
+def _is_due(vault: Snapshot, day: date, path: str) -> bool:
+    """A summary follows its journals, until someone writes in it."""
+    if not vault.exists(path):
+        return True
+    stamps = vault.disk.listing.stamps
+    is_behind = any(stamps[each][1] > stamps[path][1] for each in vault.journals.get(day, ()) if each in stamps)
+    return (is_behind or (vault.today - day).days == 1) and is_as_written(vault.note(path))
 
 
 def _summary(vault: Snapshot, day: date, notes: list[Note]) -> str:
@@ -60,7 +65,8 @@ def _summary(vault: Snapshot, day: date, notes: list[Note]) -> str:
     if len(parts) == 2:
         parts.append("No decision, finished work, blocker, lesson or open task stands out.")
         parts += _section("Also noted", [line for line in lines.values() if not line.entry.parent], _MOST_OTHER_LINES)
-    return generated_note("summary", "\n\n".join(parts), date=day)
+    body = "\n\n".join(parts)
+    return generated_note("summary", body, date=day, seal=seal(body))
 
 
 def _lines(note: Note) -> Iterator[_Line]:
@@ -113,10 +119,12 @@ def _topic_of_heading(text: str) -> Topic | None:
 
 def _with_children(note: Note, entry: Entry) -> str:
     """A line that ends in a colon says nothing without the lines under it."""
-    if not plain(entry.text).endswith((":", "：")):
-        return entry.text
+    text = entry.text if entry.task in ("x", "X") else standing(entry)
+    if not plain(text).endswith((":", "：")):
+        return text
     children = [child.text for child in note.family(entry)[1:8] if child.parent is entry and not child.private]
-    return f"{entry.text} {'; '.join(children)}" if children else ""
+    has_code = b"```" in note.bytes_of(with_its_code(note, entry))
+    return f"{text} {'; '.join(children) or '(code)'}" if children or has_code else ""
 
 
 def _in_context(entry: Entry, text: str, skipped: int) -> str:

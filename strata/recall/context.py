@@ -3,20 +3,18 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
+from itertools import groupby
 from math import ceil
+from textwrap import indent
 from typing import NamedTuple
 
-from strata.markdown.comments import comments
-from strata.markdown.lines import blanked
 from strata.markdown.quoting import one_line
-from strata.markdown.secrets import readable
 from strata.markdown.tags import without_bookkeeping
-from strata.memory.facts import field_date, is_current
+from strata.memory.facts import field_date
 from strata.memory.pins import is_pinned
-from strata.memory.projects import project_of
-from strata.memory.withdrawals import withdrawal_of
 from strata.model.note import Entry, Kind, Note
 from strata.model.wording import counted
+from strata.recall.excerpts import introduced_items, lead_in_of, owner_of, rendered
 from strata.vault.layout import Role
 from strata.vault.snapshot import Project, Snapshot
 
@@ -36,6 +34,8 @@ class _Item(NamedTuple):
     entry: Entry
     text: str
     of_project: bool
+    lead_in: str
+    """The line above its list, or the head of its table."""
 
     @property
     def label(self) -> str:
@@ -52,7 +52,7 @@ def estimate_tokens(text: str) -> int:
 
 
 def context(vault: Snapshot, project: Project | None, budget: int, most_bytes: int | None = None) -> Context:
-    items = list({_identity(item): item for item in reversed(list(_items(vault, project)))}.values())[::-1]
+    items = list(_without_repeats(_items(vault, project)))
     title = f"# Memory on {vault.today}" + (f", for the project {one_line(project.name)}" if project else "")
 
     def cost(text: str) -> float:
@@ -76,7 +76,12 @@ def _within(vault: Snapshot, items: list[_Item], cost: Callable[[str], float], r
         spent = 0.0
         for number, item in enumerate(items):
             if number not in chosen and wanted(item):
-                headings = {item.section: f"## {_SECTIONS[item.section]}", (item.section, item.label): item.label}
+                headings: dict[object, str] = {
+                    item.section: f"## {_SECTIONS[item.section]}",
+                    (item.section, item.label): item.label,
+                }
+                if item.lead_in:
+                    headings[item.section, item.label, item.lead_in] = item.lead_in
                 price = cost(item.text) + sum(cost(text) for key, text in headings.items() if key not in headed)
                 if spent + price <= allowance:
                     chosen[number], spent = item, spent + price
@@ -100,7 +105,8 @@ def _lines(chosen: list[_Item]) -> Iterator[str]:
         yield f"\n## {_SECTIONS[section]}"
         for label, same in by_label.items():
             yield f"\n{label}"
-            yield from (item.text for item in sorted(same, key=lambda item: item.entry.line))
+            for lead_in, led in groupby(sorted(same, key=lambda item: item.entry.line), lambda item: item.lead_in):
+                yield from filter(None, [lead_in, *(item.text for item in led)])
 
 
 def _items(vault: Snapshot, project: Project | None) -> Iterator[_Item]:
@@ -108,14 +114,22 @@ def _items(vault: Snapshot, project: Project | None) -> Iterator[_Item]:
     own = [vault.note(path) for path in (project.core, project.status) if path] if project else []
     memory, settings = vault.notes(Role.MEMORY), vault.settings
     rest = [*memory, *vault.notes(Role.INBOX, Role.TOPIC, Role.FEEDBACK)]
+    snapshots = vault.notes(Role.CONTEXT)
+    introductions = {item: line for note in (*own, *rest, *snapshots) for item, line in introduced_items(note)}
+    introducing = set(introductions.values())
 
     def of(section: int, entries: Iterable[Entry]) -> Iterator[_Item]:
         for entry in entries:
-            if text := _render(vault, entry, project):
-                yield _Item(section, entry, text, bool(_owner(vault, entry)))
+            if (text := rendered(vault, entry, project)) and entry not in introducing:
+                lead_in = lead_in_of(vault, entry, introductions.get(entry), project)
+                if lead_in is not None:
+                    yield _Item(
+                        section, entry, indent(text, "  " * bool(lead_in)), bool(owner_of(vault, entry)), lead_in
+                    )
 
     def holds_a_pin(entry: Entry) -> bool:
-        return any(is_pinned(member, settings) for member in vault.note(entry.path).family(entry))
+        members = (*vault.note(entry.path).family(entry), introductions.get(entry, entry))
+        return any(is_pinned(member, settings) for member in members)
 
     def is_fresh(entry: Entry) -> bool:
         recorded = field_date(entry, "recorded")
@@ -124,7 +138,7 @@ def _items(vault: Snapshot, project: Project | None) -> Iterator[_Item]:
         )
 
     yield from of(0, filter(holds_a_pin, _whole_entries([*memory, *own])))
-    yield from of(1, _whole_entries(vault.notes(Role.CONTEXT)))
+    yield from of(1, _whole_entries(snapshots))
     # By turns, so that a long core note does not crowd the status out.
     yield from of(2, sorted(_whole_entries(own), key=lambda entry: entry.index))
     yield from of(3, filter(is_fresh, reversed(_whole_entries(rest))))
@@ -143,37 +157,17 @@ def _need(vault: Snapshot, entry: Entry) -> tuple[bool, date, int]:
     return vault.layout.role(entry.path) is Role.MEMORY, max(days, default=vault.modified(entry.path)), len(used)
 
 
-def _owner(vault: Snapshot, entry: Entry) -> Project | None:
-    """All of L1 is every project's."""
-    return None if vault.layout.role(entry.path) is Role.MEMORY else project_of(vault, entry)
+def _without_repeats(items: Iterable[_Item]) -> Iterator[_Item]:
+    """A statement is given once, but a few words, such as `Status: accepted`, are news under each heading."""
+    given: dict[tuple[str, str], list[_Item]] = {}
+    for item in items:
+        words = " ".join(re.findall(r"\w+", item.text.casefold()))
+        earlier = given.setdefault((words, item.lead_in), [])
+        if not earlier or (len(words) <= 20 and all(_is_about_another_thing(item, other) for other in earlier)):
+            earlier.append(item)
+            yield item
 
 
-def _may_be_given(vault: Snapshot, entry: Entry, project: Project | None) -> bool:
-    owner = _owner(vault, entry)
-    withdrawn = withdrawal_of(vault, entry.text, owner.name if owner else "", live=True)
-    return owner in (None, project) and not entry.private and is_current(vault, entry) and not withdrawn
-
-
-def _render(vault: Snapshot, entry: Entry, project: Project | None) -> str:
-    """The entry with its children and its code, less what may not be given."""
-    note = vault.note(entry.path)
-    hidden = [member for member in note.family(entry) if not _may_be_given(vault, member, project)]
-    if entry in hidden:
-        return ""
-    stale = " (marked stale)" * (entry.fields.get("status") == "stale")
-    source = note.shown[entry.start : entry.end]
-    if entry.kind is not Kind.ITEM or entry.quoted:
-        members = (each for each in note.family(entry)[1:] if not any(outer in hidden for outer in each.lineage()))
-        return "\n".join([f"- {entry.text}{stale}", *(f"  - {member.text}" for member in members)])
-    source = blanked(source, [(member.start - entry.start, member.end - entry.start) for member in hidden])
-    lines = readable(
-        blanked(source, comments(re.sub(rb"`[^`]*`", lambda code: b" " * len(code[0]), source)))
-    ).splitlines()
-    kept = [line[: len(line) - len(line.lstrip())] + without_bookkeeping(line) for line in lines if line.strip()]
-    return "\n".join([kept[0].lstrip() + stale, *kept[1:]])
-
-
-def _identity(item: _Item) -> object:
-    """A statement is given once, but a field such as `Status: accepted` is news under each heading."""
-    words = " ".join(re.findall(r"\w+", item.text.casefold()))
-    return (words, item.label) if len(words) <= 20 and item.label.count("›") > 1 else words
+def _is_about_another_thing(item: _Item, other: _Item) -> bool:
+    are_neighbours = (item.entry.path, item.section) == (other.entry.path, other.section)
+    return item.label != other.label and (are_neighbours or max(item.label.count("›"), other.label.count("›")) > 1)

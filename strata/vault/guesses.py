@@ -47,10 +47,12 @@ class _Guesser:
         if name not in self._for_name:
             self._for_name[name] = self._note(name.strip(" /"))
         guess = self._for_name[name]
-        if guess and fragment:
-            fits = not self._vault.resolver.fault(guess.path, fragment)
-            return guess._replace(fragment=fragment, certain=guess.certain and fits)
-        return guess
+        if not guess or not fragment:
+            return guess
+        fault = self._vault.resolver.fault(guess.path, fragment)
+        if fault == "heading" and (heading := self._heading(guess.path, fragment)):
+            return guess._replace(fragment=heading.fragment, certain=guess.certain and heading.certain)
+        return guess._replace(fragment=fragment, certain=guess.certain and not fault)
 
     def _note(self, name: str) -> Guess | None:
         key = folded(name).removesuffix(".md")

@@ -35,6 +35,13 @@ def test_only_working_days_need_a_journal_and_a_summary_is_none(vault):
         ("> **Last updated:** 2026-03-02\n\n", ["status-stale"]),
         ("- Updated: the readme\n\n> 📅 Last updated: 2026-03-01\n\n", ["status-stale"]),
         ("```\nLast updated: 2020-01-01\n```\n", []),
+        ("_Last updated: 2026-01-05_\n\n", ["status-stale"]),
+        ("> Last updated on 2026-01-05\n\n", ["status-stale"]),
+        ("> Created: 2026-03-30 | Last updated: 2026-01-05\n\n", ["status-stale"]),
+        ("Last updated on request\n\n", []),
+        ("- Price list\n  - Last updated: 2025-01-05\n\n", []),
+        ("## Prices\n- Last updated: 2025-01-05\n\n---\n> Last updated: 2026-03-30\n\n", []),
+        ("> Last updated: 2026-01-05\n\n## Prices\n- Last updated: 2026-03-30\n\n", ["status-stale"]),
         ("最后更新：2026年3月2日\n\n", ["status-stale"]),
         ("---\nupdated: 2026-02-30\n---\n", ["date-invalid"]),
     ],
@@ -130,3 +137,8 @@ def test_a_line_that_was_already_there_is_not_a_reworded_anchor(vault):
     vault.maintain()
     vault.write(MEMORY, "## Anchors\n- Kept.\n" + notes)
     assert vault.codes() == ["anchor-lost"]
+
+
+def test_a_missing_picture_is_not_a_note_to_write(vault):
+    vault.memory("![[big.png]]\n")
+    assert vault.findings("link-missing-note")[0]["message"].endswith("Add the file, or remove the link.")

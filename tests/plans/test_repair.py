@@ -10,6 +10,7 @@ def notes(empty):
         "---\naliases: [Manual, Shared]\n---\n## First steps\n## Twice\n## Twice!\n## Twice over\n## Twice, over\n",
     )
     empty.write("Other.md", "---\naliases: [Shared]\n---\nText.\n")
+    empty.write("Team's plan.md", "---\naliases: [Plan]\n---\nA plan.\n")
     return empty
 
 
@@ -18,6 +19,9 @@ def notes(empty):
     [
         ("[[Manual]]", "[[Guide|Manual]]"),
         ("[[manual#First steps|go]]", "[[Guide#First steps|go]]"),
+        ("[[Manual#first-steps|go]]", "[[Guide#First steps|go]]"),
+        ("---\nup: '[[Plan]]'\n---", "---\nup: '[[Team''s plan|Plan]]'\n---"),
+        ('---\nup: "[[Plan]]"\n---', '---\nup: "[[Team\'s plan|Plan]]"\n---'),
         ("![[Manual]]", "![[Guide]]"),
         ("| h |\n| - |\n| [[Manual]] |", "| h |\n| - |\n| [[Guide\\|Manual]] |"),
         ('[go](Guide.md#first-steps "t")', '[go](Guide.md#First%20steps "t")'),

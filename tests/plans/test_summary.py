@@ -48,3 +48,32 @@ def test_news_that_starts_with_a_denial_or_reads_like_a_status_is_kept(vault):
         "Finished": ["Fixed login bug, all tests pass"],
         "Blockers": ["无法连接数据库，卡住了", "No access to the prod database"],
     }
+
+
+def test_plans_questions_and_what_was_taken_back_are_not_told_as_facts(vault):
+    vault.journal(
+        "03-30",
+        "- ~~Decided to use Mongo~~\n- Should we have decided on Vue?\n- The VPN blocker is resolved\n- "
+        "证书阻塞已解除\n"
+        "- Decided on this build command:\n  ```\n  make\n  ```\n"
+        "## 明日计划\n- 完成支付模块\n## 未完成\n- 修复搜索问题\n## Tomorrow\n- Get the release shipped\n- Fixed "
+        "the cron job\n",
+    )
+    vault.maintain()
+    assert sections(vault.read(SUMMARY)) == {
+        "Decisions": ["Decided on this build command: (code)"],
+        "Finished": ["The VPN blocker is resolved", "证书阻塞已解除", "Fixed the cron job"],
+        "Open tasks": ["完成支付模块", "修复搜索问题", "Get the release shipped"],
+    }
+
+
+def test_a_summary_follows_its_journal_until_someone_writes_in_it(vault):
+    older = "10-journal/summary/2026-03-27.md"
+    vault.journal("03-27", "- Decided to hire a designer\n")
+    vault.maintain()
+    vault.write(older, vault.read(older), modified="2026-03-28")
+    vault.journal("03-27", "- Decided to hire a designer #private\n")
+    vault.append(SUMMARY, "My remark\n")
+    vault.journal("03-30", "- Decided to use Go\n")
+    vault.maintain()
+    assert "designer" not in vault.read(older) and "My remark" in vault.read(SUMMARY)

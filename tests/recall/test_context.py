@@ -52,3 +52,22 @@ def test_a_child_of_another_project_and_a_private_note_with_bad_properties_stay_
     vault.write("30-knowledge/b.md", "---\ntags: [private]\ntitle: a: b: c\n---\n- capybara\n")
     text = vault.run("context --project atlas").out
     assert "emu" in text and "okapi" not in text and "capybara" not in text
+
+
+@pytest.mark.parametrize("budget", range(100, 180, 10))
+def test_an_item_never_comes_without_the_line_that_introduces_its_list(vault, budget):
+    vault.memory("Never run any of these in production, whatever the reason:\n\n- make reset\n- make seed\n\nRelax.\n")
+    text = vault.run(f"context --budget {budget}").out
+    assert ("make " in text) == ("whatever the reason:\n  - make " in text) == ("Never" in text)
+    assert "  - Relax" not in text and estimate_tokens(text) <= budget
+
+
+def test_code_table_heads_and_short_facts_about_two_things_are_given(vault):
+    vault.memory(
+        "Restart with:\n\n```\nsystemctl restart api\n```\n\n| Service | Port |\n| - | - |\n| api | 80 |\n| db | "
+        "5432 |\n\n"
+        "## Staging\n\n- Backups are off\n\n## Sandbox\n\n- Backups are off\n"
+    )
+    text = vault.run("context").out
+    assert "- Restart with:\n  ```\n  systemctl restart api\n  ```\n" in text
+    assert "- Service | Port\n  - api | 80\n  - db | 5432\n" in text and text.count("Backups are off") == 2
