@@ -6,6 +6,7 @@ from hashlib import blake2b
 
 from strata.markdown import tags
 from strata.markdown.comments import comments
+from strata.markdown.lead_ins import Privacy
 from strata.markdown.lines import Lines, Span, blanked
 from strata.markdown.outline import Parsed, UnreadableError, parse
 from strata.markdown.secrets import masked, readable
@@ -89,9 +90,11 @@ class _EntryReader:
 
     def read(self) -> tuple[Entry, ...]:
         entries: list[Entry] = []
+        privacy = Privacy(self._spoken, self.headings) if b"#private" in self._visible.lower() else None
         for block in self._nested(sorted([*self._sections(), *self._blocks()], key=lambda block: block.start)):
             block.entry = self._entry(block, len(entries))
             if block.entry:
+                block.entry = privacy.applied_to(block.entry) if privacy else block.entry
                 entries.append(block.entry)
         return tuple(entries)
 

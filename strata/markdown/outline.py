@@ -63,7 +63,7 @@ def parse(original: bytes, *, with_secrets: bool) -> Parsed:
     headings = _headings(masked(data, secrets) if secrets else data, structure)
     outline = Outline(
         digest=digest_of(original),
-        links=_outside_managed_block(data, note_links(data, properties, structure)),
+        links=_without_secrets(data, secrets, _outside_managed_block(data, note_links(data, properties, structure))),
         headings=headings,
         block_ids=_block_ids(data, structure),
         aliases=aliases.values if aliases else (),
@@ -115,6 +115,16 @@ def _outside_managed_block(data: bytes, links: tuple[Link, ...]) -> tuple[Link, 
     start = data.find(MANAGED_BEGIN.encode())
     end = data.find(MANAGED_END.encode(), start) if start >= 0 else -1
     return tuple(link for link in links if not start < link.start < end) if end >= 0 else links
+
+
+def _without_secrets(data: bytes, secrets: list[Secret], links: tuple[Link, ...]) -> tuple[Link, ...]:
+    """A link's target is quoted wherever the link is listed."""
+    values: dict[int, list[str]] = {}
+    for secret in secrets:
+        values.setdefault(secret.line, []).append(data[secret.start : secret.end].decode())
+    if not values:
+        return links
+    return tuple(link for link in links if not any(value in link.target for value in values.get(link.line, ())))
 
 
 def _headings(data: bytes, structure: Structure) -> tuple[Heading, ...]:

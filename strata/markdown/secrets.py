@@ -15,9 +15,9 @@ _SILENCER = re.compile(r"not[- ]a[- ]secret|pragma: ?allowlist secret", re.IGNOR
 # Every pattern below needs one of these, so most lines, and most runs, never load the library.
 _SUSPECT = re.compile(
     rb"(?<![\w+=-])(?=[A-Za-z_+=-]*+\d|[a-z\d_+=-]*+[A-Z])[\w+=-]{20}|://[^\s/:]*+:[^\s/@]++@|PRIVATE KEY|PuTTY|"
-    rb"[Pp]ass(?:w|ph)|PASS(?:W|PH)|" + "密码".encode()
+    rb"curl |[Pp]ass(?:w|ph)|PASS(?:W|PH)|" + "密码".encode()
 )
-_CLUES = [b"@", b"private key", b"putty", b"passw", b"passph", "密码".encode()]
+_CLUES = [b"@", b"curl ", b"private key", b"putty", b"passw", b"passph", "密码".encode()]
 _TOKEN_CHARACTERS = re.sub(rb"[\w+=-]", b"a", bytes(range(256)))
 _LONGEST_STRETCH = 2_000
 
@@ -46,6 +46,10 @@ _OWN_PATTERNS = {
     "GitHub Token": r"\bgithub_pat_\w{40,}",
     "Google API key": r"\b(?-i:AIza)[\w-]{35}",
     "Hugging Face token": r"\bhf_[a-z0-9]{34}",
+    "npm token": r"\bnpm_(?=[a-z]*\d)[a-z0-9]{36}",
+    "Bearer token": r"\bauthorization\W{1,4}bearer (?P<value>(?=[a-z_.+/-]*\d)[a-z0-9][\w.+/=-]{19,})",
+    "Login": r"(?:://|\bcurl .{0,200}?(?<= )(?:-u|--user) [\"']?[\w.@-]+):"
+    r"(?P<value>(?=[a-z]*\d)[a-z0-9][\w!#%^&+=?-]{7,})(?=[@\s\"'`]|$)",
     "JSON Web Token": r"\b(?-i:eyJ[\w-]{10,}\.eyJ[\w-]{10,})\.[\w-]{10,}",
     "Password": r"(?:pass(?:word|wd|phrase)|密码)(?: \w+){0,2}?[\"'*]*\s*"
     r"(?:[:=：]|\bis\b|是|[`(\"'](?![a-f\d]+\b))[\s*`\"']*"
@@ -55,7 +59,9 @@ _OWN_PATTERNS = {
 }
 _PLACEHOLDER = re.compile(
     r"x{6}|\*{3}|\.{3}|example$|your[_-]|changeme|redacted|placeholder|^[<{%]|"
-    r"^(?:pass(?:word|wd)?|pwd?|secret|token|x+)$",
+    r"^(?:pass(?:word|wd)?|pwd?|secret|token|x+)$|"
+    # Where or how a password is kept.
+    r"^(?:1password|argon2(?:id?|d)?|(?:aes|sha|rsa|pbkdf2|x?chacha20|base64)(?:-(?:\d+|[a-z]{3,7}\d*))+)$",
     re.IGNORECASE,
 )
 _TOKEN_TAIL = re.compile(r"[\w+=-]*", re.ASCII)

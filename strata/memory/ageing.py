@@ -4,6 +4,7 @@ from datetime import date
 from enum import Enum, auto
 from typing import NamedTuple
 
+from strata.markdown.lead_ins import introduces_a_block
 from strata.memory.pins import is_pinned
 from strata.memory.uses import block_named, uses
 from strata.model.note import Entry, Kind, LastUsed, Note
@@ -101,6 +102,8 @@ def _reasons_to_keep(vault: Snapshot, note: Note, inbound: list[ResolvedLink]) -
             reasons |= dict.fromkeys(_block_above(note, entry) if not entry.text else (), reasons[entry])
         elif is_pinned(entry, vault.settings):
             reasons[entry] = "it holds a pinned entry"
+        elif not entry.parent and introduces_a_block(note, entry):
+            reasons[entry] = "what follows it would mean something else alone"
     return reasons
 
 

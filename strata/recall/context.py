@@ -8,13 +8,14 @@ from math import ceil
 from textwrap import indent
 from typing import NamedTuple
 
+from strata.markdown.lead_ins import introduced_items
 from strata.markdown.quoting import one_line
 from strata.markdown.tags import without_bookkeeping
 from strata.memory.facts import field_date
 from strata.memory.pins import is_pinned
 from strata.model.note import Entry, Kind, Note
 from strata.model.wording import counted
-from strata.recall.excerpts import introduced_items, lead_in_of, owner_of, rendered
+from strata.recall.excerpts import lead_in_of, owner_of, rendered
 from strata.vault.layout import Role
 from strata.vault.snapshot import Project, Snapshot
 

@@ -1,18 +1,16 @@
 """An entry as the context gives it: with all that it needs to be understood, and nothing that may not be given."""
 
 import re
-from collections.abc import Iterator
 
 from strata.markdown.comments import comments
 from strata.markdown.lines import blanked
 from strata.markdown.placing import source_of, with_its_code
-from strata.markdown.quoting import plain
 from strata.markdown.secrets import readable, redact
 from strata.markdown.tags import without_bookkeeping
 from strata.memory.facts import is_current
 from strata.memory.projects import project_of
 from strata.memory.withdrawals import withdrawal_of
-from strata.model.note import Entry, Kind, Note
+from strata.model.note import Entry, Kind
 from strata.vault.layout import Role
 from strata.vault.snapshot import Project, Snapshot
 
@@ -47,20 +45,6 @@ def rendered(vault: Snapshot, entry: Entry, project: Project | None) -> str:
     ).splitlines()
     kept = [line[: len(line) - len(line.lstrip())] + without_bookkeeping(line) for line in lines if line.strip()]
     return "\n".join([kept[0].lstrip() + stale, *kept[1:]])
-
-
-def introduced_items(note: Note) -> Iterator[tuple[Entry, Entry]]:
-    """Each item of a list under a line such as `Never run these:`, with that line."""
-    introduction, end = None, 0
-    for entry in note.entries:
-        if entry.parent and entry.parent.kind is not Kind.SECTION:
-            continue
-        if introduction and entry.kind is Kind.ITEM and not note.data[end : entry.start].strip():
-            yield entry, introduction
-        else:
-            introduces = entry.kind is Kind.PARAGRAPH and plain(entry.text).endswith((":", "："))
-            introduction = entry if introduces else None
-        end = entry.end
 
 
 def lead_in_of(vault: Snapshot, entry: Entry, introduction: Entry | None, project: Project | None) -> str | None:

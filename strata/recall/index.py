@@ -9,7 +9,9 @@ from zlib import crc32
 
 from strata.language.cues import Topic, topic_of
 from strata.markdown.dates import MONTHS, parse_date
+from strata.markdown.placing import with_its_code
 from strata.markdown.quoting import plain
+from strata.markdown.secrets import readable
 from strata.memory.archive import ARCHIVE, records_in
 from strata.memory.facts import field_date
 from strata.memory.projects import project_of
@@ -88,6 +90,7 @@ def _add(vault: Snapshot, database: sqlite3.Connection, note: Note) -> None:
         # By these, an entry is found for what it stands under, and for when it was written.
         context = [name, *(heading.text for heading in entry.headings), entry.parent.title if entry.parent else ""]
         context += [entry.fields.get("subject", ""), f"{day.day} {MONTHS[day.month - 1]}" * (role is Role.JOURNAL)]
+        context.append(_code_of(note, entry) if role is not Role.ARCHIVE else "")
         status = next((outer.fields["status"] for outer in entry.lineage() if "status" in outer.fields), "active")
         row = (
             *(
@@ -137,6 +140,13 @@ def _entries(vault: Snapshot, note: Note, role: Role) -> Iterator[tuple[Entry, d
                 journal_day or field_date(entry, "recorded") or tagged or note_day,
                 project.name if project else "",
             )
+
+
+def _code_of(note: Note, entry: Entry) -> str:
+    """Code is no entry, so a saved command is found through the line that introduces it."""
+    family = note.family(entry)
+    own = note.shown[entry.start : family[1].start if len(family) > 1 else with_its_code(note, entry).end]
+    return readable(own.partition(b"```")[2])
 
 
 def _with_link_targets(text: str) -> str:

@@ -18,6 +18,10 @@ PASSWORD = "Vq8madeUpPass"
         ("**Password**: `{}`", PASSWORD),
         ("user `app`, password `{}`", PASSWORD),
         ("API_KEY={}", TAIL),
+        ("redis://:{}@cache:6379", PASSWORD),
+        ("curl -s -u admin:{} https://example.com", PASSWORD),
+        ("Authorization: Bearer {}", TAIL),
+        ("publish with {}", "npm_" + TAIL),
         ("-----BEGIN RSA " + "PRIVATE KEY-----\n{}\n-----END RSA PRIVATE KEY-----", TAIL * 2),
     ],
 )
@@ -33,6 +37,8 @@ def test_a_credential_is_found_once_and_masked(template, value):
         "commit 3f786850e387550fdab836ed7e6dc881de23001b, id 123e4567-e89b-12d3-a456-426614174000",
         "postgres://user:password@localhost and postgres://app:${DB_PASSWORD}@db",
         "The password is in 1Password; password: see `~/.env2024/file`; API_KEY=your_api_key_goes_here_123",
+        "Password: 1Password, password: argon2id, Password: AES-256-GCM encrypted",
+        "curl -u admin:$PASSWORD -H 'Authorization: Bearer $TOKEN' https://example.com:8443/v1",
         "Fixed the password bug (3f786850e3)",
         f"postgres://app:{PASSWORD}@db <!-- not-a-secret -->",
     ],
@@ -67,3 +73,8 @@ def test_no_output_repeats_it(vault, home):
     assert not any(
         PASSWORD.encode() in data for data in [*generated, *(file.read_bytes() for file in home.rglob("*.db"))]
     )
+
+
+def test_a_link_to_it_does_not_repeat_it(vault):
+    vault.memory(f"- See [[ghp_{TAIL}]]\n")
+    assert vault.codes() == ["secret-found"] and TAIL not in vault.run("links").out
