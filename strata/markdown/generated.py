@@ -23,6 +23,14 @@ def is_as_written(note: Note) -> bool:
     return note.value("seal") == seal(note.data[note.body_start :].decode())
 
 
+def with_body(note: Note, body: str) -> bytes:
+    """The old seal goes with the old body, or it would confirm a guess at what that said."""
+    head = note.data[: note.body_start]
+    if note.value("seal") and body.encode() != note.data[note.body_start :]:
+        head = head.replace(note.value("seal").encode(), (seal(body) if is_as_written(note) else "broken").encode())
+    return head + body.encode()
+
+
 def require_known_format(note: Note) -> None:
     version = note.value("strata_format")
     if version.isdecimal() and int(version) > FORMAT:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from strata.language.claims import Claim, claim_of, rivals, same
 from strata.language.words import phrase_key, tokens
+from strata.markdown.generated import with_body
 from strata.markdown.quoting import plain
 from strata.markdown.secrets import MASK
 from strata.memory.archive import records_in, without_empty_records
@@ -94,7 +95,7 @@ def _users_note(note: Note, traces: Traces) -> bytes:
 
 def _own_note(note: Note, traces: Traces) -> bytes:
     body = traces.scrubbed(note.data[note.body_start :].decode(), names_too=note.value("strata") in ("report", "index"))
-    return note.data[: note.body_start] + without_empty_records(body).encode()
+    return with_body(note, without_empty_records(body))
 
 
 def _change(note: Note, after: bytes) -> Change:

@@ -94,9 +94,10 @@ def _home(home: Home, traces: Traces) -> Home:
 
 def _blanked(data: bytes, traces: Traces) -> bytes:
     lines = data.splitlines(keepends=True)
-    doomed = traces.lines_in(
-        [line.decode(errors="ignore") for line in lines], names_too=data.startswith(b"---\nstrata: ")
-    )
+    is_generated = data.startswith(b"---\nstrata: ")
+    doomed = traces.lines_in([line.decode(errors="ignore") for line in lines], names_too=is_generated)
+    if doomed and is_generated:
+        doomed |= {number for number, line in enumerate(lines) if line.startswith(b"seal: ")}
     return b"".join(blanked(line, [(0, len(line))]) if number in doomed else line for number, line in enumerate(lines))
 
 

@@ -2,6 +2,7 @@ from itertools import count
 
 import pytest
 
+from strata.markdown.generated import is_as_written
 from tests.vaults import ARCHIVE, CORE, EXPIRED, FRESH, HEAD, MEMORY, Vault
 from tests.writer.crashes import killed_at
 
@@ -115,3 +116,15 @@ def test_only_that_memory_goes(vault):
     vault.run("erase 'Hauptstraße 12' --yes")
     assert vault.read(CORE).endswith(kept) and vault.read("b.md").startswith("## (erased)\n")
     assert vault.read("a.md") == "We agreed the whole roadmap for summer. (erased). The launch party is in July.\n"
+
+
+@pytest.mark.parametrize("remark", ["", "My remark.\n"])
+def test_no_seal_is_left_to_confirm_a_guess(vault, remark):
+    summary = "10-journal/summary/2026-03-30.md"
+    vault.journal("03-30", "- Decided on the locker code zanzibar7\n- Decided to use Go\n")
+    vault.maintain()
+    old_seal = vault.snapshot().note(summary).value("seal")
+    vault.append(summary, remark)
+    vault.run("erase zanzibar7 --yes")
+    assert not any(old_seal.encode() in data for data in vault.tree().values())
+    assert is_as_written(vault.snapshot().note(summary)) == (not remark) and remark in vault.read(summary)
