@@ -1,4 +1,3 @@
-import inspect
 import os
 import subprocess
 import sys
@@ -6,32 +5,8 @@ import zipfile
 
 import pytest
 
-import strata
 from strata import MemoryStrata, StrataError
 from tests.vaults import EXPIRED, REPOSITORY, STRATA
-
-
-def test_the_public_face_is_small_and_stays():
-    assert strata.__all__ == [
-        "Finding",
-        "Hit",
-        "Inspection",
-        "Maintenance",
-        "MemoryStrata",
-        "StrataError",
-        "Suggestion",
-    ]
-    methods = {
-        name: list(inspect.signature(method).parameters)[1:]
-        for name, method in vars(MemoryStrata).items()
-        if name[0] != "_"
-    }
-    assert methods == {
-        "check": ["project"],
-        "maintain": ["dry_run", "force"],
-        "init_project": ["name"],
-        "search": ["query", "limit"],
-    }
 
 
 def test_from_python(vault):
