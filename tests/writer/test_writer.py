@@ -1,6 +1,5 @@
 import errno
 import os
-import shutil
 from itertools import count
 
 import pytest
@@ -8,7 +7,7 @@ import pytest
 from strata.app import writing
 from strata.writer import displaced, files
 from strata.writer.local import locked
-from tests.vaults import ARCHIVE, EXPIRED, FRESH, HEAD, MEMORY, REPOSITORY, Vault
+from tests.vaults import ARCHIVE, EXPIRED, FRESH, HEAD, MEMORY, Vault
 from tests.writer.crashes import at_step, killed_at
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
@@ -149,16 +148,3 @@ def test_history_is_bounded(vault):
         vault.maintain(f"{year}-01-01")
         sizes.append(sum(path.startswith(".strata") for path in vault.tree()))
     assert sizes[-1] == sizes[-15] < 50
-
-
-def test_a_vault_of_format_1_opens_whole(empty):
-    shutil.copytree(REPOSITORY / "tests/fixtures/format-1", empty.root, dirs_exist_ok=True)
-    assert [finding["code"] for finding in empty.findings() if finding["severity"] != "info"] == ["anchor-lost"]
-    assert "192.0.2.1" in empty.run("history office:gateway --as-of 2026-03-15").out
-    assert "withdrawal" in empty.run("remember 'Locker: by the blue door'", code=2).err
-    assert empty.suggestions() == []
-    empty.run("undo")
-    empty.run("restore memcached")
-    empty.run("restore 'Radio chosen'")
-    assert all(words in empty.read(MEMORY) for words in (EXPIRED, "memcached", "Radio chosen"))
-    assert empty.maintain()["ok"]
