@@ -137,7 +137,9 @@ class Vault:
         return result
 
     def check(self, today=None):
-        return self.run("check --json", code=None, today=today).json
+        result = self.run("check --json", code=None, today=today)
+        assert result.code == (0 if result.json["ok"] else 1)
+        return result.json
 
     def maintain(self, today=None):
         return self.run("maintain --json", today=today).json

@@ -26,7 +26,8 @@ def test_it_is_shown_idempotent_and_reversed_to_the_byte(vault, home, host, thei
     for path, text in theirs.items():
         Vault(home).write(path, text)
     before = host_files(home)
-    assert "+" in vault.run(f"connect {host} --dry-run").out and host_files(home) == before
+    shown = vault.run(f"connect {host} --dry-run").out
+    assert f'"{vault.root}"' in shown and host_files(home) == before
     vault.run(f"connect {host}")
     once = host_files(home)
     servers = (
@@ -40,6 +41,20 @@ def test_it_is_shown_idempotent_and_reversed_to_the_byte(vault, home, host, thei
     assert host_files(home) == before and not any(str(home).encode() in data for data in vault.tree().values())
 
 
+@pytest.mark.parametrize(
+    "theirs",
+    [
+        json.dumps(json.loads(THEIRS[".claude.json"]), indent=2),
+        pytest.param(THEIRS[".claude.json"], marks=pytest.mark.xfail(strict=True, reason="The whole line is shown")),
+    ],
+    ids=["on its own line", "on the line that is edited"],
+)
+def test_the_diff_does_not_show_another_servers_key(vault, home, theirs):
+    (home / ".claude.json").write_text(theirs)
+    shown = vault.run("connect claude --dry-run").out
+    assert '"strata"' in shown and "hunter2" not in shown
+
+
 def test_removal_after_the_host_has_rewritten_its_file(vault, home):
     vault.run("connect claude")
     file = home / ".claude.json"
@@ -51,7 +66,7 @@ def test_removal_after_the_host_has_rewritten_its_file(vault, home):
 @pytest.mark.parametrize("text", ["{ broken", '{"mcpServers": {"strata": {"command": "theirs"}}}', "[]"])
 def test_a_file_that_cannot_be_edited_safely_is_left(vault, home, text):
     (home / ".claude.json").write_text(text)
-    vault.run("connect claude", code=2)
+    assert ".claude.json cannot be edited" in vault.run("connect claude", code=2).err
     assert host_files(home) == {".claude.json": text.encode()}
 
 
@@ -77,7 +92,7 @@ def test_the_daily_run_refreshes_the_block_and_does_not_read_it_back(vault):
     vault.maintain()
     text = vault.read("AGENTS.md")
     assert text.startswith("Before.\n") and text.endswith("-->\nAfter.\n") and text.count("<!-- strata:end") == 1
-    assert "A new fact" in text and " @/etc" not in text
+    assert "A new fact" in text and " \\@/etc" in text
     assert [hit["path"] for hit in vault.search("'new fact'")] == [MEMORY]
     assert [finding["path"] for finding in vault.findings()] == [MEMORY]
 

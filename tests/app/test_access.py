@@ -17,7 +17,9 @@ def access(vault):
     return AgentAccess(vault.session, project="atlas")
 
 
-def test_it_reads_its_own_project_and_nothing_private(access):
+def test_it_reads_its_own_project_and_nothing_private(vault, access):
+    assert len(vault.search("database")) == 4 and len(vault.suggestions()) == 1
+    assert vault.codes() == ["link-missing-note"] * 2
     assert [hit.text for hit in access.recall("database", Filter(), 10)] == ["Database is postgres"]
     assert (access.suggestions(), access.status().findings) == ([], ())
 
@@ -31,21 +33,21 @@ def test_an_id_opens_no_door(vault, access, words):
 
 
 @pytest.mark.parametrize(
-    "call",
+    ("call", "why"),
     [
-        lambda access, vault: access.context("borealis", None),
-        lambda access, vault: access.recall("database", Filter(project="borealis"), 5),
-        lambda access, vault: access.remember(Capture("x", project="borealis")),
-        lambda access, vault: access.remember(Capture("x", subject="theirs")),
-        lambda access, vault: access.history("theirs", None, None),
-        lambda access, vault: access.history("hidden", None, None),
-        lambda access, vault: access.forget("Landscape", ""),
-        lambda access, vault: access.settle(vault.suggestions()[0]["id"], accepts=True),
+        (lambda access, vault: access.context("borealis", None), "limited to"),
+        (lambda access, vault: access.recall("database", Filter(project="borealis"), 5), "limited to"),
+        (lambda access, vault: access.remember(Capture("x", project="borealis")), "limited to"),
+        (lambda access, vault: access.remember(Capture("x", subject="theirs")), "not this server's"),
+        (lambda access, vault: access.history("theirs", None, None), "No fact"),
+        (lambda access, vault: access.history("hidden", None, None), "No fact"),
+        (lambda access, vault: access.forget("Landscape", ""), "No entry"),
+        (lambda access, vault: access.settle(vault.suggestions()[0]["id"], accepts=True), "no suggestion"),
     ],
 )
-def test_what_is_refused_changes_nothing(vault, access, call):
+def test_what_is_refused_changes_nothing(vault, access, call, why):
     before = vault.tree()
-    with pytest.raises(StrataError):
+    with pytest.raises(StrataError, match=why):
         call(access, vault)
     assert vault.tree() == before
 

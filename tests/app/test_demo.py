@@ -30,8 +30,10 @@ def test_every_mechanism_shows_in_the_demo(empty):
         words in index
         for words in ("of its budget", "| atlas |", "Expiring soon", "to review", "The procedure", "Reports.base")
     )
-    assert not any(link.broken for link in empty.snapshot().resolver.links_of("00-brain/index.md"))
-    assert "Memory report" in empty.run("report").out and "[[" not in empty.run("report 2026-03-01").out
+    assert {link.broken for link in empty.snapshot().resolver.links_of("00-brain/index.md")} == {None}
+    assert "Memory report" in empty.run("report").out and "[[" in empty.read("10-journal/maintenance/2026-03-01.md")
+    earlier = empty.run("report 2026-03-01").out
+    assert "Memory report" in earlier and "[[" not in earlier
     before = empty.tree()
     empty.run(f"demo '{empty.root}'", code=2)
     assert empty.tree() == before
@@ -47,4 +49,5 @@ def test_the_bases_show_properties_that_the_notes_have(tmp_path):
     ):
         text = vault.read(f"00-brain/{base}.base")
         assert set(yaml.safe_load(text)) <= {"filters", "formulas", "properties", "views"}
-        assert set(re.findall(r"note\.(\w+)", text)) <= set(vault.snapshot().note(path).properties)
+        shown = set(re.findall(r"note\.(\w+)", text))
+        assert shown and shown <= set(vault.snapshot().note(path).properties)

@@ -43,6 +43,8 @@ def test_after_every_feature_has_handled_it_no_file_holds_it(vault, home):
         vault.run(command)
     before = vault.tree()
     assert MEMORY in vault.run("erase zanzibar7", code=2).out and vault.tree() == before
+    assert {file.suffix for file in holders(vault.root, home)} >= {".md", ".json", ".held", ".db"}
+    assert home / ".codex/AGENTS.md" in holders(home)
     receipt = vault.run("erase zanzibar7 --yes --json").json
     assert holders(vault.root, home) == []
     assert (
@@ -60,6 +62,7 @@ def test_after_every_feature_has_handled_it_no_file_holds_it(vault, home):
 def test_by_id_and_the_other_entries_of_a_run_can_still_be_undone(vault, home, text):
     vault.memory(text)
     vault.maintain()
+    assert "Locker" in vault.read("10-journal/maintenance/*")
     vault.run(f"erase {vault.search('locker')[0]['id']} --yes")
     assert holders(vault.root, home) == [] and "Locker" not in vault.read("10-journal/maintenance/*")
     vault.run("undo")
@@ -89,6 +92,7 @@ def test_a_credential_can_be_erased(vault, home):
 
 
 def test_killed_at_any_step_the_next_run_finishes_it(tmp_path, home):
+    resumed = 0
     for step in count(1, 2):
         vault = Vault(tmp_path / str(step))
         vault.memory(LOCKER + FRESH)
@@ -101,6 +105,8 @@ def test_killed_at_any_step_the_next_run_finishes_it(tmp_path, home):
             assert holders(vault.root) == [] and vault.read("00-brain/erasures.md").count("**erased**") == 1
         if not killed:
             break
+        resumed += begun
+    assert resumed > 10
 
 
 def test_only_that_memory_goes(vault):
@@ -111,7 +117,7 @@ def test_only_that_memory_goes(vault):
         "a.md", "We agreed the whole roadmap for summer. Move from MySQL to Postgres. The launch party is in July.\n"
     )
     vault.write("b.md", "## Hauptstraße 12\n\n- The car has a spare key in the blue drawer\n")
-    vault.run("erase 'spare key' --yes", code=2)
+    assert "--all" in vault.run("erase 'spare key' --yes", code=2).err
     vault.run("erase 'from MySQL to Postgres' --yes")
     vault.run("erase 'Hauptstraße 12' --yes")
     assert vault.read(CORE).endswith(kept) and vault.read("b.md").startswith("## (erased)\n")

@@ -65,3 +65,5 @@ def test_a_check_and_a_dry_run_ask_no_model(vault, home, model):
     vault.check()
     vault.run("maintain --dry-run")
     assert not (home / "asked").exists()
+    vault.maintain()
+    assert (home / "asked").exists()

@@ -40,8 +40,9 @@ def every_text(vault):
 
 def test_a_round_trip_keeps_every_entry_version_and_withdrawal(source, target):
     source.run("export all.json --private --secrets")
-    memory = target.read(MEMORY)
+    memory, before = target.read(MEMORY), every_text(target)
     target.run("import all.json")
+    assert {"Core fact", "its child", "Salary bands #private"} <= every_text(source)
     assert every_text(source) <= every_text(target) and target.read(MEMORY) == memory
     assert target.run("history gateway").out == source.run("history gateway").out
     assert EXPIRED in target.read(ARCHIVE) and "make release" in target.read("30-knowledge/procedures/Release.md")
@@ -51,10 +52,7 @@ def test_a_round_trip_keeps_every_entry_version_and_withdrawal(source, target):
         source.run("import all.json --json").json["changes"],
     ] == [[], []]
     target.run("undo")
-    assert (
-        target.search("'fact gateway kafka'") == target.search("'fact'")
-        and not (target.root / "20-projects/atlas/dev-status.md").exists()
-    )
+    assert every_text(target) == before and not (target.root / "20-projects/atlas/dev-status.md").exists()
 
 
 def test_an_export_follows_the_specification_and_leaves_out_what_it_should(source):
@@ -74,6 +72,7 @@ def test_an_export_follows_the_specification_and_leaves_out_what_it_should(sourc
         len(fact["source_event_ids"]) for fact in artifact["components"]["semantic"] if "5544" in fact["object"]
     ] == [2]
     assert not any(words in text for words in ("Salary", "Vq8", "blue door"))
+    assert "Salary" in source.run("export --private").out and "Vq8" in source.run("export --secrets").out
 
 
 def test_well_formed_is_not_verified(source, home):
@@ -85,8 +84,8 @@ def test_well_formed_is_not_verified(source, home):
         for arguments in ("plain.json", "signed.json", f"signed.json --key {key}")
     ]
     assert trust == ["well-formed", "well-formed", "verified"]
-    source.run(f"import plain.json --key {key}", code=2)
-    source.run(f"import signed.json --key {crypto.public_key('00' * 32)}", code=2)
+    assert "signed" in source.run(f"import plain.json --key {key}", code=2).err
+    assert "that key" in source.run(f"import signed.json --key {crypto.public_key('00' * 32)}", code=2).err
 
 
 @pytest.mark.parametrize(
@@ -143,7 +142,7 @@ def test_another_agents_file_arrives_as_inert_text_and_chooses_no_path(target, h
     target.run("import theirs.json")
     assert target.read(MEMORY) == memory and target.search("nine")[0]["text"] == "Shop opens at: nine"
     assert target.search("--tag q3")[0]["date"] == "2026-01-15" and target.run("links --broken --json").json == []
-    assert "<%" not in target.read("30-knowledge/*.md")
+    assert "% run %" in target.read("30-knowledge/*.md") and "<%" not in target.read("30-knowledge/*.md")
 
 
 def test_only_new_children_arrive_and_tags_and_code_travel(vault, target):
@@ -154,7 +153,7 @@ def test_only_new_children_arrive_and_tags_and_code_travel(vault, target):
     target.run("import one.json")
     target.run("forget Paris")
     vault.replace("30-knowledge/hosts.md", "  - web1", "  - web2 in Cork\n  - web1")
-    assert "capybara" not in vault.run("export").out
+    assert "capybara" not in vault.run("export").out and "capybara" in vault.run("export --private").out
     vault.run("export two.json")
     target.run("import two.json")
     text = target.read("30-knowledge/hosts.md")

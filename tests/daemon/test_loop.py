@@ -79,7 +79,7 @@ def test_it_sees_edits_atomic_saves_and_a_storm_and_logs_no_note_text(daemon, va
     for number in range(10_000):
         vault.write(f"many/{number % 50}/{number}.md", "[[Third]]" * (number == 9_999))
     daemon.sees("Third")
-    assert "secret words" not in daemon.log.read_text()
+    assert daemon.log.read_text() and "secret words" not in daemon.log.read_text()
 
 
 def test_it_outlives_a_vault_that_goes_and_comes_back(daemon, vault, home):

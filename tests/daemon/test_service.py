@@ -19,7 +19,7 @@ def units(home):
 
 
 def doctor(vault):
-    return {each["layer"]: each for each in vault.run("doctor --json", code=None).json}
+    return {each["layer"]: each for each in vault.run("doctor --json", code=1).json}
 
 
 def test_each_vault_gets_its_unit_and_uninstall_reverses_it(vault, tmp_path, home, calls):

@@ -81,6 +81,7 @@ def test_the_gate_and_its_reasons(vault, line, why):
 )
 def test_a_value_that_a_later_day_replaced_does_not_rise(vault, later):
     twice(vault, "The atlas staging database is on port 5544")
+    assert moves(vault) == [("L3", STATUS)]
     vault.journal("03-30", f"- {later}\n")
     assert moves(vault) == []
 
@@ -96,6 +97,8 @@ def test_a_value_that_a_later_day_replaced_does_not_rise(vault, later):
 )
 def test_like_words_are_not_one_fact(vault, first, second):
     vault.project("borealis")
+    twice(vault, first)
+    assert len(moves(vault)) == 1
     twice(vault, first, second)
     assert moves(vault) == []
 
@@ -192,13 +195,18 @@ def test_ninety_days_of_a_project(vault):
 
 
 @pytest.mark.parametrize(
-    "line",
+    ("confirmation", "line"),
     [
-        "尚不确定是否使用 Kafka 消息队列",
-        "Never verified that the backup restores",
-        "~~Decided to use MongoDB for sessions~~",
+        ("确定使用 Kafka 消息队列", "尚不确定是否使用 Kafka 消息队列"),
+        (
+            "Verified that the nightly backup restores on the staging server",
+            "Never verified that the nightly backup restores on the staging server",
+        ),
+        ("Decided to use MongoDB for sessions", "~~Decided to use MongoDB for sessions~~"),
     ],
 )
-def test_a_denial_is_no_confirmation(vault, line):
+def test_a_denial_is_no_confirmation(vault, confirmation, line):
+    vault.project(status=f"- 2026-01-05 {confirmation}\n")
+    assert moves(vault) == [("L2", CORE)]
     vault.project(status=f"- 2026-01-05 {line}\n")
     assert moves(vault) == []

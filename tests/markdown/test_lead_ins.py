@@ -21,6 +21,8 @@ TABLE = "| Door | Code |\n| - | - |\n| front | hidden |\n| back | hidden |\n"
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_private_is_handed_down_to_what_a_line_introduces_and_no_further(text, line_end):
     entries = read_note("a.md", text.replace("\n", line_end).encode()).entries
+    assert any(entry.private for entry in entries)
+    assert sum("open" in entry.text for entry in entries) == text.count("open")
     assert [each.private for each in entries] == ["open" not in each.text for each in entries]
 
 

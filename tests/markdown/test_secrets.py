@@ -64,15 +64,16 @@ def test_no_output_repeats_it(vault, home):
         "log",
         "export",
     ]
-    printed = "".join("".join(vault.run(command, code=None)[1:]) for command in commands)
+    results = [vault.run(command, code=1 if command == "check --json" else 0) for command in commands]
+    assert all(result.out for result in results)
+    printed = "".join(result.out + result.err for result in results)
     printed += vault.run(f"remember '{line}'", code=2).err
     generated = [
         data for data in vault.tree().values() if data.startswith(b"---\nstrata:") and b"strata: archive" not in data
     ]
-    assert "secret-found" in printed and PASSWORD not in printed
-    assert not any(
-        PASSWORD.encode() in data for data in [*generated, *(file.read_bytes() for file in home.rglob("*.db"))]
-    )
+    caches = [file.read_bytes() for file in home.rglob("*.db")]
+    assert "secret-found" in printed and "app:[secret]@db" in printed and PASSWORD not in printed
+    assert generated and caches and not any(PASSWORD.encode() in data for data in [*generated, *caches])
 
 
 def test_a_link_to_it_does_not_repeat_it(vault):

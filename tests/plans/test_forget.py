@@ -19,6 +19,7 @@ def test_nothing_brings_it_back(vault, home):
     for day in ("03-25", "03-30"):
         vault.journal(day, "- Decided that the atlas staging database listens on port 5544.\n")
     vault.run("connect codex")
+    assert "5544" in (home / ".codex/AGENTS.md").read_text()
     vault.run(f"export {home}/before.json")
     name = forget(vault)
     assert (
@@ -27,7 +28,7 @@ def test_nothing_brings_it_back(vault, home):
     )
     assert all(words in vault.read(RECORD) for words in (name, "scope:: vault", "reason:: moved", "by::", "2026-03-31"))
     assert name in vault.run("remember 'The staging database is on port 5544'", code=2).err
-    vault.run("restore 5544", code=2)
+    assert "matches '5544'" in vault.run("restore 5544", code=2).err
     vault.run(f"import {home}/before.json")
     shutil.rmtree(cache_folder(vault.root))
     assert (vault.maintain()["suggestions"], vault.search("5544")) == ([], [])
@@ -61,6 +62,7 @@ def test_forgetting_a_value_does_not_revive_the_one_before(vault):
     for value in ("alpha", "bravo"):
         vault.run(f"remember 'The host is {value}' --subject host")
     vault.maintain()
+    assert "bravo" in vault.run("context").out
     forget(vault, "bravo")
     assert vault.codes() == [] and "alpha" not in vault.run("context").out
 
@@ -68,7 +70,7 @@ def test_forgetting_a_value_does_not_revive_the_one_before(vault):
 def test_another_projects_fact_is_its_own(vault):
     vault.project(core=FACT)
     vault.project("borealis", core=FACT)
-    vault.run("forget 5544", code=2)
+    assert "2 entries match" in vault.run("forget 5544", code=2).err
     forget(vault, vault.search("5544 --project atlas")[0]["id"])
     assert [hit["project"] for hit in vault.search("5544")] == ["borealis"]
 

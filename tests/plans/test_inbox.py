@@ -41,10 +41,13 @@ def test_concurrent_captures_are_never_lost(vault):
     commands = [["remember", f"fact number{number}x"] for number in range(10)]
     commands[3:3] = commands[7:7] = [["maintain"]]
     processes = [
-        subprocess.Popen([*STRATA, *command, "-v", vault.root], stdout=subprocess.DEVNULL) for command in commands
+        subprocess.Popen([*STRATA, *command, "-v", vault.root], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        for command in commands
     ]
-    codes = [process.wait(200) for process in processes]
-    assert all(code == 0 for code, command in zip(codes, commands, strict=True) if command[0] == "remember")
+    for command, process in zip(commands, processes, strict=True):
+        error = process.communicate(timeout=200)[1]
+        # On a loaded machine a `maintain` may tire of waiting for the lock. A capture waits longer.
+        assert process.returncode == 0 or (command == ["maintain"] and b"lock is held" in error), error
     vault.maintain()
     assert [vault.read(GENERAL).count(f"number{number}x") for number in range(10)] == [1] * 10
 
@@ -54,7 +57,7 @@ def test_concurrent_captures_are_never_lost(vault):
 )
 def test_a_bad_capture_writes_nothing(vault, arguments):
     before = vault.tree()
-    vault.run(f"remember {arguments}", code=2)
+    assert vault.run(f"remember {arguments}", code=2).err.startswith("strata: ")
     assert vault.tree() == before
 
 

@@ -30,7 +30,8 @@ def notes(empty):
 )
 def test_a_certain_link_is_mended_and_reads_the_same(notes, before, after):
     notes.write("a.md", before)
-    assert "+" in notes.run("links --fix --dry-run").out and notes.read("a.md") == before
+    [mended] = set(after.splitlines()) - set(before.splitlines())
+    assert f"\n+{mended}\n" in notes.run("links --fix --dry-run").out and notes.read("a.md") == before
     notes.run("links --fix")
     assert notes.read("a.md") == after
     notes.run("links --broken")

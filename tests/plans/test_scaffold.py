@@ -9,7 +9,7 @@ def test_a_new_vault_is_healthy_and_stays_so(empty):
     empty.run("init-project 'Big plan'")
     for result in (empty.check(), empty.maintain(), empty.check()):
         assert (result["findings"], result["suggestions"]) == ([], [])
-    assert "{{" not in empty.read("20-projects/*/*.md")
+    assert "Big plan" in empty.read("20-projects/*/*.md") and "{{" not in empty.read("20-projects/*/*.md")
     assert (empty.root / ".obsidian/daily-notes.json").exists()
     assert empty.run("links --broken --json").json == []
 

@@ -71,6 +71,7 @@ def test_a_summary_follows_its_journal_until_someone_writes_in_it(vault):
     older = "10-journal/summary/2026-03-27.md"
     vault.journal("03-27", "- Decided to hire a designer\n")
     vault.maintain()
+    assert "designer" in vault.read(older)
     vault.write(older, vault.read(older), modified="2026-03-28")
     vault.journal("03-27", "- Decided to hire a designer #private\n")
     vault.append(SUMMARY, "My remark\n")

@@ -71,5 +71,5 @@ def test_a_last_line_without_an_end_is_not_glued_to_a_later_one(vault):
 @pytest.mark.parametrize("command", ["undo", "undo 7", "restore kafka", "touch kafka"])
 def test_a_refused_command_leaves_no_trace(vault, command):
     before = vault.tree()
-    vault.run(command, code=2)
+    assert vault.run(command, code=2).err.startswith("strata: ")
     assert vault.tree() == before

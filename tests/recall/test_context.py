@@ -28,13 +28,13 @@ def test_what_is_given_in_what_order_and_what_never_is(vault):
 
 
 @pytest.mark.parametrize("words", ["a fact of some length", "一条相当长的中文记忆内容"])
-@pytest.mark.parametrize("budget", [100, 300, 1_000])
+@pytest.mark.parametrize("budget", [150, 300, 1_000])
 def test_the_budget_holds_and_entries_are_whole(vault, words, budget):
     vault.memory("".join(f"- {number} {words}\n  - end\n" for number in range(200)))
     text = vault.run(f"context --budget {budget}").out
     given = text.count(words)
     assert estimate_tokens(text) <= budget and "Landscape" in text
-    assert text.count("  - end") == given and f"{200 - given} entries left out" in text
+    assert text.count("  - end") == given > 0 and f"{200 - given} entries left out" in text
 
 
 def test_shares(vault):
@@ -54,12 +54,15 @@ def test_a_child_of_another_project_and_a_private_note_with_bad_properties_stay_
     assert "emu" in text and "okapi" not in text and "capybara" not in text
 
 
-@pytest.mark.parametrize("budget", range(100, 180, 10))
-def test_an_item_never_comes_without_the_line_that_introduces_its_list(vault, budget):
+def test_an_item_never_comes_without_the_line_that_introduces_its_list(vault):
     vault.memory("Never run any of these in production, whatever the reason:\n\n- make reset\n- make seed\n\nRelax.\n")
-    text = vault.run(f"context --budget {budget}").out
-    assert ("make " in text) == ("whatever the reason:\n  - make " in text) == ("Never" in text)
-    assert "  - Relax" not in text and estimate_tokens(text) <= budget
+    given = set()
+    for budget in range(100, 180, 10):
+        text = vault.run(f"context --budget {budget}").out
+        assert ("make " in text) == ("whatever the reason:\n  - make " in text) == ("Never" in text)
+        assert "  - Relax" not in text and estimate_tokens(text) <= budget
+        given.add(text.count("make "))
+    assert {0, 2} <= given
 
 
 def test_code_table_heads_and_short_facts_about_two_things_are_given(vault):

@@ -42,7 +42,7 @@ def test_a_run_with_no_news_leaves_the_report_alone(vault):
     vault.maintain()
     before = vault.read(REPORT)
     vault.maintain()
-    assert vault.read(REPORT) == before
+    assert before and vault.read(REPORT) == before
 
 
 def test_quoted_text_is_inert_and_every_link_leads_somewhere(vault):
@@ -51,6 +51,7 @@ def test_quoted_text_is_inert_and_every_link_leads_somewhere(vault):
     )
     vault.maintain()
     report = vault.read(REPORT)
+    assert "Evil" in report and "src=x" in report and " run " in report
     assert "<%" not in report and "`$=" not in report and " <img" not in report
     snapshot = vault.snapshot()
     links = snapshot.resolver.links_of(REPORT)

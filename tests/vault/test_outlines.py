@@ -61,11 +61,22 @@ def test_only_changed_notes_are_parsed(vault, settled, monkeypatch):
     assert parsed == ["10-journal/2026-03-30.md"]
 
 
+def test_an_edit_that_keeps_the_size_and_the_time_is_seen(empty, settled):
+    file = empty.root / "a.md"
+    empty.write("a.md", "[[Old]]", modified="2026-03-01")
+    changed = file.stat().st_ctime_ns
+    assert empty.run("links --json").json[0]["target"] == "Old"
+    while file.stat().st_ctime_ns == changed:
+        empty.write("a.md", "[[New]]", modified="2026-03-01")
+    assert empty.run("links --json").json[0]["target"] == "New"
+
+
 @pytest.mark.parametrize("damage", ["garbage", "flipped", "unwritable"])
 def test_a_bad_cache_is_never_fatal(vault, settled, damage):
     vault.write("a.md", "[[Nowhere]]\n")
     expected = vault.check()
     file = cache_folder(vault.root) / "outlines.db"
+    assert b"Nowhere" in file.read_bytes()
     if damage == "unwritable":
         shutil.rmtree(file.parent)
         file.parent.write_text("not a folder")
@@ -82,4 +93,9 @@ def test_many_cores_read_what_one_does(vault, monkeypatch):
     monkeypatch.setattr(outlines, "_WORTH_MORE_CORES", 1)
     monkeypatch.setattr(outlines, "_BATCH", 4)
     monkeypatch.setattr(outlines.threading, "active_count", lambda: 1)
-    assert vault.snapshot().outlines == alone
+    monkeypatch.setattr(os, "sched_getaffinity", lambda process: {0, 1}, raising=False)
+    parsed_here, read = [], outline.read_outline
+    monkeypatch.setattr(
+        outline, "read_outline", lambda path, *rest, **more: parsed_here.append(path) or read(path, *rest, **more)
+    )
+    assert vault.snapshot().outlines == alone and parsed_here == []

@@ -44,12 +44,16 @@ class Life(RuleBasedStateMachine):
 
     @rule()
     def undo(self):
-        assert self.run("undo").code in (0, 2)
+        result = self.run("undo")
+        assert result.code == 0 or "nothing to undo" in result.err or "has changed where" in result.err, result
 
     @precondition(lambda self: self.words)
     @rule(data=st.data())
     def restore(self, data):
-        assert self.run(f"restore {data.draw(st.sampled_from(self.words))}").code in (0, 2)
+        word = data.draw(st.sampled_from(self.words))
+        result = self.run(f"restore {word}")
+        assert result.code == 0 or f"matches '{word}'" in result.err, result
+        assert word in self.vault.read(MEMORY)
 
     @rule(command=st.sampled_from(["maintain", "undo", "restore word0x"]), step=st.integers(1, 50))
     def crash(self, command, step):

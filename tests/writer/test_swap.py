@@ -49,6 +49,7 @@ def test_a_descriptor_held_for_weeks_loses_nothing(vault, during):
         agent.write(b"- much later\n")
         vault.maintain("2026-04-11")
     assert vault.read(MEMORY).count("- much later\n") == 1
+    assert "kafka" in vault.read(".strata/local/machines/*/displaced/*.held")
     vault.maintain("2026-04-20")
     assert "kafka" not in vault.read(".strata/local/machines/*/displaced/*.held")
 

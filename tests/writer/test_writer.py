@@ -62,6 +62,7 @@ def test_killed_again_at_every_step_of_recovery(small, first):
         if not killed_at(step, recover):
             break
         assert_the_next_run_completes_the_work(vault)
+    assert step > 1
 
 
 def test_killed_at_every_step_of_salvage(small):
@@ -75,6 +76,7 @@ def test_killed_at_every_step_of_salvage(small):
         assert vault.read(MEMORY) == HEAD + FRESH + "- late\n"
         if not killed:
             break
+    assert step > 10
 
 
 @pytest.mark.parametrize("command", ["undo", "restore kafka"])
@@ -87,6 +89,7 @@ def test_killed_at_every_step_of_bringing_back(small, command):
         assert "kafka" in vault.read(MEMORY) + vault.read(ARCHIVE)
         vault.maintain()
         assert (vault.read(MEMORY) + vault.read(ARCHIVE)).count("kafka") == 1
+    assert step > 10
 
 
 @pytest.mark.parametrize(("number", "lasting"), [(errno.ENOSPC, False), (errno.ENOSPC, True), (errno.EROFS, True)])
@@ -96,12 +99,15 @@ def test_the_disk_fails_at_every_step(small, number, lasting):
 
     with at_step(0, fail) as steps:
         small().maintain()
+    codes = []
     for step in range(1, next(steps) - 2):
         vault = small()
         with at_step(step, fail, and_after=lasting):
             result = vault.run("maintain", code=...)
         assert result.code == 0 or (result.code == 2 and os.strerror(number) in result.err)
         assert_the_next_run_completes_the_work(vault)
+        codes.append(result.code)
+    assert codes.count(2) > 30
 
 
 def test_a_second_process_says_who_holds_the_lock(vault, monkeypatch):
