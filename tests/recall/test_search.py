@@ -2,6 +2,7 @@ import json
 import os
 import struct
 import subprocess
+import time
 
 import pytest
 from hypothesis import given, settings
@@ -167,6 +168,8 @@ def test_search_by_meaning_follows_edits_filters_and_a_change_of_model(vault, ho
     vault.memory(f"- {CAR}\n")
     assert texts(vault, "dog --semantic") == []
     vault.append(MEMORY, f"- {PUPPY}\n")
+    # A note written this instant is embedded anew at each search, which would hide the first model's stale vectors.
+    time.sleep(0.05)
     assert (texts(vault, "dog --semantic"), texts(vault, "dog --semantic --stratum L4")) == ([PUPPY], [])
     use_tiny_model(home, "second", "car puppy", "dog automobile")
     assert texts(vault, "dog --semantic") == [CAR]
