@@ -3,7 +3,7 @@
 Only what this module exports is public.
 """
 
-from strata.app.memory import MemoryStrata
+from strata.commands.memory_strata import MemoryStrata
 from strata.model.errors import StrataError
 from strata.model.finding import Finding
 from strata.model.results import Hit, Inspection, Maintenance

@@ -6,11 +6,11 @@ import shutil
 
 import pytest
 
-from strata.cli import cli
+from strata.cli import SECTIONS, cli
 from strata.model.finding import Code
 from strata.model.settings import Settings, UserSettings
+from strata.records.settings_file import load_settings
 from strata.report.names import FINDINGS
-from strata.vault.settings_file import load_settings
 from tests.vaults import REPOSITORY, Vault
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
@@ -123,9 +123,12 @@ def test_every_finding_has_its_row_and_its_title():
 
 
 def test_every_command_has_its_row_and_an_example():
-    shown = {name: command for name, command in cli.commands.items() if not command.hidden}
-    assert set(shown) <= {row.split()[0] for row, _ in rows("commands.md")}
-    assert all(f"strata {name}" in command.help for name, command in shown.items())
+    summaries = {name: summary for commands in SECTIONS.values() for name, summary in commands.items()}
+    assert set(summaries) == {row.split()[0] for row, _ in rows("commands.md")}
+    for name, summary in summaries.items():
+        command = cli.get_command(None, name)
+        assert (command.name, command.help.partition("\n")[0]) == (name, summary)
+        assert f"strata {name}" in command.help
 
 
 def test_every_setting_has_its_row_with_its_real_default(empty):

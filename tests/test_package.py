@@ -24,9 +24,12 @@ def test_from_python(vault):
 def test_a_warm_link_check_loads_nothing_heavy(vault):
     vault.run("links")
     loaded = subprocess.run(
-        [sys.executable, "-X", "importtime", *STRATA[1:], "links", "-v", vault.root], capture_output=True, text=True
+        [sys.executable, "-X", "importtime", *STRATA[1:], "links", "-v", vault.root],
+        capture_output=True,
+        text=True,
+        check=True,
     ).stderr
-    assert "strata.app.links" in loaded
+    assert "strata.commands.links" in loaded
     assert not any(
         f" {name}\n" in loaded for name in ("networkx", "rich", "mcp", "markdown_it", "apscheduler", "detect_secrets")
     )
@@ -54,10 +57,10 @@ def test_a_wheel_built_from_the_sdist_runs_outside_the_checkout(tmp_path):
             [sys.executable, *arguments], env=environment, capture_output=True, text=True, check=True
         ).stdout
 
-    assert run("-c", "from strata.plans.scaffold import shipped; print(shipped('systemd'))").startswith(
+    assert run("-c", "from strata.vault.shipped import shipped; print(shipped('systemd'))").startswith(
         str(tmp_path / "site")
     )
     run("-m", "strata", "init")
     assert "All is well" in run("-m", "strata", "maintain") and (tmp_path / "vault/.obsidian/graph.json").exists()
     assert "Type=notify" in run("-m", "strata", "service", "install", "--dry-run")
-    assert (tmp_path / "site/strata/app/demo.toml").exists()
+    assert (tmp_path / "site/strata/commands/demo.toml").exists()

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
-from strata.app.session import Session
 from strata.cli import main
+from strata.run.session import Session
 
 TODAY = "2026-03-31"
 REPOSITORY = Path(__file__).parent.parent

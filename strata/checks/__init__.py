@@ -1,1 +1,1 @@
-"""One question a file. A check takes a snapshot and yields findings; `run.py` lists them."""
+"""One question a file. A check takes a snapshot and yields findings; `health.py` lists them."""

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from strata.markdown.quoting import excerpt
 from strata.memory.anchors import anchors, lost_anchors
+from strata.memory.visibility import quoted
 from strata.model.finding import Code, Finding, Severity
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
@@ -21,7 +22,7 @@ def no_anchors(vault: Snapshot) -> Iterator[Finding]:
 def vanished_anchors(vault: Snapshot) -> Iterator[Finding]:
     """Agents rewrite their memory, and drop things. The finding quotes the anchor, which says what then breaks."""
     for anchor in lost_anchors(vault):
-        words = f"private entry {anchor.id}" if anchor.private else excerpt(anchor.text, 300)
+        words = quoted(anchor, 300)
         message = (
             f"An anchor is gone: “{words}” `strata restore {anchor.id}` brings it back; "
             f"`strata restore --dismiss {anchor.id}` lets it go."

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from strata.links.resolver import resolver_of
 from strata.model.finding import Code, Finding
 from strata.vault.snapshot import Snapshot
 
@@ -15,7 +16,6 @@ def unlinked_pairs(vault: Snapshot) -> Iterator[tuple[str, str]]:
     for project in vault.projects:
         if project.core and project.status:
             for source, target in ((project.core, project.status), (project.status, project.core)):
-                if vault.outlines[source].digest and all(
-                    link.resolved != target for link in vault.resolver.links_of(source)
-                ):
+                is_linked = any(link.resolved == target for link in resolver_of(vault).links_in(source))
+                if vault.outlines[source].digest and not is_linked:
                     yield source, target

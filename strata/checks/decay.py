@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from strata.memory.ageing import Aged, Fate, ages, fault_of
-from strata.memory.lookup import name_of
+from strata.memory.visibility import name_of
 from strata.model.finding import Code, Finding, Severity
 from strata.vault.layout import STRATA
 from strata.vault.snapshot import Snapshot
@@ -9,14 +9,14 @@ from strata.vault.snapshot import Snapshot
 
 def unused_entries(vault: Snapshot) -> Iterator[Finding]:
     """What is never used crowds out what is. An entry is marked first, and archived later."""
-    for path, aged in ages(vault).items():
-        if braked := sum(len(vault.note(path).family(each.entry)) for each in aged if each.fate is Fate.BRAKED):
+    for path, tagged in ages(vault).items():
+        if braked := sum(len(vault.note(path).family(aged.entry)) for aged in tagged if aged.fate is Fate.BRAKED):
             message = (
                 f"{braked} entries expired at once, which is most of the note, so none was archived. "
                 "If the date is right and they should go, run `strata maintain --force`."
             )
             yield Finding(Code.ARCHIVE_HELD, path, message)
-        yield from (_finding(vault, each) for each in aged if each.fate is not Fate.FRESH)
+        yield from (_finding(vault, aged) for aged in tagged if aged.fate is not Fate.FRESH)
 
 
 def invalid_dates(vault: Snapshot) -> Iterator[Finding]:

@@ -2,11 +2,11 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from strata.links.guesses import Guess
+from strata.links.resolver import ResolvedLink, links_of
+from strata.memory.link_guesses import guesser
 from strata.model.finding import Code, Finding, Severity
 from strata.model.wording import clipped
-from strata.vault.guesses import Guess, guesser
-from strata.vault.layout import Role
-from strata.vault.resolver import ResolvedLink
 from strata.vault.snapshot import Snapshot
 
 _ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|ogg|webm|mov)(?:#|$)", re.IGNORECASE)
@@ -15,24 +15,22 @@ _CODES = {"note": Code.LINK_MISSING_NOTE, "heading": Code.LINK_MISSING_HEADING, 
 
 def broken_links(vault: Snapshot) -> Iterator[Finding]:
     """A link that leads nowhere is a memory that cannot be followed."""
-    for link in vault.links:
+    for link in links_of(vault):
         if link.broken and not _is_placeholder(link) and not _leads_to_a_repository_file(vault, link):
-            message = f"{_fault(link)} {advice(link, guesser(vault).guess(link))}"
-            # A workspace also holds code and its docs, which were never written for Obsidian.
-            incidental = vault.layout.kind == "workspace" and vault.layout.role(link.path) is Role.OTHER
+            message = f"{_fault(link)} {_advice(link, guesser(vault).guess(link))}"
             # Nobody can click a link in a comment, and Obsidian itself lists only its missing note.
-            incidental |= link.commented and link.broken != "note"
-            severity = Severity.INFO if incidental else Severity.WARNING
+            is_unseen = link.commented and link.broken != "note"
+            severity = Severity.INFO if is_unseen or vault.layout.is_incidental(link.path) else Severity.WARNING
             yield Finding(_CODES[link.broken], link.path, message, link.line, clipped(link.target, 200), severity)
 
 
-def advice(link: ResolvedLink, guess: Guess | None) -> str:
+def _advice(link: ResolvedLink, guess: Guess | None) -> str:
     if not guess and link.broken != "note":
-        return "Mend the link, or remove it."
+        return "Fix the link, or remove it."
     if not guess:
         return f"{'Add the file' if _ATTACHMENT.search(link.target) else 'Write the note'}, or remove the link."
     meant = f"“{clipped(guess.fragment if guess.path == link.resolved else guess.target, 200)}” ({guess.why})"
-    return f"It means {meant}; `strata links --fix` mends it." if guess.certain else f"Perhaps it means {meant}."
+    return f"It means {meant}; `strata links --fix` fixes it." if guess.certain else f"Perhaps it means {meant}."
 
 
 def _fault(link: ResolvedLink) -> str:
@@ -40,7 +38,8 @@ def _fault(link: ResolvedLink) -> str:
     if link.broken == "note":
         return "A link names no note." if name.startswith("|") else f"There is no “{name}”."
     where = "This note" if link.resolved == link.path else f"“{name}”"
-    return f"{where} has no {link.broken} “{fragment}”{' (the link is in a comment)' * link.commented}."
+    remark = " (the link is in a comment)" if link.commented else ""
+    return f"{where} has no {link.broken} “{fragment}”{remark}."
 
 
 def _is_placeholder(link: ResolvedLink) -> bool:
@@ -50,7 +49,7 @@ def _is_placeholder(link: ResolvedLink) -> bool:
 
 def _leads_to_a_repository_file(vault: Snapshot, link: ResolvedLink) -> bool:
     """An agent can follow a link to a folder or a dot-file, though Obsidian cannot."""
-    if vault.layout.kind != "workspace" or link.broken != "note":
+    if not vault.layout.kind.holds_code or link.broken != "note":
         return False
     path = posixpath.normpath(posixpath.join(posixpath.dirname(link.path), link.target.partition("#")[0]))
     return not path.startswith(("../", "/")) and "\0" not in path and posixpath.exists(vault.root / path)

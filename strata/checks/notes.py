@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from posixpath import basename
 
 from strata.model.finding import Code, Finding, Severity
-from strata.vault.layout import Role
+from strata.records.history import history_of
 from strata.vault.snapshot import Snapshot
 
 
@@ -13,7 +13,7 @@ def damaged_notes(vault: Snapshot) -> Iterator[Finding]:
     for path in vault.authored:
         for problem in vault.outlines[path].problems:
             severity = Severity.ERROR if problem.code is Code.SECRET_FOUND else Severity.WARNING
-            if vault.layout.kind == "workspace" and vault.layout.role(path) is Role.OTHER:
+            if vault.layout.is_incidental(path):
                 severity = Severity.INFO
             yield Finding(problem.code, path, problem.message, problem.line, severity=severity)
 
@@ -30,9 +30,7 @@ def conflict_copies(vault: Snapshot) -> Iterator[Finding]:
 
 def damaged_history(vault: Snapshot) -> Iterator[Finding]:
     """History is not needed to run, but its loss takes an undo away."""
-    history = vault.history
-    _ = history.runs, history.state
-    for path in history.damaged:
+    for path in history_of(vault).damaged_files():
         message = (
             "This history file is damaged, so its run cannot be undone. No note is affected; "
             "`strata maintain` sets it aside."

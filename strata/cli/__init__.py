@@ -1,36 +1,87 @@
-"""The command line: a thin front over `app/`. Each command imports its use case when it runs, to start fast."""
+"""The command line: a thin front over `commands/`, with one file a command. Only the one that is run is loaded."""
 
 import gc
 import os
 import sys
 from contextlib import suppress
+from importlib import import_module
+from keyword import iskeyword
 
 import click
 
-from strata.cli import agents, distill, govern, history, porting, start, unattended, upkeep
 from strata.cli.options import vault_option
-from strata.cli.output import printable
+from strata.cli.terminal import printable
 from strata.model.errors import StrataError, explain
 
-_SECTIONS = {
-    "Start here": [start.demo, start.init, upkeep.maintain, agents.search, distill.review],
-    "Set up": [start.init_project, unattended.service, agents.connect, unattended.doctor, unattended.daemon],
-    "Look closer": [unattended.status, upkeep.report, upkeep.check, upkeep.links, distill.history, history.log],
-    "Add and promote": [distill.remember, distill.accept, distill.reject, history.touch],
-    "Serve agents": [agents.context, agents.mcp],
-    "Take back": [history.undo, history.restore, govern.forget, govern.reinstate, govern.erase],
-    "Move": [porting.export, porting.import_],
+# Each command's first line of help stands here too, so that `strata --help` loads none of them.
+SECTIONS = {
+    "Start here": {
+        "demo": "Make a vault with six weeks of history, to look around in.",
+        "init": "Make a vault, or adopt one that is there.",
+        "maintain": "The daily run: check, archive, file, summarise, report.",
+        "search": "Find entries in the notes, the inbox and the archive.",
+        "review": "List what should rise to a higher stratum.",
+    },
+    "Set up": {
+        "init-project": "Add a project's core and status notes.",
+        "service": "Install or remove the systemd user service.",
+        "connect": "Set an agent host up to use this memory.",
+        "doctor": "Find out why a daily run would not happen.",
+        "daemon": "Maintain the vault each day, and watch it in between.",
+    },
+    "Look closer": {
+        "status": "Show the daemon, the last and next run, and health.",
+        "report": "Show the latest report, or that of a day.",
+        "check": "Run every check, and change nothing.",
+        "links": "List links, find broken ones, and fix them.",
+        "history": "Show the versions of one fact.",
+        "log": "List the runs and their changes, newest first.",
+    },
+    "Add and promote": {
+        "remember": "Capture a fact in the inbox, for the next run to file.",
+        "accept": "Write a suggestion into its new stratum.",
+        "reject": "Turn a suggestion down, also when it comes up again.",
+        "touch": "Record that an entry was used today.",
+    },
+    "Serve agents": {
+        "context": "Print what an agent should know on waking.",
+        "mcp": "Serve the memory over MCP, on stdin and stdout.",
+    },
+    "Take back": {
+        "undo": "Take back a run, and keep the edits made since.",
+        "restore": "Bring back an archived entry or a lost anchor.",
+        "forget": "Withdraw an entry, so that nothing brings it back.",
+        "reinstate": "Bring a withdrawn entry back.",
+        "erase": "Remove an entry's words from everywhere, for good.",
+    },
+    "Move": {
+        "export": "Write the memory as Portable Agent Memory JSON.",
+        "import": "Add an export's entries, as one undoable run.",
+    },
 }
+_NAMES = sorted(["hook", *(name for commands in SECTIONS.values() for name in commands)])
 
 
-class _Sectioned(click.Group):
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return _NAMES
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _NAMES:
+            # With the names at hand, click can say which one was probably meant.
+            self.commands = {name: click.Command(name) for name in _NAMES}
+            return None
+        module = f"{cmd_name}_" if iskeyword(cmd_name) else cmd_name.replace("-", "_")
+        command: click.Command = import_module(f"strata.cli.{module}").command
+        return command
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, commands in _SECTIONS.items():
+        for title, commands in SECTIONS.items():
             with formatter.section(title):
-                formatter.write_dl([(f"{command.name:<12}", command.get_short_help_str(64)) for command in commands])
+                formatter.write_dl([(f"{name:<12}", summary) for name, summary in commands.items()])
 
 
-@click.group(cls=_Sectioned, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="strata-vault", prog_name="strata")
 @vault_option
 def cli() -> None:
@@ -41,12 +92,6 @@ def cli() -> None:
     \b
       eval "$(_STRATA_COMPLETE=bash_source strata)"
     """
-
-
-for _commands in _SECTIONS.values():
-    for _command in _commands:
-        cli.add_command(_command)
-cli.add_command(agents.hook)
 
 
 def main() -> None:

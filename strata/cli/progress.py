@@ -1,5 +1,6 @@
 """A progress bar for a terminal, shown only when there is much to read."""
 
+import sys
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -13,7 +14,7 @@ class ProgressBar:
         self._bar: Progress | None = None
 
     def __call__(self, done: int, total: int) -> None:
-        if total < self._worth_showing:
+        if total < self._worth_showing or not sys.stderr.isatty():
             return
         if not self._bar:
             from rich.console import Console

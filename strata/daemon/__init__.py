@@ -1,1 +1,1 @@
-"""Strata unattended: a thin front of a clock, a watcher and systemd over `app/`."""
+"""Strata unattended: a thin front of a schedule, a watcher and systemd over `commands/`."""

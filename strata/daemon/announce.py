@@ -7,9 +7,9 @@ import subprocess
 import sys
 from contextlib import suppress
 
-from strata.app.status import Status
 from strata.model.finding import Finding
 from strata.model.wording import counted, listed
+from strata.records.daemon_status import Status
 from strata.report.names import FINDINGS
 
 log = logging.getLogger("strata")
@@ -38,7 +38,9 @@ def to_systemd(message: str) -> None:
 
 def summary(status: Status) -> str:
     attention = sum(finding.needs_attention for finding in status.findings)
-    state = "See `strata status`" if status.errors else f"{attention:,} to look at" if attention else "All is well"
+    state = f"{attention:,} to look at" if attention else "All is well"
+    if status.errors:
+        state = "See `strata status`"
     return state + (f"; next run {status.next_run:%a %H:%M}" if status.next_run else "; another machine maintains")
 
 

@@ -7,11 +7,12 @@ from typing import Literal
 
 from msgspec import Struct
 
-from strata.app import schedule
-from strata.app.session import Session
-from strata.app.status import is_running
 from strata.daemon import service
 from strata.model.errors import StrataError
+from strata.records.history import history_of
+from strata.run import due
+from strata.run.daemon_lock import is_running
+from strata.run.session import Session
 from strata.vault.snapshot import Snapshot
 from strata.writer.swap import has_exchange
 
@@ -26,14 +27,13 @@ class Diagnosis(Struct, frozen=True):
 def examine(root: Path) -> Iterator[Diagnosis]:
     try:
         session = Session.open(root)
-        vault = session.snapshot()
-        _ = vault.layout, vault.history.runs
+        vault = session.checked_snapshot()
     except StrataError as error:
-        yield Diagnosis("settings valid", "fail", str(error), "Mend that, and run this again.")
+        yield Diagnosis("settings valid", "fail", str(error), "Fix that, and run this again.")
         return
-    yield Diagnosis("settings valid", "ok", f"The {vault.layout.kind} layout; due at {session.settings.schedule}.")
+    yield Diagnosis("settings valid", "ok", f"The {vault.layout.kind.name} layout; due at {session.settings.schedule}.")
     yield from _disk(root)
-    if schedule.is_maintainer(session.settings):
+    if due.is_maintainer(session.settings):
         yield from _scheduler(root)
     else:
         yield Diagnosis("unit installed", "skipped", f"{session.settings.maintainer} maintains this vault.")
@@ -63,10 +63,10 @@ def _scheduler(root: Path) -> Iterator[Diagnosis]:
     else:
         yield Diagnosis("unit installed", "ok", name)
         for state, verb in (("enabled", "enable"), ("active", "start")):
-            problem = service.systemctl(f"is-{state}", name)
-            yield Diagnosis(
-                f"unit {state}", "fail" if problem else "ok", problem, f"systemctl --user {verb} {name}" * bool(problem)
-            )
+            if problem := service.systemctl(f"is-{state}", name):
+                yield Diagnosis(f"unit {state}", "fail", problem, f"systemctl --user {verb} {name}")
+            else:
+                yield Diagnosis(f"unit {state}", "ok")
     if running:
         yield Diagnosis("daemon alive", "ok")
     elif name and name.endswith(".service"):
@@ -77,8 +77,8 @@ def _scheduler(root: Path) -> Iterator[Diagnosis]:
 
 def _last_run(session: Session, vault: Snapshot) -> Diagnosis:
     layer = "last due run left a report"
-    day = schedule.last_due_day(session.now(), session.settings)
-    run = schedule.run_for(day, vault.history, session.settings)
+    day = due.last_due_day(session.now(), session.settings)
+    run = due.run_for(day, history_of(vault), session.settings)
     if not run:
         fix = "`strata maintain` makes it up. If it was missed while you were logged out: loginctl enable-linger"
         return Diagnosis(layer, "fail", f"No run has finished for {day}.", fix)

@@ -11,14 +11,16 @@ from queue import Empty, SimpleQueue
 from apscheduler.schedulers.background import BackgroundScheduler
 from msgspec.structs import replace
 
-from strata.app import schedule
-from strata.app.duty import Duty
-from strata.app.monitor import Monitor
-from strata.app.session import Session
-from strata.app.status import Status, publish, run_times, the_only_daemon
 from strata.daemon import announce
+from strata.daemon.monitor import Monitor, news_of
+from strata.daemon.schedule import Schedule
 from strata.daemon.watch import Watch
 from strata.model.errors import StrataError
+from strata.records.daemon_status import Status, status_file
+from strata.run import due
+from strata.run.daemon_lock import the_only_daemon
+from strata.run.session import Session
+from strata.writer.local import store
 
 _BEAT_SECONDS = 2
 _STILL_SECONDS = 0.25
@@ -30,18 +32,18 @@ log = logging.getLogger("strata")
 
 def run_once(session: Session) -> None:
     """For a timer or cron: does what is due, if anything is."""
-    duty = Duty()
-    result = duty.tick(session)
-    if duty.error:
-        raise StrataError(duty.error)
+    schedule = Schedule()
+    result = schedule.tick(session)
+    if schedule.error:
+        raise StrataError(schedule.error)
     if result and session.settings.notify:
-        announce.on_the_desktop(Monitor.news_of(session, result))
+        announce.on_the_desktop(news_of(session, result))
 
 
 class Daemon:
     def __init__(self, session: Session) -> None:
         self._monitor = Monitor(session)
-        self._duty = Duty()
+        self._schedule = Schedule()
         # Unlike an Event, a SimpleQueue may be used from a signal handler.
         self._wakes: SimpleQueue[None] = SimpleQueue()
         self._watch = Watch(session.root, lambda: self._wakes.put(None))
@@ -74,8 +76,10 @@ class Daemon:
         log.info("Stopped.")
 
     def _signalled(self, number: int) -> None:
-        self._reloading |= number == signal.SIGHUP
-        self._stopping |= number != signal.SIGHUP
+        if number == signal.SIGHUP:
+            self._reloading = True
+        else:
+            self._stopping = True
         self._wakes.put(None)
 
     def _beat(self) -> None:
@@ -85,15 +89,15 @@ class Daemon:
         if self._reloading:
             log.info("Reloading.")
             self._reloading = False
-            self._duty.look_again()
+            self._schedule.look_again()
             self._recheck(force=True)
         elif self._watch.take_change() or restarted or self._monitor.is_outdated():
             self._recheck()
         elif time.monotonic() - self._swept > _SWEEP_SECONDS and self._recheck():
             # A change that raised no event means that the watch has died without a word.
             self._watch.stop()
-        error = self._duty.error
-        if not self._stopping and (self._duty.tick(self._monitor.session) or self._duty.error != error):
+        error = self._schedule.error
+        if not self._stopping and (self._schedule.tick(self._monitor.session) or self._schedule.error != error):
             self._recheck(force=True)
 
     def _sleep(self) -> None:
@@ -110,7 +114,7 @@ class Daemon:
         settings, was_absent = self._monitor.session.settings, self._monitor.vault_error
         changed = self._monitor.recheck(force=force)
         if settings != self._monitor.session.settings or (was_absent and not self._monitor.vault_error):
-            self._duty.look_again()
+            self._schedule.look_again()
         if changed:
             if (news := self._monitor.take_news()) and self._monitor.session.settings.notify:
                 announce.on_the_desktop(news)
@@ -121,17 +125,18 @@ class Daemon:
 
     def _publish(self) -> None:
         monitor, session = self._monitor, self._monitor.session
-        errors = tuple(dict.fromkeys(filter(None, [monitor.vault_error, monitor.settings_error, self._duty.error])))
+        errors = tuple(dict.fromkeys(filter(None, [monitor.vault_error, monitor.settings_error, self._schedule.error])))
         status = replace(self._published, running=True, pid=os.getpid(), watching=self._watch.method, errors=errors)
         if inspection := monitor.inspection:
             status = replace(
                 status, ok=inspection.ok and not errors, health=inspection.health, findings=inspection.findings
             )
         with suppress(OSError, StrataError):
-            last_run, next_run = run_times(session)
-            next_run = session.now() + self._duty.retry_in if self._duty.retry_in is not None else next_run
+            last_run, next_run = due.run_times(session)
+            if (retry_in := self._schedule.retry_in) is not None:
+                next_run = session.now() + retry_in
             status = replace(
-                status, last_run=last_run, next_run=next_run if schedule.is_maintainer(session.settings) else None
+                status, last_run=last_run, next_run=next_run if due.is_maintainer(session.settings) else None
             )
         self._published = status
         if status.next_run and status.next_run > session.now():
@@ -147,6 +152,6 @@ class Daemon:
             )
         announce.to_systemd(f"STATUS={announce.summary(status)}")
         try:
-            publish(session.root, status)
+            store(status_file(session.root), status)
         except OSError as error:
             log.error("The status could not be saved: %s.", error.strerror)

@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 
 from strata.model.errors import StrataError
-from strata.plans.scaffold import shipped
 from strata.vault.locate import vault_key
+from strata.vault.shipped import shipped
 from strata.writer import files
 
 _DAEMON = ("strata.service",)
@@ -44,9 +44,8 @@ def units(root: Path, *, timer: bool) -> dict[Path, str]:
 
 def installed(root: Path) -> str | None:
     """The name of the unit that starts Strata for this vault."""
-    return next(
-        (file.name for file in (unit_file(root, names[-1]) for names in (_DAEMON, _TIMER)) if file.exists()), None
-    )
+    starters = (unit_file(root, templates[-1]) for templates in (_DAEMON, _TIMER))
+    return next((file.name for file in starters if file.exists()), None)
 
 
 def install(root: Path, *, timer: bool) -> list[Path]:
@@ -81,7 +80,9 @@ def systemctl(*arguments: str) -> str:
         done = subprocess.run(["systemctl", "--user", *arguments], capture_output=True, text=True, timeout=330)
     except (OSError, subprocess.TimeoutExpired) as error:
         return getattr(error, "strerror", None) or "it did not answer"
-    return " ".join((done.stderr or done.stdout).split()) or f"exit {done.returncode}" if done.returncode else ""
+    if not done.returncode:
+        return ""
+    return " ".join((done.stderr or done.stdout).split()) or f"exit {done.returncode}"
 
 
 def _remove(root: Path, templates: tuple[str, ...]) -> list[Path]:

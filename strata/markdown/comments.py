@@ -24,7 +24,7 @@ def comments(prose: bytes) -> list[Span]:
         if end >= 0:
             position = end + len(closer)
             spans.append((start, position))
-        elif start == 0 or prose[start - 1] == 10:
+        elif start == 0 or prose[start - 1 : start] == b"\n":
             # Left open at the start of a line, it hides the rest. Within a line, it is only text.
             return [*spans, (start, len(prose))]
         else:

@@ -40,6 +40,21 @@ def dates_in(text: str) -> list[date]:
     return days
 
 
+def with_iso_dates(text: str) -> str:
+    """The text with each real, unambiguous date written as `2026-03-31`."""
+
+    def iso(found: re.Match[str]) -> str:
+        try:
+            return str(_to_date(found))
+        except ValueError:
+            return found[0]
+
+    if re.search(r"\d{4}", text):
+        for form in _FORMS:
+            text = re.sub(rf"(?i)(?<![\d./_A-Za-z-]){form}日?(?![./_-]?[\dA-Za-z])", iso, text)
+    return text
+
+
 def date_in_name(name: str) -> date | None:
     found = re.search(r"(?<!\d)" + _FORMS[0], name) or re.search(r"(?<!\d)" + _COMPACT, name)
     try:
@@ -58,7 +73,7 @@ def _to_date(found: re.Match[str]) -> date:
     parts = found.groupdict()
     if "one" in parts:
         month, day = sorted((int(parts["one"]), int(parts["other"])))
-        if month != day <= 12:
+        if month != day and day <= 12:
             raise ValueError("could be day first or month first")
     else:
         month, day = month_number(parts["month"]), int(parts["day"])

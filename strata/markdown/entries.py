@@ -69,6 +69,7 @@ class _EntryReader:
     def __init__(self, path: str, parsed: Parsed, shown: bytes) -> None:
         structure = parsed.structure
         self._path = path
+        self._shown = shown
         self._structure = structure
         self._lines = Lines(parsed.data)
         unspoken = [(0, parsed.properties.body_start), *structure.fences]
@@ -171,7 +172,6 @@ class _EntryReader:
             outer = outer.parent
         parent = outer.entry if outer else None
         headings, heading_tags = self._outlines[bisect_left(self._heading_starts, block.own_end)]
-        title = _TITLE.match(text)
         return Entry(
             id=self._unique_id(text),
             path=self._path,
@@ -181,7 +181,7 @@ class _EntryReader:
             start=block.start,
             end=block.end,
             text=text,
-            title=title[2].strip(" :：") if title else text if block.kind is Kind.SECTION else "",
+            title=_title(block.kind, text),
             headings=headings,
             parent=parent,
             tags=heading_tags | tags.hashtags(visible) | (parent.tags if parent else frozenset()),
@@ -190,11 +190,18 @@ class _EntryReader:
             block_id=tags.block_id(visible),
             task=task,
             quoted=block.quoted,
+            secret=any(self._shown.find(b"\0", *span) >= 0 for span in spans),
         )
 
     def _unique_id(self, text: str) -> str:
         earlier = self._ids[text] = self._ids.get(text, -1) + 1
         return entry_id(self._path, f"{text}\n{earlier}" if earlier else text)
+
+
+def _title(kind: Kind, text: str) -> str:
+    if bold := _TITLE.match(text):
+        return bold[2].strip(" :：")
+    return text if kind is Kind.SECTION else ""
 
 
 def _statement(kind: Kind, source: str) -> tuple[str, str]:

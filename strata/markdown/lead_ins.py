@@ -20,7 +20,7 @@ def introduces_a_block(note: Note, entry: Entry) -> bool:
 def introduced_items(note: Note) -> Iterator[tuple[Entry, Entry]]:
     """Each item of a list under a lead-in, with that lead-in."""
     lead_in, end = None, 0
-    for entry in filter(_is_outermost, note.entries):
+    for entry in (entry for entry in note.entries if entry.is_outermost):
         if lead_in and entry.kind is Kind.ITEM and not note.data[end : entry.start].strip():
             yield entry, lead_in
         else:
@@ -39,7 +39,7 @@ class Privacy:
         self._private_until = 0
 
     def applied_to(self, entry: Entry) -> Entry:
-        if not _is_outermost(entry):
+        if not entry.is_outermost:
             return entry
         inherited = self._continues_a_private_block(entry)
         self._in_private_block = inherited or (entry.private and _is_a_lead_in(entry))
@@ -62,13 +62,9 @@ class Privacy:
 
     def _section_end(self, entry: Entry) -> int:
         level = entry.headings[-1].level if entry.headings else 0
-        later = (each.start for each in self._headings if each.start > entry.start and each.level <= level)
+        later = (heading.start for heading in self._headings if heading.start > entry.start and heading.level <= level)
         return next(later, len(self._data))
 
 
 def _is_a_lead_in(entry: Entry) -> bool:
     return entry.kind is Kind.PARAGRAPH and bool(_ENDS_IN_A_COLON.search(entry.text[-200:]))
-
-
-def _is_outermost(entry: Entry) -> bool:
-    return entry.kind is not Kind.SECTION and (not entry.parent or entry.parent.kind is Kind.SECTION)

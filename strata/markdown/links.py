@@ -46,7 +46,7 @@ def _in_body(data: bytes, structure: Structure) -> Iterator[_Found]:
 
 
 def _as_obsidian_differs(data: bytes, body_start: int, structure: Structure, found: list[_Found]) -> list[_Found]:
-    """Mends the three places where Obsidian's reading is not the parser's."""
+    """Corrects the three places where Obsidian's reading is not the parser's."""
     prose = blanked(data, [(0, body_start), *structure.code, *structure.fences, *structure.html])
     # `$5/[[a]]/$9` is no formula, because it closes before a digit.
     for start, end in structure.math:
@@ -71,9 +71,12 @@ def _in_properties(data: bytes, properties: Properties) -> Iterator[Link]:
             continue
         start = data.find(value.encode(), position, properties.body_start)
         # A value written with escapes has no span, and so is never rewritten.
-        position = position if start < 0 else start + len(value.encode())
+        if start < 0:
+            start = position
+        else:
+            position = start + len(value.encode())
         if target:
-            yield Link(target, line, position if start < 0 else start, position)
+            yield Link(target, line, start, position)
 
 
 def _wikilink_target(inner: str) -> str:

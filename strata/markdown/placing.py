@@ -4,70 +4,20 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
-from strata.markdown.lines import Lines, Span, newline_of, with_line_feeds, with_newlines
+from strata.markdown.extent import (
+    section_end,
+    source_of,
+)
+from strata.markdown.lines import Lines, newline_of, text_start, with_newlines
 from strata.markdown.tags import without_bookkeeping
 from strata.model.change import Splice
-from strata.model.history import Home
+from strata.model.home import Home
 from strata.model.note import Entry, Heading, Kind, Note
-
-_CODE_BLOCK = re.compile(rb"(?ms)\s*?^(`{3,}|~{3,}).*?^\1[ \t]*(?:\r?\n|\Z)")
-
-
-def home_of(note: Note, entry: Entry) -> Home:
-    headings = entry.headings[:-1] if entry.kind is Kind.SECTION else entry.headings
-    above = note.entries[entry.index - 1].lineage() if entry.index else ()
-    below = note.entries[entry.index + len(note.family(entry)) :][:1]
-    follows, precedes = (
-        next((each.id for each in near if each.parent is entry.parent and each.headings == entry.headings), "")
-        for near in (above, below)
-    )
-    chain = tuple((heading.level, heading.text) for heading in headings)
-    return Home(entry.path, entry.kind, chain, entry.parent.id if entry.parent else "", follows, precedes)
-
-
-def source_of(note: Note, entry: Entry) -> bytes:
-    """An entry's lines, verbatim. A row comes under the head of its table, without which it is no row."""
-    if entry.kind is not Kind.ROW:
-        return note.bytes_of(entry)
-    first = entry
-    while first.index and (row := note.entries[first.index - 1]).kind is Kind.ROW and row.end == first.start:
-        first = row
-    head = note.data[: first.start].splitlines(keepends=True)[-2:]
-    return b"".join(head).removeprefix(b"\xef\xbb\xbf") + note.bytes_of(entry)
-
-
-def with_its_code(note: Note, entry: Entry) -> Entry:
-    """A paragraph such as `Run this:` travels with the code block that follows it."""
-    code = _CODE_BLOCK.match(note.data, entry.end) if entry.kind is Kind.PARAGRAPH and not entry.quoted else None
-    return replace(entry, end=code.end()) if code else entry
-
-
-def section_span(note: Note, heading: Heading) -> Span:
-    """A heading and all that stands under it."""
-    return Lines(note.data).around(heading.start, _section_end(note, heading))
-
-
-def private_sections(note: Note) -> list[Span]:
-    """With their headings and their code, which are no entries and so carry no tag."""
-    return [section_span(note, heading) for heading in note.headings if "#private" in heading.text.lower()]
-
-
-def end_of_words(note: Note, entry: Entry) -> int:
-    """Where marks can be added: at the end of the entry's first paragraph, before its block id."""
-    family = note.family(entry)
-    own = with_line_feeds(note.data[entry.start : family[1].start if len(family) > 1 else entry.end])
-    paragraph = re.split(rb"\n[ \t>]*(?:\r?\n|```|~~~)", own)[0].rstrip()
-    return entry.start + len(
-        re.sub(rb"\s+\^[A-Za-z0-9-]+\Z" if entry.kind is not Kind.ROW else rb"\s*\|\Z", b"", paragraph)
-    )
 
 
 def at_end(note: Note, text: str) -> Splice:
-    return _insert(
-        note, len(note.data), text, tight=_ends_a_list(note, len(note.data.rstrip())) and text.startswith("- ")
-    )
+    carries_on_a_list = _ends_a_list(note, len(note.data.rstrip())) and text.startswith("- ")
+    return _insert(note, len(note.data), text, tight=carries_on_a_list)
 
 
 def after_title(note: Note, text: str) -> Splice:
@@ -100,7 +50,7 @@ def back_home(note: Note, home: Home, source: str) -> Splice:
     if not missing:
         return _in_section(note, found, home.kind, text)
     headings = "".join(f"{'#' * level} {name}\n\n" for level, name in missing)
-    return _insert(note, _section_end(note, found), headings + text, tight=False)
+    return _insert(note, section_end(note, found), headings + text, tight=False)
 
 
 def _beside_a_neighbour(note: Note, home: Home, source: str) -> Splice | None:
@@ -115,19 +65,16 @@ def _beside_a_neighbour(note: Note, home: Home, source: str) -> Splice | None:
             return _insert(note, above.end, lines, tight=True)
         if below and below.kind is home.kind and _shares_a_head(note, below, source):
             return _insert(note, below.start, lines, tight=True)
-    return (
-        _insert(note, above.end, source, tight=False)
-        if above and home.kind is not Kind.ROW and not above.parent
-        else None
-    )
+    if above and home.kind is not Kind.ROW and not above.parent:
+        return _insert(note, above.end, source, tight=False)
+    return None
 
 
 def _shares_a_head(note: Note, entry: Entry, source: str) -> bool:
     """A row belongs only in a table with its own head."""
-    return (
-        entry.kind is not Kind.ROW
-        or source_of(note, entry).decode().split("\n")[0].split() == source.split("\n")[0].split()
-    )
+    if entry.kind is not Kind.ROW:
+        return True
+    return source_of(note, entry).decode().split("\n")[0].split() == source.split("\n")[0].split()
 
 
 def _deepest_heading(note: Note, chain: Sequence[tuple[int, str]]) -> tuple[Heading | None, list[tuple[int, str]]]:
@@ -136,7 +83,9 @@ def _deepest_heading(note: Note, chain: Sequence[tuple[int, str]]) -> tuple[Head
     for position, (_, name) in enumerate(chain):
         wanted = without_bookkeeping(name).casefold()
         later = (heading for heading in note.headings if not found or heading.start > found.start)
-        if match := next((each for each in later if without_bookkeeping(each.text).casefold() == wanted), None):
+        if match := next(
+            (heading for heading in later if without_bookkeeping(heading.text).casefold() == wanted), None
+        ):
             found, missing = match, list(chain[position + 1 :])
     # A note that was only given a new title needs no second one.
     return found, [(level, name) for level, name in missing if level > 1 or not note.headings]
@@ -144,13 +93,13 @@ def _deepest_heading(note: Note, chain: Sequence[tuple[int, str]]) -> tuple[Head
 
 def _in_section(note: Note, heading: Heading | None, kind: Kind, text: str) -> Splice:
     if kind is Kind.SECTION:
-        return _insert(note, _section_end(note, heading), text, tight=False)
+        return _insert(note, section_end(note, heading), text, tight=False)
     start = _line_end(note, heading) if heading else note.body_start
-    end = next((each.start for each in note.headings if each.start >= start), len(note.data))
+    end = next((other.start for other in note.headings if other.start >= start), len(note.data))
     peers = [
         entry
         for entry in note.entries
-        if start <= entry.start < end and entry.kind is kind and not entry.quoted and not _in_item(entry)
+        if start <= entry.start < end and entry.kind is kind and not entry.quoted and not entry.parent_item
     ]
     if kind is not Kind.PARAGRAPH and (peers := [entry for entry in peers if _shares_a_head(note, entry, text)]):
         row_only = text.splitlines(keepends=True)[-1] if kind is Kind.ROW else text
@@ -161,18 +110,6 @@ def _in_section(note: Note, heading: Heading | None, kind: Kind, text: str) -> S
     if content.strip():
         return _insert(note, Lines(note.data).around(start, end)[1], text, tight=False)
     return _insert(note, start + len(b"".join(content.splitlines(keepends=True)[:1])), text, tight=False)
-
-
-def _in_item(entry: Entry) -> bool:
-    return entry.parent is not None and entry.parent.kind is Kind.ITEM
-
-
-def _section_end(note: Note, heading: Heading | None) -> int:
-    """Where a new heading can go within a section, without taking anything under itself."""
-    if not heading:
-        return len(note.data)
-    later = (each for each in note.headings if each.start > heading.start)
-    return next((each.start for each in later if each.level <= heading.level), len(note.data))
 
 
 def _line_end(note: Note, heading: Heading) -> int:
@@ -187,9 +124,8 @@ def _insert(note: Note, position: int, text: str, *, tight: bool) -> Splice:
     """Whole lines at a line's start, set off by blank lines unless they carry on a list or a table."""
     above = with_newlines(note.data[max(note.body_start, position - 200) : position], b"\n")
     below = note.data[position : position + 200]
-    unended = position > note.body_start and not above.endswith(b"\n")
-    unended |= 3 < position == note.body_start and note.data[position - 1] == ord("-")
-    lead = b"\n" * unended
+    is_in_mid_line = position > text_start(note.data) and note.data[position - 1] not in b"\r\n"
+    lead = b"\n" if is_in_mid_line else b""
     if not tight and above.strip() and not re.search(rb"\n[ \t]*\n\Z", above):
         lead += b"\n"
     trail = b"\n" if not tight and below and below.splitlines()[0].strip() else b""

@@ -50,7 +50,7 @@ def read_properties(data: bytes) -> Properties:
         problem = Problem(Code.NOTE_OVER_LIMIT, 1, f"The properties {error}, and were not read. Shorten them.")
     except yaml.YAMLError as error:
         cause, line = yaml_fault(error)
-        message = f"The properties are not valid YAML: {cause}. Quote the value, or mend the line."
+        message = f"The properties are not valid YAML: {cause}. Quote the value, or fix the line."
         problem = Problem(Code.NOTE_OVER_LIMIT if "nesting" in cause else Code.FRONTMATTER_INVALID, line + 1, message)
     else:
         return Properties(start, {}, [])

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 _MOST_QUOTE_RESTARTS = 500
 
 
+_NO_WORDS = {"", "⚡", "⚡\ufe0f"}
+
+
 class _Leaf(NamedTuple):
     start: int
     end: int
@@ -46,18 +49,14 @@ def objection(before: bytes, splices: tuple[Splice, ...]) -> str:
     return ""
 
 
-def unhoused(before: bytes, splices: tuple[Splice, ...], destination: bytes) -> bool:
+def loses_text(before: bytes, splices: tuple[Splice, ...], destination: bytes) -> bool:
     """Whether the edit removes a line that the destination does not hold. Bookkeeping may differ."""
     removed = [
         before[splice.start : splice.end]
         for splice in splices
         if not splice.new or len(before[splice.start : splice.end].splitlines()) > 1
     ]
-    lines = {_essence(line) for text in removed if text not in destination for line in text.splitlines()} - {
-        "",
-        "⚡",
-        "⚡\ufe0f",
-    }
+    lines = {_essence(line) for text in removed if text not in destination for line in text.splitlines()} - _NO_WORDS
     return bool(lines) and not lines <= {_essence(line) for line in destination.splitlines()}
 
 

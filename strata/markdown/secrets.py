@@ -146,10 +146,14 @@ def _matches(line: str) -> Iterator[tuple[int, int, str]]:
     for first in range(0, len(line), _LONGEST_STRETCH // 2):
         for kind, pattern in _patterns():
             for found in pattern.finditer(line, first, first + _LONGEST_STRETCH):
-                group = 1 if kind == "Basic Auth Credentials" else "value" if "value" in pattern.groupindex else 0
+                group = _value_group(kind, pattern)
                 if not _PLACEHOLDER.search(found[group]):
                     tail = _TOKEN_TAIL.match(line, found.end(group))
                     yield found.start(group), tail.end() if tail else found.end(group), kind
+
+
+def _value_group(kind: str, pattern: re.Pattern[str]) -> int:
+    return 1 if kind == "Basic Auth Credentials" else pattern.groupindex.get("value", 0)
 
 
 @cache

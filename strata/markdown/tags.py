@@ -57,6 +57,12 @@ def format_fields(values: Mapping[str, object]) -> str:
     return " ".join(f"[{name}:: {value}]" for name, value in values.items() if value)
 
 
+def source_named(lines: bytes) -> str:
+    """The note in an entry's `(source: [[…]])`."""
+    found = re.search(rb"\(sources?: \[\[([^\[\]|#]+)", lines)
+    return found[1].decode() if found else ""
+
+
 def block_id(text: str) -> str:
     found = re.findall(_BLOCK_ID, text, re.MULTILINE) if "^" in text else ()
     return found[-1].lower() if found else ""

@@ -1,1 +1,1 @@
-"""What the notes mean as memory: pins, ages, anchors, facts and Strata's ledgers."""
+"""What the notes mean as memory: lifetimes, visibility, pins, ages, facts and projects."""

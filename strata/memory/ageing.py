@@ -4,12 +4,14 @@ from datetime import date
 from enum import Enum, auto
 from typing import NamedTuple
 
+from strata.links.resolver import ResolvedLink, heading_key, links_of
 from strata.markdown.lead_ins import introduces_a_block
+from strata.memory.lifetimes import lifetimes
 from strata.memory.pins import is_pinned
 from strata.memory.uses import block_named, uses
 from strata.model.note import Entry, Kind, LastUsed, Note
+from strata.records.history import history_of
 from strata.vault.layout import STRATA
-from strata.vault.resolver import ResolvedLink, heading_key
 from strata.vault.snapshot import Snapshot, remembered
 
 
@@ -39,22 +41,24 @@ class Aged(NamedTuple):
 def ages(vault: Snapshot) -> dict[str, list[Aged]]:
     """By note. Pinned entries, those with a bad date and those that leave inside another are not among them."""
     notes = [note for note in vault.notes(*STRATA) if any(entry.last_used for entry in note.entries)]
+    if not notes:
+        return {}
     inbound: dict[str | None, list[ResolvedLink]] = {note.path: [] for note in notes}
-    for link in vault.links if notes else ():
+    for link in links_of(vault):
         if link.resolved in inbound and "#" in link.target:
             inbound[link.resolved].append(link)
     return {note.path: _with_brake(vault, note, _ages(vault, note, inbound[note.path])) for note in notes}
 
 
 def fault_of(tag: LastUsed, today: date) -> str:
-    return tag.fault or ("is in the future" if tag.day and tag.day > today else "")
+    return "is in the future" if tag.day and tag.day > today else tag.fault
 
 
 def _ages(vault: Snapshot, note: Note, inbound: list[ResolvedLink]) -> list[Aged]:
     settings, today = vault.settings, vault.today
     used = _last_uses(vault, note)
     kept = _reasons_to_keep(vault, note, inbound)
-    held = vault.history.held(today, settings.undo_hold_days)
+    held = _held(vault, note)
     aged: list[Aged] = []
     settled_until = 0
     for entry in note.entries:
@@ -64,18 +68,27 @@ def _ages(vault: Snapshot, note: Note, inbound: list[ResolvedLink]) -> list[Aged
         if any(fault_of(tag, today) for member in family for tag in member.last_used):
             continue
         idle = (today - max(used[member] for member in family if member in used)).days
-        fate, reason = Fate.RARELY_USED if idle > settings.stale_warning_days else Fate.FRESH, ""
+        fate = Fate.RARELY_USED if idle > settings.stale_warning_days else Fate.FRESH
+        reason = ""
         if idle > settings.auto_archive_days:
             reason = next((kept[member] for member in family if member in kept), "")
-            if until := next((held[member.id] for member in family if member.id in held), None):
+            if until := next((held[member] for member in family if member in held), None):
                 reason = f"an undo brought it back, so it is held until {until}"
             fate = Fate.STAYS if reason else Fate.LEAVES
             # What leaves takes its children along; what is held or linked to keeps them.
-            if not reason or entry.id in held or entry in kept:
+            if not reason or entry in held or entry in kept:
                 settled_until = entry.end
         newest_tag = max(entry.last_used, key=lambda tag: tag.day or date.min)
         aged.append(Aged(entry, newest_tag, used[entry], idle, fate, reason))
     return aged
+
+
+def _held(vault: Snapshot, note: Note) -> dict[Entry, date]:
+    """What an undo brought back, and the last day on which it is left alone."""
+    holds = history_of(vault).held(vault.today, vault.settings.undo_hold_days)
+    if not holds:
+        return {}
+    return {entry: holds[name] for entry in note.entries for name in lifetimes(vault).ids(entry) if name in holds}
 
 
 def _last_uses(vault: Snapshot, note: Note) -> dict[Entry, date]:
@@ -99,7 +112,8 @@ def _reasons_to_keep(vault: Snapshot, note: Note, inbound: list[ResolvedLink]) -
             linked_from += [headings.get(heading_key(heading.text)) for heading in inside]
         if source := next(filter(None, linked_from), None):
             reasons[entry] = f"{source} links to it"
-            reasons |= dict.fromkeys(_block_above(note, entry) if not entry.text else (), reasons[entry])
+            if not entry.text:
+                reasons |= dict.fromkeys(_block_above(note, entry), reasons[entry])
         elif is_pinned(entry, vault.settings):
             reasons[entry] = "it holds a pinned entry"
         elif not entry.parent and introduces_a_block(note, entry):
@@ -119,9 +133,9 @@ def _block_above(note: Note, name: Entry) -> list[Entry]:
     return block
 
 
-def _with_brake(vault: Snapshot, note: Note, aged: list[Aged]) -> list[Aged]:
+def _with_brake(vault: Snapshot, note: Note, ages: list[Aged]) -> list[Aged]:
     """A holiday or a wrong clock makes most of a note expire at once. Then a person should decide."""
-    leaving = sum(len(note.family(each.entry)) for each in aged if each.fate is Fate.LEAVES)
+    leaving = sum(len(note.family(aged.entry)) for aged in ages if aged.fate is Fate.LEAVES)
     if leaving <= vault.settings.brake_entries or leaving / len(note.entries) <= vault.settings.brake_share:
-        return aged
-    return [each._replace(fate=Fate.BRAKED) if each.fate is Fate.LEAVES else each for each in aged]
+        return ages
+    return [aged._replace(fate=Fate.BRAKED) if aged.fate is Fate.LEAVES else aged for aged in ages]

@@ -19,9 +19,9 @@ class Budget(NamedTuple):
 
     def fits(self, lines: int, characters: int) -> bool:
         """Whether this much more would still be loaded."""
-        return (not self.max_lines or self.lines + lines <= self.max_lines) and (
-            not self.max_characters or self.characters + characters <= self.max_characters
-        )
+        lines_fit = not self.max_lines or self.lines + lines <= self.max_lines
+        characters_fit = not self.max_characters or self.characters + characters <= self.max_characters
+        return lines_fit and characters_fit
 
     @property
     def share(self) -> float:
@@ -37,8 +37,7 @@ class Budget(NamedTuple):
 def budget_of(vault: Snapshot, note: Note) -> Budget:
     max_lines, max_characters = vault.settings.memory_max_lines, vault.settings.memory_max_characters
     if max_lines is None:
-        # A workspace with `memory/` is OpenClaw's, which counts characters alone.
-        by_characters = vault.layout.kind == "workspace" and vault.layout.has(vault.layout.paths.journal)
+        by_characters = not vault.layout.kind.host_counts_lines and vault.layout.has(vault.layout.paths.journal)
         max_lines = 0 if by_characters else _LINES_THAT_HOSTS_LOAD
     lines = note.data.rstrip().splitlines(keepends=True)
     characters, first_cut = 0, None

@@ -1,12 +1,11 @@
 """The versions of a fact: when each held, and when it was recorded."""
 
-from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
 from strata.markdown.dates import parse_date
-from strata.memory.archive import archived
 from strata.model.note import Entry
+from strata.records.archive import archived
 from strata.vault.layout import LIVE
 from strata.vault.snapshot import Snapshot, remembered
 
@@ -31,27 +30,28 @@ class Version(NamedTuple):
 
 
 def field_date(entry: Entry, name: str) -> date | None:
-    with suppress(ValueError):
+    try:
         return parse_date(entry.fields[name]) if name in entry.fields else None
-    return None
+    except ValueError:
+        return None
 
 
 @remembered
-def states(vault: Snapshot) -> dict[str, list[Entry]]:
+def by_subject(vault: Snapshot) -> dict[str, list[Entry]]:
     """By subject, every entry that has one and a date. An archived version still tells of its time."""
     entries = [*vault.entries(*LIVE), *(entry for record in archived(vault) for entry in record.entries)]
-    by_subject: dict[str, dict[str, Entry]] = {}
+    subjects: dict[str, dict[str, Entry]] = {}
     for entry in entries:
         if entry.fields.get("subject") and (field_date(entry, "recorded") or field_date(entry, "valid_from")):
             # An interrupted run can leave one capture in two places.
-            by_subject.setdefault(entry.fields["subject"], {}).setdefault(entry.block_id or entry.id, entry)
-    return {subject: list(found.values()) for subject, found in by_subject.items()}
+            subjects.setdefault(entry.fields["subject"], {}).setdefault(entry.block_id or entry.id, entry)
+    return {subject: list(found.values()) for subject, found in subjects.items()}
 
 
 def versions(vault: Snapshot, subject: str, known_on: date | None = None) -> list[Version]:
     """Oldest first. Each ends where the next begins, so periods cannot overlap, however late one was recorded."""
     dated = []
-    for entry in states(vault).get(subject, ()):
+    for entry in by_subject(vault).get(subject, ()):
         recorded = field_date(entry, "recorded") or field_date(entry, "valid_from") or vault.today
         if not known_on or recorded <= known_on:
             dated.append((field_date(entry, "valid_from") or recorded, recorded, entry))
@@ -63,15 +63,14 @@ def versions(vault: Snapshot, subject: str, known_on: date | None = None) -> lis
             timeline.append(Version(entry, valid_from, dated[position + 1][0], recorded, dated[position + 1][2]))
         else:
             # Its successor may have been withdrawn; that does not make the old value true again.
-            timeline.append(
-                Version(entry, valid_from, None if known_on else field_date(entry, "valid_to"), recorded, None)
-            )
+            valid_to = None if known_on else field_date(entry, "valid_to")
+            timeline.append(Version(entry, valid_from, valid_to, recorded, None))
     return timeline
 
 
 @remembered
 def _replaced(vault: Snapshot) -> set[tuple[str, int]]:
-    every = (version for subject in states(vault) for version in versions(vault, subject))
+    every = (version for subject in by_subject(vault) for version in versions(vault, subject))
     return {(version.entry.path, version.entry.line) for version in every if version.successor}
 
 

@@ -9,6 +9,7 @@ from strata.markdown.dates import dates_in, parse_date
 from strata.markdown.secrets import readable
 from strata.markdown.tags import without_bookkeeping
 from strata.model.note import Entry, Kind, Note
+from strata.records.history import history_of
 from strata.vault.snapshot import Project, Snapshot
 
 _UPDATED_LINE = re.compile(
@@ -47,10 +48,11 @@ def last_updated(vault: Snapshot, path: str) -> Updated:
 
 def _own_line(note: Note) -> list[tuple[str, int]]:
     """The one at the top. Lower down such a line may date only its section, so the newest of those counts."""
-    lines = list(_stated_in_the_body(note))
-    at_the_top = [each for each in lines if all(heading.level == 1 for heading in each[0].headings)]
-    newest_first = sorted(lines, key=lambda each: dates_in(each[1])[:1], reverse=True)
-    return [(text, line) for _, text, line in (at_the_top or newest_first)[:1]]
+    stated = list(_stated_in_the_body(note))
+    at_the_top = [(text, line) for entry, text, line in stated if all(heading.level == 1 for heading in entry.headings)]
+    anywhere = [(text, line) for _, text, line in stated]
+    newest_first = sorted(anywhere, key=lambda found: dates_in(found[0])[:1], reverse=True)
+    return (at_the_top or newest_first)[:1]
 
 
 def _stated_in_the_body(note: Note) -> Iterator[tuple[Entry, str, int]]:
@@ -62,11 +64,12 @@ def _stated_in_the_body(note: Note) -> Iterator[tuple[Entry, str, int]]:
 
 
 def last_user_edit(vault: Snapshot, path: str) -> date:
-    on_disk = vault.disk.outlines.get(path)
-    for run in reversed(vault.history.runs) if on_disk else ():
-        for edit in run.edits:
-            if edit.path == path and edit.last_user_edit and on_disk and edit.digest == on_disk.digest:
-                return edit.last_user_edit
+    """If the note is as a run left it, that run recorded when the user had last changed it."""
+    if on_disk := vault.disk.outlines.get(path):
+        for run in reversed(history_of(vault).runs):
+            for edit in run.edits:
+                if edit.path == path and edit.last_user_edit and edit.digest == on_disk.digest:
+                    return edit.last_user_edit
     return vault.modified(path)
 
 

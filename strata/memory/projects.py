@@ -5,7 +5,23 @@ from collections.abc import Callable
 from functools import cache
 
 from strata.model.note import Entry
+from strata.records.archive import record_of
+from strata.vault.layout import Role
 from strata.vault.snapshot import Project, Snapshot, remembered
+
+
+def owner_of(vault: Snapshot, entry: Entry) -> str:
+    """The project to which an entry is limited, or nothing. All of L1 is every project's."""
+    role = vault.layout.role(entry.path)
+    if role is Role.MEMORY or not vault.projects:
+        return ""
+    if record := record_of(vault, entry):
+        project = vault.project_at(record.label.home.path)
+    elif role.is_live or role is Role.JOURNAL:
+        project = project_of(vault, entry)
+    else:
+        project = vault.project_at(entry.path)
+    return project.name if project else ""
 
 
 def project_of(vault: Snapshot, entry: Entry) -> Project | None:

@@ -2,14 +2,14 @@
 
 from datetime import date
 
-from strata.language.cues import Cue
 from strata.language.noise import shape
+from strata.language.signals import Signal
 from strata.model.note import Entry
 from strata.vault.snapshot import Snapshot, remembered
 
 _DAYS = 5
 _SHARE_OF_DAYS = 0.25
-_ROUTINE_HEADING = Cue(r"^\W*(?:weather|heartbeats?(?: check| status)?|天气|心跳)\s*(?:\(.*\))?\W*$")
+_ROUTINE_HEADING = Signal("routine_heading")
 
 
 def is_routine(vault: Snapshot, entry: Entry) -> bool:

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from datetime import date
 
 from strata.language.words import phrase_key
+from strata.links.resolver import ResolvedLink, resolver_of
 from strata.markdown.quoting import plain
 from strata.markdown.secrets import readable
+from strata.memory.lifetimes import lifetimes
 from strata.model.note import Entry
-from strata.vault.resolver import ResolvedLink
 from strata.vault.snapshot import Snapshot, remembered
 
 
@@ -25,11 +26,11 @@ class Uses:
             self._texts[day] = self._texts.get(day, "") + text
             for word in set(text.split()):
                 self._days_with.setdefault(word, set()).add(day)
-            for link in vault.resolver.links_of(note.path):
+            for link in resolver_of(vault).links_in(note.path):
                 self._linked.setdefault((link.resolved, block_named(link)), set()).add(day)
 
     def days(self, entry: Entry) -> set[date]:
-        recorded = {day for day in self._vault.history.uses.get(entry.id, ()) if day <= self._vault.today}
+        recorded = lifetimes(self._vault).recorded_uses(entry)
         linked = self._linked.get((entry.path, entry.block_id), set()) if entry.block_id else set()
         return recorded | linked | set(self._days_named(entry.title))
 
@@ -45,6 +46,12 @@ class Uses:
 @remembered
 def uses(vault: Snapshot) -> Uses:
     return Uses(vault)
+
+
+def last_use(vault: Snapshot, entry: Entry) -> date | None:
+    """However long ago, as far as any run has seen."""
+    days = (lifetimes(vault).of(entry).last_used, *uses(vault).days(entry))
+    return max((day for day in days if day and day <= vault.today), default=None)
 
 
 def block_named(link: ResolvedLink) -> str:

@@ -1,53 +1,47 @@
-"""What was forgotten on purpose, and must not come back by any road."""
+"""What was forgotten on purpose, and must not come back by any road. Only `visibility` asks."""
 
-from strata.language.claims import ClaimIndex, claim_of, covers, same
-from strata.language.words import phrase_key
-from strata.markdown.quoting import plain
-from strata.memory.archive import WITHDRAWN, Record, records_in
-from strata.model.errors import StrataError
+from strata.language.compare import Relation, compare
+from strata.language.key_words import WordIndex, key_words, value_words
+from strata.records.archive import Archived, withdrawn
 from strata.vault.snapshot import Snapshot, remembered
 
 
-def withdrawn_path(vault: Snapshot) -> str:
-    return vault.own_path(f"{vault.layout.paths.archive}/{WITHDRAWN}.md")
-
-
-@remembered
-def withdrawn(vault: Snapshot) -> list[Record]:
-    path = withdrawn_path(vault)
-    return records_in(vault.note(path)) if vault.exists(path) else []
-
-
-@remembered
-def _index(vault: Snapshot) -> ClaimIndex[tuple[Record, str]]:
-    """A short child, such as `Status: done`, says nothing away from its parent."""
-    told = ((claim_of(entry.text), record, entry) for record in withdrawn(vault) for entry in record.entries)
-    return ClaimIndex(
-        (claim, (record, entry.text)) for claim, record, entry in told if not entry.parent or len(claim.words) > 3
-    )
-
-
-def withdrawal_of(vault: Snapshot, text: str, project: str = "", *, live: bool = False) -> str:
+def withdrawal_of(vault: Snapshot, text: str, project: str = "", memory_note: str = "") -> str:
     """The id of the withdrawal that these words fall under. One from a project leaves other projects alone.
 
-    A `live` entry that says much more besides was left in its note by `forget`, and so is not hidden.
+    An entry that `forget` left in a memory note comes with that note's path, and is hidden only if it is a copy.
     """
-    if not withdrawn(vault):
+    if not text or not withdrawn(vault):
         return ""
-    claim = claim_of(text)
-    for gone, (record, words) in _index(vault).near(claim):
+    for record, gone in _index(vault).near(_index_words(text)):
         owner = vault.project_at(record.label.home.path)
-        if project and owner and owner.name != project:
+        if (project and owner and owner.name != project) or memory_note in record.label.spared:
             continue
-        if (
-            same(gone, claim)
-            or (not live and covers(claim, gone))
-            or phrase_key(plain(words)) == phrase_key(plain(text))
-        ):
+        relation = compare(text, gone, given=project or (owner.name if owner else ""))
+        if relation is Relation.SAME or (not memory_note and _would_bring_back(text, gone, relation)):
             return record.label.withdrawal
     return ""
 
 
-def require_not_withdrawn(vault: Snapshot, text: str, project: str = "") -> None:
-    if name := withdrawal_of(vault, text, project):
-        raise StrataError(f"That was withdrawn (withdrawal {name}). To allow it again: strata reinstate {name}")
+def _would_bring_back(text: str, gone: str, relation: Relation) -> bool:
+    if relation is Relation.SAYS_MORE:
+        return len(key_words(gone)) >= 3
+    if relation is Relation.SAYS_LESS:
+        # To leave a value or much else out is a correction.
+        return value_words(gone) <= value_words(text) and len(key_words(text)) >= 2 / 3 * len(key_words(gone))
+    return relation is Relation.UNSURE
+
+
+@remembered
+def _index(vault: Snapshot) -> WordIndex[tuple[Archived, str]]:
+    """A short child, such as `Status: done`, says nothing away from its parent."""
+    return WordIndex(
+        (_index_words(entry.text), (record, entry.text))
+        for record in withdrawn(vault)
+        for entry in record.entries
+        if not entry.parent or len(key_words(entry.text)) > 3
+    )
+
+
+def _index_words(text: str) -> frozenset[str]:
+    return key_words(text) or frozenset([text])

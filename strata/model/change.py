@@ -18,7 +18,7 @@ class Care(StrEnum):
     """Whose words a change touches, and so what the writer owes them."""
 
     NOTE = "note"
-    """A user's note: checked by a second parser, put off while the note is busy, and undoable."""
+    """A user's note: checked by a second parser, deferred while the note is busy, and undoable."""
     RECORD = "record"
     """The archive, a ledger, a new note or an undo: undoable."""
     OUTPUT = "output"

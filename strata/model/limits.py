@@ -1,6 +1,4 @@
-"""Format versions, and the limits past which input is refused. See docs/safety.md."""
-
-FORMAT = 1
+"""The limits past which input is refused. See docs/safety.md."""
 
 NOTE_BYTES = 8 * 1024 * 1024
 PROPERTIES_BYTES = 256 * 1024

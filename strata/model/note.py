@@ -96,6 +96,8 @@ class Entry(Struct, frozen=True, eq=False):
     task: str
     """The character in its check box, if it has one."""
     quoted: bool
+    secret: bool
+    """Its own lines hold a credential."""
 
     def has_tag(self, name: str) -> bool:
         return any(tag == name or tag.startswith(name + "/") for tag in self.tags)
@@ -108,12 +110,31 @@ class Entry(Struct, frozen=True, eq=False):
             entry = entry.parent
 
     @property
+    def parent_item(self) -> "Entry | None":
+        """The list item of which it is a detail."""
+        return self.parent if self.parent and self.parent.kind is Kind.ITEM else None
+
+    @property
+    def is_outermost(self) -> bool:
+        """No section, and held by nothing but a section."""
+        return self.kind is not Kind.SECTION and (not self.parent or self.parent.kind is Kind.SECTION)
+
+    @property
+    def section(self) -> str:
+        """The heading that it stands under, unless that is the note's title."""
+        return self.headings[-1].text if self.headings and self.headings[-1].level > 1 else ""
+
+    @property
     def private(self) -> bool:
         return self.has_tag("private")
 
     @property
     def active(self) -> bool:
         return self.fields.get("status") not in ("superseded", "pending-cleanup")
+
+
+def is_entry_id(name: str) -> bool:
+    return len(name) == 10 and not name.strip("0123456789abcdef")
 
 
 class Note(Struct, frozen=True, eq=False):
@@ -139,6 +160,9 @@ class Note(Struct, frozen=True, eq=False):
         while last < len(self.entries) and self.entries[last].start < entry.end:
             last += 1
         return self.entries[entry.index : last]
+
+    def holds_a_secret(self, start: int, end: int) -> bool:
+        return self.shown.find(b"\0", start, end) >= 0
 
     def bytes_of(self, entry: Entry) -> bytes:
         return self.data[entry.start : entry.end]

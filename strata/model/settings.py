@@ -15,7 +15,7 @@ WEEK: tuple[Weekday, ...] = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     version: int = 1
 
-    layout: Literal["auto", "strata", "workspace", "plain"] = "auto"
+    layout: str = "auto"
     paths: dict[str, str] = {}
     core_names: tuple[Word, ...] = ("project-core.md", "项目核心档案.md")
     status_names: tuple[Word, ...] = ("dev-status.md", "开发状态.md")

@@ -4,11 +4,12 @@ import re
 from datetime import datetime
 
 from strata.markdown import placing
+from strata.markdown.extent import section_span
 from strata.markdown.lines import newline_of, with_newlines
 from strata.markdown.quoting import as_entry
 from strata.model.change import Action, Care, Change, Splice
 from strata.plans import own_notes
-from strata.plans.inbox import require_writable
+from strata.plans.capture import require_writable
 from strata.plans.plan import Plan
 
 
@@ -16,8 +17,8 @@ def write_journal(plan: Plan, now: datetime, text: str, how: str, outcome: str, 
     vault = plan.vault
     require_writable(vault, "\n".join([text, how, outcome]), project)
     path = min(vault.journals.get(vault.today, ()), key=len, default=f"{vault.layout.paths.journal}/{vault.today}.md")
-    about = f"{project}: " * bool(project)
-    lines = [f"- {now:%H:%M} {'**What**: ' * bool(how or outcome)}{as_entry(about + text)}"]
+    what = as_entry(f"{project}: {text}" if project else text)
+    lines = [f"- {now:%H:%M} **What**: {what}" if how or outcome else f"- {now:%H:%M} {what}"]
     lines += [
         f"  - **{name}**: {as_entry(value)}" for name, value in (("How", how), ("Outcome", outcome)) if value.strip()
     ]
@@ -29,12 +30,12 @@ def write_snapshot(plan: Plan, now: datetime, text: str, project: str) -> None:
     """It takes the place of the last one for that project, which undo can bring back. The rest of the note stays."""
     vault = plan.vault
     require_writable(vault, text, project)
-    title = f"Latest snapshot{f' of {project}' * bool(project)}"
+    title = f"Latest snapshot of {project}" if project else "Latest snapshot"
     items = [f"- {as_entry(re.sub(r'^[-*+] ', '', line.strip()))}" for line in text.splitlines() if line.strip()]
     section = "\n".join([f"## {title}", "", f"Written on {now:%Y-%m-%d at %H:%M}.", "", *items, ""])
     note = own_notes.note_or_new(vault, vault.layout.paths.context_snapshot)
     if earlier := next((heading for heading in note.headings if heading.text == title), None):
-        splice = Splice(*placing.section_span(note, earlier), with_newlines(section.encode(), newline_of(note.data)))
+        splice = Splice(*section_span(note, earlier), with_newlines(section.encode(), newline_of(note.data)))
         change = Change(note.path, note.data, (splice,), Care.RECORD)
     else:
         change = own_notes.add_to(vault, note, placing.at_end(note, section))

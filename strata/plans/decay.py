@@ -3,34 +3,33 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from strata.markdown.placing import home_of, source_of
+from strata.markdown.extent import home_of, source_of
 from strata.markdown.second_opinion import objection
 from strata.markdown.tags import RARELY_USED
 from strata.memory.ageing import Aged, Fate, ages
-from strata.memory.archive import ARCHIVE, Label, format_record, records_in
-from strata.memory.lookup import name_of
+from strata.memory.visibility import name_of
 from strata.model.change import Action, Care, Change, Splice
 from strata.model.note import Entry, Note
 from strata.plans import own_notes
 from strata.plans.plan import Plan, edit
+from strata.records.archive import ARCHIVE, Label, archived_in, format_record, todays_archive
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
 
 def decay(plan: Plan, *, force: bool) -> None:
     goes = (Fate.LEAVES, Fate.BRAKED) if force else (Fate.LEAVES,)
-    for path, aged in ages(plan.vault).items():
+    for path, tagged in ages(plan.vault).items():
         note = plan.vault.note(path)
-        leaving = [each.entry for each in aged if each.fate in goes]
-        retagging = [change for each in aged for change in _retag(each)]
-        if leaving and objection(note.data, (*map(_removal, leaving), *(splice for splice, _ in retagging))):
+        leaving = [aged.entry for aged in tagged if aged.fate in goes]
+        retagging = [change for aged in tagged for change in _retag(aged)]
+        tag_splices = [splice for splice, _ in retagging]
+        if leaving and objection(note.data, (*map(_removal, leaving), *tag_splices)):
             leaving = _removable(plan, note, leaving)
         destination, archiving = _archive(plan.vault, note, leaving) if leaving else ("", None)
-        splices = [*map(_removal, leaving), *(splice for splice, _ in retagging)]
         actions = [Action("archived", path, name_of(entry), entry.id) for entry in leaving]
-        plan.attempt(
-            [archiving, edit(note, *splices, destination=destination)], actions + [action for _, action in retagging]
-        )
+        actions += [action for _, action in retagging]
+        plan.attempt([archiving, edit(note, *map(_removal, leaving), *tag_splices, destination=destination)], actions)
 
 
 def _retag(aged: Aged) -> Iterator[tuple[Splice, Action]]:
@@ -68,8 +67,8 @@ def _archive(vault: Snapshot, note: Note, entries: list[Entry]) -> tuple[str, Ch
     """The archive note that will hold them, and the change that adds those that it lacks."""
     wanted = Counter(source_of(note, entry).rstrip() for entry in entries)
     # An interrupted run, or an editor that saved an old version, can leave an entry in both places.
-    path = next((path for path in vault.paths_of(Role.ARCHIVE)[::-1][:8] if _copies(vault, path, note) & wanted), None)
-    path = path or _todays_archive(vault)
+    latest = reversed(vault.paths_of(Role.ARCHIVE)[-8:])
+    path = next((path for path in latest if _copies(vault, path, note) & wanted), None) or todays_archive(vault)
     present = _copies(vault, path, note)
     records = []
     for entry in entries:
@@ -84,18 +83,8 @@ def add_to_archive(vault: Snapshot, records: list[bytes], path: str = "") -> Cha
     introduction = (
         f"# Archived on {vault.today}\n\nEntries that went unused, word for word. `strata restore` brings one back."
     )
-    return own_notes.append(
-        vault, path or _todays_archive(vault), ARCHIVE, introduction, b"".join(records), Care.RECORD
-    )
-
-
-def _todays_archive(vault: Snapshot) -> str:
-    return vault.own_path(f"{vault.layout.paths.archive}/{vault.today}.md")
+    return own_notes.append(vault, path or todays_archive(vault), ARCHIVE, introduction, b"".join(records), Care.RECORD)
 
 
 def _copies(vault: Snapshot, path: str, note: Note) -> Counter[bytes]:
-    if not vault.exists(path) or vault.note(path).value("strata") != ARCHIVE:
-        return Counter()
-    return Counter(
-        record.source.rstrip() for record in records_in(vault.note(path)) if record.label.home.path == note.path
-    )
+    return Counter(record.source.rstrip() for record in archived_in(vault, path) if record.label.home.path == note.path)

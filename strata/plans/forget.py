@@ -1,161 +1,126 @@
-"""Withdraws an entry, reversibly, and reinstates it."""
+"""Withdraws an entry and its copies, reversibly."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from strata.language.claims import claim_of, covers
-from strata.language.words import phrase_key
-from strata.markdown.placing import home_of, source_of
-from strata.markdown.quoting import plain
-from strata.markdown.secrets import redact
-from strata.memory.archive import WITHDRAWN, Label, archived, format_record
-from strata.memory.ledgers import WITHDRAWALS, Event
+from strata.language.compare import Relation, compare
+from strata.language.key_words import key_words
+from strata.markdown.extent import home_of, source_of
+from strata.memory.copies import are_copies
 from strata.memory.lookup import described, matching_entries, the_one
-from strata.memory.withdrawals import withdrawn, withdrawn_path
-from strata.model.change import Action, Care, Change, Splice
+from strata.memory.visibility import Audience, View
+from strata.model.change import Action, Care, Change, Splice, in_order
 from strata.model.errors import StrataError
-from strata.model.history import Home, Run
-from strata.model.note import Entry
-from strata.plans import own_notes
+from strata.model.home import Home
+from strata.model.note import Entry, is_entry_id
 from strata.plans.plan import Plan, edit
-from strata.plans.restore import put_back, take_out
+from strata.plans.withdrawals import Signature, keep_withdrawn, record_events
+from strata.records.archive import Label, archived, format_record, record_of, withdrawn_path
 from strata.vault.layout import LIVE, Role
 from strata.vault.snapshot import Snapshot
 
-Allowed = Callable[[Snapshot, Entry], bool]
+
+class _Departure(NamedTuple):
+    entry: Entry
+    home: Home
+    source: bytes
+    removal: Splice | None
+    """A journal is not edited."""
 
 
-class Signature(NamedTuple):
-    who: str
-    when: str
-    reason: str = ""
-
-
-def memories(vault: Snapshot) -> list[Entry]:
-    return [*vault.entries(*LIVE), *(entry for record in archived(vault) for entry in record.entries)]
-
-
-def says_the_same(one: Entry, other: Entry) -> bool:
-    """Nothing more and nothing less, as a promoted copy does."""
-    mine, theirs = claim_of(one.text), claim_of(other.text)
-    return phrase_key(plain(one.text)) == phrase_key(plain(other.text)) or (
-        covers(mine, theirs) and covers(theirs, mine)
-    )
-
-
-def forget(plan: Plan, typed: str, name: str, signature: Signature, allowed: Allowed) -> None:
+def withdraw(plan: Plan, typed: str, name: str, signature: Signature, audience: Audience) -> None:
     vault = plan.vault
-    entries = _chosen(vault, typed, allowed)
-    records, removals = [], []
-    for entry in entries:
-        home, source, removal = _departure(vault, entry)
-        records.append(format_record(Label(home, vault.today, entry.private, name), source))
-        removals += [(entry.path, removal)] if removal else []
-    changes = [keep_withdrawn(vault, records)]
-    for path in dict.fromkeys(path for path, _ in removals):
-        change = edit(
-            vault.note(path), *(splice for each, splice in removals if each == path), destination=withdrawn_path(vault)
-        )
-        changes.append(
-            Change(path, change.before, change.splices, Care.RECORD)
-            if vault.layout.role(path) is Role.ARCHIVE
-            else change
-        )
-    owners = {vault.project_at(_departure(vault, entry)[0].path) for entry in entries}
-    scope = "vault" if None in owners else "project " + ", ".join(sorted(owner.name for owner in owners if owner))
-    changes.append(note_down(vault, "withdrawn", [name], signature, scope))
-    plan.add(changes, [Action("withdrawn", entries[0].path, f"withdrawal {name}", name)])
-
-
-def reinstate(plan: Plan, name: str, signature: Signature) -> None:
-    name = name.strip("` ").lower()
-    records = [record for record in withdrawn(plan.vault) if record.label.withdrawal == name]
-    if not records:
-        raise StrataError(f"No withdrawal {name!r} is in force. {WITHDRAWALS.path(plan.vault)} lists them.")
-    vault, changes = plan.vault, []
-    for record in records:
-        # A journal was never edited, so it needs nothing back.
-        if vault.layout.role(record.label.home.path) is not Role.JOURNAL and (
-            change := put_back(vault, record.label.home, record.source)
-        ):
-            changes.append(change)
-            vault = vault.after([change])
-    changes += [take_out(vault, records), note_down(vault, "reinstated", [name], signature)]
-    plan.add(changes, [Action("reinstated", records[0].label.home.path, f"withdrawal {name}", name)])
-
-
-def note_undo(plan: Plan, undone: Run, signature: Signature) -> None:
-    """The record is append-only, so an undo adds to it."""
-    for was, now in (("withdrawn", "reinstated"), ("reinstated", "withdrawn")):
-        if actions := [action for action in undone.actions if action.kind == was]:
-            entered = note_down(plan.vault, now, [action.id for action in actions], signature._replace(reason="undo"))
-            plan.add([entered], [Action(now, action.path, action.text, action.id) for action in actions])
-
-
-def keep_withdrawn(vault: Snapshot, records: Iterable[bytes]) -> Change:
-    introduction = (
-        "# Withdrawn entries\n\nSearch, context and suggestions skip these. `strata reinstate` brings one back."
-    )
-    return own_notes.append(vault, withdrawn_path(vault), WITHDRAWN, introduction, b"".join(records), Care.RECORD)
-
-
-def note_down(vault: Snapshot, what: str, names: list[str], signature: Signature, scope: str = "") -> Change:
-    fields = {"scope": scope, "by": signature.who, "at": signature.when, "reason": redact(signature.reason)}
-    return own_notes.enter(
-        vault, WITHDRAWALS, *(Event(vault.today, what, name, fields) for name in names), care=Care.OUTPUT
-    )
-
-
-def _chosen(vault: Snapshot, typed: str, allowed: Allowed) -> list[Entry]:
-    """The entry that was meant, and its copies in other strata. Another project's own copy is its own."""
-    visible = [entry for entry in memories(vault) if allowed(vault, entry)]
-    found = matching_entries(typed, visible)
-    if not found and len(typed.strip()) == 10:
-        found = [entry for entry in vault.entries(Role.JOURNAL) if entry.id == typed.strip() and allowed(vault, entry)]
-    owners = {owner for entry in found if (owner := vault.project_at(entry.path))}
-    is_one = len(owners) < 2 and all(says_the_same(found[0], entry) for entry in found)
-    chosen = the_one(typed, found[:1] if is_one else found, described, "entry")
-    is_distinct = len(claim_of(chosen.text).words) >= 3
-    copies = [
-        entry
-        for entry in visible
-        if entry in found
-        or (
-            is_distinct
-            and says_the_same(chosen, entry)
-            and (not owners or vault.project_at(entry.path) in (None, *owners))
-        )
+    departures = [_departure(vault, entry) for entry in _chosen(View(vault, audience), typed)]
+    spared = _spared(vault, [departure.entry for departure in departures])
+    records = [
+        format_record(Label(departure.home, vault.today, departure.entry.private, name, spared), departure.source)
+        for departure in departures
     ]
-    outermost = [
-        entry
-        for entry in copies or [chosen]
-        if not any(outer in copies for outer in entry.lineage() if outer is not entry)
+    changes = [
+        keep_withdrawn(vault, records),
+        *_removals(vault, departures),
+        record_events(vault, "withdrawn", [name], signature, _scope(vault, departures)),
     ]
-    if any(
-        not allowed(vault, member)
-        for entry in outermost
-        if entry in vault.note(entry.path).entries
-        for member in vault.note(entry.path).family(entry)
-    ):
+    plan.add(changes, [Action("withdrawn", departures[0].entry.path, f"withdrawal {name}", name)])
+
+
+def _chosen(view: View, typed: str) -> list[Entry]:
+    """The entry that was meant, and its copies in other notes."""
+    vault = view.vault
+    memories = [*vault.entries(*LIVE), *(entry for record in archived(vault) for entry in record.entries)]
+    memories = list(filter(view.may_change, memories))
+    found = matching_entries(vault, typed, memories) or _journal_entry(view, typed)
+    is_one_memory = len(_projects(vault, found)) < 2 and all(are_copies(vault, found[0], entry) for entry in found[1:])
+    chosen = the_one(typed, found[:1] if is_one_memory else found, described, "entry")
+
+    entries = list(found)
+    # A few words, such as `Status: done`, mean something else in each place.
+    if len(key_words(chosen.text)) >= 3:
+        near = (entry for entry in memories if key_words(entry.text) & key_words(chosen.text))
+        entries += [entry for entry in near if entry not in found and are_copies(vault, chosen, entry)]
+    outermost = [entry for entry in entries if not any(outer in entries for outer in list(entry.lineage())[1:])]
+    if not all(view.may_change(member) for entry in outermost for member in _family(vault, entry)):
         raise StrataError("That entry holds another that is not this server's to change.")
     return outermost
 
 
-def _departure(vault: Snapshot, entry: Entry) -> tuple[Home, bytes, Splice | None]:
-    """Where it belongs, its lines, and the splice that takes it from where it is."""
-    role, note = vault.layout.role(entry.path), vault.note(entry.path)
-    if role is not Role.ARCHIVE:
-        return (
-            home_of(note, entry),
-            source_of(note, entry),
-            None if role is Role.JOURNAL else Splice(entry.start, entry.end),
-        )
-    record = next(record for record in archived(vault) if entry in record.entries)
-    if entry is record.entries[0]:
-        return record.label.home, record.source, Splice(record.start, record.end)
-    start, end = record.span_of(note, entry)
-    return (
-        Home(record.label.home.path, entry.kind, record.label.home.headings),
-        note.data[start:end],
-        Splice(start, end),
+def _journal_entry(view: View, typed: str) -> list[Entry]:
+    """By its id alone."""
+    entries = view.vault.entries(Role.JOURNAL) if is_entry_id(typed.strip()) else ()
+    return [entry for entry in entries if entry.id == typed.strip() and view.may_change(entry)]
+
+
+def _projects(vault: Snapshot, entries: list[Entry]) -> set[object]:
+    return {project for entry in entries if (project := vault.project_at(entry.path))}
+
+
+def _family(vault: Snapshot, entry: Entry) -> tuple[Entry, ...]:
+    if record := record_of(vault, entry):
+        return record.family(entry)
+    return vault.note(entry.path).family(entry)
+
+
+def _spared(vault: Snapshot, leaving: list[Entry]) -> tuple[str, ...]:
+    """The notes with an entry that has the same words and is no copy, since it stands under another subject."""
+    members = [member for entry in leaving for member in _family(vault, entry)]
+
+    def only_sounds_like(entry: Entry, member: Entry) -> bool:
+        if key_words(entry.text) != key_words(member.text) or are_copies(vault, entry, member):
+            return False
+        return compare(entry.text, member.text) is Relation.SAME
+
+    staying = (entry for entry in vault.entries(*LIVE) if entry not in members)
+    return tuple(
+        sorted({entry.path for entry in staying if any(only_sounds_like(entry, member) for member in members)})
     )
+
+
+def _departure(vault: Snapshot, entry: Entry) -> _Departure:
+    note = vault.note(entry.path)
+    if not (record := record_of(vault, entry)):
+        removal = None if vault.layout.role(entry.path) is Role.JOURNAL else Splice(entry.start, entry.end)
+        return _Departure(entry, home_of(note, entry), source_of(note, entry), removal)
+    home = record.label.home
+    if entry is record.entries[0]:
+        return _Departure(entry, home, record.source, Splice(record.start, record.end))
+    start, end = record.span_of(note, entry)
+    return _Departure(entry, Home(home.path, entry.kind, home.headings), note.data[start:end], Splice(start, end))
+
+
+def _removals(vault: Snapshot, departures: list[_Departure]) -> Iterator[Change]:
+    by_note: dict[str, list[Splice]] = {}
+    for departure in departures:
+        if departure.removal:
+            by_note.setdefault(departure.entry.path, []).append(departure.removal)
+    for path, splices in by_note.items():
+        if vault.layout.role(path) is Role.ARCHIVE:
+            yield Change(path, vault.note(path).data, in_order(splices), Care.RECORD)
+        else:
+            yield edit(vault.note(path), *splices, destination=withdrawn_path(vault))
+
+
+def _scope(vault: Snapshot, departures: list[_Departure]) -> str:
+    projects = {vault.project_at(departure.home.path) for departure in departures}
+    if None in projects:
+        return "vault"
+    return "project " + ", ".join(sorted(project.name for project in projects if project))

@@ -3,10 +3,10 @@
 import posixpath
 
 from strata.markdown.entries import read_note
-from strata.markdown.generated import generated_note, require_known_format
-from strata.memory.ledgers import Event, Ledger
 from strata.model.change import Care, Change, Splice
 from strata.model.note import Note
+from strata.records.generated_notes import generated_note, require_known_format
+from strata.records.ledgers import Event, Ledger
 from strata.vault.snapshot import Snapshot
 
 
@@ -41,12 +41,12 @@ def append(vault: Snapshot, wanted: str, kind: str, introduction: str, data: byt
     """More at the end of a generated note, which is begun if need be."""
     path = vault.own_path(wanted)
     if not vault.exists(path):
-        header = generated_note(kind, introduction).encode() + b"\n" * (not data.startswith(b"\n"))
-        return create(path, data, header=header, care=care)
+        gap = b"" if data.startswith(b"\n") else b"\n"
+        return create(path, data, header=generated_note(kind, introduction).encode() + gap, care=care)
     note = vault.note(path)
     require_known_format(note)
-    end = len(note.data)
-    return Change(path, note.data, (Splice(end, end, b"\n" * (not note.data.endswith(b"\n")) + data),), care)
+    end, gap = len(note.data), b"" if note.data.endswith(b"\n") else b"\n"
+    return Change(path, note.data, (Splice(end, end, gap + data),), care)
 
 
 def enter(vault: Snapshot, ledger: Ledger, *events: Event, care: Care = Care.RECORD) -> Change:

@@ -3,24 +3,32 @@
 import os
 from collections.abc import Callable, Iterable
 
-from strata.markdown.second_opinion import objection, unhoused
+from strata.markdown.second_opinion import loses_text, objection
 from strata.model import limits
 from strata.model.change import Action, Care, Change, Splice, Step, in_order
 from strata.model.errors import EditRefusedError
 from strata.model.finding import Code, Finding, Severity
-from strata.model.note import Note
+from strata.model.note import Entry, Note
 from strata.vault.snapshot import Snapshot
+
+IsBusy = Callable[[str], bool]
+
+
+def never_busy(path: str) -> bool:
+    return False
 
 
 class Plan:
-    def __init__(self, vault: Snapshot, is_busy: Callable[[str], bool] = lambda path: False) -> None:
+    def __init__(self, vault: Snapshot, is_busy: IsBusy = never_busy) -> None:
         self.start = vault
         self.vault = vault
         """As the steps so far would leave it. Each job plans against this, so no two can collide."""
         self.steps: list[Step] = []
         self.findings: list[Finding] = []
         self.deferred: list[str] = []
-        self.used: list[str] = []
+        self.used: list[Entry] = []
+        self.sighted: list[Entry] = []
+        """Entries that get a verdict or a hold, which must outlast a rewording."""
         self.held: list[str] = []
         self.released: list[str] = []
         self.undoes = ""
@@ -30,12 +38,22 @@ class Plan:
     def actions(self) -> tuple[Action, ...]:
         return tuple(action for step in self.steps for action in step.actions)
 
+    @property
+    def paths(self) -> set[str]:
+        """The files that it changes."""
+        return {change.path for step in self.steps for change in step.changes}
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.steps or self.used or self.released)
+
     def add(self, changes: Iterable[Change | None], actions: Iterable[Action] = ()) -> None:
         """Adds one step, or raises EditRefusedError and adds nothing."""
         vault, effective = self.vault, []
         for change in changes:
             if change and change.after != change.before:
-                _validate(vault, change)
+                if cause := _obstacle(vault, change):
+                    raise EditRefusedError(change.path, cause)
                 vault = vault.after([change])
                 effective.append(change)
         if effective:
@@ -65,7 +83,7 @@ class Plan:
     def defer(self, path: str) -> None:
         if path not in self.deferred:
             self.deferred.append(path)
-            message = "It was being edited, so Strata's changes to it are put off until it lies still."
+            message = "It was being edited, so Strata's changes to it are deferred until the editing stops."
             self.findings.append(Finding(Code.EDIT_DEFERRED, path, message, severity=Severity.INFO))
 
     def refuse(self, path: str, cause: str, line: int | None = None) -> None:
@@ -77,11 +95,6 @@ class Plan:
 
 def edit(note: Note, *splices: Splice, destination: str = "") -> Change:
     return Change(note.path, note.data, in_order(splices), destination=destination)
-
-
-def _validate(vault: Snapshot, change: Change) -> None:
-    if cause := _obstacle(vault, change):
-        raise EditRefusedError(change.path, cause)
 
 
 def _obstacle(vault: Snapshot, change: Change) -> str:
@@ -100,7 +113,7 @@ def _obstacle(vault: Snapshot, change: Change) -> str:
     if change.care is Care.RECORD:
         return ""
     destination = vault.note(change.destination).data if change.destination else b""
-    if unhoused(change.before, change.splices, destination):
+    if loses_text(change.before, change.splices, destination):
         return "text would be removed that is kept nowhere else"
     return objection(change.before, change.splices)
 

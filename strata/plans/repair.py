@@ -3,12 +3,13 @@
 import re
 from urllib.parse import quote
 
+from strata.links.guesses import Guess
+from strata.links.resolver import ResolvedLink, links_of, resolver_of
 from strata.markdown.quoting import one_line
+from strata.memory.link_guesses import guesser
 from strata.model.change import Action, Splice
 from strata.model.note import Link, Note
 from strata.plans.plan import Plan, edit
-from strata.vault.guesses import Guess, guesser
-from strata.vault.resolver import ResolvedLink
 from strata.vault.snapshot import Snapshot
 
 _WIKILINK = re.compile(r"(!?)\[\[(.*?)(\\?\|.*)?\]\]", re.DOTALL)
@@ -18,7 +19,7 @@ _DESTINATION = re.compile(r"\]\(\s*(<[^<>]*>|\S+?)(?:\s+(?:\"[^\"]*\"|'[^']*'))?
 def repair_links(plan: Plan) -> None:
     vault = plan.vault
     certain: dict[str, dict[tuple[int, str], tuple[ResolvedLink, Guess]]] = {}
-    for link in vault.links:
+    for link in links_of(vault):
         if link.broken and link.path.lower().endswith(".md") and not vault.is_ignored(link.path):
             guess = guesser(vault).guess(link)
             if guess and guess.certain:
@@ -45,8 +46,10 @@ def _target(vault: Snapshot, link: ResolvedLink, guess: Guess) -> str:
     keeps_extension = typed.lower().endswith(".md")
     path = guess.path if keeps_extension else guess.path.removesuffix(".md")
     name = path.rpartition("/")[2]
-    name = name if vault.resolver.namesakes(name) == [guess.path] else path
-    return "" if re.search(r"[\[\]|#^\\]", name) else f"{name}#{fragment}" if fragment else name
+    name = name if resolver_of(vault).namesakes(name) == [guess.path] else path
+    if re.search(r"[\[\]|#^\\]", name):
+        return ""
+    return f"{name}#{fragment}" if fragment else name
 
 
 def _rewritten(note: Note, link: Link, target: str) -> Splice | None:

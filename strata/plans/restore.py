@@ -2,40 +2,39 @@
 
 from strata.markdown import placing
 from strata.markdown.entries import read_note
+from strata.markdown.extent import source_of
 from strata.markdown.quoting import excerpt
 from strata.memory.anchors import lost_anchors
-from strata.memory.archive import Record, archived
 from strata.memory.lookup import matching, the_one
-from strata.memory.withdrawals import require_not_withdrawn
+from strata.memory.visibility import quoted, require_not_withdrawn
 from strata.model.change import Action, Care, Change, Splice, spliced
 from strata.model.errors import StrataError
-from strata.model.history import Anchor, Home
+from strata.model.home import Home
 from strata.plans import own_notes
 from strata.plans.plan import Plan, edit
+from strata.records.archive import Archived, archived
+from strata.records.state import Anchor
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
 
-def restore(plan: Plan, typed: str) -> None:
+def bring_back(plan: Plan, typed: str) -> None:
     vault = plan.vault
-    candidates: list[Record | Anchor] = [*archived(vault), *lost_anchors(vault)]
+    candidates: list[Archived | Anchor] = [*archived(vault), *lost_anchors(vault)]
     found = the_one(typed, matching(typed, candidates, _names), _described, "archived entry or lost anchor")
     require_not_withdrawn(vault, found.text)
     if isinstance(found, Anchor):
-        home, source, private = found.home, found.source.encode(), found.private
+        home, source, removal = found.home, found.source.encode(), None
     else:
-        home, source, private = found.label.home, found.source, found.label.private
-    changes = [put_back(vault, home, _used_today(vault, home, source))]
-    if isinstance(found, Record):
-        changes.append(take_out(vault, [found]))
-    name = "a private entry" if private else excerpt(found.text, 60)
-    plan.add(changes, [Action("restored", home.path, name, _names(found)[0][0])])
+        home, source, removal = found.label.home, found.source, take_out(vault, [found])
+    action = Action("restored", home.path, quoted(found, 60), found.id)
+    plan.add([put_back(vault, home, _used_today(vault, home, source)), removal], [action])
 
 
-def dismiss(plan: Plan, typed: str) -> Anchor:
+def let_go(plan: Plan, typed: str) -> None:
     anchor = the_one(typed, matching(typed, lost_anchors(plan.vault), _names), _described, "lost anchor")
     plan.released.append(anchor.id)
-    return anchor
+    plan.tell(Action("dismissed", anchor.home.path, quoted(anchor, 60), anchor.id))
 
 
 def put_back(vault: Snapshot, home: Home, source: bytes) -> Change | None:
@@ -47,12 +46,12 @@ def put_back(vault: Snapshot, home: Home, source: bytes) -> Change | None:
     if not vault.exists(home.path):
         return own_notes.create(home.path, placing.back_home(read_note(home.path, b""), home, source.decode()).new)
     note = vault.note(home.path)
-    if any(placing.source_of(note, entry).split() == source.split() for entry in note.entries):
+    if any(source_of(note, entry).split() == source.split() for entry in note.entries):
         return None
     return edit(note, placing.back_home(note, home, source.decode()))
 
 
-def take_out(vault: Snapshot, records: list[Record]) -> Change:
+def take_out(vault: Snapshot, records: list[Archived]) -> Change:
     """Removes records from the one archive note that holds them."""
     note = vault.note(records[0].path)
     return Change(note.path, note.data, tuple(Splice(record.start, record.end) for record in records), Care.RECORD)
@@ -66,13 +65,13 @@ def _used_today(vault: Snapshot, home: Home, source: bytes) -> bytes:
     return spliced(source, renewals + [Splice(indent + tag.end, indent + tag.mark_end) for tag in tags])
 
 
-def _names(found: Record | Anchor) -> tuple[list[str], str]:
+def _names(found: Archived | Anchor) -> tuple[list[str], str]:
     if isinstance(found, Anchor):
         return [found.id, found.block_id], found.text
     ids = [name for entry in found.entries for name in (entry.id, entry.block_id)]
     return ids, " ".join(entry.text for entry in found.entries)
 
 
-def _described(found: Record | Anchor) -> str:
+def _described(found: Archived | Anchor) -> str:
     where = f"lost from {found.home.path}" if isinstance(found, Anchor) else f"archived on {found.label.day}"
-    return f"{_names(found)[0][0]}  {where}  {excerpt(found.text, 70)}"
+    return f"{found.id}  {where}  {excerpt(found.text, 70)}"

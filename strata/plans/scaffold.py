@@ -2,24 +2,19 @@
 
 import os
 import re
-from pathlib import Path
+from dataclasses import astuple
 
 from strata.markdown.quoting import wikilink
 from strata.model.change import Action, Care
 from strata.model.errors import StrataError
 from strata.plans import own_notes
 from strata.plans.plan import Plan
-from strata.vault.layout import STRATA_PATHS
-from strata.vault.settings_file import SETTINGS_FILE
+from strata.records.settings_file import SETTINGS_FILE
+from strata.vault.layouts import TEMPLATE
+from strata.vault.shipped import shipped
 from strata.vault.snapshot import Project
 
 _PROJECT_NAME = re.compile(r"\w(?:[\w .+&'()-]{0,78}[\w+)])?")
-
-
-def shipped(name: str) -> Path:
-    """A folder at the top of the repository, which a wheel carries inside the package."""
-    package = Path(__file__).parent.parent
-    return package / "shipped" / name if (package / "shipped").is_dir() else package.parent / name
 
 
 def lay_down(plan: Plan, *, whole: bool) -> None:
@@ -30,15 +25,16 @@ def lay_down(plan: Plan, *, whole: bool) -> None:
         for file in sorted(template.rglob("*"))
         if file.is_file()
     }
+    kind, inbox = vault.layout.kind, TEMPLATE.paths.inbox
     if not whole:
         settings = files[SETTINGS_FILE]
-        if vault.layout.kind == "workspace":
+        if kind.has_memory:
             # Named, so that a deleted MEMORY.md is noticed, and not taken for another kind of vault.
-            settings = settings.replace(b"# layout: auto", b"layout: workspace")
-        files = {SETTINGS_FILE: settings, STRATA_PATHS.inbox: files[STRATA_PATHS.inbox]}
-    moved = (
-        dict(zip(STRATA_PATHS, vault.layout.paths, strict=True)) if not whole or vault.layout.kind == "strata" else {}
-    )
+            settings = settings.replace(b"# layout: auto", f"layout: {kind.name}".encode())
+        files = {SETTINGS_FILE: settings, inbox: files[inbox]}
+    moved = {}
+    if not whole or kind is TEMPLATE:
+        moved = dict(zip(astuple(TEMPLATE.paths), astuple(vault.layout.paths), strict=True))
     for name, data in files.items():
         path = vault.layout.spelled(moved.get(name, name))
         if not os.path.lexists(vault.root / path):
@@ -61,14 +57,10 @@ def add_project(plan: Plan, name: str) -> None:
     changes = []
     for path, template in ((core, "project-core.md"), (status, "dev-status.md")):
         if not vault.exists(path):
-            text = (
-                _template(plan, template)
-                .replace("[[dev-status]]", wikilink(status))
-                .replace("[[project-core]]", wikilink(core))
-            )
-            text = re.sub(
-                r"\{\{date(?::[^}]*)?\}\}", str(vault.today), re.sub(r"\{\{(?:project|title)\}\}", name, text)
-            )
+            text = _template(plan, template)
+            text = text.replace("[[dev-status]]", wikilink(status)).replace("[[project-core]]", wikilink(core))
+            text = re.sub(r"\{\{(?:project|title)\}\}", name, text)
+            text = re.sub(r"\{\{date(?::[^}]*)?\}\}", str(vault.today), text)
             changes.append(own_notes.create(path, text.encode()))
     plan.add(changes, [Action("created", change.path, "") for change in changes])
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from strata.markdown.placing import end_of_words
+from strata.markdown.extent import end_of_words
 from strata.markdown.quoting import wikilink
 from strata.markdown.tags import format_fields
-from strata.memory.facts import Version, states, versions
+from strata.memory.facts import Version, by_subject, versions
 from strata.model.change import Action, Splice
 from strata.model.note import Note
 from strata.plans.plan import Plan, edit
@@ -18,7 +18,7 @@ _MARKS = re.compile(rb" ?(?:\[(?:status|valid_to):: *[^\[\]\n]*\]|\(replaced by:
 def mark_superseded(plan: Plan) -> None:
     vault = plan.vault
     by_note: dict[str, list[tuple[str, Version]]] = {}
-    for subject in states(vault):
+    for subject in by_subject(vault):
         for version in versions(vault, subject):
             role = vault.layout.role(version.entry.path)
             waits = version.successor and vault.layout.role(version.successor.path) is Role.INBOX

@@ -5,18 +5,20 @@ from itertools import pairwise, product
 
 from strata.markdown.outline import digest_of
 from strata.markdown.secrets import redact
-from strata.memory.review_note import marks, review_path
 from strata.model.change import Action, Care, Change, Splice, in_order
 from strata.model.errors import StrataError
-from strata.model.history import Edit, Hunk, Run
 from strata.plans import own_notes
 from strata.plans.plan import Plan
-from strata.vault.history import History
+from strata.records.history import History, history_of
+from strata.records.review_note import review_path, ticks
+from strata.records.runs import Edit, Hunk, Run
 from strata.vault.snapshot import Snapshot
 
+_LINE_START = rb"(?:(?<![^\r\n])|(?<=^\xef\xbb\xbf))"
 
-def undo(plan: Plan, name: str | None) -> Run:
-    run = _run_named(plan.vault.history, name)
+
+def take_back(plan: Plan, name: str | None) -> Run:
+    run = _run_named(history_of(plan.vault), name)
     vault, changes = plan.vault, []
     # In reverse, an entry returns to its note before it leaves the archive.
     for edit in reversed(run.edits):
@@ -28,12 +30,14 @@ def undo(plan: Plan, name: str | None) -> Run:
     plan.add([_unticked(plan.vault, {action.id for action in run.actions})])
     plan.undoes = run.id
     plan.held += [action.id for action in run.actions if action.kind in ("archived", "accepted")]
+    notes = (plan.vault.note(path) for path in paths if plan.vault.exists(path))
+    plan.sighted += [entry for note in notes for entry in note.entries if entry.id in plan.held]
     return run
 
 
 def _unticked(vault: Snapshot, names: set[str]) -> Change | None:
     """A tick left in the review note would be acted on again."""
-    splices = tuple(Splice(mark.offset, mark.offset + 1, b" ") for mark in marks(vault) if mark.id in names)
+    splices = tuple(Splice(tick.offset, tick.offset + 1, b" ") for tick in ticks(vault) if tick.id in names)
     return Change(review_path(vault), vault.note(review_path(vault)).data, splices, Care.OUTPUT) if splices else None
 
 
@@ -42,7 +46,7 @@ def _run_named(history: History, name: str | None) -> Run:
         for run in reversed(history.runs):
             if any(edit.hunks for edit in run.edits) and not run.undoes and run.id not in history.undone:
                 return run
-        damage = " A history file is damaged; see `strata check`." * bool(history.damaged)
+        damage = " A history file is damaged; see `strata check`." if history.damaged_files() else ""
         raise StrataError(f"There is nothing to undo.{damage}")
     runs = [run for run in history.runs if name in (run.id, str(run.number))]
     if len(runs) != 1:
@@ -91,10 +95,7 @@ def _locate(data: bytes, hunk: Hunk) -> int | None:
     belows = [b"".join(lines_below[:last]) for last in range(len(lines_below), -1, -1)]
     for above, below in sorted(product(aboves, belows), key=lambda pair: -len(pair[0] + pair[1])):
         if (needle := above + new + below).strip():
-            places = [
-                found.start()
-                for found in re.finditer(rb"(?:(?<![^\r\n])|(?<=^\xef\xbb\xbf))(?=%b)" % re.escape(needle), data)
-            ]
+            places = [found.start() for found in re.finditer(rb"%b(?=%b)" % (_LINE_START, re.escape(needle)), data)]
             if len(places) == 1:
                 return places[0] + len(above)
     alone = not (hunk.above + hunk.new + hunk.below).strip()
@@ -103,7 +104,7 @@ def _locate(data: bytes, hunk: Hunk) -> int | None:
 
 def _refusal(run: Run, edit: Edit, hunks: tuple[Hunk, ...]) -> StrataError:
     # Of the archive the run only added to, what matters is what it took from the notes.
-    saved = "".join(hunk.old for hunk in hunks) or "".join(hunk.old for each in run.edits for hunk in each.hunks)
+    saved = "".join(hunk.old for hunk in hunks) or "".join(hunk.old for other in run.edits for hunk in other.hunks)
     shown = f" The saved text:\n\n{redact(saved).rstrip()}" if saved.strip() else ""
     return StrataError(
         f"Run {run.id} cannot be undone, because {edit.path} has changed where the run edited it. "

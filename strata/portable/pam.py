@@ -85,7 +85,7 @@ def _require_consistent(artifact: Artifact) -> None:
         parents[common.id] = common.parent_ids
     if not _is_addressed(artifact.components, artifact.root_hash):
         raise ValueError("its root hash does not match, so the file was altered")
-    if any(parent not in parents for each in parents.values() for parent in each):
+    if any(parent not in parents for sources in parents.values() for parent in sources):
         raise ValueError("an entry names a source that is not in it")
     try:
         TopologicalSorter(parents).prepare()

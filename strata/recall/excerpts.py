@@ -1,57 +1,49 @@
-"""An entry as the context gives it: with all that it needs to be understood, and nothing that may not be given."""
+"""An entry as the context gives it: with all that it needs to be understood, and nothing that the view hides."""
 
 import re
 
 from strata.markdown.comments import comments
+from strata.markdown.extent import source_of, with_its_code
 from strata.markdown.lines import blanked
-from strata.markdown.placing import source_of, with_its_code
 from strata.markdown.secrets import readable, redact
 from strata.markdown.tags import without_bookkeeping
-from strata.memory.facts import is_current
-from strata.memory.projects import project_of
-from strata.memory.withdrawals import withdrawal_of
-from strata.model.note import Entry, Kind
-from strata.vault.layout import Role
-from strata.vault.snapshot import Project, Snapshot
+from strata.memory.visibility import View
+from strata.model.note import Entry, Kind, Note
 
 
-def owner_of(vault: Snapshot, entry: Entry) -> Project | None:
-    """All of L1 is every project's."""
-    return None if vault.layout.role(entry.path) is Role.MEMORY else project_of(vault, entry)
-
-
-def _may_be_given(vault: Snapshot, entry: Entry, project: Project | None) -> bool:
-    owner = owner_of(vault, entry)
-    withdrawn = withdrawal_of(vault, entry.text, owner.name if owner else "", live=True)
-    return owner in (None, project) and not entry.private and is_current(vault, entry) and not withdrawn
-
-
-def rendered(vault: Snapshot, entry: Entry, project: Project | None) -> str:
-    """The entry with its children and its code, less what may not be given."""
-    note = vault.note(entry.path)
-    hidden = [member for member in note.family(entry) if not _may_be_given(vault, member, project)]
-    if entry in hidden:
+def rendered(view: View, entry: Entry) -> str:
+    """The entry with its children and its code, as a list item. Nothing if it is hidden."""
+    if not view.shows(entry):
         return ""
-    stale = " (marked stale)" * (entry.fields.get("status") == "stale")
-    source = note.shown[entry.start : entry.end]
-    if entry.kind is not Kind.ITEM or entry.quoted:
-        members = (each for each in note.family(entry)[1:] if not any(outer in hidden for outer in each.lineage()))
-        code = readable(note.shown[entry.end : with_its_code(note, entry).end]).strip().splitlines()
-        lines = [*(f"- {member.text}" for member in members), *code]
-        return "\n  ".join([f"- {entry.text}{stale}", *lines])
-    source = blanked(source, [(member.start - entry.start, member.end - entry.start) for member in hidden])
-    lines = readable(
-        blanked(source, comments(re.sub(rb"`[^`]*`", lambda code: b" " * len(code[0]), source)))
-    ).splitlines()
-    kept = [line[: len(line) - len(line.lstrip())] + without_bookkeeping(line) for line in lines if line.strip()]
-    return "\n".join([kept[0].lstrip() + stale, *kept[1:]])
+    note = view.vault.note(entry.path)
+    hidden = [child for child in note.family(entry)[1:] if not view.shows(child)]
+    is_an_item = entry.kind is Kind.ITEM and not entry.quoted
+    first, *rest = _as_written(note, entry, hidden) if is_an_item else _as_an_item(note, entry, hidden)
+    if entry.fields.get("status") == "stale":
+        first += " (marked stale)"
+    return "\n".join([first.lstrip(), *rest])
 
 
-def lead_in_of(vault: Snapshot, entry: Entry, introduction: Entry | None, project: Project | None) -> str | None:
-    """What must stand above the entry. None if that may not be given, since alone the entry could mislead."""
+def lead_in_of(view: View, entry: Entry, introduction: Entry | None) -> str | None:
+    """What must stand above the entry. None if that is hidden, since alone the entry could mislead."""
     if introduction:
-        return rendered(vault, introduction, project) or None
+        return rendered(view, introduction) or None
     if entry.kind is not Kind.ROW:
         return ""
-    head = source_of(vault.note(entry.path), entry).decode().partition("\n")[0]
+    head = source_of(view.vault.note(entry.path), entry).decode().partition("\n")[0]
     return "- " + " | ".join(cell.strip() for cell in redact(head).strip(">| \t\r").split("|"))
+
+
+def _as_written(note: Note, entry: Entry, hidden: list[Entry]) -> list[str]:
+    """Its own lines, less comments and bookkeeping."""
+    spans = [(child.start - entry.start, child.end - entry.start) for child in hidden]
+    source = blanked(note.shown[entry.start : entry.end], spans)
+    without_code = re.sub(rb"`[^`]*`", lambda code: b" " * len(code[0]), source)
+    lines = filter(str.strip, readable(blanked(source, comments(without_code))).splitlines())
+    return [line.removesuffix(line.lstrip()) + without_bookkeeping(line) for line in lines]
+
+
+def _as_an_item(note: Note, entry: Entry, hidden: list[Entry]) -> list[str]:
+    children = (child for child in note.family(entry)[1:] if not any(outer in hidden for outer in child.lineage()))
+    code = readable(note.shown[entry.end : with_its_code(note, entry).end]).strip().splitlines()
+    return [f"- {entry.text}", *(f"  - {child.text}" for child in children), *(f"  {line}" for line in code)]

@@ -7,16 +7,16 @@ from datetime import date
 from typing import TypeVar
 from zlib import crc32
 
-from strata.language.cues import Topic, topic_of
+from strata.language.topics import Topic, topic_of
 from strata.markdown.dates import MONTHS, parse_date
-from strata.markdown.placing import with_its_code
+from strata.markdown.extent import with_its_code
 from strata.markdown.quoting import plain
 from strata.markdown.secrets import readable
-from strata.memory.archive import ARCHIVE, records_in
 from strata.memory.facts import field_date
-from strata.memory.projects import project_of
+from strata.memory.projects import owner_of
 from strata.model.note import Entry, Note
 from strata.recall.terms import indexable
+from strata.records.archive import archived_in
 from strata.vault import cache
 from strata.vault.layout import STRATUM_NAMES, Role
 from strata.vault.locate import cache_folder
@@ -29,7 +29,8 @@ _SCHEMA = """
     CREATE TABLE IF NOT EXISTS notes (path TEXT PRIMARY KEY, stamp TEXT);
     CREATE TABLE IF NOT EXISTS entries (
         number INTEGER PRIMARY KEY, path TEXT, line INT, id TEXT, block_id TEXT, text TEXT, stratum TEXT, day TEXT,
-        project TEXT, tags TEXT, status TEXT, has_subject INT, is_decision INT, is_procedure INT, vector BLOB
+        project TEXT, tags TEXT, status TEXT, has_subject INT, is_private INT, is_decision INT, is_procedure INT,
+        vector BLOB
     );
     CREATE INDEX IF NOT EXISTS entries_by_path ON entries (path);
     CREATE INDEX IF NOT EXISTS entries_by_id ON entries (id);
@@ -78,50 +79,53 @@ def _stamps(vault: Snapshot) -> dict[str, str]:
         role = layout.role(path)
         if role is not Role.TARGET_ONLY and path.lower().endswith(".md"):
             belongs = vault.project_at(path) if role is Role.OTHER else projects
-            stamps[path] = stamp and f"{stamp} {role} {layout.day_of(path) if role is Role.JOURNAL else ''} {belongs}"
+            day = layout.day_of(path) if role is Role.JOURNAL else None
+            stamps[path] = f"{stamp} {role} {day} {belongs}" if stamp else ""
     return stamps
 
 
 def _add(vault: Snapshot, database: sqlite3.Connection, note: Note) -> None:
     role = vault.layout.role(note.path)
-    is_memory = role in STRATUM_NAMES
-    name = note.path.rpartition("/")[2][:-3]
     for entry, day, project in _entries(vault, note, role):
-        # By these, an entry is found for what it stands under, and for when it was written.
-        context = [name, *(heading.text for heading in entry.headings), entry.parent.title if entry.parent else ""]
-        context += [entry.fields.get("subject", ""), f"{day.day} {MONTHS[day.month - 1]}" * (role is Role.JOURNAL)]
-        context.append(_code_of(note, entry) if role is not Role.ARCHIVE else "")
         status = next((outer.fields["status"] for outer in entry.lineage() if "status" in outer.fields), "active")
         row = (
-            *(
-                note.path,
-                entry.line,
-                entry.id,
-                entry.block_id,
-                entry.text,
-                STRATUM_NAMES.get(role, "note"),
-                str(day),
-                project,
-            ),
+            note.path,
+            entry.line,
+            entry.id,
+            entry.block_id,
+            entry.text,
+            STRATUM_NAMES.get(role, "note"),
+            str(day),
+            project,
             f" {' '.join(entry.tags)} ",
             "archived" if role is Role.ARCHIVE and status == "active" else status,
             "subject" in entry.fields,
-            topic_of(entry) is Topic.DECISION if is_memory else entry.has_tag("decision"),
+            entry.private,
+            topic_of(entry) is Topic.DECISION if role in STRATUM_NAMES else entry.has_tag("decision"),
             role is Role.PROCEDURE or entry.has_tag("procedure"),
         )
         number = database.execute(f"INSERT INTO entries VALUES (NULL, {'?, ' * len(row)} NULL)", row).lastrowid
-        words = number, indexable(_with_link_targets(entry.text)), indexable(" ".join(context))
+        words = number, indexable(_with_link_targets(entry.text)), indexable(_surroundings(note, entry, role, day))
         database.execute("INSERT INTO words (rowid, text, context) VALUES (?, ?, ?)", words)
+
+
+def _surroundings(note: Note, entry: Entry, role: Role, day: date) -> str:
+    """By these, an entry is found for what it stands under, and for when it was written."""
+    parts = [note.path.rpartition("/")[2][:-3], *(heading.text for heading in entry.headings)]
+    parts += [entry.parent.title if entry.parent else "", entry.fields.get("subject", "")]
+    if role is Role.JOURNAL:
+        parts.append(f"{day.day} {MONTHS[day.month - 1]}")
+    if role is not Role.ARCHIVE:
+        parts.append(_code_of(note, entry))
+    return " ".join(parts)
 
 
 def _entries(vault: Snapshot, note: Note, role: Role) -> Iterator[tuple[Entry, date, str]]:
     """Each with its date and its project. Of Strata's own notes, only the archive is memory."""
     if note.outline.generated:
-        for record in records_in(note) if note.value("strata") == ARCHIVE else ():
-            owner = vault.project_at(record.label.home.path)
-            yield from (
-                (entry, record.label.day, owner.name if owner else "") for entry in record.entries if entry.text
-            )
+        for record in archived_in(vault, note.path) if role is Role.ARCHIVE else []:
+            home = vault.project_at(record.label.home.path)
+            yield from ((entry, record.label.day, home.name if home else "") for entry in record.entries if entry.text)
         return
     journal_day = vault.layout.day_of(note.path) if role is Role.JOURNAL else None
     note_day = vault.modified(note.path)
@@ -130,16 +134,7 @@ def _entries(vault: Snapshot, note: Note, role: Role) -> Iterator[tuple[Entry, d
     for entry in note.entries:
         if entry.text:
             tagged = max((tag.day for tag in entry.last_used if tag.day), default=None)
-            project = (
-                project_of(vault, entry)
-                if role in STRATUM_NAMES and role is not Role.MEMORY
-                else vault.project_at(note.path)
-            )
-            yield (
-                entry,
-                journal_day or field_date(entry, "recorded") or tagged or note_day,
-                project.name if project else "",
-            )
+            yield entry, journal_day or field_date(entry, "recorded") or tagged or note_day, owner_of(vault, entry)
 
 
 def _code_of(note: Note, entry: Entry) -> str:

@@ -12,7 +12,8 @@ from tokenizers import Padding, Tokenizer, Truncation
 
 from strata.markdown.quoting import plain
 from strata.model.errors import StrataError
-from strata.recall.search import Filter, Scores
+from strata.recall.filters import Condition
+from strata.recall.search import Scores
 from strata.vault.outlines import Progress
 
 _BATCH = 32
@@ -36,19 +37,19 @@ class Embedder:
     def embed(self, texts: list[str]) -> NDArray[numpy.float32]:
         """Unit vectors: the mean of each text's tokens."""
         encoded = self._tokenizer.encode_batch(texts, padding=Padding(), truncation=Truncation(_MOST_TOKENS))
-        ids = numpy.array([each.ids for each in encoded], numpy.int64)
-        mask = numpy.array([each.attention_mask for each in encoded], numpy.int64)
+        ids = numpy.array([encoding.ids for encoding in encoded], numpy.int64)
+        mask = numpy.array([encoding.attention_mask for encoding in encoded], numpy.int64)
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": numpy.zeros_like(ids)}
-        states = self._model.run(None, {each.name: inputs[each.name] for each in self._model.get_inputs()})[0]
+        states = self._model.run(None, {wanted.name: inputs[wanted.name] for wanted in self._model.get_inputs()})[0]
         sums = (states * mask[..., None]).sum(axis=1)
         vectors: NDArray[numpy.float32] = (sums / numpy.linalg.norm(sums, axis=1, keepdims=True)).astype(numpy.float32)
         return vectors
 
-    def scores(self, database: sqlite3.Connection, query: str, wanted: Filter, progress: Progress) -> Scores:
+    def scores(self, database: sqlite3.Connection, query: str, condition: Condition, progress: Progress) -> Scores:
         """The nearest entries, from 0 for the least near of them to 1 for the nearest."""
         self._embed_what_is_new(database, progress)
-        condition, values = wanted.as_sql()
-        rows = database.execute(f"SELECT number, substr(vector, 5) FROM entries WHERE {condition}", values).fetchall()
+        sql = f"SELECT number, substr(vector, 5) FROM entries WHERE {condition.sql}"
+        rows = database.execute(sql, condition.values).fetchall()
         if not rows:
             return {}
         vectors = numpy.frombuffer(b"".join(vector for _, vector in rows), numpy.float16).reshape(len(rows), -1)

@@ -7,11 +7,11 @@ _MOST_TERMS = 64
 
 def indexable(text: str) -> str:
     """SQLite finds no word inside Chinese or Japanese, so those are spelled out as characters and pairs."""
-    if text.isascii():
-        return text
-    return CJK_RUN.sub(
-        lambda run: f" {' '.join([*run[0], *pairs(run[0])] if len(run[0]) > 1 else run[0])} ", normal(text)
-    )
+    return text if text.isascii() else CJK_RUN.sub(lambda run: _spelled_out(run[0]), normal(text))
+
+
+def _spelled_out(run: str) -> str:
+    return f" {' '.join([*run, *pairs(run)])} " if len(run) > 1 else f" {run} "
 
 
 def terms_of(query: str) -> list[str]:

@@ -1,1 +1,1 @@
-"""Results as Markdown and JSON."""
+"""Strata's own notes: the report, the index and the review note."""

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 
-from strata.memory.ledgers import VERDICTS
 from strata.memory.uses import uses
-from strata.model.history import Run
+from strata.records.ledgers import VERDICTS
+from strata.records.runs import Run
 from strata.vault.layout import STRATA
 from strata.vault.snapshot import Snapshot
 
@@ -22,7 +22,7 @@ def charts(vault: Snapshot, runs: Sequence[Run]) -> Iterator[str]:
         return
     days = [min(counts) + timedelta(number) for number in range((vault.today - min(counts)).days + 1)]
     # A day without a run is drawn as the day before it.
-    known = [counts[max(day for day in counts if day <= each)] for each in days]
+    known = [counts[max(run_day for run_day in counts if run_day <= day)] for day in days]
     used = Counter(day for entry in vault.entries(*STRATA) for day in uses(vault).days(entry))
     promoted = Counter(str(event.day) for event in VERDICTS.events(vault) if event.what == "accepted")
     legend = " · ".join(f"{square} {name} ({known[-1].get(name, 0):,})" for name, (square, _) in _STRATA.items())
@@ -44,10 +44,10 @@ def _chart(title: str, days: list[date], series: dict[str, list[int]]) -> str:
     size = {"width": 760, "height": 280 if is_large else 110, "yAxis": {"showLabel": is_large, "showTick": is_large}}
     config = {"xyChart": size, "themeVariables": {"xyChart": {"plotColorPalette": ", ".join(series)}}}
     # Mermaid takes equal labels for one column, so a day of the month that comes twice is padded.
-    labels = [
-        f"{day.day}{' ' * any(other.day == day.day for other in days[:number])}" for number, day in enumerate(days)
-    ]
-    period = f'"{days[0].day} {days[0]:%b} to {days[-1].day} {days[-1]:%b}" ' * is_large
+    labels: list[str] = []
+    for day in days:
+        labels.append(f"{day.day} " if str(day.day) in labels else str(day.day))
+    period = f'"{days[0].day} {days[0]:%b} to {days[-1].day} {days[-1]:%b}" ' if is_large else ""
     lines = [
         f"%%{{init: {json.dumps(config)}}}%%",
         "xychart-beta",

@@ -2,24 +2,25 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import date
 
-from strata.markdown.generated import generated_note, is_as_written, seal
+from strata.links.graph import unreachable
 from strata.markdown.quoting import excerpt, inert, wikilink
-from strata.memory.ageing import Fate, ages
-from strata.memory.lookup import name_of
 from strata.model.finding import Code, Finding, Severity
-from strata.model.history import Run
 from strata.model.results import Inspection
 from strata.model.wording import counted
+from strata.records.generated_notes import generated_note, is_as_written, seal
+from strata.records.history import history_of
+from strata.records.review_note import review_path
+from strata.records.runs import Run
 from strata.report import findings
+from strata.report.expiring import DAYS_AHEAD, expiring
+from strata.report.markup import callout, capped, health_line, place
 from strata.report.names import FINDINGS, tally
-from strata.report.pieces import callout, capped, health_line, place
-from strata.vault.graph import unreachable
 from strata.vault.snapshot import Snapshot
 
 _EARLIER = "## Earlier today"
-_DAYS_AHEAD = 7
+_MOST_KINDS = 4
 
 
 class DailyReport:
@@ -30,8 +31,8 @@ class DailyReport:
         self._runs = runs
         self._actions = [action for run in runs for action in run.actions]
         self._attention = [finding for finding in inspection.findings if finding.needs_attention]
-        self._before = set(vault.history.state.findings)
-        self._first_run = not vault.history.state.run
+        self._before = set(history_of(vault).state.findings)
+        self._first_run = not history_of(vault).state.run
         self._resolved = sorted(self._before - {finding.key for finding in inspection.findings})
 
     def text(self, path: str) -> str | None:
@@ -67,49 +68,48 @@ class DailyReport:
         return not self._first_run and finding.key not in self._before
 
     def _account(self) -> Iterator[str]:
-        yield self._verdict()
+        yield self._headline()
         for code, group in findings.by_code(self._attention).items():
             yield f"## {findings.title(code, len(group))}"
             yield "\n".join(findings.items(self._vault, group, self._is_new))
         for title, lines in (
             ("What Strata changed", self._changes()),
-            (f"Expiring within {_DAYS_AHEAD} days", self._expiring()),
+            (f"Expiring within {DAYS_AHEAD} days", capped(expiring(self._vault), 10)),
             ("Resolved since the last run", self._resolutions()),
             ("Worth keeping?", self._suggestions()),
         ):
-            yield from [f"## {title}", "\n".join(lines)] if lines else []
+            if lines:
+                yield f"## {title}"
+                yield "\n".join(lines)
         yield from self._information()
         yield health_line(self._inspection.health)
 
-    def _verdict(self) -> str:
-        undo = [f"`strata undo {run.id}`" for run in reversed(self._runs) if run.edits]
-        lines = [
-            f"- **Changed:** {tally(self._actions) or 'nothing'}."
-            + f" To take it back: {', then '.join(undo)}." * bool(undo)
-        ]
-        reported = {run.id for run in self._runs}
-        today = (run for run in self._vault.history.runs if run.day == self._vault.today and run.id not in reported)
-        if earlier := tally(action for run in today if run.counts for action in run.actions):
-            lines.append(f"- **Earlier today:** {earlier}.")
-        if self._inspection.suggestions:
-            review = wikilink(
-                self._vault.own_path(self._vault.layout.paths.review),
-                label=counted(len(self._inspection.suggestions), "suggestion"),
-            )
-            lines.append(f"- **To review:** {review}.")
+    def _headline(self) -> str:
+        lines = list(self._in_brief())
         if not self._attention:
             return callout("success", "All is well", lines)
-        groups = findings.by_code(self._attention)
-        titles = [findings.title(code, len(group)) for code, group in groups.items()]
-        links = [f"[[#{title}|{title}]]" for title in titles[:4]] + [f"{len(titles) - 4} more kinds"] * (
-            len(titles) > 4
-        )
-        new = sum(map(self._is_new, self._attention))
-        headline = f"{counted(len(self._attention), 'thing')} to look at" + (
-            "" if self._first_run else f", {new or 'none'} new"
-        )
+        titles = [findings.title(code, len(group)) for code, group in findings.by_code(self._attention).items()]
+        links = [f"[[#{title}|{title}]]" for title in titles[:_MOST_KINDS]]
+        if len(titles) > _MOST_KINDS:
+            links.append(f"{len(titles) - _MOST_KINDS} more kinds")
+        headline = f"{counted(len(self._attention), 'thing')} to look at"
+        if not self._first_run:
+            headline += f", {sum(map(self._is_new, self._attention)) or 'none'} new"
         kind = "danger" if self._attention[0].severity is Severity.ERROR else "warning"
         return callout(kind, headline, [f"- **To do, most urgent first:** {' · '.join(links)}", *lines])
+
+    def _in_brief(self) -> Iterator[str]:
+        vault = self._vault
+        changed = f"- **Changed:** {tally(self._actions) or 'nothing'}."
+        if undo := [f"`strata undo {run.id}`" for run in reversed(self._runs) if run.edits]:
+            changed += f" To take it back: {', then '.join(undo)}."
+        yield changed
+        reported = {run.id for run in self._runs}
+        today = (run for run in history_of(vault).runs if run.day == vault.today and run.id not in reported)
+        if earlier := tally(action for run in today if run.counts for action in run.actions):
+            yield f"- **Earlier today:** {earlier}."
+        if suggestions := self._inspection.suggestions:
+            yield f"- **To review:** {wikilink(review_path(vault), label=counted(len(suggestions), 'suggestion'))}."
 
     def _changes(self) -> list[str]:
         by_place: dict[tuple[str, str], list[str]] = {}
@@ -119,18 +119,14 @@ class DailyReport:
         for (kind, path), texts in by_place.items():
             if kind not in ("summarised", "pruned"):
                 # What left a note is named in full, since that is what its owner may miss.
-                most = 30 if kind == "archived" else 5
-                quoted = "; ".join(map(inert, texts[:most])) + f"; and {len(texts) - most} more" * (len(texts) > most)
-                lines.append(
-                    f"**{kind.capitalize()}** {'from' if kind == 'archived' else 'in'} {place(self._vault, path)}: "
-                    f"{quoted}"
-                )
+                preposition, most = ("from", 30) if kind == "archived" else ("in", 5)
+                quoted = "; ".join(map(inert, texts[:most]))
+                if len(texts) > most:
+                    quoted += f"; and {len(texts) - most} more"
+                lines.append(f"**{kind.capitalize()}** {preposition} {place(self._vault, path)}: {quoted}")
         if days := [wikilink(path) for kind, path in by_place if kind == "summarised"]:
             lines.append(f"**Summarised** {', '.join(days)}")
         return capped(lines, 20, " (`strata log` lists them)")
-
-    def _expiring(self) -> list[str]:
-        return capped(expiring(self._vault), 10)
 
     def _resolutions(self) -> list[str]:
         # A missing day that only slid out of the week was not resolved, nor was an entry that aged on.
@@ -144,29 +140,25 @@ class DailyReport:
         lines = [f"{FINDINGS[code]}: {count:,}" for code, count in counts.items() if count > 3]
         for code, path, subject in resolved:
             if counts[code] <= 3:
-                about = f" ({inert(subject)})" * (bool(subject) and code is not Code.ANCHOR_LOST)
+                about = f" ({inert(subject)})" if subject and code is not Code.ANCHOR_LOST else ""
                 lines.append(f"{FINDINGS[code]}: {place(self._vault, path)}{about}")
         return capped(lines, 10)
 
     def _is_written(self, day: str) -> bool:
         vault = self._vault
-        return any(
-            not vault.outlines[path].blank
-            for each, paths in vault.journals.items()
-            if str(each) == day
-            for path in paths
-        )
+        return any(not vault.outlines[path].blank for path in vault.journals.get(date.fromisoformat(day), ()))
 
     def _suggestions(self) -> list[str]:
-        best = self._inspection.suggestions
-        return capped([f"{inert(excerpt(each.text, 140))} → {each.to_stratum}" for each in best], 3)
+        suggestions = self._inspection.suggestions
+        return capped(
+            [f"{inert(excerpt(suggestion.text, 140))} → {suggestion.to_stratum}" for suggestion in suggestions], 3
+        )
 
     def _information(self) -> Iterator[str]:
         """In full when something in it is new; on other days, counts."""
         quiet = []
-        for code, group in findings.by_code(
-            each for each in self._inspection.findings if not each.needs_attention
-        ).items():
+        information = (finding for finding in self._inspection.findings if not finding.needs_attention)
+        for code, group in findings.by_code(information).items():
             if self._first_run or any(map(self._is_new, group)):
                 yield callout(
                     "info",
@@ -181,15 +173,3 @@ class DailyReport:
         if stranded := unreachable(self._vault):
             links = capped([place(self._vault, path) for path in stranded[:8]], 8, total=len(stranded))
             yield callout("info", f"Not reachable from MEMORY.md or the index ({len(stranded):,})", links, folded=True)
-
-
-def expiring(vault: Snapshot) -> list[str]:
-    """The entries that go next, soonest first, each with the command that keeps it."""
-    last_day = vault.settings.auto_archive_days + 1
-    staying = (each for aged in ages(vault).values() for each in aged if each.fate in (Fate.FRESH, Fate.RARELY_USED))
-    soon = sorted((each for each in staying if last_day - each.idle <= _DAYS_AHEAD), key=lambda each: -each.idle)
-    return [
-        f"{vault.today + timedelta(last_day - each.idle)}: {inert(name_of(each.entry))}, in "
-        f"{place(vault, each.entry.path, each.entry.line)}. To keep it: `strata touch {each.entry.id}`"
-        for each in soon
-    ]

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 
 from strata.model.finding import Code, Finding
 from strata.model.wording import counted, listed
+from strata.report.markup import capped, place, sentence
 from strata.report.names import FINDINGS
-from strata.report.pieces import capped, place, sentence
 from strata.vault.snapshot import Snapshot
 
 _MOST = 8
@@ -23,7 +23,7 @@ def by_code(findings: Iterable[Finding]) -> dict[Code, list[Finding]]:
 
 
 def title(code: Code, count: int) -> str:
-    return FINDINGS[code] + f" ({count:,})" * (count > 1)
+    return f"{FINDINGS[code]} ({count:,})" if count > 1 else FINDINGS[code]
 
 
 def items(vault: Snapshot, findings: list[Finding], is_new: IsNew) -> list[str]:
@@ -42,11 +42,8 @@ def items(vault: Snapshot, findings: list[Finding], is_new: IsNew) -> list[str]:
 
 
 def _item(vault: Snapshot, finding: Finding, is_new: IsNew) -> str:
-    where = (
-        f"{place(vault, finding.path, finding.line)}: "
-        if finding.path and finding.code is not Code.JOURNAL_MISSING
-        else ""
-    )
+    has_a_place = finding.path and finding.code is not Code.JOURNAL_MISSING
+    where = f"{place(vault, finding.path, finding.line)}: " if has_a_place else ""
     return f"{_flag(is_new(finding))}{where}{sentence(finding.message)}"
 
 
@@ -62,7 +59,7 @@ def _most_wanted(vault: Snapshot, findings: list[Finding], is_new: IsNew) -> lis
         message = first.message
         if len(group) > 1 and (folder := _missing_folder(vault, first)):
             message = f"The folder “{folder}” is not in the vault. Bring it back, or remove the links."
-        others = f" and {counted(len(group) - 1, 'more link')}" * (len(group) > 1)
+        others = f" and {counted(len(group) - 1, 'more link')}" if len(group) > 1 else ""
         lines.append(f"{_flag(is_new(first))}{place(vault, first.path, first.line)}{others}: {sentence(message)}")
     return capped(lines, _MOST, ", less wanted (`strata links --broken` lists them)", len(wanted))
 
@@ -80,4 +77,4 @@ def _missing_folder(vault: Snapshot, finding: Finding) -> str:
 
 
 def _flag(new: bool) -> str:
-    return "**New:** " * new
+    return "**New:** " if new else ""

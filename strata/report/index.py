@@ -3,19 +3,20 @@
 import posixpath
 from collections.abc import Iterator
 
-from strata.markdown.generated import generated_note
 from strata.markdown.quoting import inert, wikilink
 from strata.memory.budget import budget_of
 from strata.memory.freshness import last_updated, resting_status
-from strata.memory.lookup import name_of
-from strata.memory.review_note import review_path
+from strata.memory.lifetimes import lifetimes
 from strata.memory.uses import uses
-from strata.model.history import Run
+from strata.memory.visibility import GENERATED_NOTE, View, name_of
 from strata.model.results import Inspection
 from strata.model.wording import counted
+from strata.records.generated_notes import generated_note
+from strata.records.review_note import review_path
+from strata.records.runs import Run
 from strata.report.charts import DAYS, charts
-from strata.report.daily import expiring
-from strata.report.pieces import callout, capped, health_line, place
+from strata.report.expiring import expiring
+from strata.report.markup import callout, capped, health_line, place
 from strata.vault.layout import STRATA, Role
 from strata.vault.snapshot import Project, Snapshot
 
@@ -39,7 +40,8 @@ def _now(vault: Snapshot, inspection: Inspection) -> str:
     attention = sum(finding.needs_attention for finding in inspection.findings)
     report = vault.own_path(f"{vault.layout.paths.reports}/{vault.today}.md")
     lines = [health_line(inspection.health), ""]
-    lines += [f"- {wikilink(report, label=f'The report of {vault.today}')}"] * vault.exists(report)
+    if vault.exists(report):
+        lines.append(f"- {wikilink(report, label=f'The report of {vault.today}')}")
     for note in vault.notes(Role.MEMORY):
         budget = budget_of(vault, note)
         filled = min(10, round(10 * budget.share))
@@ -58,72 +60,59 @@ def _now(vault: Snapshot, inspection: Inspection) -> str:
 
 
 def _projects(vault: Snapshot) -> list[str]:
+    settings = vault.settings
     ranked = sorted(vault.projects, key=lambda project: bool(resting_status(vault, project)))
     rows = [
-        f"| {inert(project.name)} | {_layer(vault, project, Role.STATUS)} | {_layer(vault, project, Role.CORE)} |"
+        f"| {inert(project.name)} | {_freshness(vault, project, project.status, settings.status_fresh_days)} | "
+        f"{_freshness(vault, project, project.core, settings.core_fresh_days)} |"
         for project in ranked[:_MOST]
     ]
-    more = ["", f"And {len(ranked) - _MOST} more."] * (len(ranked) > _MOST)
-    return ["| Project | Status (L3) | Core (L2) |", "| --- | --- | --- |", *rows, *more] if rows else []
+    if len(ranked) > _MOST:
+        rows += ["", f"And {len(ranked) - _MOST} more."]
+    return ["| Project | Status (L3) | Core (L2) |", "| --- | --- | --- |", *rows] if rows else []
 
 
-def _layer(vault: Snapshot, project: Project, role: Role) -> str:
-    settings = vault.settings
-    path, fresh_days = (
-        (project.status, settings.status_fresh_days)
-        if role is Role.STATUS
-        else (project.core, settings.core_fresh_days)
-    )
+def _freshness(vault: Snapshot, project: Project, path: str | None, fresh_days: int) -> str:
     if not path:
         return "⚠️ missing"
-    age, resting = (vault.today - last_updated(vault, path).day).days, resting_status(vault, project)
-    sign = f"💤 {inert(resting)}," if resting else "⚠️" if age > fresh_days else "✅"
-    return f"{sign} {wikilink(path, label=counted(age, 'day') + ' ago' if age else 'today', in_table=True)}"
+    age = (vault.today - last_updated(vault, path).day).days
+    link = wikilink(path, label=f"{counted(age, 'day')} ago" if age else "today", in_table=True)
+    if resting := resting_status(vault, project):
+        return f"💤 {inert(resting)}, {link}"
+    return f"⚠️ {link}" if age > fresh_days else f"✅ {link}"
 
 
 def _most_used(vault: Snapshot) -> list[str]:
     recent = uses(vault)
-    entries = [(len(recent.days(entry)), entry) for entry in vault.entries(*STRATA) if not entry.private]
+    entries = [(len(recent.days(entry)), entry) for entry in View(vault, GENERATED_NOTE).entries(*STRATA)]
     lines = [
         (days, f"{inert(name_of(entry))}, in {place(vault, entry.path, entry.line)}")
         for days, entry in entries
         if days > 1
     ]
     for note in vault.notes(Role.PROCEDURE):
-        if days := recent.days_linked(note.path).union(
-            *(vault.history.uses.get(entry.id, ()) for entry in note.entries)
-        ):
+        if days := recent.days_linked(note.path).union(*map(lifetimes(vault).recorded_uses, note.entries)):
             lines.append((len(days), f"The procedure {wikilink(note.path)}"))
     return [f"- {text}: {counted(days, 'day')}" for days, text in sorted(lines, key=lambda line: -line[0])[:6]]
 
 
 def _notes(vault: Snapshot) -> Iterator[str]:
     paths = vault.layout.paths
-    journals = [
-        path for day, paths_of_day in reversed(vault.journals.items()) if day <= vault.today for path in paths_of_day
-    ]
-    views = [
-        path
-        for path in vault.disk.listing.attachments
-        if path.endswith(".base") and posixpath.dirname(path) == posixpath.dirname(paths.index)
-    ]
-    for title, notes, most in (
-        ("Recent journals", journals[:7], 7),
-        ("Topics", _latest_first(vault, Role.TOPIC), _MOST),
-        ("Procedures", _latest_first(vault, Role.PROCEDURE), _MOST),
-        (
-            "Also",
-            [
-                *filter(vault.exists, (paths.inbox, paths.context_snapshot, paths.feedback, vault.own_path(paths.log))),
-                *sorted(views),
-            ],
-            _MOST,
-        ),
-    ):
-        if notes:
-            yield f"- **{title}:** {' · '.join(map(wikilink, notes[:most]))}" + f" · and {len(notes) - most:,} more" * (
-                len(notes) > most
-            )
+    journals = [path for day, of_day in reversed(vault.journals.items()) if day <= vault.today for path in of_day]
+    others = filter(vault.exists, (paths.inbox, paths.context_snapshot, paths.feedback, vault.own_path(paths.log)))
+    bases = (path for path in sorted(vault.disk.listing.attachments) if path.endswith(".base"))
+    groups = {
+        "Recent journals": journals[:7],
+        "Topics": _latest_first(vault, Role.TOPIC),
+        "Procedures": _latest_first(vault, Role.PROCEDURE),
+        "Also": [*others, *(path for path in bases if posixpath.dirname(path) == posixpath.dirname(paths.index))],
+    }
+    for title, notes in groups.items():
+        links = list(map(wikilink, notes[:_MOST]))
+        if len(notes) > _MOST:
+            links.append(f"and {len(notes) - _MOST:,} more")
+        if links:
+            yield f"- **{title}:** {' · '.join(links)}"
 
 
 def _latest_first(vault: Snapshot, role: Role) -> list[str]:

@@ -34,7 +34,7 @@ FINDINGS = {
     Code.LINK_MISSING_NOTE: "Links to missing notes",
     Code.LINK_MISSING_HEADING: "Links to missing headings",
     Code.LINK_MISSING_BLOCK: "Links to missing blocks",
-    Code.EDIT_DEFERRED: "Edits put off",
+    Code.EDIT_DEFERRED: "Deferred edits",
     Code.ENTRY_DUPLICATE: "Duplicate entries",
     Code.ENTRY_RARELY_USED: "Rarely used entries",
     Code.HOW_MISSING: "Work without a How",

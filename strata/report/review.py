@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from strata.markdown.generated import generated_note
 from strata.markdown.quoting import inert
-from strata.memory.review_note import pending_marks, task_line
 from strata.model.suggestion import Suggestion
-from strata.report.pieces import callout, place
+from strata.records.generated_notes import generated_note
+from strata.records.review_note import pending_ticks, task_line
+from strata.report.markup import callout, place
 from strata.vault.snapshot import Snapshot
 
 _HOW = (
@@ -20,13 +20,13 @@ _NONE = (
 
 
 def review_note(vault: Snapshot, suggestions: Sequence[Suggestion]) -> str:
-    """A mark that could not be acted on yet is kept."""
-    marks = {mark.id: "x" if mark.accepts else "-" for mark in pending_marks(vault)}
+    """A tick that could not be acted on yet is kept."""
+    ticks = {tick.id: "x" if tick.accepts else "-" for tick in pending_ticks(vault)}
     lines = []
     for suggestion in suggestions:
-        evidence = ", ".join(place(vault, each.path, each.line) for each in suggestion.evidence[:6])
+        evidence = ", ".join(place(vault, source.path, source.line) for source in suggestion.evidence[:6])
         lines += [
-            task_line(vault, suggestion, marks.get(suggestion.id, " ")),
+            task_line(vault, suggestion, ticks.get(suggestion.id, " ")),
             f"    - {inert(suggestion.reason)} {evidence}",
         ]
     parts = [callout("help", "How to review", [_HOW]), "\n".join(lines)] if lines else [_NONE]

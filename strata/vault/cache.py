@@ -11,7 +11,7 @@ import msgspec
 from strata.vault.scan import NO_STAMP, Stamp
 
 # Raise this with any change to what is cached, or to how a note is read.
-_VERSION = 1
+_VERSION = 2
 _Result = TypeVar("_Result")
 
 

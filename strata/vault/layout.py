@@ -2,15 +2,16 @@
 
 import posixpath
 import re
+from dataclasses import asdict
 from datetime import date
 from enum import IntEnum, auto
 from pathlib import Path
-from typing import NamedTuple
 
 from strata.markdown.dates import date_in_name
 from strata.model.errors import StrataError
 from strata.model.settings import Settings
 from strata.vault import obsidian
+from strata.vault.layouts import FALLBACK, LAYOUTS, TEMPLATE, LayoutKind, Paths
 from strata.vault.scan import Listing
 
 
@@ -54,67 +55,6 @@ STRATUM_NAMES = {
 }
 
 
-class Paths(NamedTuple):
-    memory: str
-    projects: str
-    journal: str
-    reports: str
-    summaries: str
-    archive: str
-    inbox_snapshots: str
-    inbox: str
-    review: str
-    index: str  # type: ignore[assignment]  # hides tuple.index, which nothing here calls
-    log: str
-    context_snapshot: str
-    topics: str
-    procedures: str
-    feedback: str
-    templates: str = "templates"
-
-
-STRATA_PATHS = Paths(
-    memory="00-brain/MEMORY.md",
-    projects="20-projects",
-    journal="10-journal",
-    reports="10-journal/maintenance",
-    summaries="10-journal/summary",
-    archive="60-learnings/archive",
-    inbox_snapshots="10-journal/inbox",
-    inbox="00-brain/inbox.md",
-    review="00-brain/review.md",
-    index="00-brain/index.md",
-    log="00-brain/log.md",
-    context_snapshot="00-brain/context-snapshot.md",
-    topics="30-knowledge",
-    procedures="30-knowledge/procedures",
-    feedback="60-learnings/feedback.md",
-)
-_WORKSPACE_PATHS = Paths(
-    memory="MEMORY.md",
-    projects="projects",
-    journal="memory",
-    reports="strata/maintenance",
-    summaries="strata/summary",
-    archive="strata/archive",
-    inbox_snapshots="strata/inbox",
-    inbox="strata/inbox.md",
-    review="strata/review.md",
-    index="strata/index.md",
-    log="strata/log.md",
-    context_snapshot="memory/context-snapshot.md",
-    topics="memory/topics",
-    procedures="memory/procedures",
-    feedback="memory/feedback.md",
-)
-_PLAIN_PATHS = _WORKSPACE_PATHS._replace(
-    context_snapshot="strata/context-snapshot.md",
-    topics="strata/topics",
-    procedures="strata/procedures",
-    feedback="strata/feedback.md",
-)
-_DEFAULTS = {"strata": STRATA_PATHS, "workspace": _WORKSPACE_PATHS, "plain": _PLAIN_PATHS}
-
 # Syncthing; Dropbox, Nextcloud, Obsidian Sync and Strata itself; ownCloud; Seafile; rclone.
 _CONFLICT_MARK = re.compile(
     r"\.sync-conflict-\d{8}-\d{6}(?:-\w+)?| \([^()/]*conflicted copy[^()/]*\)|_conflict-\d{8}-\d{6}|"
@@ -135,15 +75,15 @@ class Layout:
     def __init__(self, root: Path, listing: Listing, settings: Settings) -> None:
         self._spellings = {path.lower(): path for path in (*listing.folders, *listing.stamps)}
         self._daily_notes = obsidian.daily_notes(root)
-        self._layers = {name.lower(): Role.CORE for name in settings.core_names}
-        self._layers |= {name.lower(): Role.STATUS for name in settings.status_names}
+        self._project_notes = {name.lower(): Role.CORE for name in settings.core_names}
+        self._project_notes |= {name.lower(): Role.STATUS for name in settings.status_names}
         self._roles: dict[str, Role] = {}
-        self.kind = self._detect() if settings.layout == "auto" else settings.layout
-        paths = _DEFAULTS[self.kind]
-        if self.kind == "plain" and self._daily_notes and self._daily_notes.folder:
-            paths = paths._replace(journal=self._daily_notes.folder)
-        paths = paths._replace(**{key: _inside(root, key, path) for key, path in settings.paths.items() if path})
-        self.paths = Paths(*map(self.spelled, paths))
+        self.kind = LAYOUTS.get(settings.layout) or self._detect()
+        paths = asdict(self.kind.paths)
+        if self.kind.follows_daily_notes and self._daily_notes and self._daily_notes.folder:
+            paths["journal"] = self._daily_notes.folder
+        paths |= {key: _inside(root, key, path) for key, path in settings.paths.items() if path}
+        self.paths = Paths(**{key: self.spelled(path) for key, path in paths.items()})
         self._notes = {
             self.paths.memory.lower(): Role.MEMORY,
             self.paths.inbox.lower(): Role.INBOX,
@@ -179,20 +119,22 @@ class Layout:
             role = self._roles[path] = self._role(path)
         return role
 
+    def is_incidental(self, path: str) -> bool:
+        """A workspace also holds code and its docs, which were never written for Obsidian."""
+        return self.kind.holds_code and self.role(path) is Role.OTHER
+
     def day_of(self, path: str) -> date | None:
         """The day of a journal."""
-        day = self._daily_notes and self._daily_notes.day_of(path)
+        day = self._daily_notes.day_of(path) if self._daily_notes else None
         if day or not path.lower().startswith(self.paths.journal.lower() + "/"):
-            return day or None
+            return day
         # `2026/03/30.md` has its date in its folders.
         return date_in_name(posixpath.basename(path)) or date_in_name(path[len(self.paths.journal) :])
 
-    def _detect(self) -> str:
-        if self.has(STRATA_PATHS.memory):
-            return "strata"
-        if self.has(_WORKSPACE_PATHS.memory):
-            return "workspace"
-        return "strata" if self.has("00-brain") or (self.has("10-journal") and self.has("20-projects")) else "plain"
+    def _detect(self) -> LayoutKind:
+        by_memory = (kind for kind in LAYOUTS.values() if kind.has_memory and self.has(kind.paths.memory))
+        by_signs = (kind for kind in LAYOUTS.values() if any(all(map(self.has, paths)) for paths in kind.signs))
+        return next(by_memory, None) or next(by_signs, FALLBACK)
 
     def _folder_role(self, folder: str) -> Role:
         """That of the nearest folder around it that has one."""
@@ -213,8 +155,9 @@ class Layout:
             return role
         if "conflict" in name and (original := original_of(path)) and self.has(original):
             return Role.BYPRODUCT
-        if name in self._layers and (self.kind != "strata" or folder.startswith(self.paths.projects.lower() + "/")):
-            return self._layers[name]
+        may_be_a_project = self.kind.projects_anywhere or folder.startswith(self.paths.projects.lower() + "/")
+        if name in self._project_notes and may_be_a_project:
+            return self._project_notes[name]
         if not name.endswith(".md"):
             return Role.OTHER
         if (role is Role.JOURNAL or self._daily_notes) and self.day_of(path):
@@ -223,11 +166,12 @@ class Layout:
 
 
 def _inside(root: Path, key: str, typed: str) -> str:
-    if key not in Paths._fields:
-        raise StrataError(f"strata.yaml: there is no setting `paths.{key}`. Choose from {', '.join(Paths._fields)}.")
+    defaults = asdict(TEMPLATE.paths)
+    if key not in defaults:
+        raise StrataError(f"strata.yaml: there is no setting `paths.{key}`. Choose from {', '.join(defaults)}.")
     path = posixpath.normpath(typed.strip().replace("\\", "/"))
     hidden = any(part.startswith((".", "~")) for part in path.split("/"))
     if hidden or "\0" in path or posixpath.isabs(path) or not (root / path).resolve().is_relative_to(root.resolve()):
         raise StrataError(f"strata.yaml: bad value for `paths.{key}`: it must be a visible place inside the vault.")
-    is_note = getattr(STRATA_PATHS, key).endswith(".md")
+    is_note = defaults[key].endswith(".md")
     return f"{path}.md" if is_note and not path.lower().endswith(".md") else path

@@ -60,7 +60,9 @@ class DailyNotes:
         parts = dict(sorted(zip(self._fields, found.groups(), strict=True), key=lambda part: part[1].isdigit()))
         try:
             year = int(parts["year"])
-            return date(year + 2000 * (year < 100), month_number(parts["month"]), int(parts["day"].rstrip("stndrh")))
+            return date(
+                year + 2000 if year < 100 else year, month_number(parts["month"]), int(parts["day"].rstrip("stndrh"))
+            )
         except (KeyError, ValueError):
             return None
 
@@ -78,8 +80,9 @@ def templates_folder(root: Path) -> str:
 def excluded_files(root: Path) -> list[re.Pattern[str]]:
     """Each filter is the start of a path, or a regular expression between slashes."""
     config = _read(root, "app.json", _App)
+    filters = config.user_ignore_filters if config else None
     patterns = []
-    for text in filter(None, map(str.strip, (config and config.user_ignore_filters) or [])):
+    for text in filter(None, map(str.strip, filters or [])):
         is_expression = len(text) > 2 and text[0] == text[-1] == "/"
         try:
             patterns.append(re.compile(text[1:-1] if is_expression else "^" + re.escape(text), re.IGNORECASE))

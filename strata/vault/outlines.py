@@ -64,7 +64,7 @@ def unreadable(file: str | Path, error: OSError) -> Outline:
         cause = "It is a symbolic link to nothing"
     else:
         cause = f"It cannot be opened: {error.strerror}"
-    return Outline(problems=(Problem(Code.NOTE_UNREADABLE, None, f"{cause}. Mend it, or remove it."),))
+    return Outline(problems=(Problem(Code.NOTE_UNREADABLE, None, f"{cause}. Fix it, or remove it."),))
 
 
 def _read_all(root: Path, jobs: list[_Job]) -> Iterator[tuple[str, bytes]]:
@@ -90,6 +90,7 @@ def _read_all(root: Path, jobs: list[_Job]) -> Iterator[tuple[str, bytes]]:
 
 
 def _read_batch(root: str, jobs: list[_Job]) -> list[tuple[str, bytes]]:
+    # With a warm cache nothing is parsed, and the parser is not loaded.
     from strata.markdown.outline import read_outline
 
     results = []

@@ -63,7 +63,10 @@ def _list_folder(folder: str, prefix: str, listing: Listing, waiting: list[str],
             is_note = name.endswith(".md") or name.lower().endswith((".md", ".canvas"))
             try:
                 if item.is_dir():
-                    links.append(prefix + name) if item.is_symlink() else waiting.append(f"{prefix}{name}/")
+                    if item.is_symlink():
+                        links.append(prefix + name)
+                    else:
+                        waiting.append(f"{prefix}{name}/")
                 elif is_note:
                     status = item.stat()
                     stamps[prefix + name] = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)

@@ -1,31 +1,24 @@
 """The vault at one moment: all that a check or a planner may look at. Each part is read when first asked for."""
 
 import posixpath
-import re
-import time
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime
 from functools import cached_property, wraps
-from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
-from zlib import crc32
 
 from strata.model.change import Change
 from strata.model.clock import zone_named
 from strata.model.errors import StrataError
 from strata.model.note import Entry, Note, Outline
 from strata.model.settings import Settings
-from strata.vault import obsidian
-from strata.vault.cache import stamp_key
-from strata.vault.history import History
-from strata.vault.layout import LIVE, SILENT, Layout, Role, original_of
-from strata.vault.outlines import Progress, load_outlines, unreadable
-from strata.vault.resolver import ResolvedLink, Resolver
-from strata.vault.scan import read_file, scan
+from strata.vault.disk import Disk
+from strata.vault.layout import SILENT, Layout, Role
+from strata.vault.outlines import Progress, unreadable
+from strata.vault.scan import NO_STAMP, read_file
 
 _Answer = TypeVar("_Answer")
-_SEARCHED_FOR_SECRETS = (*LIVE, Role.JOURNAL)
+_Asked = TypeVar("_Asked", "Snapshot", Disk)
 
 
 class Project(NamedTuple):
@@ -35,67 +28,18 @@ class Project(NamedTuple):
     status: str | None
 
 
-class Disk:
-    """The files as they were found, shared by a snapshot and those planned from it."""
-
-    def __init__(self, root: Path, settings: Settings, progress: Progress) -> None:
-        self.root = root
-        self.settings = settings
-        self.progress = progress
-        self.scanned_ns = time.time_ns()
-        self.listing = scan(root)
-        self.history = History(root)
-        self.notes: dict[tuple[str, bytes | None], Note] = {}
-
-    @cached_property
-    def layout(self) -> Layout:
-        return Layout(self.root, self.listing, self.settings)
-
-    @cached_property
-    def stamp_keys(self) -> dict[str, str]:
-        return {path: stamp_key(stamp, self.scanned_ns) for path, stamp in self.listing.stamps.items()}
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """Changes whenever a note or a setting does. It is nothing while a note could still change unseen."""
-        stamps = self.listing.stamps
-        if not stamp_key(max(stamps.values(), key=itemgetter(2)), self.scanned_ns):
-            return ""
-        names = "\0".join([*stamps, repr(self.settings), obsidian.settings_text(self.root)])
-        return f"{crc32(names.encode(errors='replace'))} {hash(tuple(stamps.values()))}"
-
-    @cached_property
-    def outlines(self) -> dict[str, Outline]:
-        role = self.layout.role
-        with_secrets = {path for path in self.listing.stamps if role(path) in _SEARCHED_FOR_SECRETS}
-        return load_outlines(self.root, self.stamp_keys, with_secrets, self.progress)
-
-    @cached_property
-    def ignored(self) -> list[re.Pattern[str]]:
-        folders = (posixpath.normpath(name.replace("\\", "/")).strip("/") for name in self.settings.ignore_folders)
-        own = [re.compile(f"^{re.escape(folder)}(?:/|$)", re.IGNORECASE) for folder in folders]
-        return own + obsidian.excluded_files(self.root)
-
-    @cached_property
-    def conflict_copies(self) -> dict[str, str]:
-        """For each note that has one, a conflict copy."""
-        stamps = self.listing.stamps
-        return {original: path for path in stamps if (original := original_of(path)) and original in stamps}
-
-
 class Snapshot:
     def __init__(self, disk: Disk, today: date, planned: dict[str, bytes | None] | None = None) -> None:
         self.disk = disk
         self.root = disk.root
         self.settings = disk.settings
-        self.history = disk.history
         self.today = today
         self.answers: dict[object, Any] = {}
         self._planned = planned or {}
 
     @classmethod
     def take(cls, root: Path, settings: Settings, today: date, progress: Progress | None = None) -> "Snapshot":
-        disk = Disk(root, settings, progress or (lambda done, total: None))
+        disk = Disk(root, settings, progress)
         if not disk.listing.stamps:
             raise StrataError(f"There is no note in {root}. Check the path, or make a vault with `strata init`.")
         return cls(disk, today)
@@ -128,6 +72,7 @@ class Snapshot:
 
     def read(self, path: str) -> Note:
         """A note that is not kept, for one pass over very many."""
+        # Checking links reads no entry, and should not wait for the parser to load.
         from strata.markdown.entries import read_note
 
         data = self._planned.get(path)
@@ -151,7 +96,8 @@ class Snapshot:
         """Where a note of Strata's goes: at this path or, if another note is there, beside it."""
         path, number = self.layout.spelled(wanted), 1
         while self.exists(path) and not self.note(path).outline.generated:
-            path = f"{wanted.removesuffix('.md')} (strata{f' {number}' * (number > 1)}).md"
+            mark = f"strata {number}" if number > 1 else "strata"
+            path = f"{wanted.removesuffix('.md')} ({mark}).md"
             number += 1
         return path
 
@@ -224,29 +170,24 @@ class Snapshot:
         role, outlines = self.layout.role, self.outlines
         return [path for path in self.paths if role(path) not in SILENT and not outlines[path].generated]
 
-    @cached_property
-    def resolver(self) -> Resolver:
-        return Resolver(self.outlines, self.disk.listing.attachments)
-
-    @cached_property
-    def links(self) -> list[ResolvedLink]:
-        links_of = self.resolver.links_of
-        return [link for path in self.authored for link in links_of(path)]
+    def modified_ns(self, path: str) -> int:
+        """0 for a note that is only planned."""
+        return self.disk.listing.stamps.get(path, NO_STAMP)[1]
 
     def modified(self, path: str) -> date:
-        stamp = self.disk.listing.stamps.get(path)
-        zone = zone_named(self.settings.timezone)
-        return datetime.fromtimestamp(stamp[1] / 1e9, zone).date() if stamp else self.today
+        if path not in self.disk.listing.stamps:
+            return self.today
+        return datetime.fromtimestamp(self.modified_ns(path) / 1e9, zone_named(self.settings.timezone)).date()
 
 
-def remembered(question: Callable[[Snapshot], _Answer]) -> Callable[[Snapshot], _Answer]:
-    """Works a thing out once for each snapshot."""
+def remembered(question: Callable[[_Asked], _Answer]) -> Callable[[_Asked], _Answer]:
+    """Works a thing out once for each snapshot, or for each disk."""
 
     @wraps(question)
-    def ask(vault: Snapshot) -> _Answer:
-        if question not in vault.answers:
-            vault.answers[question] = question(vault)
-        answer: _Answer = vault.answers[question]
+    def ask(asked: _Asked) -> _Answer:
+        if question not in asked.answers:
+            asked.answers[question] = question(asked)
+        answer: _Answer = asked.answers[question]
         return answer
 
     return ask

@@ -9,8 +9,8 @@ from pathlib import Path
 import msgspec
 
 from strata.markdown.outline import digest_of
-from strata.model.limits import FORMAT
-from strata.vault.history import read_record
+from strata.records.displaced import Displaced
+from strata.records.formats import read_record
 from strata.writer import files
 from strata.writer.local import local_folder, set_aside, store
 
@@ -18,25 +18,10 @@ RETENTION_DAYS = 7
 _LONGEST_SAVE_SECONDS = 0.1
 
 
-class Label(msgspec.Struct, frozen=True, kw_only=True):
-    version: int = FORMAT
-    path: str
-    day: date
-    staged: str
-    """The digest of the new content. While the held file has it, no exchange has happened."""
-    size: int
-    digest: str
-    """With `size`, of the old bytes that the note already accounts for."""
-    beside: bool = False
-    """The held file lies beside the note, which is on another file system than `.strata/`."""
-    returning: tuple[int, int] | None = None
-    """While late bytes go back: where they end, and how often the note held the same bytes before."""
-
-
 class Slot:
     """Where a note's new content is staged and where, after the exchange, its old file is held."""
 
-    def __init__(self, root: Path, record: Path, label: Label) -> None:
+    def __init__(self, root: Path, record: Path, label: Displaced) -> None:
         self.root = root
         self.record = record
         self.label = label
@@ -47,7 +32,7 @@ class Slot:
 
     @classmethod
     def load(cls, root: Path, record: Path) -> "Slot | None":
-        label = read_record(record, Label)
+        label = read_record(record, Displaced)
         return cls(root, record, label) if label else None
 
     @property
@@ -116,8 +101,8 @@ class Slot:
                 # A program that saves whole files may have carried its own line over already.
                 if current.startswith(data):
                     return True
-                own_line = data[:start].endswith(b"\n") and current[-1:] not in (b"", b"\n")
-                _append(note.fileno(), b"\n" * own_line + late)
+                needs_a_line_end = data[:start].endswith(b"\n") and current[-1:] not in (b"", b"\n")
+                _append(note.fileno(), b"\n" + late if needs_a_line_end else late)
             # Such a program may also have read the note just before, and be about to save over these bytes.
             time.sleep(_LONGEST_SAVE_SECONDS)
             if self._note_holds(late, seen):

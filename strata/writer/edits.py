@@ -5,7 +5,7 @@ from datetime import date
 from strata.markdown.lines import Lines
 from strata.markdown.outline import digest_of
 from strata.model.change import Change, Splice, in_order, spliced
-from strata.model.history import Edit, Hunk
+from strata.records.runs import Edit, Hunk
 
 _CONTEXT_LINES = 4
 
@@ -16,7 +16,7 @@ def edit_of(change: Change, last_user_edit: date | None) -> Edit:
     hunks, shift = [], 0
     for start, end, splices in _line_groups(change):
         old = change.base[start:end]
-        new = spliced(old, (Splice(each.start - start, each.end - start, each.new) for each in splices))
+        new = spliced(old, (Splice(splice.start - start, splice.end - start, splice.new) for splice in splices))
         offset = start + shift
         above = after[lines.start_of(max(1, lines.number(offset) - _CONTEXT_LINES)) : offset]
         below = after[offset + len(new) : lines.start_of(lines.number(offset + len(new)) + _CONTEXT_LINES)]
@@ -39,7 +39,8 @@ def _line_groups(change: Change) -> list[tuple[int, int, list[Splice]]]:
     for splice in in_order(change.splices):
         start, end = splice.start, splice.end
         if not (starts_a_line(start) and starts_a_line(end) and splice.new[-1:] in b"\r\n"):
-            start = min(start, start if starts_a_line(start) else lines.start_of(lines.number(start)))
+            if not starts_a_line(start):
+                start = lines.start_of(lines.number(start))
             end = lines.start_of(lines.number(end) + 1)
         if groups and start < groups[-1][1]:
             first, last, earlier = groups.pop()

@@ -38,7 +38,10 @@ def write_new(file: Path, data: bytes, like: Path | None = None, mode: int = 0o6
         with open(descriptor, "wb") as stream:
             stream.write(data)
             stream.flush()
-            _copy_metadata(like, descriptor) if like else adopt(file)
+            if like:
+                _copy_metadata(like, descriptor)
+            else:
+                adopt(file)
             os.fsync(descriptor)
     except OSError:
         file.unlink(missing_ok=True)
@@ -59,7 +62,10 @@ def replace_unless_changed(file: Path, before: bytes | None, after: bytes | None
     """For another program's file outside the vault. None is a file that is not there."""
     if (file.read_bytes() if file.exists() else None) != before:
         raise OSError(errno.EAGAIN, "It changed meanwhile; try again", str(file))
-    remove(file) if after is None else replace(file, after)
+    if after is None:
+        remove(file)
+    else:
+        replace(file, after)
 
 
 def remove(file: Path) -> None:

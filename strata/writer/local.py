@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from strata.model.errors import StrataError
-from strata.vault.history import FOLDER
+from strata.records.history import FOLDER
 from strata.writer import files
 
 LOCAL = f"{FOLDER}/local"

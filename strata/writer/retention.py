@@ -3,9 +3,9 @@
 from datetime import date
 from pathlib import Path
 
-from strata.model.history import Run
 from strata.model.settings import Settings
-from strata.vault.history import RUNS, STATES, History
+from strata.records.history import RUNS, STATES, History
+from strata.records.runs import Run
 from strata.writer import files
 from strata.writer.local import set_aside
 
@@ -15,7 +15,7 @@ _RUNS_ALWAYS_KEPT = 20
 
 def prune_history(root: Path, history: History, settings: Settings, today: date) -> None:
     """Call it once a new state has taken in the uses and the released anchors of this history."""
-    for path in history.damaged:
+    for path in history.damaged_files():
         set_aside(root / path)
     days = max(settings.keep_history_days, settings.undo_hold_days)
     # The newest stay whatever their age, so that one run under a wrong clock cannot take undo away.

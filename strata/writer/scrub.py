@@ -9,10 +9,14 @@ from msgspec.structs import replace
 
 from strata.markdown.lines import blanked
 from strata.markdown.outline import digest_of
-from strata.memory.archive import without_empty_records
-from strata.memory.traces import Traces
-from strata.model.history import Edit, Home, Hunk, Run, State
-from strata.vault.history import FOLDER, RUNS, STATES, History, read_record
+from strata.model.home import Home
+from strata.records.archive import without_empty_records
+from strata.records.erasure import ErasedWords
+from strata.records.formats import read_record
+from strata.records.history import FOLDER, RUNS, STATES, History
+from strata.records.lifetimes import Sighting
+from strata.records.runs import Edit, Hunk, Run
+from strata.records.state import State
 from strata.writer import files
 from strata.writer.displaced import Slot, slots
 from strata.writer.local import LOCAL, store
@@ -21,48 +25,54 @@ Scrubbing = tuple[Path, Callable[[], None]]
 """A file that holds the words, and what removes them."""
 
 
-def history_scrubbings(root: Path, traces: Traces) -> Iterator[Scrubbing]:
+def history_scrubbings(root: Path, words: ErasedWords) -> Iterator[Scrubbing]:
     history = History(root)
     for file in (root / path for path in history.files(RUNS)):
-        if (run := read_record(file, Run)) and (clean_run := _run(run, traces)) != run:
+        if (run := read_record(file, Run)) and (clean_run := _run(run, words)) != run:
             yield file, partial(store, file, clean_run)
     for file in (root / path for path in history.files(STATES)):
-        if (state := read_record(file, State)) and (clean_state := _state(state, traces)) != state:
+        if (state := read_record(file, State)) and (clean_state := _state(state, words)) != state:
             yield file, partial(store, file, clean_state)
-    _ = history.runs, history.state
-    for file in [*(root / FOLDER).rglob("*.damaged"), *(root / path for path in history.damaged)]:
-        if traces.are_in(file.read_bytes().decode(errors="ignore").replace("\\n", " ")):
+    for file in [*(root / FOLDER).rglob("*.damaged"), *(root / path for path in history.damaged_files())]:
+        if words.are_in(file.read_bytes().decode(errors="ignore").replace("\\n", " ")):
             yield file, partial(files.remove, file)
 
 
-def displaced_scrubbings(root: Path, traces: Traces) -> Iterator[Scrubbing]:
+def displaced_scrubbings(root: Path, words: ErasedWords) -> Iterator[Scrubbing]:
     for folder in (root / LOCAL / "machines").glob("*"):
         known = {slot.held: slot for slot in slots(root, folder)}
         for held in {*known, *folder.glob("displaced/*.held")}:
             data = held.read_bytes() if held.exists() else b""
-            if (clean := _blanked(data, traces)) != data:
+            if (clean := _blanked(data, words)) != data:
                 yield held, partial(_overwrite, held, clean, known.get(held))
 
 
-def _run(run: Run, traces: Traces) -> Run:
-    def others(names: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(name for name in names if name not in traces.ids)
-
-    actions = tuple(each for each in run.actions if each.id not in traces.ids and not traces.are_named_in(each.text))
-    edits = tuple(_edit(edit, traces) for edit in run.edits)
+def _run(run: Run, words: ErasedWords) -> Run:
+    gone = {*words.ids, *words.former_ids}
     # A released anchor's id is kept: without it, the anchor would be reported as lost.
-    return replace(run, actions=actions, edits=edits, used=others(run.used), held=others(run.held))
+    return replace(
+        run,
+        actions=tuple(
+            action for action in run.actions if action.id not in gone and not words.are_named_in(action.text)
+        ),
+        edits=tuple(_edit(edit, words) for edit in run.edits),
+        used=tuple(name for name in run.used if name not in gone),
+        sightings=tuple(_sighting(seen, words) for seen in run.sightings if seen.id not in gone),
+        held=tuple(name for name in run.held if name not in gone),
+    )
 
 
-def _edit(edit: Edit, traces: Traces) -> Edit:
+def _edit(edit: Edit, words: ErasedWords) -> Edit:
     """The other entries in it can still be undone: their places are found by content."""
     hunks = [
         Hunk(
-            each.offset,
-            *map(traces.scrubbed, (each.old, each.new)),
-            *map(traces.scrubbed_excerpt, (each.above, each.below)),
+            offset=hunk.offset,
+            old=words.scrubbed(hunk.old),
+            new=words.scrubbed(hunk.new),
+            above=words.scrubbed_excerpt(hunk.above),
+            below=words.scrubbed_excerpt(hunk.below),
         )
-        for each in edit.hunks
+        for hunk in edit.hunks
     ]
     if tuple(hunks) == edit.hunks:
         return edit
@@ -71,34 +81,43 @@ def _edit(edit: Edit, traces: Traces) -> Edit:
     return replace(edit, hunks=tuple(hunk for hunk in hunks if hunk.old != hunk.new), digest="", size=0)
 
 
-def _state(state: State, traces: Traces) -> State:
-    anchors = (each for each in state.anchors if each.id not in traces.ids and not traces.are_in(each.text))
+def _state(state: State, words: ErasedWords) -> State:
+    gone = {*words.ids, *words.former_ids}
+    anchors = (anchor for anchor in state.anchors if anchor.id not in gone and not words.are_in(anchor.text))
+    lifetimes = (lifetime for lifetime in state.lifetimes if lifetime.seen.id not in gone)
     return replace(
         state,
+        lifetimes=tuple(replace(lifetime, seen=_sighting(lifetime.seen, words)) for lifetime in lifetimes),
         anchors=tuple(
-            replace(each, source=traces.scrubbed(each.source), home=_home(each.home, traces)) for each in anchors
+            replace(anchor, source=words.scrubbed(anchor.source), home=_home(anchor.home, words)) for anchor in anchors
         ),
-        entries=tuple(name for name in state.entries if name not in traces.ids),
-        findings=tuple(key for key in state.findings if not traces.are_named_in(key[2])),
-        first_seen={name: day for name, day in state.first_seen.items() if name not in traces.ids},
-        uses={name: days for name, days in state.uses.items() if name not in traces.ids},
+        findings=tuple(key for key in state.findings if not words.are_named_in(key[2])),
         proposals=tuple(
-            each for each in state.proposals if not traces.are_in(f"{each.text} {each.quote} {each.reason}")
+            proposal
+            for proposal in state.proposals
+            if not words.are_in(f"{proposal.text} {proposal.quote} {proposal.reason}")
         ),
     )
 
 
-def _home(home: Home, traces: Traces) -> Home:
-    return replace(home, headings=tuple((level, traces.blotted(text)) for level, text in home.headings))
+def _sighting(seen: Sighting, words: ErasedWords) -> Sighting:
+    """A text that was cut short may end in the first of the words."""
+    if words.are_in(seen.text) or (seen.text.endswith("…") and words.may_start_at_the_end_of(seen.text)):
+        return Sighting(seen.id, seen.path, block_id=seen.block_id)
+    return seen
 
 
-def _blanked(data: bytes, traces: Traces) -> bytes:
+def _home(home: Home, words: ErasedWords) -> Home:
+    return replace(home, headings=tuple((level, words.blotted(text)) for level, text in home.headings))
+
+
+def _blanked(data: bytes, words: ErasedWords) -> bytes:
     lines = data.splitlines(keepends=True)
     is_generated = data.startswith(b"---\nstrata: ")
-    doomed = traces.lines_in([line.decode(errors="ignore") for line in lines], names_too=is_generated)
-    if doomed and is_generated:
-        doomed |= {number for number, line in enumerate(lines) if line.startswith(b"seal: ")}
-    return b"".join(blanked(line, [(0, len(line))]) if number in doomed else line for number, line in enumerate(lines))
+    erased = words.lines_in([line.decode(errors="ignore") for line in lines], names_too=is_generated)
+    if erased and is_generated:
+        erased |= {number for number, line in enumerate(lines) if line.startswith(b"seal: ")}
+    return b"".join(blanked(line, [(0, len(line))]) if number in erased else line for number, line in enumerate(lines))
 
 
 def _overwrite(held: Path, clean: bytes, slot: Slot | None) -> None:

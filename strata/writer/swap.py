@@ -7,18 +7,19 @@ from datetime import date
 from pathlib import Path
 
 from strata.markdown.outline import digest_of
-from strata.markdown.second_opinion import objection, unhoused
+from strata.markdown.second_opinion import loses_text, objection
 from strata.model.change import Care, Change
+from strata.records.displaced import Displaced
 from strata.writer import files
-from strata.writer.displaced import Label, Slot
+from strata.writer.displaced import Slot
 
 
 class StaleError(Exception):
     """The file is no longer what the change was planned against."""
 
 
-def compare(root: Path, change: Change) -> bytes:
-    """What the file holds now: what was planned against, and whatever was appended since."""
+def require_as_planned(root: Path, change: Change) -> bytes:
+    """Returns what the file holds now: what was planned against, and whatever was appended since."""
     file = root / change.path
     if change.before is None:
         if os.path.lexists(file):
@@ -42,7 +43,7 @@ def swap(root: Path, change: Change, record: Path, today: date) -> Slot:
     """Makes the change. The caller salvages from the slot that it returns."""
     if change.destination and change.before is not None:
         destination = root / change.destination
-        if not destination.is_file() or unhoused(change.before, change.splices, destination.read_bytes()):
+        if not destination.is_file() or loses_text(change.before, change.splices, destination.read_bytes()):
             raise StaleError
     try:
         return _swap(root, change, record, today, beside=False)
@@ -65,11 +66,11 @@ def has_exchange(folder: Path) -> bool:
 
 
 def _swap(root: Path, change: Change, record: Path, today: date, *, beside: bool) -> Slot:
-    current = compare(root, change)
+    current = require_as_planned(root, change)
     after = change.after
     new = None if after is None else after + current[len(change.before or b"") :]
     staged = "" if new is None else digest_of(new)
-    label = Label(
+    label = Displaced(
         path=change.path, day=today, staged=staged, size=len(current), digest=digest_of(current), beside=beside
     )
     slot = Slot(root, record, label)

@@ -6,34 +6,31 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import msgspec
 from msgspec.structs import replace
 
 from strata.model.change import Care, Change, Step
-from strata.model.history import Run, State
-from strata.model.limits import FORMAT
-from strata.vault.history import RUNS, STATES, History, read_record
+from strata.model.errors import explain
+from strata.records.formats import read_record
+from strata.records.history import RUNS, STATES, History
+from strata.records.intent import Intent
+from strata.records.runs import Run
+from strata.records.state import State
 from strata.writer import files
 from strata.writer.displaced import Slot, tend_displaced
 from strata.writer.edits import edit_of
 from strata.writer.local import local_folder, set_aside, store
-from strata.writer.swap import StaleError, compare, swap
-
-
-class Intent(msgspec.Struct, frozen=True, kw_only=True):
-    version: int = FORMAT
-    run: Run
-    """As it stood before these steps."""
-    batch: int
-    steps: tuple[Step, ...]
-    last_user_edits: dict[str, date]
-    completes_the_run: bool
+from strata.writer.swap import StaleError, require_as_planned, swap
 
 
 class Failure(NamedTuple):
     path: str
     error: OSError | None
     """None if the file had changed since the plan."""
+
+    def __str__(self) -> str:
+        if self.error:
+            return f"{self.path} could not be written: {self.error.strerror or explain(self.error)}."
+        return f"{self.path} kept changing while it was being edited."
 
 
 class Writer:
@@ -76,8 +73,10 @@ class Writer:
                 for change in made
                 if change.care is not Care.OUTPUT
             ]
-            actions += step.actions if len(made) == len(step.changes) else ()
-            failures += [failure] if failure else []
+            if len(made) == len(step.changes):
+                actions += step.actions
+            if failure:
+                failures.append(failure)
         self.record(edits=tuple(edits), actions=tuple(actions))
         return failures
 
@@ -103,21 +102,25 @@ class Writer:
         try:
             # Nothing is begun that is already known not to go through.
             first_changes = {change.path: change for change in reversed(step.changes)}
-            for path in first_changes if len(first_changes) > 1 and not records[0].exists() else ():
-                compare(self._root, first_changes[path])
+            if len(first_changes) > 1 and not records[0].exists():
+                for path in first_changes:
+                    require_as_planned(self._root, first_changes[path])
             for change, record in zip(step.changes, records, strict=True):
                 path = change.path
                 slot = Slot.load(self._root, record)
                 if not (slot and slot.was_exchanged()):
                     slot = swap(self._root, change, record, self.run.day)
                 made.append(change)
-                self._creations += [slot] if change.before is None else []
+                if change.before is None:
+                    self._creations.append(slot)
                 self.salvaged |= slot.salvage(self.run.day)
         except StaleError:
             return made, Failure(path, None)
         except OSError as error:
             slot = Slot.load(self._root, records[len(made)]) if len(made) < len(records) else None
-            return [*made, step.changes[len(made)]] if slot and slot.was_exchanged() else made, Failure(path, error)
+            if slot and slot.was_exchanged():
+                made.append(step.changes[len(made)])
+            return made, Failure(path, error)
         return made, None
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from strata.checks import run
+from strata.checks import health
 from tests.vaults import CORE, HEAD, MEMORY, STATUS
 
 
@@ -126,7 +126,7 @@ def test_a_check_that_crashes_is_one_more_finding(vault, monkeypatch):
     def fragile(snapshot):
         yield 1 / 0
 
-    monkeypatch.setattr(run, "OTHER_CHECKS", [fragile])
+    monkeypatch.setattr(health, "OTHER_CHECKS", [fragile])
     vault.write("a.md", "[[Gone]]")
     assert vault.codes() == ["check-failed", "link-missing-note"]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from strata.markdown.second_opinion import objection, unhoused
+from strata.markdown.second_opinion import loses_text, objection
 from strata.model.change import Splice
 
 
@@ -44,5 +44,5 @@ def test_input_on_which_the_parser_is_quadratic_is_refused():
 
 def test_removed_text_needs_a_destination():
     removal = without("- a\n- b [last_used: 2026-01-01]\n", "- b [last_used: 2026-01-01]\n")
-    assert unhoused(*removal, b"- a\n")
-    assert not unhoused(*removal, b"- b [last_used: 2026-03-31]\n")
+    assert loses_text(*removal, b"- a\n")
+    assert not loses_text(*removal, b"- b [last_used: 2026-03-31]\n")

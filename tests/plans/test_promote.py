@@ -32,7 +32,6 @@ def test_a_rejection_holds_when_the_fact_is_reworded(vault):
     assert "rejected on 2026-03-31" in vault.run("review --explain 5544", today="2026-05-03").out
 
 
-@pytest.mark.xfail(strict=True, reason="A fact and its denial have one id, and so share a verdict")
 @pytest.mark.parametrize("verdict", ["accept", "reject"])
 def test_a_verdict_on_a_fact_is_none_on_its_denial(vault, verdict):
     vault.run(f"{verdict} {vault.suggestions()[0]['id']}")

@@ -1,3 +1,4 @@
+from strata.links.resolver import resolver_of
 from strata.markdown.entries import read_note
 from tests.vaults import EXPIRED, FRESH, MEMORY, REPORT
 
@@ -54,6 +55,6 @@ def test_quoted_text_is_inert_and_every_link_leads_somewhere(vault):
     assert "Evil" in report and "src=x" in report and " run " in report
     assert "<%" not in report and "`$=" not in report and " <img" not in report
     snapshot = vault.snapshot()
-    links = snapshot.resolver.links_of(REPORT)
+    links = resolver_of(snapshot).links_in(REPORT)
     assert MEMORY in [link.resolved for link in links] and not any(link.broken for link in links)
     assert read_note(REPORT, report.encode()).value("strata") == "report"

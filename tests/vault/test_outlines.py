@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from strata.markdown import outline
-from strata.vault import outlines, snapshot
+from strata.vault import disk, outlines
 from strata.vault.locate import cache_folder
 from tests.vaults import Vault
 
@@ -45,8 +45,8 @@ def test_results_are_the_same_with_and_without_the_cache(steps):
 @pytest.fixture
 def settled(monkeypatch):
     """As if every file had been written long ago."""
-    stamp_key = snapshot.stamp_key
-    monkeypatch.setattr(snapshot, "stamp_key", lambda stamp, now: stamp_key(stamp, now + 10**10))
+    stamp_key = disk.stamp_key
+    monkeypatch.setattr(disk, "stamp_key", lambda stamp, now: stamp_key(stamp, now + 10**10))
 
 
 def test_only_changed_notes_are_parsed(vault, settled, monkeypatch):

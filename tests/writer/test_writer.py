@@ -4,7 +4,7 @@ from itertools import count
 
 import pytest
 
-from strata.app import writing
+from strata.run import lock
 from strata.writer import displaced, files
 from strata.writer.local import locked
 from tests.vaults import ARCHIVE, EXPIRED, FRESH, HEAD, MEMORY, Vault
@@ -56,7 +56,7 @@ def test_killed_again_at_every_step_of_recovery(small, first):
         assert killed_at(first, vault.maintain)
 
         def recover(vault=vault):
-            with writing.exclusive(vault.session(), "test"):
+            with lock.exclusive(vault.session(), "test"):
                 pass
 
         if not killed_at(step, recover):
@@ -111,7 +111,7 @@ def test_the_disk_fails_at_every_step(small, number, lasting):
 
 
 def test_a_second_process_says_who_holds_the_lock(vault, monkeypatch):
-    monkeypatch.setattr(writing, "_PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(lock, "_PATIENCE_SECONDS", 0.05)
     with locked(vault.root, "undo", 1):
         assert f"`strata undo` (process {os.getpid()}" in vault.run("maintain", code=2).err
         vault.run("check")
@@ -132,7 +132,7 @@ def test_damaged_history_is_reported_once_and_the_run_goes_on(vault, folder, con
     ("pattern", "old", "new"),
     [
         (".strata/runs/*.json", '"version":1', '"version":2'),
-        (".strata/state/*.json", '"version":1', '"version":2'),
+        (".strata/state/*.json", '"version":2', '"version":3'),
         (ARCHIVE, "strata_format: 1", "strata_format: 2"),
     ],
 )

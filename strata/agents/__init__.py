@@ -1,1 +1,0 @@
-"""Strata for agents: thin fronts of MCP and host set-up over `app/`."""

@@ -1,1 +1,0 @@
-"""The use cases. Each front calls these, and `MemoryStrata` is their public face."""

@@ -1,0 +1,20 @@
+import click
+
+from strata.cli.inputs import open_session
+from strata.cli.options import dry_run_option, json_option, vault_option
+from strata.cli.results import print_outcome
+from strata.commands.accept import accept
+
+
+@click.command("accept")
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@dry_run_option
+@vault_option
+@json_option
+def command(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
+    """Write a suggestion into its new stratum.
+
+    \b
+      strata accept 3fa9c01b
+    """
+    print_outcome(accept(open_session(), ids, dry_run=dry_run), as_json)

@@ -1,0 +1,44 @@
+from pathlib import Path
+
+import click
+
+from strata.cli.inputs import open_session
+from strata.cli.options import dry_run_option, vault_option
+from strata.cli.results import DRY_RUN
+from strata.cli.terminal import print_diff, say
+from strata.commands.connect import connect, disconnect
+from strata.hosts.table import HOSTS
+
+
+@click.command("connect")
+@click.argument("host", type=click.Choice(list(HOSTS)))
+@click.option("--project", metavar="NAME", default="", help="Give the host this project, and no other.")
+@click.option(
+    "--in",
+    "folder",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    help="For one code folder, not for all of yours.",
+)
+@click.option("--block", is_flag=True, help="A managed block in the host's instructions, instead of a start hook.")
+@click.option("--remove", is_flag=True, help="Take out all that was added.")
+@dry_run_option
+@vault_option
+def command(host: str, project: str, folder: Path | None, block: bool, remove: bool, dry_run: bool) -> None:
+    """Set an agent host up to use this memory.
+
+    It adds the MCP server, and a start hook or a managed block that loads the context.
+
+    \b
+      strata connect claude --dry-run
+      strata connect codex --project atlas --in ~/code/atlas
+      strata connect claude --remove
+    """
+    if remove:
+        diff = disconnect(HOSTS[host], folder, dry_run=dry_run)
+    else:
+        diff = connect(open_session(), HOSTS[host], folder, project, block=block, dry_run=dry_run)
+    print_diff(diff)
+    if diff:
+        say(DRY_RUN if dry_run else f"Done. Restart {host} to use it.")
+    else:
+        say("Nothing to change.")

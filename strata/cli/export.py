@@ -1,0 +1,47 @@
+import sys
+from pathlib import Path
+
+import click
+
+from strata.cli.inputs import ask_passphrase, open_session
+from strata.cli.options import json_option, vault_option
+from strata.cli.terminal import print_json
+from strata.commands.export import export, save
+from strata.model.wording import counted
+
+
+@click.command("export")
+@click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--sign", is_flag=True, help="Sign it with your Ed25519 key, which is made on first use.")
+@click.option("--encrypt", is_flag=True, help="Seal it under a passphrase: $STRATA_PASSPHRASE, or one that you type.")
+@click.option("--private", is_flag=True, help="Include #private entries.")
+@click.option("--secrets", is_flag=True, help="Include entries that hold a credential.")
+@vault_option
+@json_option
+def command(file: Path | None, sign: bool, encrypt: bool, private: bool, secrets: bool, as_json: bool) -> None:
+    """Write the memory as Portable Agent Memory JSON.
+
+    Without FILE, it goes to stdout.
+
+    \b
+      strata export memory.pam.json --sign
+      strata export memory.sealed --encrypt
+    """
+    if encrypt and not file and (as_json or sys.stdout.isatty()):
+        raise click.UsageError("A sealed export is not text. Give it a file.")
+    passphrase = ask_passphrase(confirm=True) if encrypt else None
+    result = export(open_session(), private=private, secrets=secrets, sign=sign, passphrase=passphrase)
+    if file:
+        save(file, result.data)
+    else:
+        click.echo(result.data, nl=False)
+    if file and as_json:
+        print_json(
+            {"file": str(file), "entries": result.entries, "left_out": result.left_out, "public_key": result.public_key}
+        )
+        return
+    lines = [f"Exported {counted(result.entries, 'entry')}."]
+    lines += [f"Left out {counted(number, f'{kind} entry')}." for kind, number in result.left_out.items()]
+    if sign:
+        lines.append(f"Public key: {result.public_key}")
+    click.echo("\n".join(lines), err=not file)

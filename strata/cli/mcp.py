@@ -1,0 +1,25 @@
+import click
+
+from strata.cli.options import named_vault, vault_option
+from strata.mcp.access import AgentAccess
+from strata.model.errors import StrataError
+from strata.run.session import Session
+
+
+@click.command("mcp")
+@click.option("--read-only", is_flag=True, help="Refuse every write, and record no use.")
+@click.option("--project", metavar="NAME", help="Keep the agent out of other projects.")
+@vault_option
+def command(read_only: bool, project: str | None) -> None:
+    """Serve the memory over MCP, on stdin and stdout.
+
+    \b
+      strata mcp --project atlas --read-only
+    """
+    root = Session.open(named_vault()).root
+    access = AgentAccess(lambda: Session.open(root), read_only=read_only, project=project)
+    try:
+        from strata.mcp.server import build_server
+    except ImportError:
+        raise StrataError("The MCP server needs the extra: install Strata with `[mcp]`.") from None
+    build_server(access).run()

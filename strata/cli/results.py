@@ -1,0 +1,89 @@
+"""The results that several commands print."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+import click
+
+from strata.cli.terminal import print_diff, print_json, say, styled
+from strata.model.change import Action
+from strata.model.finding import Finding, Severity
+from strata.model.results import Inspection, Maintenance, Outcome
+from strata.model.wording import counted
+from strata.report.names import AREAS, FINDINGS
+
+DRY_RUN = "This was a dry run: nothing was written."
+
+_COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "blue"}
+_MOST_OF_A_KIND = {Severity.ERROR: 20, Severity.WARNING: 10, Severity.INFO: 3}
+
+
+def print_findings(findings: Iterable[Finding], *, everything: bool = False) -> None:
+    for (severity, code), same in groupby(findings, lambda finding: (finding.severity, finding.code)):
+        group = list(same)
+        click.echo(f"{styled(f'{severity}:', _COLOURS[severity], bold=True)} {FINDINGS[code]} [{code}]")
+        shown = group if everything else group[: _MOST_OF_A_KIND[severity]]
+        say(*map(_finding_line, shown))
+        if len(group) > len(shown):
+            say(f"  and {len(group) - len(shown):,} more (`strata check --all` lists them)")
+
+
+def print_inspection(inspection: Inspection, *, everything: bool = False) -> None:
+    print_findings(inspection.findings, everything=everything)
+    print_health(inspection.health)
+    if inspection.ok:
+        line = styled("All is well.", "green", bold=True)
+    else:
+        attention = sum(finding.needs_attention for finding in inspection.findings)
+        line = styled(f"{counted(attention, 'thing')} to look at.", bold=True)
+    if inspection.suggestions:
+        line += f" {counted(len(inspection.suggestions), 'suggestion')} to review: strata review"
+    click.echo(line)
+
+
+def print_maintenance(result: Maintenance) -> None:
+    if result.diff:
+        print_diff(result.diff)
+    else:
+        print_actions(result.changes)
+    print_inspection(result)
+    say(f"Report: {result.report_path}" if result.run else DRY_RUN)
+    if result.run and any(action.kind not in ("summarised", "pruned") for action in result.changes):
+        say(f"To take the changes back: strata undo {result.run}")
+
+
+def print_health(health: dict[str, str]) -> None:
+    for state, colour in (("warn", "yellow"), ("ok", "green"), ("skipped", None)):
+        if areas := [AREAS[area].lower() for area in health if health[area] == state]:
+            click.echo(f"{styled(f'{state}:', colour)} {', '.join(areas)}")
+
+
+def print_actions(actions: Iterable[Action], indent: str = "", most: int = 30) -> None:
+    lines = list(map(_action_line, actions))
+    if len(lines) > most:
+        lines[most:] = [f"and {len(lines) - most:,} more"]
+    say(*(indent + line for line in lines))
+
+
+def print_outcome(
+    outcome: Outcome, as_json: bool, nothing: str = "Nothing to change.", *, undoable: bool = True
+) -> None:
+    if as_json:
+        print_json(outcome)
+    elif not outcome.changes:
+        say(nothing)
+    elif outcome.diff:
+        print_diff(outcome.diff)
+    else:
+        print_actions(outcome.changes)
+        if undoable and outcome.run:
+            say(f"To take it back: strata undo {outcome.run}")
+
+
+def _finding_line(finding: Finding) -> str:
+    place = f"{finding.path}:{finding.line}" if finding.line else finding.path
+    return f"  {place}  {finding.message}"
+
+
+def _action_line(action: Action) -> str:
+    return f"{action.kind} {action.path}: {action.text}" if action.text else f"{action.kind} {action.path}"

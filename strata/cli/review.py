@@ -1,0 +1,63 @@
+from collections import Counter
+
+import click
+
+from strata.cli.inputs import open_session
+from strata.cli.options import json_option, vault_option
+from strata.cli.terminal import print_json, printable, say, styled
+from strata.commands.review import Explanation, explanations, review
+from strata.model.suggestion import Suggestion
+
+_EXAMPLES = 3
+
+
+@click.command("review")
+@click.argument("words", nargs=-1)
+@click.option("--explain", is_flag=True, help="Say why entries, or those with WORDS, were suggested or not.")
+@click.option("--all", "everything", is_flag=True, help="Every suggestion, not only the best.")
+@vault_option
+@json_option
+def command(words: tuple[str, ...], explain: bool, everything: bool, as_json: bool) -> None:
+    """List what should rise to a higher stratum.
+
+    \b
+      strata review
+      strata review --explain "staging port"
+    """
+    if explain or words:
+        explained = explanations(open_session(), " ".join(words))
+        if as_json:
+            print_json(explained)
+        else:
+            _print_explanations(explained, everything=everything or bool(words))
+        return
+    suggestions = review(open_session(), everything=everything)
+    if as_json:
+        print_json({"suggestions": suggestions})
+    elif suggestions:
+        _print_suggestions(suggestions)
+    else:
+        say("Nothing to suggest. `strata review --explain` says why.")
+
+
+def _print_suggestions(suggestions: list[Suggestion]) -> None:
+    for suggestion in suggestions:
+        move = f"{suggestion.from_stratum} → {suggestion.to_stratum}"
+        click.echo(f"{styled(suggestion.id, 'cyan')}  {move}  {printable(suggestion.text)}")
+        sources = ", ".join(f"{place.path}:{place.line}" for place in suggestion.evidence[:4])
+        say(f"          {suggestion.reason} From {sources}; to {suggestion.destination}")
+    say("Then: strata accept ID, or strata reject ID")
+
+
+def _print_explanations(explained: list[Explanation], *, everything: bool) -> None:
+    """Unless all are asked for, a few examples of each reason."""
+    seen: Counter[str] = Counter()
+    for explanation in explained:
+        seen[explanation.why] += 1
+        if everything or explanation.suggestion or seen[explanation.why] <= _EXAMPLES:
+            result = f"suggested as {explanation.suggestion}" if explanation.suggestion else "not suggested"
+            say(f"{explanation.path}:{explanation.line}  {explanation.text}", f"    {result}: {explanation.why}")
+    if not everything:
+        say(*(f"And {count - _EXAMPLES:,} more: {why}" for why, count in seen.items() if count > _EXAMPLES))
+    if not explained:
+        say("No entry of a recent journal, a dev-status or a project-core has those words.")

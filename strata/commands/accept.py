@@ -1,0 +1,24 @@
+"""`accept` and `reject`: the owner's verdict on suggestions."""
+
+from collections.abc import Sequence
+
+from strata.model.results import Outcome
+from strata.plans.plan import Plan
+from strata.plans.promote import decide
+from strata.run.change import change
+from strata.run.overviews import refresh_overviews
+from strata.run.session import Session
+
+
+def accept(session: Session, names: Sequence[str], *, dry_run: bool = False) -> Outcome:
+    return change(session, "accept", lambda plan: _settle(plan, names, accepts=True), dry_run=dry_run)
+
+
+def reject(session: Session, names: Sequence[str]) -> Outcome:
+    return change(session, "reject", lambda plan: _settle(plan, names, accepts=False))
+
+
+def _settle(plan: Plan, names: Sequence[str], *, accepts: bool) -> None:
+    for name in dict.fromkeys(names):
+        decide(plan, name, accepts=accepts)
+    refresh_overviews(plan)

@@ -1,0 +1,45 @@
+"""`links`: every link, and the broken ones with what they probably meant."""
+
+from msgspec import Struct
+
+from strata.links.resolver import Fault, ResolvedLink, links_of, resolver_of
+from strata.memory.link_guesses import guesser
+from strata.model.errors import StrataError
+from strata.run.session import Session
+from strata.vault.snapshot import Snapshot
+
+
+class ListedLink(Struct, frozen=True, gc=False):
+    path: str
+    line: int
+    target: str
+    resolved: str | None
+    broken: Fault | None
+    meant: str | None = None
+    """What a broken link probably meant."""
+    certain: bool = False
+    """Whether `--fix` would rewrite it."""
+
+
+def all_links(session: Session, *, only_broken: bool = False) -> list[ListedLink]:
+    vault = session.snapshot()
+    return _listed(vault, [link for link in links_of(vault) if link.broken or not only_broken])
+
+
+def links_to(session: Session, note: str) -> list[ListedLink]:
+    vault = session.snapshot()
+    target = resolver_of(vault).file(note, "") if note.strip() else None
+    if not target:
+        raise StrataError(f"There is no note {note!r}. Give its name or path as you would in a link.")
+    return _listed(vault, [link for link in links_of(vault) if link.resolved == target != link.path])
+
+
+def _listed(vault: Snapshot, found: list[ResolvedLink]) -> list[ListedLink]:
+    ignored = {path for path in {link.path for link in found} if vault.is_ignored(path)}
+    listed = []
+    for link in found:
+        if link.path not in ignored:
+            guess = guesser(vault).guess(link) if link.broken else None
+            meant, certain = (guess.target, guess.certain) if guess else (None, False)
+            listed.append(ListedLink(link.path, link.line, link.target, link.resolved, link.broken, meant, certain))
+    return listed

@@ -1,0 +1,151 @@
+"""`maintain`: the daily run."""
+
+from datetime import date
+
+from strata.model.change import Action, Care
+from strata.model.errors import StrataError
+from strata.model.finding import Code, Finding, Severity
+from strata.model.results import Inspection, Maintenance
+from strata.plans import own_notes
+from strata.plans.backlinks import add_backlinks
+from strata.plans.decay import decay
+from strata.plans.inbox import file_inbox
+from strata.plans.plan import IsBusy, Plan, never_busy
+from strata.plans.promote import accept_unattended, act_on_ticks
+from strata.plans.rollup import roll_up_reports
+from strata.plans.summary import summarise
+from strata.plans.supersede import mark_superseded
+from strata.records.history import history_of
+from strata.records.runs import DAILY, Run
+from strata.records.settings_file import load_user_settings
+from strata.records.state import Proposal
+from strata.report.daily import DailyReport
+from strata.report.diff import diff_of_steps
+from strata.report.inspection import inspect
+from strata.run.attempts import Attempt, plan_and_write, planned
+from strata.run.blocks import refresh_blocks
+from strata.run.lock import NOTHING_IS_LOST, exclusive
+from strata.run.model_command import propose
+from strata.run.next_state import counts_of, state_of
+from strata.run.overviews import write_overviews
+from strata.run.session import Session, plain_errors
+from strata.vault.snapshot import Snapshot
+from strata.writer.retention import prune_history
+from strata.writer.writer import Writer
+
+
+def maintain(
+    session: Session,
+    *,
+    dry_run: bool = False,
+    force: bool = False,
+    ask_model: bool = True,
+    command: str = DAILY,
+    due: date | None = None,
+    is_busy: IsBusy = never_busy,
+) -> Maintenance:
+    def upkeep(plan: Plan) -> None:
+        act_on_ticks(plan)
+        file_inbox(plan)
+        mark_superseded(plan)
+        decay(plan, force=force)
+        add_backlinks(plan)
+        if session.settings.auto_accept:
+            accept_unattended(plan)
+        summarise(plan)
+        roll_up_reports(plan)
+
+    with plain_errors():
+        if dry_run:
+            plan = planned(session, upkeep, is_busy)
+            return _result(inspect(plan.vault, plan.findings), plan.actions, diff=diff_of_steps(plan.steps))
+        # A model is slow, so it is asked before the lock is taken.
+        proposals, findings = _proposals(session.checked_snapshot(), ask=ask_model and command == DAILY)
+    with exclusive(session, command):
+        writer = Writer.begin(session.root, command, session.now())
+        writer.record(due=due)
+        attempt = plan_and_write(
+            session, writer, upkeep, again_if=lambda attempt: attempt.outrun, is_busy=is_busy, completes_the_run=False
+        )
+        for failure in attempt.outrun:
+            attempt.plan.defer(failure.path)
+        attempt.plan.findings += findings + _failed_writes(attempt) + _failed_blocks(session)
+        return _report(session, writer, attempt, proposals)
+
+
+def _proposals(vault: Snapshot, *, ask: bool) -> tuple[tuple[Proposal, ...], list[Finding]]:
+    """The recent ones that were kept, and today's. If the model fails, that is one finding."""
+    earlier = history_of(vault).state.proposals
+    kept = [proposal for proposal in earlier if (vault.today - proposal.day).days <= vault.settings.recurrence_days]
+    try:
+        settings = load_user_settings()
+        if ask and settings.model_command:
+            kept += propose(vault, settings)
+    except StrataError as error:
+        return tuple(kept), [Finding(Code.MODEL_FAILED, "", f"{error} The rest of the run is not affected.")]
+    return tuple({proposal.text: proposal for proposal in kept}.values()), []
+
+
+def _failed_writes(attempt: Attempt) -> list[Finding]:
+    return [
+        Finding(Code.WRITE_FAILED, failure.path, f"{failure} {NOTHING_IS_LOST}", severity=Severity.ERROR)
+        for failure in attempt.errors
+    ]
+
+
+def _failed_blocks(session: Session) -> list[Finding]:
+    return [
+        Finding(Code.WRITE_FAILED, "", f"The block in {file} is out of date: {cause}", subject=file)
+        for file, cause in refresh_blocks(session).items()
+    ]
+
+
+def _report(session: Session, writer: Writer, upkeep: Attempt, proposals: tuple[Proposal, ...]) -> Maintenance:
+    is_as_planned = not upkeep.failures and not writer.salvaged
+    vault = upkeep.plan.vault if is_as_planned else session.snapshot()
+    inspection = inspect(vault, upkeep.plan.findings, proposals=proposals)
+    writer.record(deferred=tuple(upkeep.plan.deferred), counts=counts_of(vault, inspection))
+
+    plan = Plan(vault)
+    report = DailyReport(vault, inspection, [*_unreported(vault), writer.run])
+    path = vault.own_path(f"{vault.layout.paths.reports}/{vault.today}.md")
+    if text := report.text(path):
+        plan.add([own_notes.rewrite(plan.vault, path, text)])
+    line = report.log_line().encode()
+    plan.add([own_notes.append(plan.vault, vault.layout.paths.log, "log", "# Operations log", line, Care.OUTPUT)])
+    write_overviews(plan, inspection, [writer.run])
+
+    errors = upkeep.errors + Attempt(plan, writer.apply(plan.steps, {}, last=False)).errors
+    if errors:
+        writer.finish(finished=False)
+        raise StrataError(f"{errors[0]} {NOTHING_IS_LOST}")
+    run = writer.finish(finished=True, state=state_of(vault, inspection, proposals))
+    prune_history(session.root, history_of(vault), session.settings, vault.today)
+    return _result(inspection, run.actions, run=run.id, report_path=path)
+
+
+def _unreported(vault: Snapshot) -> list[Run]:
+    """Runs that were cut short since the last report. This report accounts for what they changed."""
+    return [run for run in history_of(vault).runs_since_the_state if not run.finished and run.actions]
+
+
+def _result(
+    inspection: Inspection,
+    actions: tuple[Action, ...],
+    *,
+    run: str | None = None,
+    report_path: str | None = None,
+    diff: str | None = None,
+) -> Maintenance:
+    return Maintenance(
+        date=inspection.date,
+        ok=inspection.ok,
+        health=inspection.health,
+        findings=inspection.findings,
+        suggestions=inspection.suggestions,
+        run=run,
+        changes=actions,
+        archived_count=sum(action.kind == "archived" for action in actions),
+        report_path=report_path,
+        diff=diff,
+    )

@@ -1,0 +1,40 @@
+"""`search`, which agents know as `recall`."""
+
+from functools import partial
+
+from strata.memory.visibility import OWNER, Audience, View
+from strata.model.errors import StrataError
+from strata.model.results import Hit
+from strata.recall.filters import NO_FILTER, Filter
+from strata.recall.search import Meaning, ranked_hits
+from strata.records.settings_file import load_user_settings
+from strata.run.session import Session, plain_errors
+from strata.vault.snapshot import Snapshot
+
+
+def search(
+    session: Session,
+    query: str,
+    wanted: Filter = NO_FILTER,
+    limit: int | None = 10,
+    *,
+    semantic: bool | None = None,
+    audience: Audience = OWNER,
+) -> list[Hit]:
+    if limit is not None and limit < 1:
+        raise StrataError("The limit must be at least 1.")
+    query = query.encode(errors="replace").decode()
+    by_meaning = session.settings.semantic if semantic is None else semantic
+    with plain_errors():
+        vault = session.snapshot()
+        if wanted.project:
+            wanted = wanted._replace(project=vault.project(wanted.project).name)
+        return ranked_hits(View(vault, audience), query, wanted, limit, _meaning(vault) if by_meaning else None)
+
+
+def _meaning(vault: Snapshot) -> Meaning:
+    try:
+        from strata.recall.semantic import embedder
+    except ImportError:
+        raise StrataError("Search by meaning needs the extra: install Strata with `[semantic]`.") from None
+    return partial(embedder(load_user_settings().semantic_model).scores, progress=vault.disk.progress)

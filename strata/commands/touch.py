@@ -1,0 +1,35 @@
+"""`touch`, and the uses that a search records."""
+
+from strata.memory.lifetimes import lifetimes
+from strata.memory.lookup import one_entry
+from strata.memory.visibility import name_of
+from strata.model.change import Action
+from strata.model.note import Entry
+from strata.model.results import Hit, Outcome
+from strata.plans.plan import Plan
+from strata.recall.search import matched_well
+from strata.run.change import change
+from strata.run.session import Session
+from strata.vault.layout import LIVE
+from strata.vault.snapshot import Snapshot
+
+
+def touch(session: Session, typed: str) -> Outcome:
+    def planner(plan: Plan) -> None:
+        entry = one_entry(plan.vault, typed, plan.vault.entries(*LIVE))
+        plan.used.append(entry)
+        plan.tell(Action("used", entry.path, name_of(entry), entry.id))
+
+    return change(session, "touch", planner)
+
+
+def touch_what_matched(session: Session, query: str, hits: list[Hit]) -> None:
+    """Once a day for each entry is all that decay needs."""
+    used = [hit for hit in matched_well(query, hits) if hit.stratum in ("L1", "L2", "L3")]
+    if used and (entries := _not_used_today(session.snapshot(), used)):
+        change(session, "recall", lambda plan: plan.used.extend(entries))
+
+
+def _not_used_today(vault: Snapshot, hits: list[Hit]) -> list[Entry]:
+    entries = (entry for hit in hits for entry in vault.note(hit.path).entries if entry.id == hit.id)
+    return [entry for entry in entries if vault.today not in lifetimes(vault).recorded_uses(entry)]

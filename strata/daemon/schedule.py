@@ -1,0 +1,79 @@
+"""What unattended maintenance does at each tick: the due run, a retry, or a return to the notes that were busy."""
+
+import logging
+import time
+from collections.abc import Callable
+from datetime import date, timedelta
+
+from strata.commands.maintain import maintain
+from strata.model.errors import StrataError
+from strata.model.results import Maintenance
+from strata.plans.plan import never_busy
+from strata.records.history import History
+from strata.records.runs import FOLLOW_UP
+from strata.report.names import tally
+from strata.run import due
+from strata.run.session import Session, plain_errors
+
+_FIRST_RETRY_SECONDS = 60
+_LONGEST_RETRY_SECONDS = 3_600
+_LONGEST_DELAY = timedelta(hours=1)
+
+log = logging.getLogger("strata")
+
+
+class Schedule:
+    def __init__(self, monotonic: Callable[[], float] = time.monotonic) -> None:
+        self.error = ""
+        """Why the last try failed."""
+        self._monotonic = monotonic
+        self._failures = 0
+        self._not_before = 0.0
+        self._settled: date | None = None
+
+    @property
+    def retry_in(self) -> timedelta | None:
+        return timedelta(seconds=max(0, self._not_before - self._monotonic())) if self.error else None
+
+    def look_again(self) -> None:
+        self._settled, self._not_before = None, 0
+
+    def tick(self, session: Session) -> Maintenance | None:
+        """Cheap when there is nothing to do, so it can be called as often as is handy."""
+        day = due.last_due_day(session.now(), session.settings)
+        if day == self._settled or self._monotonic() < self._not_before or not due.is_maintainer(session.settings):
+            return None
+        try:
+            with plain_errors():
+                result = self._act(session, day)
+        except Exception as error:
+            self.error = str(error) if isinstance(error, StrataError) else f"An unexpected {type(error).__name__}."
+            delay = min(_LONGEST_RETRY_SECONDS, _FIRST_RETRY_SECONDS * 2**self._failures)
+            self._failures += 1
+            self._not_before = self._monotonic() + delay
+            log.error("Maintenance failed, and is tried again in %d s: %s", delay, self.error)
+            return None
+        self.error, self._failures = "", 0
+        if result:
+            attention = sum(finding.needs_attention for finding in result.findings)
+            log.info("Run %s: %s; %d to look at.", result.run, tally(result.changes) or "no change", attention)
+        return result
+
+    def _act(self, session: Session, day: date) -> Maintenance | None:
+        history, is_busy = History(session.root), session.is_being_edited
+        run = due.run_for(day, history, session.settings)
+        if not run:
+            return maintain(session, due=day, is_busy=is_busy)
+        last = due.last_maintenance(history) or run
+        if not last.deferred:
+            self._settled = day
+            return None
+        # A note that is never left alone is edited all the same. The writer makes that safe; waiting is only polite.
+        now = session.now()
+        out_of_patience = now - run.started > _LONGEST_DELAY or (now + timedelta(minutes=5)).date() != now.date()
+        if not out_of_patience and any(map(is_busy, last.deferred)):
+            self._not_before = self._monotonic() + min(10, session.settings.quiet_seconds)
+            return None
+        if last.command == FOLLOW_UP and timedelta(0) <= now - last.started < timedelta(minutes=5):
+            return None
+        return maintain(session, command=FOLLOW_UP, is_busy=never_busy if out_of_patience else is_busy)

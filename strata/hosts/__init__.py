@@ -1,0 +1,1 @@
+"""The agent hosts: their table, their config files, and the blocks that Strata keeps in them."""

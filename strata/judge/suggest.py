@@ -1,0 +1,111 @@
+"""Runs every rule, drops what is known, settled or too big, and ranks the rest."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from strata.judge.from_core import from_core
+from strata.judge.from_journals import from_journals
+from strata.judge.from_memory import from_memory
+from strata.judge.from_model import from_model
+from strata.judge.from_sections import from_sections
+from strata.judge.from_status import from_status
+from strata.judge.judgement import Judgement, suggestion_id
+from strata.language.compare import Relation, are_one_fact, compare
+from strata.language.key_words import WordIndex, key_words, value_words
+from strata.memory.budget import budget_of
+from strata.memory.verdicts import verdicts
+from strata.memory.visibility import SUGGESTION, View
+from strata.model.note import Entry
+from strata.model.suggestion import Suggestion
+from strata.records.history import history_of
+from strata.records.state import Proposal
+from strata.vault.layout import STRATA, STRATUM_NAMES, Role
+from strata.vault.snapshot import Snapshot, remembered
+
+_RULES = (from_memory, from_core, from_status, from_journals, from_sections)
+# What writing to L1 adds beside the words: a heading at most, a link to the source and a tag.
+_HEADING_LINES = 3
+_BOOKKEEPING_CHARACTERS = 160
+
+
+def suggestions(vault: Snapshot, proposals: Iterable[Proposal] | None = None) -> list[Suggestion]:
+    """Best first. Without `proposals`, those that the last `maintain` kept are used."""
+    return [judgement.suggestion for judgement in judgements(vault, proposals) if judgement.suggestion]
+
+
+def judgements(vault: Snapshot, proposals: Iterable[Proposal] | None = None) -> list[Judgement]:
+    """One for each entry that a rule looked at: the suggestions, best first, and then the refusals."""
+    if proposals is None:
+        proposals = history_of(vault).state.proposals
+    best_first = sorted([*_by_rule(vault), *from_model(vault, proposals)], key=lambda judgement: -judgement.worth)
+    shortlist = _Shortlist(vault)
+    return sorted(map(shortlist.consider, best_first), key=lambda judgement: not judgement.suggestion)
+
+
+@remembered
+def _by_rule(vault: Snapshot) -> list[Judgement]:
+    return [judgement for rule in _RULES for judgement in rule(vault)]
+
+
+class _Shortlist:
+    def __init__(self, vault: Snapshot) -> None:
+        self._vault = vault
+        self._chosen: WordIndex[Suggestion] = WordIndex()
+        self._bound_for_memory: list[Suggestion] = []
+
+    def consider(self, judgement: Judgement) -> Judgement:
+        if not (suggestion := judgement.suggestion):
+            return judgement
+        while verdicts(self._vault).has_id_of_its_opposite(suggestion):
+            suggestion = replace(suggestion, id=suggestion_id(suggestion.id))
+        if why := self._objection(suggestion, judgement.entry):
+            return judgement.refused(why)
+        self._chosen.add(key_words(suggestion.text), suggestion)
+        if suggestion.to_stratum == "L1":
+            self._bound_for_memory.append(suggestion)
+        return judgement._replace(suggestion=suggestion)
+
+    def _objection(self, suggestion: Suggestion, entry: Entry | None) -> str:
+        vault, project = self._vault, self._vault.project_at(suggestion.destination)
+        if not View(vault, SUGGESTION).shows_words(suggestion.text, project.name if project else ""):
+            return "it was withdrawn"
+        if verdict := verdicts(vault).on(suggestion, entry):
+            return f"it was {verdict.what} on {verdict.day}"
+        if suggestion.from_stratum != "L1" and (known := _already_said(vault, suggestion)):
+            return f"{known.path}:{known.line} already says it"
+        for better in self._chosen.near(key_words(suggestion.text)):
+            if better.destination == suggestion.destination and are_one_fact(better.text, suggestion.text):
+                return f"suggestion {better.id} says the same"
+        if suggestion.to_stratum == "L1" and not self._has_room_for(suggestion):
+            return "MEMORY.md has no room for it"
+        return ""
+
+    def _has_room_for(self, suggestion: Suggestion) -> bool:
+        arriving = [*self._bound_for_memory, suggestion]
+        characters = sum(len(arrival.text) + _BOOKKEEPING_CHARACTERS for arrival in arriving)
+        budget = budget_of(self._vault, self._vault.note(suggestion.destination))
+        return budget.fits(len(arriving) + _HEADING_LINES, characters)
+
+
+def _already_said(vault: Snapshot, suggestion: Suggestion) -> Entry | None:
+    """In the stratum that it would rise to, or a higher one."""
+    project = vault.project_at(suggestion.destination)
+    for entry in _known(vault).near(key_words(suggestion.text)):
+        is_high_enough = STRATUM_NAMES[vault.layout.role(entry.path)] <= suggestion.to_stratum
+        is_in_scope = not project or vault.project_at(entry.path) in (None, project)
+        if is_high_enough and is_in_scope and _covers(entry.text, suggestion.text, project.name if project else ""):
+            return entry
+    return None
+
+
+def _covers(known: str, text: str, project: str) -> bool:
+    """A few more words are no news, and another value is."""
+    if not value_words(text) - key_words(project) <= value_words(known):
+        return compare(known, text, given=project) is Relation.SAME
+    return are_one_fact(known, text, given=project) or compare(known, text, given=project) is Relation.SAYS_MORE
+
+
+@remembered
+def _known(vault: Snapshot) -> WordIndex[Entry]:
+    return WordIndex((key_words(entry.text), entry) for entry in vault.entries(*STRATA, Role.TOPIC, Role.PROCEDURE))

@@ -1,0 +1,125 @@
+"""How one statement stands to another. Nothing else in Strata decides that."""
+
+from enum import Enum
+
+from strata.language.difference import Difference, Side, weight
+from strata.language.key_words import key_words, value_words
+from strata.language.statement import LONGEST, Part, Term, statement_of
+from strata.language.vocabulary import vocabulary
+from strata.markdown.secrets import MASK
+
+
+class Relation(Enum):
+    SAME = "same"
+    """Either can go for the other. It lets `forget` and `erase` remove things, so it is never a guess."""
+    SAYS_MORE = "more"
+    SAYS_LESS = "less"
+    CONFLICTS = "conflicts"
+    UNRELATED = "unrelated"
+    """Neither implies nor contradicts the other, as when one thing is said of two subjects."""
+    UNSURE = "unsure"
+    """Probably one fact in other words. Enough to keep quiet about it, and never enough to remove it."""
+
+
+_MIRRORED = {Relation.SAYS_MORE: Relation.SAYS_LESS, Relation.SAYS_LESS: Relation.SAYS_MORE}
+AGREEING = (Relation.SAME, Relation.SAYS_MORE, Relation.SAYS_LESS, Relation.UNSURE)
+
+
+def compare(first: str, second: str, *, given: str = "") -> Relation:
+    """How the first stands to the second. `given` names what both are about, and need not be said: a project."""
+    if first > second:
+        mirrored = compare(second, first, given=given)
+        return _MIRRORED.get(mirrored, mirrored)
+    relation = Relation.SAME if first == second else _by_terms(first, second, given)
+    # What is masked, or lies past the end of what is read, may differ.
+    is_partly_unseen = MASK in first or (first != second and max(len(first), len(second)) > LONGEST)
+    return Relation.UNSURE if relation is Relation.SAME and is_partly_unseen else relation
+
+
+def are_one_fact(first: str, second: str, *, given: str = "") -> bool:
+    """Whether they agree, and neither is only a small part of the other. It is too loose to remove anything by."""
+    known = key_words(given)
+    first_words, second_words = key_words(first) - known, key_words(second) - known
+    if not 0 < max(len(first_words), len(second_words)) <= 2 * len(first_words & second_words):
+        return False
+    # Journals are full of lines that differ in a number, and those need not be parsed to be told apart.
+    first_values, second_values = value_words(first) - known, value_words(second) - known
+    if first_values - second_values and second_values - first_values:
+        return False
+    return compare(first, second, given=given) in AGREEING
+
+
+def _by_terms(first: str, second: str, given: str) -> Relation:
+    if _share_too_few_words(first, second):
+        return Relation.UNRELATED
+    difference = Difference(_terms(first, given), _terms(second, given))
+    if not difference.shared or difference.has_two_subjects:
+        return Relation.UNRELATED
+    if difference.is_only_form:
+        return Relation.SAME
+    has_one_label = statement_of(first).is_labelled and statement_of(second).is_labelled and difference.has_one_subject
+    if difference.shared < difference.shorter / 2 and not has_one_label:
+        return Relation.UNRELATED
+    if difference.first.is_hedged or difference.second.is_hedged:
+        return Relation.UNRELATED
+    if difference.is_denied or difference.has_two_values or difference.is_swapped:
+        return Relation.CONFLICTS if _are_at_odds(difference) else Relation.UNRELATED
+    if weight(difference.first.own) and weight(difference.second.own):
+        return _where_each_has_words_of_its_own(difference, has_one_label)
+    return _where_one_has_all_of_the_other(difference)
+
+
+def _share_too_few_words(first: str, second: str) -> bool:
+    """Most pairs end here, unparsed. In a short statement, a few spellings could be all that differs."""
+    first_words, second_words = key_words(first), key_words(second)
+    fewer = min(len(first_words), len(second_words))
+    return fewer > 5 and len(first_words & second_words) < fewer / 3
+
+
+def _terms(markdown: str, given: str) -> list[Term]:
+    known = {term.key for term in statement_of(given).terms if term.weight}
+    return [term for term in statement_of(markdown).terms if term.key not in known]
+
+
+def _are_at_odds(difference: Difference) -> bool:
+    """`is not on port 80` agrees with `is on port 443`, and `starts at 2` with `ends at 4`."""
+    if difference.is_denied and difference.has_two_values:
+        return False
+    return max(difference.first.share_of_words, difference.second.share_of_words) >= 0.8
+
+
+def _where_each_has_words_of_its_own(difference: Difference, has_one_label: bool) -> Relation:
+    first, second = difference.first, difference.second
+    if len(difference.replacements) == 1 and max(map(weight, difference.replacements[0])) <= 2:
+        return Relation.CONFLICTS if _is_another_value(difference, has_one_label) else Relation.UNRELATED
+    if first.denies_less or second.denies_less or (first.own_of(Part.VALUE) and second.own_of(Part.VALUE)):
+        return Relation.UNRELATED
+    mostly_shared = difference.shared >= max(3, 0.7 * difference.shorter, 0.5 * difference.longer)
+    return Relation.UNSURE if mostly_shared else Relation.UNRELATED
+
+
+def _is_another_value(difference: Difference, has_one_label: bool) -> bool:
+    """Of one word in place of another: `safe` and `unsafe`, or at the end `runs on postgres` and `runs on sqlite`."""
+    old, new = (terms[-1] for terms in difference.replacements[0])
+    shorter, longer = sorted((old.form, new.form), key=len)
+    if longer.removesuffix(shorter) in vocabulary().opposite_prefixes:
+        return True
+    # One shared word is too little: a server can be both `slow` and `old`.
+    is_one_matter = has_one_label or difference.shared > 1
+    return is_one_matter and _ends_its_clause(old, difference.first) and _ends_its_clause(new, difference.second)
+
+
+def _ends_its_clause(term: Term, side: Side) -> bool:
+    later = side.required[side.required.index(term) + 1 :]
+    return not any(other.part is Part.WORD and other.clause == term.clause for other in later)
+
+
+def _where_one_has_all_of_the_other(difference: Difference) -> Relation:
+    first, second = difference.first, difference.second
+    if any(side.denies_less or side.extends_its_subject for side in (first, second)):
+        return Relation.UNRELATED
+    if difference.shorter == difference.longer:
+        return Relation.UNSURE
+    if difference.is_in_one_order:
+        return Relation.SAYS_MORE if weight(first.own) else Relation.SAYS_LESS
+    return Relation.UNSURE if difference.shorter >= difference.longer / 2 else Relation.UNRELATED

@@ -1,0 +1,176 @@
+"""Two statements laid side by side: what they share, and each way in which they differ."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
+from functools import cached_property
+from itertools import pairwise, product
+
+from strata.language.statement import Part, Term
+
+_WHEN = ("date", "time", "weekday", "frequency", "daytime")
+_LONGEST_SWAP = 6
+
+
+def weight(terms: Iterable[Term]) -> float:
+    return sum(term.weight for term in terms)
+
+
+class Side:
+    """One statement, as against the other."""
+
+    def __init__(self, terms: Sequence[Term], others: Sequence[Term]) -> None:
+        self.terms = terms
+        self.required = _with_the_time_last([term for term in terms if term.part is not Part.OPTIONAL])
+        self.optional = {term.key for term in terms if term.part is Part.OPTIONAL}
+        self.own: list[Term] = []
+        """Those that the other lacks."""
+        self.shared: list[Term] = []
+        unmatched = Counter(term.key for term in others)
+        for term in terms:
+            unmatched[term.key] -= 1
+            (self.shared if unmatched[term.key] >= 0 else self.own).append(term)
+
+    def own_of(self, part: Part) -> list[Term]:
+        return [term for term in self.own if term.part is part]
+
+    @property
+    def marks_between_values(self) -> list[str]:
+        """`Mon–Fri` is not `Mon, Fri`. Other punctuation says nothing."""
+        return [later.mark for earlier, later in pairwise(self.required) if earlier.part is later.part is Part.VALUE]
+
+    @property
+    def share_of_words(self) -> float:
+        """How much of it the other has too, values aside."""
+        words = weight(term for term in self.terms if term.part is Part.WORD)
+        return 1 - weight(self.own_of(Part.WORD)) / words if words else 1
+
+    @property
+    def has_another_subject(self) -> bool:
+        return any(term.in_subject and term.weight for term in self.own)
+
+    @property
+    def is_hedged(self) -> bool:
+        """Whether it says what the two share only of another time, of some cases, or as a guess."""
+        clauses = {term.clause for term in self.shared if term.weight}
+        return bool(self.own_of(Part.CONDITION)) or any(term.clause in clauses for term in self.own_of(Part.HEDGE))
+
+    @property
+    def denies_less(self) -> bool:
+        """`Do not deploy on Fridays` has more words than `Do not deploy`, and does not imply it."""
+        clauses = {term.clause for term in self.shared if term.weight and term.denied}
+        return any(term.weight and term.denied and term.clause in clauses for term in self.own)
+
+    @property
+    def extends_its_subject(self) -> bool:
+        """`The database replica is …` is not about the database, though `The old database is …` may be."""
+        subject = [term for term in self.terms if term.in_subject and term.weight]
+        return bool(subject) and subject[-1] in self.own and any(term in self.shared for term in subject)
+
+    def keys(self, *, denied: bool) -> set[str]:
+        return {term.key for term in self.terms if term.weight and term.denied == denied}
+
+
+class Difference:
+    def __init__(self, first: Sequence[Term], second: Sequence[Term]) -> None:
+        self.first = Side(first, second)
+        self.second = Side(second, first)
+        self.shared = min(weight(self.first.shared), weight(self.second.shared))
+        self.shorter, self.longer = sorted((weight(first), weight(second)))
+
+    @property
+    def is_only_form(self) -> bool:
+        """Term for term, in one order."""
+        first, second = self.first, self.second
+        return (
+            len(first.required) == len(second.required)
+            and all(map(_are_one_term, first.required, second.required))
+            and first.marks_between_values == second.marks_between_values
+            and (first.optional <= second.optional or second.optional <= first.optional)
+        )
+
+    @property
+    def has_two_subjects(self) -> bool:
+        return self.first.has_another_subject and self.second.has_another_subject
+
+    @property
+    def has_one_subject(self) -> bool:
+        first, second = ([term.key for term in side.terms if term.in_subject] for side in (self.first, self.second))
+        return bool(first) and first == second
+
+    @property
+    def is_denied(self) -> bool:
+        """Whether one only denies a term that the other only affirms."""
+        return any(
+            (one.keys(denied=True) - one.keys(denied=False)) & (other.keys(denied=False) - other.keys(denied=True))
+            for one, other in ((self.first, self.second), (self.second, self.first))
+        )
+
+    @property
+    def has_two_values(self) -> bool:
+        first, second = ({term.group for term in side.own if term.group} for side in (self.first, self.second))
+        return bool(first & second)
+
+    @property
+    def is_in_one_order(self) -> bool:
+        first, second = (
+            [term.key for term in side.terms if term.weight and term.group not in _WHEN]
+            for side in (self.first, self.second)
+        )
+        shorter, longer = sorted((first, second), key=len)
+        rest = iter(longer)
+        return all(key in rest for key in shorter)
+
+    @property
+    def is_swapped(self) -> bool:
+        """As `from mysql to postgres` and `from postgres to mysql` are, and `cats and dogs` and its reverse are not."""
+        first, second = (
+            [term for term in side.shared if term.part is not Part.OPTIONAL] for side in (self.first, self.second)
+        )
+        moved = [position for position, pair in enumerate(zip(first, second, strict=False)) if not _match(*pair)]
+        if not moved or len(first) != len(second):
+            return False
+        before, after = ([term.key for term in terms[moved[0] : moved[-1] + 1]] for terms in (first, second))
+        lists = {term.key for term in first if term.group == "logic"}
+        for start, end in product(range(1, _LONGEST_SWAP + 1), repeat=2):
+            middle = before[start:-end]
+            if middle and after == before[-end:] + middle + before[:start] and middle[-1] not in lists:
+                return True
+        return False
+
+    @cached_property
+    def replacements(self) -> list[tuple[list[Term], list[Term]]]:
+        """Where each has words of its own in the same place."""
+        first, second = self.first.required, self.second.required
+        first_own, second_own = ({term.key for term in side.own if term.weight} for side in (self.first, self.second))
+        matcher = SequenceMatcher(None, [term.key for term in first], [term.key for term in second], autojunk=False)
+        pairs = (
+            (
+                [term for term in first[first_start:first_end] if term.key in first_own],
+                [term for term in second[second_start:second_end] if term.key in second_own],
+            )
+            for change, first_start, first_end, second_start, second_end in matcher.get_opcodes()
+            if change == "replace"
+        )
+        return [pair for pair in pairs if all(pair)]
+
+
+def _match(one: Term, other: Term) -> bool:
+    return one.key == other.key
+
+
+def _are_one_term(one: Term, other: Term) -> bool:
+    """A plural is the same word. Other endings can change the time, and in a name any letter counts."""
+    if one.key != other.key or one.denied != other.denied:
+        return False
+    shorter, longer = sorted((one.form, other.form), key=len)
+    is_plural = longer == f"{shorter}s" and len(shorter) > 2 and "name" not in (one.group, other.group)
+    return shorter == longer or is_plural
+
+
+def _with_the_time_last(terms: list[Term]) -> list[Term]:
+    """`On Fridays we deploy` is `We deploy on Fridays`. Of two times, or in two clauses, the place matters."""
+    times = [term for term in terms if term.group in _WHEN]
+    if len(times) != 1 or len({term.clause for term in terms if term is not times[0]}) > 1:
+        return terms
+    return [*(term for term in terms if term is not times[0]), *times]

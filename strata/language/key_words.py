@@ -1,0 +1,71 @@
+"""The words that say what a text is about. They find what is worth comparing; `compare` decides."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain
+from typing import Generic, TypeVar
+
+from strata.language.words import content_words, stem
+from strata.markdown.quoting import plain
+
+_Item = TypeVar("_Item")
+
+# Words about the telling, not about the thing told.
+_FRAMING_WORDS = """
+    remembered reminder note noted noticed learned learnt confirmed verified checked found realised realized discovered
+    turns today yesterday tonight actually apparently really indeed always using used uses seems fyi til get gets got
+"""
+_FRAMING = frozenset(map(stem, _FRAMING_WORDS.split()))
+# Tags, and the time at which a thing was said. Any other date is part of what is said.
+_ASIDE = re.compile(
+    r"(?<![\w&+])#[^\s#]+|^\W*(?:\d{4}-\d\d-\d\d\W*)?(?:\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?)?|"
+    r"\b(?:confirmed|verified|checked|as of|updated|noted)(?: on)? \d{4}-\d\d-\d\d|记住|确认|注意|发现|提醒",
+    re.IGNORECASE,
+)
+_DATE = re.compile(r"\b(\d{4})-(\d\d)-(\d\d)\b")
+_PATH = re.compile(r"(?<![\w/])~?/[\w./-]+")
+_DENIAL = re.compile(
+    r"(?:\b(?:not|never|no longer|no|cannot|without)\b|n['’]t\b|不(?:再|要|能|是|会)?|没有?|禁止)([^,.;，。；]*)",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(maxsize=20_000)
+def key_words(markdown: str) -> frozenset[str]:
+    """Stems, values among them. Suggestions' ids and stored lifetimes are made of these, so they must not change."""
+    text = _DATE.sub(r"\1\2\3", _ASIDE.sub(" ", plain(markdown[:2_000])))
+    return frozenset(content_words(_DENIAL.sub(r" \1", text))) - _FRAMING
+
+
+@lru_cache(maxsize=20_000)
+def value_words(markdown: str) -> frozenset[str]:
+    """The key words that have a digit, or end a path."""
+    path_ends = {word for path in _PATH.findall(plain(markdown[:2_000])) for word in content_words(path)[-1:]}
+    return frozenset(word for word in key_words(markdown) if word in path_ends or any(map(str.isdigit, word)))
+
+
+class WordIndex(Generic[_Item]):
+    """Finds the few items that share words with something, so that nothing compares all pairs."""
+
+    _MOST_FOUND = 40
+    _TOO_COMMON = 300
+
+    def __init__(self, items: Iterable[tuple[Iterable[str], _Item]] = ()) -> None:
+        self._items: list[_Item] = []
+        self._holders: dict[str, list[int]] = {}
+        for words, item in items:
+            self.add(words, item)
+
+    def add(self, words: Iterable[str], item: _Item) -> None:
+        for word in words:
+            self._holders.setdefault(word, []).append(len(self._items))
+        self._items.append(item)
+
+    def near(self, words: frozenset[str]) -> list[_Item]:
+        """Those that share the most words first."""
+        shared = Counter(chain.from_iterable(self._holders.get(word, [])[-self._TOO_COMMON :] for word in words))
+        least = min(2, len(words))
+        ranked = sorted((-count, number) for number, count in shared.items() if count >= least)
+        return [self._items[number] for _, number in ranked[: self._MOST_FOUND]]

@@ -1,0 +1,215 @@
+"""A statement as `compare` sees it: a row of terms, each with the part that it plays."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
+from enum import Enum, auto
+from functools import lru_cache
+from unicodedata import category
+
+from strata.language.tokens import Shape, Token, tokens_of
+from strata.language.vocabulary import vocabulary
+from strata.language.words import CJK_RUN, stem
+from strata.markdown.dates import MONTHS
+
+LONGEST = 2_000
+"""The characters that are read of a statement."""
+
+_UNIT_SYMBOL = re.compile("[b-z]|[A-Za-z]?[A-Z]")
+
+
+class Part(Enum):
+    WORD = auto()
+    VALUE = auto()
+    """A number, a unit, a date, a name, a colour or the like."""
+    DENIAL = auto()
+    HEDGE = auto()
+    """Its clause is not said to be so now."""
+    CONDITION = auto()
+    SMALL = auto()
+    """It makes a rewording, and adds no fact."""
+    OPTIONAL = auto()
+    """One of two statements that say the same may leave it out."""
+
+
+@dataclass(eq=False, slots=True)
+class Term:
+    key: str
+    """Equal for all forms of one word."""
+    form: str
+    part: Part
+    group: str = ""
+    """One thing cannot have two terms of one group at once."""
+    clause: int = 0
+    mark: str = ""
+    """The comma or the like that stands before it."""
+    denied: bool = False
+    in_subject: bool = False
+
+    @property
+    def weight(self) -> float:
+        """How much it says. A Chinese word has about two characters."""
+        if self.part not in (Part.WORD, Part.VALUE):
+            return 0
+        return 0.5 if len(self.key) == 1 and CJK_RUN.match(self.key) else 1
+
+
+@dataclass(frozen=True)
+class Statement:
+    terms: tuple[Term, ...]
+    is_labelled: bool
+    """It has the form `Subject: value`."""
+
+
+@lru_cache(maxsize=5_000)
+def statement_of(markdown: str) -> Statement:
+    return _Reader(list(tokens_of(markdown[:LONGEST]))).read()
+
+
+class _Reader:
+    def __init__(self, tokens: list[Token]) -> None:
+        self._words = vocabulary()
+        self._tokens = tokens
+        self._terms: list[Term] = []
+        self._clause = 0
+        self._mark = ""
+        self._label_end = 0
+        self._verb: int | None = None
+        """How many terms stand before the first clause's verb."""
+
+    def read(self) -> Statement:
+        edge = Token(Shape.BREAK, "")
+        padded = [edge, *self._tokens, edge]
+        for position, token in enumerate(self._tokens):
+            before, after = padded[position], padded[position + 2]
+            if token.shape is Shape.BREAK:
+                self._take_break(token.text)
+            elif token.shape in (Shape.WORD, Shape.SIGN):
+                if not self._took_unit(token.text, before) and not self._only_locates(position):
+                    self._take_word(token.text, before, after)
+            elif token.shape is Shape.TAG:
+                # In `post it to #ops` the tag is what is said.
+                is_said = before.text == ":" or before.text.lower() in self._words.small | self._words.verbs | {"on"}
+                self._add(token.text.lower(), Part.VALUE if is_said else Part.OPTIONAL, "tag" if is_said else "")
+            elif token.shape is Shape.STAMP:
+                self._add(token.text.lower(), Part.SMALL)
+            else:
+                self._take_value(token)
+        self._mark_subject()
+        self._mark_denied()
+        return Statement(tuple(self._terms), is_labelled=bool(self._label_end))
+
+    def _add(self, key: str, part: Part, group: str = "", form: str = "") -> None:
+        self._terms.append(Term(key, form or key, part, group, self._clause, self._mark))
+        self._mark = ""
+
+    def _take_break(self, mark: str) -> None:
+        if not any(term.weight or term.part is Part.DENIAL for term in self._terms):
+            return
+        if mark != ":":
+            self._clause += 1
+            self._mark = mark
+        elif not self._clause and self._verb is None:
+            self._label_end = len(self._terms)
+
+    def _take_value(self, token: Token) -> None:
+        # Capitals count in a path or a flag, and not in a name such as `QX7`.
+        is_exact = "/" in token.text or token.text.startswith(("-", "$"))
+        group = "address" if token.shape is Shape.CODE else token.shape.name.lower()
+        if token.shape is Shape.CODE and not token.text.strip("v0123456789."):
+            group = "number"
+        form = token.text.lower() if token.text.isalnum() else token.text
+        self._add(token.text if is_exact else token.text.lower(), Part.VALUE, group, form)
+
+    def _took_unit(self, typed: str, before: Token) -> bool:
+        words = self._words
+        if before.shape is not Shape.NUMBER and before.text.lower() not in words.numbers:
+            return False
+        if unit := words.units.get(typed) or words.units.get(typed.lower()):
+            self._add(unit, Part.VALUE, "unit")
+            return True
+        if not (seconds := words.seconds.get(typed.lower())):
+            # `5m` is not `5M`, nor `5 mW` `5 MW`.
+            if is_symbol := bool(_UNIT_SYMBOL.fullmatch(typed)):
+                self._add(typed, Part.VALUE, "unit")
+            return is_symbol
+        amount = self._terms[-1]
+        try:
+            amount.key = amount.form = f"{(Decimal(amount.key) * Decimal(seconds)).normalize():f} s"
+        except InvalidOperation:
+            self._add(f"{seconds} s", Part.VALUE, "unit")
+        return True
+
+    def _only_locates(self, position: int) -> bool:
+        """`listens on port 80` and `lives at /mnt` say no more than `is`, unlike `lives in Berlin`."""
+        words = self._words
+        if self._tokens[position].text.lower() not in words.locating_verbs or not self._terms:
+            return False
+        following = (token for token in self._tokens[position + 1 : position + 4] if token.text not in words.optional)
+        place = next(following, Token(Shape.BREAK, ""))
+        if place.text.lower() not in words.places and not place.text.startswith(("/", "~/", "http")):
+            return False
+        self._note_verb()
+        return True
+
+    def _take_word(self, typed: str, before: Token, after: Token) -> None:
+        words = self._words
+        starts_a_sentence = before.shape in (Shape.BREAK, Shape.STAMP) and before.text not in (",", ":", "–")
+        is_capital = typed[0].isupper() and not starts_a_sentence and typed != "I"
+        for word in words.spellings.get(typed.lower(), typed.lower()).split():
+            if word in words.joiners:
+                self._clause += 1
+            if word in words.verbs or self._ends_like_a_verb(word, is_capital):
+                self._note_verb()
+            # `Plan A` and `turn it on` end in a word that elsewhere says little.
+            stands_out = (is_capital and typed.isupper()) or (after.shape is Shape.BREAK and word.isascii())
+            if word not in words.fillers or stands_out:
+                self._add_word(word, is_capital, stands_out)
+
+    def _add_word(self, word: str, is_capital: bool, stands_out: bool) -> None:
+        words = self._words
+        group = words.contrasts.get(word, "")
+        if word in words.numbers:
+            self._add(words.numbers[word], Part.VALUE, "number")
+        elif word in words.denials:
+            self._add("not", Part.DENIAL, form=word)
+        elif is_capital and word in MONTHS:
+            self._add(word, Part.VALUE, "name")
+        elif word in words.hedges:
+            self._add(word, Part.HEDGE, group)
+        elif word in words.conditions:
+            self._add(word, Part.CONDITION)
+        elif word in words.optional and not stands_out:
+            self._add(word, Part.OPTIONAL, group)
+        elif word in words.small or (category(word[0]) == "So" and not group):
+            self._add(word, Part.SMALL, group)
+        elif group or is_capital:
+            self._add(stem(word), Part.VALUE, group or "name", word)
+        else:
+            self._add(stem(word), Part.WORD, form=word)
+
+    def _ends_like_a_verb(self, word: str, is_capital: bool) -> bool:
+        has_subject = any(term.weight for term in self._terms[self._label_end :])
+        return has_subject and not is_capital and len(word) > 3 and word.endswith(("s", "ed")) and word[-2] not in "sui"
+
+    def _note_verb(self) -> None:
+        if self._verb is None and not self._clause:
+            self._verb = len(self._terms)
+
+    def _mark_subject(self) -> None:
+        """With no verb and no label to go by, it is the first third."""
+        end = self._verb if self._verb is not None else self._label_end or max(1, len(self._terms) // 3)
+        for term in self._terms[:end]:
+            term.in_subject = True
+
+    def _mark_denied(self) -> None:
+        """A denial covers the rest of its clause or, if it comes last, all of it."""
+        clauses: dict[int, list[Term]] = {}
+        for term in self._terms:
+            clauses.setdefault(term.clause, []).append(term)
+        for terms in clauses.values():
+            first = next((position for position, term in enumerate(terms) if term.part is Part.DENIAL), None)
+            if first is not None:
+                rest = terms[first + 1 :]
+                for term in rest if any(term.weight for term in rest) else terms:
+                    term.denied = True

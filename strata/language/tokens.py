@@ -1,0 +1,121 @@
+"""A statement's text, cut into words, values and marks, each in one spelling."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cache
+from typing import NamedTuple
+
+from strata.language.vocabulary import vocabulary
+from strata.language.words import CJK
+from strata.markdown.dates import with_iso_dates
+
+
+class Shape(Enum):
+    STAMP = auto()
+    """When it was written down."""
+    DATE = auto()
+    TIME = auto()
+    NUMBER = auto()
+    CODE = auto()
+    """An address, a path, a flag, a version or another name that is no word."""
+    TAG = auto()
+    WORD = auto()
+    BREAK = auto()
+    SIGN = auto()
+
+
+class Token(NamedTuple):
+    shape: Shape
+    text: str
+
+
+_HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
+    "’′″−。、￥", "''\"-;,¥", "\ufe0f"
+)
+_MARKUP = (
+    # A link says where it leads, whatever its label.
+    (re.compile(r"!?\[\[([^\[\]|]*)\|([^\[\]]*)\]\]"), r"\2 \1"),
+    (re.compile(r"!?\[([^\[\]]*)\]\((\S+)\)"), r"\1 \2"),
+    (re.compile(r"~~(\S[^~]*)~~"), r", not \1,"),
+    (re.compile(r"(?<![\w*/])(\*{1,2}|_{1,2})(?=[^\s*_./])([^*_]*[^\s*_/])\1(?![A-Za-z0-9])"), r"\2"),
+    (re.compile(r"\*\*([^*]+)\*\*"), r"\1"),
+    (re.compile(r"\\(?=[!-/:-@\[-`{-~])|\[\[|\]\]|`"), ""),
+    (re.compile(r"(?i)\b(?!can't|won't)([a-z]+)n't\b"), r"\1 not"),
+    (re.compile(r"([$€£¥]) ?(\d[\d,.]*\d|\d)"), r"\2 \1"),
+)
+_LETTER = rf"(?:[^\W\d_{CJK}]|[\u0300-\u036f\u0900-\u0dff])"
+_NAME_CHARACTER = rf"[^\W{CJK}]"
+_QUOTES = "\"'“”‘„«»「」『』《》"
+_NUMERALS = "零一二三四五六七八九"
+
+
+def tokens_of(markdown: str) -> Iterator[Token]:
+    text = unicodedata.normalize("NFC", markdown).translate(_HALF_WIDTH)
+    for pattern, replacement in _MARKUP:
+        text = pattern.sub(replacement, text)
+    words = vocabulary()
+    text = words.phrases.sub(lambda phrase: words.spellings[phrase[0].lower()], with_iso_dates(text).strip())
+    for found in _token().finditer(_frame().sub(r"\1", text)):
+        name, typed = str(found.lastgroup), found[0]
+        if name == "NUMERAL":
+            yield Token(Shape.NUMBER, _in_digits(typed))
+        elif name == "TIME":
+            yield Token(Shape.TIME, _on_the_24_hour_clock(typed))
+        elif name == "NUMBER" and re.fullmatch(r"-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?", typed):
+            yield Token(Shape.NUMBER, typed.replace(",", ""))
+        else:
+            yield Token(Shape[name], typed)
+
+
+@cache
+def _frame() -> re.Pattern[str]:
+    """Only `… that`, or what a mark sets off: `Note the port` is an order."""
+    frames = vocabulary().frames
+    return re.compile(rf"(?i)^([\d:\- ]*)(?:(?:{frames})(?:(?<=that) | ?[:,] *))+")
+
+
+@cache
+def _token() -> re.Pattern[str]:
+    words, date, clock = vocabulary(), r"\d{4}-\d\d-\d\d", r"\d\d?:\d\d(?::\d\d)?"
+    part = rf"{_NAME_CHARACTER}+"
+    moment = rf"(?:{date}(?:[ T]{clock})?|{clock}(?: ?[ap]m)?)"
+    sign = r"(?:(?<![\w)])[-+]|(?<=UTC|GMT)[-+])"
+    feet_or_inches = r"(?<=\d)['\"](?=\s*\w)"
+    shapes = {
+        "STAMP": rf"^{moment}(?=:? +(?!is |was )\S)|(?i:{words.stamps}) ?{date}",
+        "DATE": rf"{date}(?!{_NAME_CHARACTER})",
+        "TIME": rf"(?i:(?:{clock}|\d\d?) ?[ap]\.?m\b\.?)|{clock}(?![\d:])",
+        "NUMBER": rf"{sign}?\d++(?:,\d++)*+(?:\.\d++)?+(?![./:_@]{_NAME_CHARACTER}|{_LETTER}+\d)",
+        "TAG": r"(?<!\S)#[^\W\d][\w/-]*",
+        "CODE": (
+            rf"[a-z]+://[^\s{CJK}]*[^\s{CJK}.,;:)]|(?<!\S)--?[A-Za-z][\w-]*|"
+            rf"(?:(?<!{_NAME_CHARACTER})[~.]*[/.@$])?{part}(?:[./:@\\]+{part})+/?|"
+            rf"(?<!{_NAME_CHARACTER})[~.]*[/.@$]{part}/?|(?={_LETTER}*+[\d_]){part}|{_LETTER}+(?:\+\+|#)"
+        ),
+        "WORD": rf"{words.unspaced_words}|(?i:[ldnjcs]|qu)'(?=\w)|°[CFcf]|{_LETTER}+(?:'{_LETTER}+)?",
+        "NUMERAL": rf"[{_NUMERALS}两十][{_NUMERALS}两十百千]*",
+        "BREAK": r"[.,;:!()\[\]|—–…·•](?!=)|(?<!\S)-(?!\S)",
+        "SIGN": rf"[-=]>|[<>!]=|{feet_or_inches}|(?<!\w)-|-(?!\w)|[^\s{_QUOTES}-]",
+    }
+    return re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in shapes.items()))
+
+
+def _on_the_24_hour_clock(typed: str) -> str:
+    hour, *rest = re.findall(r"\d+", typed)
+    if half := re.search("[ap]", typed.lower()):
+        hour = int(hour) % 12 + (12 if half[0] == "p" else 0)
+    return ":".join([f"{int(hour):02}", *(rest or ["00"])])
+
+
+def _in_digits(numeral: str) -> str:
+    """`三十` is 30. One that only lists digits, as a year does, keeps them."""
+    digits = numeral.replace("两", "二").translate(str.maketrans(_NUMERALS, "0123456789"))
+    if digits.isdecimal():
+        return digits
+    # `一百五` is short for 150, so a last digit counts as ones only after tens or a zero.
+    if not (found := re.fullmatch(r"(?:(\d)千)?0?(?:(\d)百)?0?(?:(\d?)十)?(?:(?<=[十0])(\d))?", digits)):
+        return numeral
+    thousands, hundreds, tens, ones = found.groups("0")
+    return str(int(thousands + hundreds + (tens or "1") + ones))

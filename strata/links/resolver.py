@@ -1,0 +1,151 @@
+"""Which file a link leads to, and whether its heading or block is there, by Obsidian's rules."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Literal
+from unicodedata import normalize
+
+from msgspec import Struct
+
+from strata.model.note import Entry, Outline
+from strata.vault.snapshot import Snapshot, remembered
+
+Fault = Literal["note", "heading", "block"]
+
+_IGNORED_IN_HEADINGS = re.compile(r"[!\"#$%&()*+,./:;<=>?@\[\\\]^`{|}~]")
+
+
+class ResolvedLink(Struct, frozen=True, gc=False):
+    path: str
+    line: int
+    target: str
+    resolved: str | None
+    broken: Fault | None
+    commented: bool
+
+
+def folded(name: str) -> str:
+    if name.isascii():
+        return name.lower()
+    return normalize("NFC", name).replace("\u00a0", " ").replace("\u202f", " ").lower()
+
+
+@lru_cache(maxsize=4_096)
+def heading_key(text: str) -> str:
+    return " ".join(_IGNORED_IN_HEADINGS.sub(" ", folded(text)).split())
+
+
+class Resolver:
+    def __init__(self, outlines: Mapping[str, Outline], attachments: Iterable[str]) -> None:
+        self._outlines = outlines
+        self._by_name: dict[str, list[tuple[str, str]]] = {}
+        self._by_path: dict[str, str] = {}
+        self._anywhere: dict[str, tuple[str | None, Fault | None]] = {}
+        """The targets that lead to the same place from every note."""
+        self._headings: dict[str, dict[str, list[tuple[int, int]]]] = {}
+        for path in sorted([*outlines, *attachments]):
+            key = folded(path)
+            self._by_name.setdefault(key.rpartition("/")[2], []).append((key, path))
+            self._by_path.setdefault(key, path)
+
+    def links_in(self, source: str) -> list[ResolvedLink]:
+        links = []
+        for link in self._outlines[source].links:
+            path, fault = self._anywhere.get(link.target) or self._follow(link.target, source)
+            links.append(ResolvedLink(source, link.line, link.target, path, fault, link.commented))
+        return links
+
+    def namesakes(self, name: str) -> list[str]:
+        """Every file that the last part of a link could name, whatever its folder."""
+        return [path for _, path in self._candidates(folded(name).strip())[1]]
+
+    def file(self, name: str, source: str) -> str | None:
+        typed = folded(name).strip()
+        if not typed:
+            return source
+        wanted, candidates = self._candidates(typed)
+        if not candidates or (len(candidates) == 1 and "/" not in wanted):
+            return candidates[0][1] if candidates else None
+        folder = folded(source.rpartition("/")[0])
+        if wanted.startswith(("./", "../")):
+            wanted = posixpath.normpath(posixpath.join("/", folder, wanted))[1:]
+        elif wanted.startswith("/"):
+            return self._by_path.get(wanted[1:])
+        if exact := self._by_path.get(wanted) or self._by_path.get(f"{folder}/{wanted}"):
+            return exact
+        ranked = ((not key.startswith(folder), len(path), path) for key, path in candidates if key.endswith(wanted))
+        return min(ranked, default=(0, 0, None))[2]
+
+    def fault(self, path: str, fragment: str) -> Fault | None:
+        outline = self._outlines.get(path)
+        steps = [*filter(None, map(str.strip, fragment.split("#")))]
+        # On an attachment a fragment is a viewer's option; of an unreadable note nothing is known.
+        if not steps or not outline or not outline.digest or not path.lower().endswith(".md"):
+            return None
+        if steps[-1].startswith("^"):
+            return None if steps[-1][1:].lower() in outline.block_ids else "block"
+        if steps[-1].startswith("[^"):
+            return None
+        return None if self._has_chain(path, steps) else "heading"
+
+    def _follow(self, target: str, source: str) -> tuple[str | None, Fault | None]:
+        name, _, fragment = target.partition("#")
+        only = self._only_note(f"{name.lower()}.md") if name and "." not in name else None
+        path = only or self.file(name, source)
+        fault: Fault | None = None
+        if path is None:
+            fault = "note"
+        elif fragment:
+            fault = self.fault(path, fragment)
+        if only:
+            self._anywhere[target] = path, fault
+        return path, fault
+
+    def _only_note(self, key: str) -> str | None:
+        """A whole path, or a name that one note has, leaves no tie to break."""
+        named = self._by_name.get(key, ())
+        return named[0][1] if len(named) == 1 else self._by_path.get(key)
+
+    def _candidates(self, typed: str) -> tuple[str, list[tuple[str, str]]]:
+        name = typed.rpartition("/")[2]
+        if "." in name and name in self._by_name:
+            return typed, self._by_name[name]
+        if name + ".md" in self._by_name:
+            return typed + ".md", self._by_name[name + ".md"]
+        # Whether Obsidian finds a file with no extension is not known, so no alarm is raised.
+        return typed, self._by_name.get(name, [])
+
+    def _has_chain(self, path: str, steps: list[str]) -> bool:
+        """Each step names a heading that comes later, and lies deeper, than the one before."""
+        if path not in self._headings:
+            self._headings[path] = {}
+            for position, heading in enumerate(self._outlines[path].headings):
+                self._headings[path].setdefault(heading_key(heading.text), []).append((position, heading.level))
+        reached = (-1, 0)
+        for step in steps:
+            namesakes = self._headings[path].get(heading_key(step), ())
+            later = ((position, level) for position, level in namesakes if position > reached[0] and level > reached[1])
+            found = next(later, None)
+            if not found:
+                return False
+            reached = found
+        return True
+
+
+@remembered
+def resolver_of(vault: Snapshot) -> Resolver:
+    return Resolver(vault.outlines, vault.disk.listing.attachments)
+
+
+@remembered
+def links_of(vault: Snapshot) -> list[ResolvedLink]:
+    """Those of every note whose links count."""
+    links_in = resolver_of(vault).links_in
+    return [link for path in vault.authored for link in links_in(path)]
+
+
+def notes_linked_from(vault: Snapshot, entry: Entry) -> list[str]:
+    links = (link for link in vault.note(entry.path).outline.links if entry.start <= link.start < entry.end)
+    return [path for link in links if (path := resolver_of(vault).file(link.target.partition("#")[0], entry.path))]

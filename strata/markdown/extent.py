@@ -1,0 +1,74 @@
+"""How far an entry or a section reaches, and where it stands."""
+
+import re
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from strata.markdown.lines import Lines, Span, with_line_feeds
+from strata.model.home import Home
+from strata.model.note import Entry, Heading, Kind, Note
+
+_CODE_BLOCK = re.compile(rb"(?ms)\s*?^(`{3,}|~{3,}).*?^\1[ \t]*(?:\r?\n|\Z)")
+
+
+def home_of(note: Note, entry: Entry) -> Home:
+    def neighbour(near: Iterable[Entry]) -> str:
+        return next(
+            (other.id for other in near if other.parent is entry.parent and other.headings == entry.headings), ""
+        )
+
+    headings = entry.headings[:-1] if entry.kind is Kind.SECTION else entry.headings
+    after = entry.index + len(note.family(entry))
+    return Home(
+        path=entry.path,
+        kind=entry.kind,
+        headings=tuple((heading.level, heading.text) for heading in headings),
+        parent=entry.parent.id if entry.parent else "",
+        follows=neighbour(note.entries[entry.index - 1].lineage()) if entry.index else "",
+        precedes=neighbour(note.entries[after : after + 1]),
+    )
+
+
+def source_of(note: Note, entry: Entry) -> bytes:
+    """An entry's lines, verbatim. A row comes under the head of its table, without which it is no row."""
+    if entry.kind is not Kind.ROW:
+        return note.bytes_of(entry)
+    first = entry
+    while first.index and (row := note.entries[first.index - 1]).kind is Kind.ROW and row.end == first.start:
+        first = row
+    head = note.data[: first.start].splitlines(keepends=True)[-2:]
+    return b"".join(head).removeprefix(b"\xef\xbb\xbf") + note.bytes_of(entry)
+
+
+def with_its_code(note: Note, entry: Entry) -> Entry:
+    """A paragraph such as `Run this:` travels with the code block that follows it."""
+    code = _CODE_BLOCK.match(note.data, entry.end) if entry.kind is Kind.PARAGRAPH and not entry.quoted else None
+    return replace(entry, end=code.end()) if code else entry
+
+
+def section_span(note: Note, heading: Heading) -> Span:
+    """A heading and all that stands under it."""
+    return Lines(note.data).around(heading.start, section_end(note, heading))
+
+
+def private_sections(note: Note) -> list[Span]:
+    """With their headings and their code, which are no entries and so carry no tag."""
+    return [section_span(note, heading) for heading in note.headings if "#private" in heading.text.lower()]
+
+
+def end_of_words(note: Note, entry: Entry) -> int:
+    """Where marks can be added: at the end of the entry's first paragraph, before its block id."""
+    family = note.family(entry)
+    own = with_line_feeds(note.data[entry.start : family[1].start if len(family) > 1 else entry.end])
+    paragraph = re.split(rb"\n[ \t>]*(?:\r?\n|```|~~~)", own)[0].rstrip()
+    ending = rb"\s*\|\Z" if entry.kind is Kind.ROW else rb"\s+\^[A-Za-z0-9-]+\Z"
+    return entry.start + len(re.sub(ending, b"", paragraph))
+
+
+def section_end(note: Note, heading: Heading | None) -> int:
+    """Where a new heading can go within a section, without taking anything under itself."""
+    if not heading:
+        return len(note.data)
+    later = (other for other in note.headings if other.start > heading.start)
+    return next((other.start for other in later if other.level <= heading.level), len(note.data))

@@ -1,0 +1,1 @@
+"""Strata for agents: a thin front of MCP tools over `commands/`."""

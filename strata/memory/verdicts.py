@@ -1,0 +1,54 @@
+"""What the owner has accepted or rejected, and whether that settles a suggestion."""
+
+from strata.language.compare import Relation, are_one_fact, compare
+from strata.language.key_words import WordIndex, key_words
+from strata.markdown.quoting import plain
+from strata.memory.lifetimes import lifetimes
+from strata.model.note import Entry
+from strata.model.suggestion import Suggestion
+from strata.records.ledgers import VERDICTS, Event
+from strata.vault.snapshot import Snapshot, remembered
+
+
+class Verdicts:
+    def __init__(self, vault: Snapshot) -> None:
+        events = VERDICTS.events(vault)
+        self._vault = vault
+        self._by_id = {event.id: event for event in events}
+        self._by_entry = {(event.fields.get("entry"), event.fields.get("from")): event for event in events}
+        self._by_words = WordIndex((key_words(event.text), event) for event in events)
+
+    def on(self, suggestion: Suggestion, entry: Entry | None) -> Event | None:
+        """By its id; by the lifetime of the entry that it would move; or, as a journal's line has none, by words."""
+        return self._by_id.get(suggestion.id) or self._on_entry(suggestion, entry) or self._on_words(suggestion)
+
+    def has_id_of_its_opposite(self, suggestion: Suggestion) -> bool:
+        """An id is made of key words, which a fact shares with its denial."""
+        event = self._by_id.get(suggestion.id)
+        return event is not None and _contradicts(suggestion, event)
+
+    def _on_entry(self, suggestion: Suggestion, entry: Entry | None) -> Event | None:
+        for name in lifetimes(self._vault).ids(entry) if entry and self._by_entry else ():
+            event = self._by_entry.get((name, suggestion.from_stratum))
+            # What was accepted has a copy above. If the entry now says otherwise, that is news.
+            if event and (event.what == "rejected" or not _contradicts(suggestion, event)):
+                return event
+        return None
+
+    def _on_words(self, suggestion: Suggestion) -> Event | None:
+        for event in self._by_words.near(key_words(suggestion.text)):
+            is_same_move = event.fields.get("to") == suggestion.to_stratum and (
+                event.what == "rejected" or event.fields.get("note") == suggestion.destination
+            )
+            if is_same_move and are_one_fact(event.text, plain(suggestion.text)):
+                return event
+        return None
+
+
+def _contradicts(suggestion: Suggestion, event: Event) -> bool:
+    return compare(event.text, plain(suggestion.text)) is Relation.CONFLICTS
+
+
+@remembered
+def verdicts(vault: Snapshot) -> Verdicts:
+    return Verdicts(vault)

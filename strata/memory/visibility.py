@@ -1,0 +1,181 @@
+"""Who may see an entry. This is the one rule, and all that shows or hands on an entry reads through a `View`.
+
+A credential itself is masked as a note is parsed, for every audience.
+"""
+
+from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple
+
+from strata.markdown.extent import private_sections
+from strata.markdown.lines import blanked
+from strata.markdown.quoting import excerpt
+from strata.markdown.secrets import readable
+from strata.memory.facts import is_current
+from strata.memory.projects import owner_of
+from strata.memory.withdrawals import withdrawal_of
+from strata.model.errors import StrataError
+from strata.model.note import Entry, Note
+from strata.model.suggestion import Suggestion
+from strata.records.archive import Archived
+from strata.records.state import Anchor
+from strata.vault.layout import Role
+from strata.vault.snapshot import Snapshot
+
+
+class Reason(Enum):
+    """Why an entry may be hidden. Each value ends the sentence `It …`."""
+
+    PRIVATE = "is private"
+    SECRET = "holds a credential"
+    OTHER_PROJECT = "belongs to another project"
+    WITHDRAWN = "was withdrawn"
+    SUPERSEDED = "is superseded"
+
+
+class Audience(NamedTuple):
+    hidden: frozenset[Reason]
+    project: str = ""
+    """Where other projects are hidden, the one that is not."""
+
+
+def _hiding(*reasons: Reason, project: str = "") -> Audience:
+    return Audience(frozenset({Reason.WITHDRAWN, *reasons}), project)
+
+
+OWNER = _hiding()
+CURRENT = _hiding(Reason.SUPERSEDED)
+"""The owner's, less what no longer holds."""
+GENERATED_NOTE = _hiding(Reason.PRIVATE)
+"""Reports, summaries and the index. An agent can read them."""
+MODEL_COMMAND = _hiding(Reason.PRIVATE)
+FILING = _hiding(Reason.SECRET)
+"""What is filed stays private, and a credential is not copied about."""
+SUGGESTION = _hiding(Reason.PRIVATE, Reason.SECRET, Reason.SUPERSEDED)
+
+
+def agent(project: str = "") -> Audience:
+    """An agent that asks. With a project, it sees that one and what belongs to none."""
+    return _hiding(Reason.PRIVATE, Reason.OTHER_PROJECT, project=project) if project else _hiding(Reason.PRIVATE)
+
+
+def waking_agent(project: str = "") -> Audience:
+    """The context: only what holds now. Without a project, it has no project's entries."""
+    return _hiding(Reason.PRIVATE, Reason.SUPERSEDED, Reason.OTHER_PROJECT, project=project)
+
+
+def exported(*, private: bool, secrets: bool) -> Audience:
+    left_out = {Reason.PRIVATE: not private, Reason.SECRET: not secrets}
+    return _hiding(*(reason for reason, is_left_out in left_out.items() if is_left_out))
+
+
+class Standing(NamedTuple):
+    """All that the rule needs to know of an entry. The search index has it without reading the note."""
+
+    text: str
+    project: str = ""
+    memory_note: str = ""
+    """Its note, unless that is a journal, the inbox or the archive."""
+    private: bool = False
+    secret: bool = False
+    superseded: bool = False
+
+
+class View:
+    """The vault as one audience may see it."""
+
+    def __init__(self, vault: Snapshot, audience: Audience) -> None:
+        self.vault = vault
+        self.audience = audience
+
+    def hides(self, reason: Reason) -> bool:
+        return reason in self.audience.hidden
+
+    def with_the_withdrawn(self) -> "View":
+        return View(self.vault, self.audience._replace(hidden=self.audience.hidden - {Reason.WITHDRAWN}))
+
+    def rule(self, standing: Standing) -> Reason | None:
+        """The first reason for which it is hidden."""
+        if standing.private and self.hides(Reason.PRIVATE):
+            return Reason.PRIVATE
+        if standing.secret and self.hides(Reason.SECRET):
+            return Reason.SECRET
+        if standing.project not in ("", self.audience.project) and self.hides(Reason.OTHER_PROJECT):
+            return Reason.OTHER_PROJECT
+        if self.hides(Reason.WITHDRAWN) and withdrawal_of(
+            self.vault, standing.text, standing.project, standing.memory_note
+        ):
+            return Reason.WITHDRAWN
+        if standing.superseded and self.hides(Reason.SUPERSEDED):
+            return Reason.SUPERSEDED
+        return None
+
+    def why_hidden(self, entry: Entry) -> Reason | None:
+        role = self.vault.layout.role(entry.path)
+        standing = Standing(
+            text=entry.text,
+            project=owner_of(self.vault, entry),
+            memory_note=entry.path if role.is_live and role is not Role.INBOX else "",
+            private=entry.private,
+            secret=entry.secret,
+            superseded=self.hides(Reason.SUPERSEDED) and not is_current(self.vault, entry),
+        )
+        return self.rule(standing)
+
+    def shows(self, entry: Entry) -> bool:
+        return not self.why_hidden(entry)
+
+    def entries(self, *roles: Role) -> Iterator[Entry]:
+        return filter(self.shows, self.vault.entries(*roles))
+
+    def shows_words(self, text: str, project: str = "") -> bool:
+        """For words that are in no note yet, or are cut loose from their entry."""
+        return not self.rule(Standing(text, project))
+
+    def shows_place(self, path: str, line: int | None) -> bool:
+        """Whether what is said about this line may be seen."""
+        project = self.vault.project_at(path)
+        if self.rule(Standing("", project.name if project else "")):
+            return False
+        entries = self.vault.note(path).entries if line and self.vault.exists(path) else ()
+        above = [entry for entry in entries if entry.line <= (line or 0)]
+        return not above or self.why_hidden(above[-1]) in (None, Reason.WITHDRAWN)
+
+    def shows_suggestion(self, suggestion: Suggestion) -> bool:
+        """An audience with a project sees those that would write to that project."""
+        project = self.vault.project_at(suggestion.destination)
+        if self.audience.project and (not project or project.name != self.audience.project):
+            return False
+        return all(self.shows_place(place.path, place.line) for place in suggestion.evidence)
+
+    def may_change(self, entry: Entry) -> bool:
+        """An audience with a project reads what belongs to none, and does not change it."""
+        if self.audience.project and owner_of(self.vault, entry) != self.audience.project:
+            return False
+        return self.why_hidden(entry) in (None, Reason.WITHDRAWN)
+
+    def hidden_sections(self, note: Note) -> list[tuple[int, int]]:
+        """Headings and code are no entries, and go with their section."""
+        return private_sections(note) if self.hides(Reason.PRIVATE) else []
+
+    def body_of(self, note: Note) -> str:
+        """The note's text, with what is hidden blanked."""
+        hidden = [(entry.start, entry.end) for entry in note.entries if not self.shows(entry)]
+        if hidden and len(hidden) == len(note.entries):
+            return ""
+        return readable(blanked(note.shown, hidden + self.hidden_sections(note))[note.body_start :])
+
+
+def quoted(entry: Entry | Anchor | Archived, most: int) -> str:
+    """An entry's words in a message, which may end up in a report. A private one goes by its id."""
+    return f"private entry {entry.id}" if entry.private else excerpt(entry.text, most)
+
+
+def name_of(entry: Entry) -> str:
+    """Like `quoted`, by its title if it has one."""
+    return excerpt(entry.title, 60) if entry.title and not entry.private else quoted(entry, 60)
+
+
+def require_not_withdrawn(vault: Snapshot, text: str, project: str = "") -> None:
+    if name := withdrawal_of(vault, text, project):
+        raise StrataError(f"That was withdrawn (withdrawal {name}). To allow it again: strata reinstate {name}")

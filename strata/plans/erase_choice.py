@@ -1,0 +1,166 @@
+"""Works out what an erasure takes. It cannot be undone, so an entry goes only where that is certain."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from strata.language.compare import AGREEING, Relation
+from strata.language.key_words import key_words
+from strata.language.words import phrase_key, tokens
+from strata.markdown.quoting import plain
+from strata.markdown.secrets import MASK
+from strata.memory.copies import relation_of
+from strata.memory.lifetimes import lifetimes
+from strata.memory.lookup import described, matching, successor_of, the_one, typed_id
+from strata.model.errors import StrataError
+from strata.model.note import Entry, Note
+from strata.records.archive import records_in
+from strata.records.erasure import ErasedWords, line_key, place_key
+from strata.vault.layout import Role
+from strata.vault.snapshot import Snapshot
+
+_SHORTEST_PHRASE = 3
+_NAME_WORDS = 5
+
+
+class _Holder(NamedTuple):
+    entry: Entry
+    family: tuple[Entry, ...]
+    source: str
+    """Its lines, with any credential in them unmasked."""
+
+    @property
+    def own_words(self) -> str:
+        """A credential is masked in an entry's text, and is just what someone may want to erase."""
+        if MASK not in self.entry.text:
+            return self.entry.text
+        own_lines = self.family[1].line - self.entry.line if len(self.family) > 1 else None
+        return " ".join(map(line_key, self.source.splitlines()[:own_lines]))
+
+
+def words_to_erase(vault: Snapshot, typed: str, *, everywhere: bool) -> ErasedWords:
+    """Words that several different memories have are refused, unless all are meant."""
+    every = list(_every_entry(vault))
+    found = matching(typed, every, lambda holder: ((holder.entry.id, holder.entry.block_id), holder.own_words))
+    is_an_id = any(typed_id(typed) in (holder.entry.id, holder.entry.block_id) for holder in found)
+    phrases = set() if is_an_id else _as_a_phrase(vault, typed)
+    if not found and not phrases:
+        raise _no_match(vault, typed)
+    if not found:
+        return ErasedWords(tuple(phrases), (), (), ())
+    if not everywhere:
+        _require_one_memory(vault, typed, [holder.entry for holder in found])
+
+    meant = found[0].entry
+    copies = [holder for holder in every if holder not in found and _is_a_copy(vault, holder.entry, meant)]
+    # Of a line that says much else besides, only the words go.
+    most_words = 2 * len(key_words(meant.text)) + 2
+    chosen = [holder for holder in (*found, *copies) if len(key_words(holder.entry.text)) <= most_words]
+    whole = [
+        holder
+        for holder in chosen
+        if holder.entry is meant or vault.layout.role(holder.entry.path).is_live or len(holder.family) == 1
+    ]
+    words = _words_of(vault, chosen, whole, phrases)
+    if everywhere or any(holder.entry.secret for holder in found):
+        return words
+    erased = {member for holder in (*found, *copies) for member in holder.family}
+    others = (holder.entry for holder in every if words.are_in(holder.entry.text) and erased.isdisjoint(holder.family))
+    spared = (
+        entry
+        for entry in others
+        if len(key_words(entry.text)) <= most_words and _is_another_memory(vault, entry, meant)
+    )
+    return replace(words, spared=tuple(sorted(set(map(place_key, spared)))))
+
+
+def _words_of(vault: Snapshot, chosen: list[_Holder], whole: list[_Holder], typed: set[str]) -> ErasedWords:
+    members = [member for holder in whole for member in holder.family]
+    texts = [holder.own_words for holder in chosen if len(tokens(holder.own_words)) >= _SHORTEST_PHRASE]
+    # A short child, such as `Status: done`, stands under many parents, and goes only with this one.
+    texts += [member.text for member in members if len(tokens(member.text)) >= 2 * _SHORTEST_PHRASE]
+    names = {phrase_key(_short_name(holder.entry)) for holder in chosen}
+    passages = {tuple(map(line_key, holder.source.splitlines())) for holder in whole}
+    return ErasedWords(
+        phrases=tuple(sorted(typed | {phrase_key(plain(text)) for text in texts})),
+        passages=tuple(sorted(passage for passage in passages if passage[0].strip())),
+        names=tuple(sorted(name for name in names if name.strip())),
+        ids=tuple(sorted({member.id for member in members})),
+        former_ids=tuple(sorted({name for member in members for name in lifetimes(vault).ids(member)[:-1]})),
+    )
+
+
+def _short_name(entry: Entry) -> str:
+    return plain(entry.title) or " ".join(plain(entry.text).split()[:_NAME_WORDS])
+
+
+def _as_a_phrase(vault: Snapshot, typed: str) -> set[str]:
+    """The typed words, if some note has them in a row."""
+    phrase = phrase_key(plain(typed))
+    words = ErasedWords((phrase,), (), (), ())
+    is_written = phrase.strip() and any(words.are_in(note.data.decode(errors="ignore")) for note in _notes(vault))
+    return {phrase} if is_written else set()
+
+
+def _no_match(vault: Snapshot, typed: str) -> StrataError:
+    if successor := successor_of(vault, typed):
+        advice = "If this is the one, erase it by its new id:"
+        return StrataError(f"That entry was reworded or moved. {advice}\n  {described(successor)}")
+    return StrataError("No entry matches those words. `strata search` finds entries and their ids.")
+
+
+def _notes(vault: Snapshot) -> Iterator[Note]:
+    return (vault.note(path) for path in vault.paths if path.lower().endswith(".md"))
+
+
+def _every_entry(vault: Snapshot) -> Iterator[_Holder]:
+    """Memories first, then the archive, then journals and other notes. Strata's quotations are none of them."""
+
+    def rank(note: Note) -> tuple[bool, bool]:
+        role = vault.layout.role(note.path)
+        return not role.is_live, role is not Role.ARCHIVE
+
+    for note in sorted(_notes(vault), key=rank):
+        if note.outline.generated:
+            for record in records_in(note):
+                for entry in record.entries:
+                    start, end = record.span_of(note, entry)
+                    yield _Holder(entry, record.family(entry), note.data[start:end].decode())
+        else:
+            entries = (entry for entry in note.entries if entry.text)
+            yield from (_Holder(entry, note.family(entry), note.bytes_of(entry).decode()) for entry in entries)
+
+
+def _is_a_copy(vault: Snapshot, entry: Entry, meant: Entry) -> bool:
+    """A memory must say the same. A journal's line, which only tells of it, may say a little more."""
+    role, words = vault.layout.role(entry.path), key_words(meant.text)
+    if role is Role.OTHER or len(words) < _SHORTEST_PHRASE or 2 * len(words & key_words(entry.text)) < len(words):
+        return False
+    relation = relation_of(vault, entry, meant)
+    return relation is Relation.SAME or (role is Role.JOURNAL and relation is Relation.SAYS_MORE)
+
+
+def _is_another_memory(vault: Snapshot, entry: Entry, meant: Entry) -> bool:
+    role = vault.layout.role(entry.path)
+    is_a_memory = role.is_live or role is Role.ARCHIVE
+    return is_a_memory and relation_of(vault, entry, meant) not in AGREEING
+
+
+def _require_one_memory(vault: Snapshot, typed: str, found: list[Entry]) -> None:
+    # A code such as `zanzibar7` means the same wherever it stands; a word such as `redis` does not.
+    if any(re.search(r"\d", word) and len(word) >= 6 for word in tokens(typed)):
+        return
+    meant, is_distinctive = found[0], len(key_words(typed)) >= _SHORTEST_PHRASE
+
+    def is_the_same(entry: Entry) -> bool:
+        role, relation = vault.layout.role(entry.path), relation_of(vault, entry, meant)
+        if role.is_live or relation is Relation.SAME:
+            return relation is Relation.SAME
+        return is_distinctive or (role is not Role.ARCHIVE and relation is Relation.SAYS_MORE)
+
+    try:
+        the_one(typed, [meant, *(entry for entry in found[1:] if not is_the_same(entry))], described, "entry")
+    except StrataError as error:
+        raise StrataError(f"{error}\nOr erase every one of them, with --all.") from None

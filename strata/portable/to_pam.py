@@ -1,0 +1,202 @@
+"""A vault's memory as PAM components."""
+
+import posixpath
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+from datetime import date
+from itertools import count
+
+import msgspec
+from msgspec.structs import replace
+
+from strata.language.compare import are_one_fact
+from strata.links.resolver import notes_linked_from
+from strata.markdown.entries import read_note
+from strata.markdown.extent import home_of, source_of, with_its_code
+from strata.markdown.lines import Span
+from strata.markdown.quoting import plain
+from strata.markdown.secrets import redact
+from strata.memory.facts import field_date
+from strata.memory.visibility import Reason, View
+from strata.model.home import Home
+from strata.model.note import Entry, Note
+from strata.portable import pam
+from strata.records.archive import Archived, archived, withdrawn
+from strata.records.exported_entry import PROPERTIES, ExportedEntry, Place
+from strata.records.ledgers import WITHDRAWALS
+from strata.vault.layout import LIVE, Role
+
+_PLACES: dict[Role, Place] = {
+    Role.MEMORY: "memory",
+    Role.CORE: "core",
+    Role.STATUS: "status",
+    Role.JOURNAL: "journal",
+    Role.TOPIC: "topic",
+    Role.PROCEDURE: "procedure",
+    Role.FEEDBACK: "feedback",
+    Role.INBOX: "inbox",
+    Role.CONTEXT: "context",
+}
+_COUNTED = {Reason.PRIVATE: "private", Reason.SECRET: "secret"}
+
+
+class Exporter:
+    def __init__(self, view: View) -> None:
+        self.left_out: Counter[str] = Counter()
+        self._view = view
+        self._vault = view.vault
+        self._order = count()
+        self._events: dict[str, list[tuple[Entry, str]]] = {}
+        """Each journal's entries, with their ids in PAM."""
+
+    def components(self) -> pam.Components:
+        vault = self._vault
+        episodic = [event for note in vault.notes(Role.JOURNAL) for event in self._episodes(note)]
+        with_facts = (role for role in LIVE if role is not Role.PROCEDURE)
+        semantic = [fact for note in vault.notes(*with_facts) for fact in self._facts(note)]
+        semantic += [fact for record in archived(vault) for fact in self._archived(record)]
+        semantic += [fact for record in withdrawn(vault) for fact in self._withdrawal(record)]
+        procedural = [procedure for note in vault.notes(Role.PROCEDURE) for procedure in self._procedure(note)]
+        return {"episodic": episodic, "semantic": semantic, "procedural": procedural}
+
+    def _episodes(self, note: Note) -> Iterator[pam.Item]:
+        day = self._vault.layout.day_of(note.path) or self._vault.today
+        for entry, exported in self._outermost(note):
+            event = _item(
+                day,
+                exported,
+                timestamp=_timestamp(day),
+                actor="agent:strata",
+                observation=_words(exported),
+                salience=0.5,
+                tags=sorted(entry.tags),
+            )
+            self._events.setdefault(note.path, []).append((entry, event["id"]))
+            yield event
+
+    def _facts(self, note: Note) -> Iterator[pam.Item]:
+        for entry, exported in self._outermost(note):
+            cited = (event for path in notes_linked_from(self._vault, entry) for event in self._events.get(path, ()))
+            sources = sorted({name for event, name in cited if are_one_fact(event.text, entry.text)})
+            yield _fact(entry, exported, field_date(entry, "recorded") or self._vault.modified(note.path), sources)
+
+    def _archived(self, record: Archived) -> Iterator[pam.Item]:
+        if exported := self._from_the_archive(record, self._view):
+            yield _fact(record.entries[0], replace(exported, archived=record.label.day), record.label.day, [])
+
+    def _withdrawal(self, record: Archived) -> Iterator[pam.Item]:
+        """The withdrawal travels, so that the other vault refuses the words too."""
+        if not (exported := self._from_the_archive(record, self._view.with_the_withdrawn())):
+            return
+        name, day = record.label.withdrawal, record.label.day
+        events = (event for event in WITHDRAWALS.events(self._vault) if (event.id, event.what) == (name, "withdrawn"))
+        withdrawal = {**next((event.fields for event in events), {}), "id": name, "day": str(day)}
+        yield _item(
+            day,
+            replace(exported, markdown="", withdrawal=withdrawal, withdrawn_markdown=exported.markdown.encode()),
+            subject=f"withdrawal {name}",
+            predicate="withdrawn_on",
+            object=str(day),
+            confidence=1,
+            source_event_ids=[],
+        )
+
+    def _procedure(self, note: Note) -> Iterator[pam.Item]:
+        """Whole, since its code is the point of it."""
+        hidden = self._hidden(note.entries, self._view)
+        if len(hidden) == len(note.entries):
+            return
+        spans = [(entry.start, entry.end) for entry in hidden] + self._view.hidden_sections(note)
+        body = self._masked(_without(note, spans, note.body_start, len(note.data)))
+        exported = self._exported(Home(note.path, note.entries[0].kind), body)
+        yield _item(
+            self._vault.modified(note.path),
+            replace(exported, properties=_properties(note)),
+            name=re.sub(r"[^a-z0-9]+", "_", f"how_to_{exported.name.lower()}")[:128].rstrip("_"),
+            params=[],
+            body=body,
+            preconditions=[],
+            usage_count=0,
+            last_used=None,
+        )
+
+    def _outermost(self, note: Note) -> Iterator[tuple[Entry, ExportedEntry]]:
+        for entry in note.entries:
+            if not entry.parent and (markdown := self._markdown(note, note.family(entry), self._view)):
+                exported = self._exported(home_of(note, entry), markdown)
+                yield entry, replace(exported, private=entry.private, properties=_properties(note))
+
+    def _from_the_archive(self, record: Archived, view: View) -> ExportedEntry | None:
+        markdown = self._markdown(record.note, record.family(record.entries[0]), view) if record.entries else ""
+        if not markdown:
+            return None
+        return replace(self._exported(record.label.home, markdown), private=record.label.private)
+
+    def _exported(self, home: Home, markdown: str) -> ExportedEntry:
+        place = _PLACES.get(self._vault.layout.role(home.path), "topic")
+        name = posixpath.basename(posixpath.dirname(home.path) if place in ("core", "status") else home.path[:-3])
+        if place == "journal" and str(day := self._vault.layout.day_of(home.path)) not in name:
+            name = f"{day} {name}"
+        return ExportedEntry(
+            place=place, name=name, order=next(self._order), headings=home.headings, kind=home.kind, markdown=markdown
+        )
+
+    def _markdown(self, note: Note, family: tuple[Entry, ...], view: View) -> str:
+        """An entry with its children, its code and its table's head."""
+        entry = family[0]
+        hidden = self._hidden(family, view)
+        if entry in hidden:
+            return ""
+        table_head = source_of(note, entry).removesuffix(note.bytes_of(entry)).decode()
+        words = _without(note, [(member.start, member.end) for member in hidden], entry.start, entry.end)
+        code = note.data[entry.end : with_its_code(note, entry).end].decode()
+        return (table_head + words + self._masked(code)).replace("\r\n", "\n")
+
+    def _hidden(self, entries: tuple[Entry, ...], view: View) -> list[Entry]:
+        reasons = {entry: reason for entry in entries if (reason := view.why_hidden(entry))}
+        self.left_out.update(_COUNTED[reason] for reason in reasons.values() if reason in _COUNTED)
+        return list(reasons)
+
+    def _masked(self, text: str) -> str:
+        return redact(text) if self._view.hides(Reason.SECRET) else text
+
+
+def _fact(entry: Entry, exported: ExportedEntry, day: date, sources: list[str]) -> pam.Item:
+    """In PAM a later value of one subject and predicate wins, so a plain statement gets a predicate of its own."""
+    subject = entry.fields.get("subject")
+    return _item(
+        field_date(entry, "valid_from") or day,
+        exported,
+        sources,
+        subject=subject or plain(entry.title) or exported.name or exported.place,
+        predicate="has_value" if subject else f"note_{entry.id}",
+        object=_words(exported),
+        confidence=1,
+        source_event_ids=sources,
+    )
+
+
+def _item(day: date, exported: ExportedEntry, sources: list[str] | None = None, /, **fields: object) -> pam.Item:
+    return pam.item(_timestamp(day), sources or [], **fields, strata=msgspec.to_builtins(exported))
+
+
+def _without(note: Note, spans: list[Span], start: int, end: int) -> str:
+    kept = []
+    for first, last in sorted(spans):
+        kept.append(note.data[start:first])
+        start = max(start, last)
+    return b"".join([*kept, note.data[start:end]]).decode()
+
+
+def _properties(note: Note) -> dict[str, tuple[str, ...]]:
+    return {name: tuple(map(redact, note.properties[name].values)) for name in PROPERTIES if note.value(name)}
+
+
+def _words(exported: ExportedEntry) -> str:
+    return "; ".join(entry.text for entry in read_note("", textwrap.dedent(exported.markdown).encode()).entries)
+
+
+def _timestamp(day: date) -> str:
+    return f"{day}T00:00:00Z"

@@ -1,0 +1,64 @@
+"""An export can come from anyone. It chooses neither where it is written nor what runs."""
+
+import posixpath
+import re
+import textwrap
+
+from strata.markdown.dates import date_in_name
+from strata.markdown.entries import read_note
+from strata.markdown.extent import end_of_words
+from strata.markdown.quoting import as_entry
+from strata.memory.filing import topic_path
+from strata.model.home import Home
+from strata.portable.from_pam import IMPORTED
+from strata.records.exported_entry import ExportedEntry
+from strata.vault.layout import Role
+from strata.vault.snapshot import Snapshot
+
+
+def path_for(vault: Snapshot, exported: ExportedEntry) -> str:
+    """The file gives a kind of place and a name, never a path."""
+    paths, place = vault.layout.paths, exported.place
+    name = " ".join(re.sub(r"[^\w .+&'()-]", " ", exported.name).split())[:100].strip(". ") or IMPORTED
+    notes = {"feedback": paths.feedback, "inbox": paths.inbox, "context": paths.context_snapshot}
+    folders = {"journal": paths.journal, "topic": paths.topics, "procedure": paths.procedures}
+    if place in ("core", "status"):
+        path = _project_note(vault, name, is_core=place == "core")
+    elif place in folders and (place != "journal" or date_in_name(name)):
+        path = f"{folders[place]}/{name}.md"
+    else:
+        path = notes.get(place, topic_path(vault, IMPORTED))
+    path = vault.layout.spelled(path)
+    if vault.layout.role(path) is Role.MEMORY or (vault.exists(path) and vault.note(path).outline.generated):
+        return topic_path(vault, IMPORTED)
+    return path
+
+
+def home_for(vault: Snapshot, exported: ExportedEntry) -> Home:
+    """Restoring to L1 is the user's own act, so in the archive an entry from there keeps that home."""
+    headings = tuple((min(max(level, 1), 6), as_entry(text)) for level, text in exported.headings)
+    path = vault.layout.paths.memory if exported.place == "memory" else path_for(vault, exported)
+    return Home(path, exported.kind, headings)
+
+
+def safe_markdown(exported: ExportedEntry) -> str:
+    """As it was written, unless that would run code or swallow what follows it."""
+    text = textwrap.dedent(exported.markdown.encode(errors="replace").decode().replace("\0", "")).strip("\n")
+    text = re.sub(r"`(?=\s*\$?=)", "`\u200b", text.replace("<%", "<\\%").replace("<!-- strata:", "<\\!-- strata:"))
+    above = "Start.\n\n"
+    trial = read_note("", f"{above}{text}\n\n# End\n\nEnd.\n".encode())
+    if not trial.entries or trial.entries[-1].text != "End.":
+        return f"- {as_entry(text)}\n"
+    if exported.private and exported.place != "procedure" and len(trial.entries) > 2 and not trial.entries[1].private:
+        # It was private by its note's properties, which a note that is already here does not get.
+        end = end_of_words(trial, trial.entries[1]) - len(above)
+        text = (text.encode()[:end] + b" #private" + text.encode()[end:]).decode()
+    return text + "\n"
+
+
+def _project_note(vault: Snapshot, name: str, *, is_core: bool) -> str:
+    project = next((project for project in vault.projects if project.name.casefold() == name.casefold()), None)
+    if project and (known := project.core if is_core else project.status):
+        return known
+    folder = project.folder if project else f"{vault.layout.paths.projects}/{name}"
+    return posixpath.join(folder, (vault.settings.core_names if is_core else vault.settings.status_names)[0])

@@ -1,0 +1,1 @@
+"""Every format that Strata stores, with its version and its migrations. Nothing here writes."""

@@ -1,0 +1,35 @@
+"""What `connect` added to each host's files."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from strata.records.formats import Record, read_record
+from strata.vault.locate import config_folder
+
+
+class Connection(Struct, frozen=True):
+    host: str
+    folder: str
+    """Of the code project that it is for, or nothing if it is for all of the user's."""
+    vault: str
+    project: str
+    block: str
+    """The file that holds its managed block, if it has one."""
+    inserted: dict[str, str]
+    """For each file, the exact text that was added, so that removing it leaves the file as it was."""
+    created: tuple[str, ...]
+
+
+class Connections(Record, frozen=True, kw_only=True):
+    version: int = 1
+    connections: tuple[Connection, ...]
+
+
+def connections_file() -> Path:
+    return config_folder() / "connections.json"
+
+
+def read_connections() -> list[Connection]:
+    record = read_record(connections_file(), Connections)
+    return list(record.connections) if record else []

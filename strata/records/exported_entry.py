@@ -1,0 +1,29 @@
+"""An entry on its way between vaults. It rides in a PAM entry's `strata` field, which other readers ignore."""
+
+from datetime import date
+from typing import Literal
+
+from strata.model.note import Kind
+from strata.records.formats import Record
+
+Place = Literal["memory", "core", "status", "journal", "topic", "procedure", "feedback", "inbox", "context"]
+PROPERTIES = ("tags", "aliases", "project", "status", "updated")
+
+
+class ExportedEntry(Record, frozen=True, kw_only=True):
+    version: int = 1
+    place: Place
+    name: str = ""
+    """Of its project, or of its note."""
+    order: int = 0
+    headings: tuple[tuple[int, str], ...] = ()
+    kind: Kind = Kind.ITEM
+    markdown: str = ""
+    properties: dict[str, tuple[str, ...]] = {}
+    """Those of its note that say what the note is."""
+    private: bool = False
+    archived: date | None = None
+    withdrawal: dict[str, str] = {}
+    """Its id, day, scope, reason and who made it."""
+    withdrawn_markdown: bytes = b""
+    """In base64, so that no other agent takes it for a memory. That is no secrecy."""

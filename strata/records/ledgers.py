@@ -1,0 +1,61 @@
+"""Append-only notes of Strata's: one line an event, as `- DATE **event** `id` [field:: value] text`."""
+
+import posixpath
+import re
+from datetime import date
+from typing import NamedTuple
+
+from strata.markdown.quoting import inert, plain
+from strata.records.generated_notes import require_known_format
+from strata.vault.snapshot import Snapshot
+
+_LINE = re.compile(
+    r"^- (\d{4}-\d\d-\d\d) \*\*(\w+)\*\* `(\w+)`((?: \[\w+:: (?:\\.|[^\\\]\n])*\])*) ?([^\r\n]*)", re.MULTILINE
+)
+_FIELD = re.compile(r"\[(\w+):: ((?:\\.|[^\\\]])*)\]")
+
+
+class Event(NamedTuple):
+    day: date | str
+    what: str
+    id: str
+    fields: dict[str, str]
+    text: str = ""
+
+    def __str__(self) -> str:
+        fields = (f"[{name}:: {inert(value)}]" for name, value in self.fields.items() if value)
+        return " ".join(filter(None, [f"- {self.day} **{self.what}** `{self.id}`", *fields, inert(self.text)])) + "\n"
+
+
+class Ledger(NamedTuple):
+    kind: str
+    introduction: str
+
+    def path(self, vault: Snapshot) -> str:
+        """Beside the operations log."""
+        return vault.own_path(posixpath.join(posixpath.dirname(vault.layout.paths.log), f"{self.kind}.md"))
+
+    def events(self, vault: Snapshot) -> list[Event]:
+        path = self.path(vault)
+        if not vault.exists(path):
+            return []
+        note = vault.note(path)
+        require_known_format(note)
+        return [
+            Event(day, what, name, {key: plain(value) for key, value in _FIELD.findall(fields)}, plain(text))
+            for day, what, name, fields, text in _LINE.findall(note.data.decode())
+        ]
+
+
+VERDICTS = Ledger(
+    "verdicts",
+    "# Verdicts\n\nSuggestions that you accepted or rejected. Delete a line to let its fact be suggested again.",
+)
+WITHDRAWALS = Ledger(
+    "withdrawals",
+    "# Withdrawals\n\nWhat was withdrawn or reinstated, by whom and why. The words themselves are not repeated here.",
+)
+ERASURES = Ledger(
+    "erasures",
+    "# Erasures\n\nA receipt for each erasure. It names the places that were cleared, and nothing of what they held.",
+)

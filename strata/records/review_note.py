@@ -1,0 +1,59 @@
+"""The review note's format: suggestions as tasks, and the ticks that a person puts on them."""
+
+import re
+from datetime import date
+from typing import NamedTuple
+
+from strata.markdown.dates import parse_date
+from strata.markdown.quoting import inert, plain, wikilink
+from strata.model.suggestion import Suggestion
+from strata.records.generated_notes import require_known_format
+from strata.records.ledgers import VERDICTS
+from strata.vault.snapshot import Snapshot
+
+_TASK = re.compile(r"^[ \t]*[-*+] \[([xX-])\] (.*) → (L\d), in .* `([0-9a-f]{8})`".encode(), re.MULTILINE)
+
+
+class Tick(NamedTuple):
+    id: str
+    accepts: bool
+    text: str
+    to_stratum: str
+    offset: int
+    """Of the character in the check box."""
+
+
+def review_path(vault: Snapshot) -> str:
+    return vault.own_path(vault.layout.paths.review)
+
+
+def task_line(vault: Snapshot, suggestion: Suggestion, tick: str) -> str:
+    path = suggestion.destination
+    label = "/".join(path.removesuffix(".md").split("/")[-2:])
+    where = wikilink(path, label=label) if vault.exists(path) else inert(label)
+    return f"- [{tick}] {inert(plain(suggestion.text))} → {suggestion.to_stratum}, in {where} `{suggestion.id}`"
+
+
+def ticks(vault: Snapshot) -> list[Tick]:
+    path = review_path(vault)
+    if not vault.exists(path):
+        return []
+    require_known_format(vault.note(path))
+    return [
+        Tick(task[4].decode(), task[1] != b"-", plain(task[2].decode()), task[3].decode(), task.start(1))
+        for task in _TASK.finditer(vault.note(path).data)
+    ]
+
+
+def pending_ticks(vault: Snapshot) -> list[Tick]:
+    """Those not acted on yet."""
+    found = ticks(vault)
+    decided = {event.id for event in VERDICTS.events(vault)} if found else set()
+    return [tick for tick in found if tick.id not in decided]
+
+
+def written_on(vault: Snapshot) -> date:
+    try:
+        return parse_date(vault.note(review_path(vault)).value("date"))
+    except ValueError:
+        return vault.today

@@ -1,0 +1,60 @@
+"""What the last `maintain` saw. It is kept in `.strata/state/`."""
+
+from datetime import date
+from typing import Any, ClassVar
+
+from msgspec import Struct
+
+from strata.model.home import Home
+from strata.records.formats import Migration, Record
+from strata.records.lifetimes import Lifetime
+
+
+class Anchor(Struct, frozen=True):
+    id: str
+    title: str
+    text: str
+    block_id: str
+    source: str
+    """Its lines, verbatim."""
+    home: Home
+    private: bool = False
+
+
+class Proposal(Struct, frozen=True):
+    """What the user's model command would keep, and the words that it rests on."""
+
+    text: str
+    quote: str
+    path: str
+    day: date
+    reason: str = ""
+    project: str = ""
+
+
+def _with_lifetimes(state: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 knew entries by id alone, and its `first_seen` was the day since which one was unchanged."""
+    entries, first_seen, uses = state.pop("entries", []), state.pop("first_seen", {}), state.pop("uses", {})
+    lifetimes = [
+        {
+            "seen": {"id": name},
+            "first_seen": first_seen.get(name),
+            "last_changed": first_seen.get(name),
+            "uses": uses.get(name, []),
+        }
+        for name in dict.fromkeys([*entries, *first_seen, *uses])
+    ]
+    return state | {"lifetimes": lifetimes}
+
+
+class State(Record, frozen=True, kw_only=True):
+    version: int = 2
+    run: int = 0
+    lifetimes: tuple[Lifetime, ...] = ()
+    anchors: tuple[Anchor, ...] = ()
+    findings: tuple[tuple[str, str, str], ...] = ()
+    link_targets: dict[str, str] = {}
+    """The digest of each note that a link led to, by which it is known after a rename."""
+    proposals: tuple[Proposal, ...] = ()
+
+    migrations: ClassVar[dict[int, Migration]] = {1: _with_lifetimes}

@@ -1,0 +1,33 @@
+"""A vault's findings and best suggestions, which every report starts from."""
+
+from collections.abc import Iterable
+
+from strata.checks.health import most_urgent_first, run_checks
+from strata.judge.suggest import suggestions
+from strata.model.finding import Finding
+from strata.model.results import Inspection
+from strata.records.state import Proposal
+from strata.vault.snapshot import Snapshot
+
+
+def inspect(
+    vault: Snapshot,
+    also: Iterable[Finding] = (),
+    project: str | None = None,
+    proposals: Iterable[Proposal] | None = None,
+) -> Inspection:
+    """With a project, what lies in other projects is left out."""
+    chosen = vault.project(project) if project else None
+
+    def wanted(*paths: str) -> bool:
+        return not chosen or all(vault.project_at(path) in (None, chosen) for path in paths)
+
+    health, findings = run_checks(vault, lambda finding: wanted(finding.path))
+    findings = most_urgent_first([*findings, *also])
+    best = [
+        suggestion
+        for suggestion in suggestions(vault, proposals)
+        if wanted(suggestion.destination, suggestion.evidence[0].path)
+    ]
+    ok = not any(finding.needs_attention for finding in findings)
+    return Inspection(vault.today, ok, health, tuple(findings), tuple(best[: vault.settings.max_suggestions]))

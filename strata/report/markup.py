@@ -1,0 +1,52 @@
+"""Bits of Markdown that the report and the index share."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+
+from strata.markdown.quoting import inert, wikilink
+from strata.markdown.secrets import MASK, redact
+from strata.report.names import AREAS
+from strata.vault.snapshot import Snapshot
+
+_COMMAND = re.compile(r"`(strata [a-z0-9 -]+|status: paused)`")
+_SIGNS = {"warn": "⚠️", "ok": "✅", "skipped": "Nothing to check:"}
+
+
+def sentence(message: str) -> str:
+    """A message as inert text, in which only Strata's own commands are code."""
+    # Text and commands take turns.
+    parts = enumerate(_COMMAND.split(message))
+    shown = (f"`{part}`" if number % 2 else inert(part) for number, part in parts if part.strip())
+    return " ".join(shown).replace("` .", "`.")
+
+
+def place(vault: Snapshot, path: str, line: int | None = None, *, in_table: bool = False) -> str:
+    """A link to the heading above a line, which is as near as Obsidian can be sent."""
+    if not vault.exists(path):
+        return inert(path)
+    headings = vault.outlines[path].headings if line else ()
+    above = bisect_right(headings, line or 0, key=lambda heading: heading.line)
+    heading = headings[above - 1].text if above else ""
+    # A heading is not quoted, even unseen, if it could hold what must not be repeated.
+    safe = "#private" not in heading and MASK not in redact(heading)
+    label = "/".join(path.removesuffix(".md").split("/")[-2:]) + (f", line {line}" if line else "")
+    return wikilink(path, heading=heading if safe else "", label=label, in_table=in_table)
+
+
+def callout(kind: str, title: str, lines: Iterable[str], *, folded: bool = False) -> str:
+    marker = f"[!{kind}]-" if folded else f"[!{kind}]"
+    return "\n".join([f"> {marker} {title}", *(f"> {line}".rstrip() for line in lines)])
+
+
+def capped(items: list[str], most: int, rest: str = "", total: int = 0) -> list[str]:
+    """List items, and a last one that counts those left out."""
+    lines = [f"- {item}" for item in items[:most]]
+    if (left_out := (total or len(items)) - most) > 0:
+        lines.append(f"- and {left_out:,} more{rest}")
+    return lines
+
+
+def health_line(health: dict[str, str]) -> str:
+    groups = {sign: [AREAS[area].lower() for area in health if health[area] == state] for state, sign in _SIGNS.items()}
+    return " · ".join(f"{sign} {', '.join(areas)}" for sign, areas in groups.items() if areas)

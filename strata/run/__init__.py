@@ -1,0 +1,1 @@
+"""How a plan gets written: lock, recover, plan, write, retry."""

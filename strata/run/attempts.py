@@ -1,0 +1,69 @@
+"""The one loop that plans, writes, and plans again if a note changed in between."""
+
+from collections.abc import Callable
+from datetime import date
+from typing import NamedTuple
+
+from strata.memory.freshness import last_user_edit
+from strata.plans.plan import IsBusy, Plan, never_busy
+from strata.records.lifetimes import Sighting
+from strata.run.session import Session
+from strata.vault.layout import Role
+from strata.writer.writer import Failure, Writer
+
+_MOST_ATTEMPTS = 3
+
+Planner = Callable[[Plan], object]
+
+
+class Attempt(NamedTuple):
+    plan: Plan
+    failures: list[Failure]
+
+    @property
+    def errors(self) -> list[Failure]:
+        """The system refused these writes, so another attempt would fail too."""
+        return [failure for failure in self.failures if failure.error]
+
+    @property
+    def outrun(self) -> list[Failure]:
+        """Another program changed these notes after they were read."""
+        return [failure for failure in self.failures if not failure.error]
+
+
+def planned(session: Session, planner: Planner, is_busy: IsBusy = never_busy) -> Plan:
+    plan = Plan(session.snapshot(), is_busy)
+    planner(plan)
+    return plan
+
+
+def plan_and_write(
+    session: Session,
+    writer: Writer,
+    planner: Planner,
+    *,
+    again_if: Callable[[Attempt], object],
+    is_busy: IsBusy = never_busy,
+    completes_the_run: bool = True,
+) -> Attempt:
+    """Returns the last attempt. Call it under the lock."""
+    for _ in range(_MOST_ATTEMPTS):
+        plan = planned(session, planner, is_busy)
+        writer.record(
+            used=tuple(entry.id for entry in plan.used),
+            sightings=tuple(map(Sighting.of, [*plan.used, *plan.sighted])),
+            held=tuple(plan.held),
+            released=tuple(plan.released),
+            undoes=plan.undoes,
+        )
+        attempt = Attempt(plan, writer.apply(plan.steps, _last_user_edits(plan), last=completes_the_run))
+        if not again_if(attempt):
+            break
+    return attempt
+
+
+def _last_user_edits(plan: Plan) -> dict[str, date]:
+    """Kept with each edit of a project's note, so that Strata's own edit does not make it look fresh."""
+    vault = plan.start
+    paths = (path for path in plan.paths if vault.exists(path))
+    return {path: last_user_edit(vault, path) for path in paths if vault.layout.role(path) in (Role.CORE, Role.STATUS)}

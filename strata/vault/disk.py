@@ -1,0 +1,70 @@
+"""The files as they were found, shared by a snapshot and those planned from it."""
+
+import posixpath
+import re
+import time
+from functools import cached_property
+from operator import itemgetter
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+from strata.model.note import Note, Outline
+from strata.model.settings import Settings
+from strata.vault import obsidian
+from strata.vault.cache import stamp_key
+from strata.vault.layout import LIVE, Layout, Role, original_of
+from strata.vault.outlines import Progress, load_outlines
+from strata.vault.scan import scan
+
+_SEARCHED_FOR_SECRETS = (*LIVE, Role.JOURNAL)
+
+
+def _no_progress(done: int, total: int) -> None:
+    pass
+
+
+class Disk:
+    def __init__(self, root: Path, settings: Settings, progress: Progress | None = None) -> None:
+        self.root = root
+        self.settings = settings
+        self.progress = progress or _no_progress
+        self.scanned_ns = time.time_ns()
+        self.listing = scan(root)
+        self.answers: dict[object, Any] = {}
+        self.notes: dict[tuple[str, bytes | None], Note] = {}
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.root, self.listing, self.settings)
+
+    @cached_property
+    def stamp_keys(self) -> dict[str, str]:
+        return {path: stamp_key(stamp, self.scanned_ns) for path, stamp in self.listing.stamps.items()}
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever a note or a setting does. It is nothing while a note could still change unseen."""
+        stamps = self.listing.stamps
+        if not stamp_key(max(stamps.values(), key=itemgetter(2)), self.scanned_ns):
+            return ""
+        names = "\0".join([*stamps, repr(self.settings), obsidian.settings_text(self.root)])
+        return f"{crc32(names.encode(errors='replace'))} {hash(tuple(stamps.values()))}"
+
+    @cached_property
+    def outlines(self) -> dict[str, Outline]:
+        role = self.layout.role
+        with_secrets = {path for path in self.listing.stamps if role(path) in _SEARCHED_FOR_SECRETS}
+        return load_outlines(self.root, self.stamp_keys, with_secrets, self.progress)
+
+    @cached_property
+    def ignored(self) -> list[re.Pattern[str]]:
+        folders = (posixpath.normpath(name.replace("\\", "/")).strip("/") for name in self.settings.ignore_folders)
+        own = [re.compile(f"^{re.escape(folder)}(?:/|$)", re.IGNORECASE) for folder in folders]
+        return own + obsidian.excluded_files(self.root)
+
+    @cached_property
+    def conflict_copies(self) -> dict[str, str]:
+        """For each note that has one, a conflict copy."""
+        stamps = self.listing.stamps
+        return {original: path for path in stamps if (original := original_of(path)) and original in stamps}
