@@ -1,6 +1,7 @@
 """How one statement stands to another. Nothing else in Strata decides that."""
 
 from enum import Enum
+from functools import lru_cache
 
 from strata.language.difference import Difference, Side, weight
 from strata.language.key_words import key_words, value_words
@@ -25,6 +26,7 @@ _MIRRORED = {Relation.SAYS_MORE: Relation.SAYS_LESS, Relation.SAYS_LESS: Relatio
 AGREEING = (Relation.SAME, Relation.SAYS_MORE, Relation.SAYS_LESS, Relation.UNSURE)
 
 
+@lru_cache(maxsize=10_000)
 def compare(first: str, second: str, *, given: str = "") -> Relation:
     """How the first stands to the second. `given` names what both are about, and need not be said: a project."""
     if first > second:
@@ -38,8 +40,9 @@ def compare(first: str, second: str, *, given: str = "") -> Relation:
 
 def are_one_fact(first: str, second: str, *, given: str = "") -> bool:
     """Whether they agree, and neither is only a small part of the other. It is too loose to remove anything by."""
-    known = key_words(given)
-    first_words, second_words = key_words(first) - known, key_words(second) - known
+    known, first_words, second_words = key_words(given), key_words(first), key_words(second)
+    if known:
+        first_words, second_words = first_words - known, second_words - known
     if not 0 < max(len(first_words), len(second_words)) <= 2 * len(first_words & second_words):
         return False
     # Journals are full of lines that differ in a number, and those need not be parsed to be told apart.
@@ -53,14 +56,12 @@ def _by_terms(first: str, second: str, given: str) -> Relation:
     if _share_too_few_words(first, second):
         return Relation.UNRELATED
     difference = Difference(_terms(first, given), _terms(second, given))
-    if not difference.shared or difference.has_two_subjects:
-        return Relation.UNRELATED
-    if difference.is_only_form:
+    if difference.shared and difference.is_only_form:
         return Relation.SAME
     has_one_label = statement_of(first).is_labelled and statement_of(second).is_labelled and difference.has_one_subject
-    if difference.shared < difference.shorter / 2 and not has_one_label:
+    if not difference.shared or (difference.shared < difference.shorter / 2 and not has_one_label):
         return Relation.UNRELATED
-    if difference.first.is_hedged or difference.second.is_hedged:
+    if difference.first.is_hedged or difference.second.is_hedged or difference.has_two_subjects:
         return Relation.UNRELATED
     if difference.is_denied or difference.has_two_values or difference.is_swapped:
         return Relation.CONFLICTS if _are_at_odds(difference) else Relation.UNRELATED
@@ -83,7 +84,7 @@ def _terms(markdown: str, given: str) -> list[Term]:
 
 def _are_at_odds(difference: Difference) -> bool:
     """`is not on port 80` agrees with `is on port 443`, and `starts at 2` with `ends at 4`."""
-    if difference.is_denied and difference.has_two_values:
+    if difference.may_have_two_subjects or (difference.is_denied and difference.has_two_values):
         return False
     return max(difference.first.share_of_words, difference.second.share_of_words) >= 0.8
 
@@ -91,8 +92,12 @@ def _are_at_odds(difference: Difference) -> bool:
 def _where_each_has_words_of_its_own(difference: Difference, has_one_label: bool) -> Relation:
     first, second = difference.first, difference.second
     if len(difference.replacements) == 1 and max(map(weight, difference.replacements[0])) <= 2:
-        return Relation.CONFLICTS if _is_another_value(difference, has_one_label) else Relation.UNRELATED
-    if first.denies_less or second.denies_less or (first.own_of(Part.VALUE) and second.own_of(Part.VALUE)):
+        if _is_another_value(difference, has_one_label):
+            return Relation.CONFLICTS
+        # Where little else differs, that word is the point. It may be a synonym or an opposite.
+        if weight(first.own + second.own) <= sum(map(weight, difference.replacements[0])) + 1:
+            return Relation.UNRELATED
+    if first.denies_less or second.denies_less or (first.has_values_of_its_own and second.has_values_of_its_own):
         return Relation.UNRELATED
     mostly_shared = difference.shared >= max(3, 0.7 * difference.shorter, 0.5 * difference.longer)
     return Relation.UNSURE if mostly_shared else Relation.UNRELATED
@@ -106,6 +111,8 @@ def _is_another_value(difference: Difference, has_one_label: bool) -> bool:
         return True
     # One shared word is too little: a server can be both `slow` and `old`.
     is_one_matter = has_one_label or difference.shared > 1
+    if difference.may_have_two_subjects:
+        return False
     return is_one_matter and _ends_its_clause(old, difference.first) and _ends_its_clause(new, difference.second)
 
 

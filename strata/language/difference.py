@@ -46,10 +46,6 @@ class Side:
         return 1 - weight(self.own_of(Part.WORD)) / words if words else 1
 
     @property
-    def has_another_subject(self) -> bool:
-        return any(term.in_subject and term.weight for term in self.own)
-
-    @property
     def is_hedged(self) -> bool:
         """Whether it says what the two share only of another time, of some cases, or as a guess."""
         clauses = {term.clause for term in self.shared if term.weight}
@@ -64,8 +60,13 @@ class Side:
     @property
     def extends_its_subject(self) -> bool:
         """`The database replica is …` is not about the database, though `The old database is …` may be."""
-        subject = [term for term in self.terms if term.in_subject and term.weight]
-        return bool(subject) and subject[-1] in self.own and any(term in self.shared for term in subject)
+        return any(term.heads_subject for term in self.own) and any(
+            term.in_subject and term.weight for term in self.shared
+        )
+
+    @property
+    def has_values_of_its_own(self) -> bool:
+        return any(term.group != "name" for term in self.own_of(Part.VALUE))
 
     def keys(self, *, denied: bool) -> set[str]:
         return {term.key for term in self.terms if term.weight and term.denied == denied}
@@ -90,15 +91,23 @@ class Difference:
         )
 
     @property
+    def may_have_two_subjects(self) -> bool:
+        return all(any(term.in_subject and term.weight for term in side.own) for side in (self.first, self.second))
+
+    @property
     def has_two_subjects(self) -> bool:
-        return self.first.has_another_subject and self.second.has_another_subject
+        """In one place of the subject, each has another word."""
+        return self.may_have_two_subjects and any(
+            old[0].in_subject and new[0].in_subject and max(weight(old), weight(new)) <= 3
+            for old, new in self.replacements
+        )
 
     @property
     def has_one_subject(self) -> bool:
         first, second = ([term.key for term in side.terms if term.in_subject] for side in (self.first, self.second))
         return bool(first) and first == second
 
-    @property
+    @cached_property
     def is_denied(self) -> bool:
         """Whether one only denies a term that the other only affirms."""
         return any(
@@ -106,10 +115,13 @@ class Difference:
             for one, other in ((self.first, self.second), (self.second, self.first))
         )
 
-    @property
+    @cached_property
     def has_two_values(self) -> bool:
-        first, second = ({term.group for term in side.own if term.group} for side in (self.first, self.second))
-        return bool(first & second)
+        """Capitals are also a matter of style, so two names count only where they stand in one place."""
+        both = _groups(self.first.own) & _groups(self.second.own)
+        if both == {"name"}:
+            return any("name" in _groups(old) & _groups(new) for old, new in self.replacements)
+        return bool(both)
 
     @property
     def is_in_one_order(self) -> bool:
@@ -153,6 +165,10 @@ class Difference:
             if change == "replace"
         )
         return [pair for pair in pairs if all(pair)]
+
+
+def _groups(terms: Iterable[Term]) -> set[str]:
+    return {term.group for term in terms if term.group}
 
 
 def _match(one: Term, other: Term) -> bool:

@@ -38,20 +38,17 @@ class Term:
     """Equal for all forms of one word."""
     form: str
     part: Part
-    group: str = ""
+    weight: float
+    """How much it says."""
+    group: str
     """One thing cannot have two terms of one group at once."""
-    clause: int = 0
-    mark: str = ""
+    clause: int
+    mark: str
     """The comma or the like that stands before it."""
     denied: bool = False
     in_subject: bool = False
-
-    @property
-    def weight(self) -> float:
-        """How much it says. A Chinese word has about two characters."""
-        if self.part not in (Part.WORD, Part.VALUE):
-            return 0
-        return 0.5 if len(self.key) == 1 and CJK_RUN.match(self.key) else 1
+    heads_subject: bool = False
+    """It is the last word before the verb."""
 
 
 @dataclass(frozen=True)
@@ -100,7 +97,7 @@ class _Reader:
         return Statement(tuple(self._terms), is_labelled=bool(self._label_end))
 
     def _add(self, key: str, part: Part, group: str = "", form: str = "") -> None:
-        self._terms.append(Term(key, form or key, part, group, self._clause, self._mark))
+        self._terms.append(Term(key, form or key, part, _weight(key, part), group, self._clause, self._mark))
         self._mark = ""
 
     def _take_break(self, mark: str) -> None:
@@ -201,6 +198,8 @@ class _Reader:
         end = self._verb if self._verb is not None else self._label_end or max(1, len(self._terms) // 3)
         for term in self._terms[:end]:
             term.in_subject = True
+        if self._verb and (subject := [term for term in self._terms[self._label_end : end] if term.weight]):
+            subject[-1].heads_subject = True
 
     def _mark_denied(self) -> None:
         """A denial covers the rest of its clause or, if it comes last, all of it."""
@@ -213,3 +212,10 @@ class _Reader:
                 rest = terms[first + 1 :]
                 for term in rest if any(term.weight for term in rest) else terms:
                     term.denied = True
+
+
+def _weight(key: str, part: Part) -> float:
+    """A Chinese word has about two characters."""
+    if part not in (Part.WORD, Part.VALUE):
+        return 0
+    return 0.5 if len(key) == 1 and CJK_RUN.match(key) else 1

@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from strata.language.vocabulary import vocabulary
-from strata.language.words import CJK
+from strata.language.words import CJK_RUN
 from strata.markdown.dates import with_iso_dates
 
 
@@ -45,9 +45,10 @@ _MARKUP = (
     (re.compile(r"(?i)\b(?!can't|won't)([a-z]+)n't\b"), r"\1 not"),
     (re.compile(r"([$€£¥]) ?(\d[\d,.]*\d|\d)"), r"\2 \1"),
 )
-_LETTER = rf"(?:[^\W\d_{CJK}]|[\u0300-\u036f\u0900-\u0dff])"
-_NAME_CHARACTER = rf"[^\W{CJK}]"
+_LETTER = r"(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0dff])"
+"""With the combining marks of Latin and Indic scripts."""
 _QUOTES = "\"'“”‘„«»「」『』《》"
+_GROUPED_DIGITS = re.compile(r"-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _NUMERALS = "零一二三四五六七八九"
 
 
@@ -57,16 +58,33 @@ def tokens_of(markdown: str) -> Iterator[Token]:
         text = pattern.sub(replacement, text)
     words = vocabulary()
     text = words.phrases.sub(lambda phrase: words.spellings[phrase[0].lower()], with_iso_dates(text).strip())
-    for found in _token().finditer(_frame().sub(r"\1", text)):
-        name, typed = str(found.lastgroup), found[0]
-        if name == "NUMERAL":
-            yield Token(Shape.NUMBER, _in_digits(typed))
-        elif name == "TIME":
-            yield Token(Shape.TIME, _on_the_24_hour_clock(typed))
-        elif name == "NUMBER" and re.fullmatch(r"-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?", typed):
-            yield Token(Shape.NUMBER, typed.replace(",", ""))
+    text = CJK_RUN.sub(_set_apart, _frame().sub(r"\1", text))
+    for found in _token().finditer(text):
+        shape, typed = Shape[str(found.lastgroup)], found[0]
+        if shape is Shape.WORD and CJK_RUN.match(typed):
+            yield from _unspaced(typed)
+        elif shape is Shape.TIME:
+            yield Token(shape, _on_the_24_hour_clock(typed))
+        elif shape is Shape.NUMBER and _GROUPED_DIGITS.fullmatch(typed):
+            yield Token(shape, typed.replace(",", ""))
         else:
-            yield Token(Shape[name], typed)
+            yield Token(shape, typed)
+
+
+def _set_apart(run: re.Match[str]) -> str:
+    """So that Chinese cannot run on into a path or a name. A tag in Chinese stays one."""
+    return f"{run[0]} " if run.string.endswith("#", 0, run.start()) else f" {run[0]} "
+
+
+def _unspaced(run: str) -> Iterator[Token]:
+    """Known words, numerals, and else one character at a time."""
+    for word, numeral, character in _unspaced_token().findall(run):
+        yield Token(Shape.NUMBER, _in_digits(numeral)) if numeral else Token(Shape.WORD, word or character)
+
+
+@cache
+def _unspaced_token() -> re.Pattern[str]:
+    return re.compile(f"({vocabulary().unspaced_words})|([{_NUMERALS}两十][{_NUMERALS}两十百千]*)|(.)")
 
 
 @cache
@@ -78,24 +96,26 @@ def _frame() -> re.Pattern[str]:
 
 @cache
 def _token() -> re.Pattern[str]:
-    words, date, clock = vocabulary(), r"\d{4}-\d\d-\d\d", r"\d\d?:\d\d(?::\d\d)?"
-    part = rf"{_NAME_CHARACTER}+"
+    date, clock = r"\d{4}-\d\d-\d\d", r"\d\d?:\d\d(?::\d\d)?"
     moment = rf"(?:{date}(?:[ T]{clock})?|{clock}(?: ?[ap]m)?)"
     sign = r"(?:(?<![\w)])[-+]|(?<=UTC|GMT)[-+])"
+    codes = [
+        r"[a-z]+://\S*[^\s.,;:)]",  # https://example.com/a
+        r"(?<!\S)--?[A-Za-z][\w-]*",  # --force
+        r"(?:(?<!\w)[~.]*[/.@$])?\w++(?:[./:@\\]+\w++)+/?",  # ~/notes/a.md, ops@example.com, 192.0.2.1
+        r"(?<!\w)[~.]*[/.@$]\w+/?",  # /tmp, .env, $HOME
+        r"(?=[^\W\d_]*+[\d_])\w+",  # db01, max_size
+        r"\w+(?:\+\+|#)",  # C++, C#
+    ]
     feet_or_inches = r"(?<=\d)['\"](?=\s*\w)"
     shapes = {
-        "STAMP": rf"^{moment}(?=:? +(?!is |was )\S)|(?i:{words.stamps}) ?{date}",
-        "DATE": rf"{date}(?!{_NAME_CHARACTER})",
+        "STAMP": rf"^{moment}(?=:? +(?!is |was )\S)|(?i:{vocabulary().stamps}) *{date}",
+        "DATE": rf"{date}(?!\w)",
         "TIME": rf"(?i:(?:{clock}|\d\d?) ?[ap]\.?m\b\.?)|{clock}(?![\d:])",
-        "NUMBER": rf"{sign}?\d++(?:,\d++)*+(?:\.\d++)?+(?![./:_@]{_NAME_CHARACTER}|{_LETTER}+\d)",
+        "NUMBER": rf"{sign}?\d++(?:,\d++)*+(?:\.\d++)?+(?![./:_@]\w|[^\W\d]++\d)",
         "TAG": r"(?<!\S)#[^\W\d][\w/-]*",
-        "CODE": (
-            rf"[a-z]+://[^\s{CJK}]*[^\s{CJK}.,;:)]|(?<!\S)--?[A-Za-z][\w-]*|"
-            rf"(?:(?<!{_NAME_CHARACTER})[~.]*[/.@$])?{part}(?:[./:@\\]+{part})+/?|"
-            rf"(?<!{_NAME_CHARACTER})[~.]*[/.@$]{part}/?|(?={_LETTER}*+[\d_]){part}|{_LETTER}+(?:\+\+|#)"
-        ),
-        "WORD": rf"{words.unspaced_words}|(?i:[ldnjcs]|qu)'(?=\w)|°[CFcf]|{_LETTER}+(?:'{_LETTER}+)?",
-        "NUMERAL": rf"[{_NUMERALS}两十][{_NUMERALS}两十百千]*",
+        "CODE": "|".join(codes),
+        "WORD": rf"(?i:[ldnjcs]|qu)'(?=\w)|°[CFcf]|{_LETTER}+(?:'{_LETTER}+)?",
         "BREAK": r"[.,;:!()\[\]|—–…·•](?!=)|(?<!\S)-(?!\S)",
         "SIGN": rf"[-=]>|[<>!]=|{feet_or_inches}|(?<!\w)-|-(?!\w)|[^\s{_QUOTES}-]",
     }

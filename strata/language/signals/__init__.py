@@ -5,7 +5,6 @@ describes a table.
 """
 
 import re
-import tomllib
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Literal, NotRequired, TypedDict
@@ -72,6 +71,9 @@ def languages() -> dict[str, dict[str, Table]]:
 
 
 def _read_language(path: Path) -> dict[str, Table]:
+    # The start hook uses no signal, and should not wait for the parser to load.
+    import tomllib
+
     tables = tomllib.loads(path.read_text(encoding="utf-8"))
     for name, fragment in tables.pop("fragments", {}).items():
         for table in tables.values():

@@ -1,7 +1,6 @@
 """The words that `compare` must know, a file a language. `en.toml` explains each list."""
 
 import re
-import tomllib
 from functools import cache
 from pathlib import Path
 
@@ -47,6 +46,9 @@ class Vocabulary:
 
 @cache
 def vocabulary() -> Vocabulary:
+    # The start hook seldom compares anything, and should not wait for the parser to load.
+    import tomllib
+
     files = sorted(Path(__file__).parent.glob("*.toml"))
     return Vocabulary([tomllib.loads(file.read_text(encoding="utf-8")) for file in files])
 
