@@ -1,11 +1,12 @@
 """A statement as `compare` sees it: a row of terms, each with the part that it plays."""
 
 import re
-from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from enum import Enum, auto
 from functools import lru_cache
 from unicodedata import category
+
+from msgspec import Struct
 
 from strata.language.tokens import Shape, Token, tokens_of
 from strata.language.vocabulary import vocabulary
@@ -32,8 +33,7 @@ class Part(Enum):
     """One of two statements that say the same may leave it out."""
 
 
-@dataclass(eq=False, slots=True)
-class Term:
+class Term(Struct, eq=False, gc=False):
     key: str
     """Equal for all forms of one word."""
     form: str
@@ -51,8 +51,7 @@ class Term:
     """It is the last word before the verb."""
 
 
-@dataclass(frozen=True)
-class Statement:
+class Statement(Struct, frozen=True):
     terms: tuple[Term, ...]
     is_labelled: bool
     """It has the form `Subject: value`."""

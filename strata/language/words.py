@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import Stemmer
 
@@ -19,7 +19,7 @@ _STOP_WORDS = """
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 
-_WORD = re.compile(rf"[{CJK}]+|\d+(?:[.:]\d+)+|[^\W_{CJK}]+")
+_ASCII_WORD = re.compile(r"\d+(?:[.:]\d+)+|[a-z\d]+")
 _PARTICLES = re.compile("今天|昨天|再次|已经|我们|这个|那个|还是|仍然|[的了是在和与也就都把被]")
 
 
@@ -29,7 +29,13 @@ def normal(text: str) -> str:
 
 def tokens(text: str) -> list[str]:
     """Words, numbers and unbroken runs of Chinese or Japanese, in order."""
-    return _WORD.findall(normal(text))
+    return (_ASCII_WORD if text.isascii() else _any_word()).findall(normal(text))
+
+
+@cache
+def _any_word() -> re.Pattern[str]:
+    """Slow to compile, so only when it is needed."""
+    return re.compile(rf"[{CJK}]+|\d+(?:[.:]\d+)+|[^\W_{CJK}]+")
 
 
 def pairs(run: str) -> list[str]:

@@ -13,13 +13,14 @@ def withdrawal_of(vault: Snapshot, text: str, project: str = "", memory_note: st
     """
     if not text or not withdrawn(vault):
         return ""
-    for record, gone in _index(vault).near(_index_words(text)):
+    words = _index_words(text)
+    for record, gone in _index(vault).near(words):
         owner = vault.project_at(record.label.home.path)
-        if (project and owner and owner.name != project) or memory_note in record.label.spared:
-            continue
-        relation = compare(text, gone, given=project or (owner.name if owner else ""))
-        if relation is Relation.SAME or (not memory_note and _would_bring_back(text, gone, relation)):
-            return record.label.withdrawal
+        is_in_scope = not (project and owner and owner.name != project) and memory_note not in record.label.spared
+        if is_in_scope and len(words & _index_words(gone)) >= len(key_words(gone)) // 2:
+            relation = compare(text, gone, given=project or (owner.name if owner else ""))
+            if relation is Relation.SAME or (not memory_note and _would_bring_back(text, gone, relation)):
+                return record.label.withdrawal
     return ""
 
 

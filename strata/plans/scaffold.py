@@ -2,7 +2,8 @@
 
 import os
 import re
-from dataclasses import astuple
+
+from msgspec.structs import astuple
 
 from strata.markdown.quoting import wikilink
 from strata.model.change import Action, Care

@@ -3,7 +3,6 @@
 import re
 import textwrap
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from hashlib import blake2b
@@ -38,8 +37,7 @@ class Label(msgspec.Struct, frozen=True, omit_defaults=True):
     """Notes that have the same words about another subject, which the withdrawal does not cover."""
 
 
-@dataclass(frozen=True)
-class Archived:
+class Archived(msgspec.Struct, frozen=True, eq=False, dict=True):
     """One record of an archive note: an entry, with its children."""
 
     path: str

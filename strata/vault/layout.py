@@ -2,10 +2,11 @@
 
 import posixpath
 import re
-from dataclasses import asdict
 from datetime import date
 from enum import IntEnum, auto
 from pathlib import Path
+
+from msgspec.structs import asdict
 
 from strata.markdown.dates import date_in_name
 from strata.model.errors import StrataError

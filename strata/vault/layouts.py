@@ -1,10 +1,10 @@
 """The layouts that Strata knows. Each is one row, and no other code asks for one by name."""
 
-from dataclasses import dataclass, replace
+from msgspec import Struct
+from msgspec.structs import replace
 
 
-@dataclass(frozen=True)
-class Paths:
+class Paths(Struct, frozen=True):
     """Where each note and folder lies, from the vault's root. The setting `paths` can move any of them."""
 
     memory: str
@@ -25,8 +25,7 @@ class Paths:
     templates: str = "templates"
 
 
-@dataclass(frozen=True)
-class LayoutKind:
+class LayoutKind(Struct, frozen=True):
     name: str
     paths: Paths
     has_memory: bool = True
