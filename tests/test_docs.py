@@ -11,9 +11,9 @@ from strata.model.finding import Code
 from strata.model.settings import Settings, UserSettings
 from strata.records.settings_file import load_settings
 from strata.report.names import FINDINGS
-from tests.vaults import REPOSITORY, Vault
+from tests.vaults import REPOSITORY, STATUS, Vault
 
-PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+PAGES = [REPOSITORY / "README.md", REPOSITORY / "CONTRIBUTING.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 
 # For each console example, a pattern for what it prints. A new example needs one.
 PRINTS = {
@@ -115,7 +115,11 @@ def test_the_examples_run_on_the_demo(page, home, tmp_path_factory):
     for source in blocks(page, "python"):
         names = {}
         exec(source, names)
-        assert names.get("hit") or list(names["empty_statuses"](vault.snapshot())) == []
+        if check := names.get("empty_statuses"):
+            vault.write(STATUS, "# Status\n")
+            assert [finding.path for finding in check(vault.snapshot())] == [STATUS]
+        else:
+            assert "gateway" in names["hit"].text
 
 
 def test_every_finding_has_its_row_and_its_title():

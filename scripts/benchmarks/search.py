@@ -23,7 +23,7 @@ with scratch() as home:
         started = time.perf_counter()
         memory.search(query)
         times.setdefault(query, []).append(1_000 * (time.perf_counter() - started))
-    medians = {query: median(each) for query, each in times.items()}
+    medians = {query: median(samples) for query, samples in times.items()}
     slowest = max(medians, key=medians.get)
     print(f"warm search: median {median(medians.values()):.0f} ms; slowest {medians[slowest]:.0f} ms ({slowest!r})")
     print(f"context: {typical([timed(STRATA, 'context', '--vault', vault) for _ in range(11)])}")

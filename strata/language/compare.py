@@ -61,7 +61,7 @@ def _by_terms(first: str, second: str, given: str) -> Relation:
     has_one_label = statement_of(first).is_labelled and statement_of(second).is_labelled and difference.has_one_subject
     if not difference.shared or (difference.shared < difference.shorter / 2 and not has_one_label):
         return Relation.UNRELATED
-    if difference.first.is_hedged or difference.second.is_hedged or difference.has_two_subjects:
+    if difference.has_two_subjects:
         return Relation.UNRELATED
     if difference.is_denied or difference.has_two_values or difference.is_swapped:
         return Relation.CONFLICTS if _are_at_odds(difference) else Relation.UNRELATED
@@ -84,20 +84,17 @@ def _terms(markdown: str, given: str) -> list[Term]:
 
 def _are_at_odds(difference: Difference) -> bool:
     """`is not on port 80` agrees with `is on port 443`, and `starts at 2` with `ends at 4`."""
-    if difference.may_have_two_subjects or (difference.is_denied and difference.has_two_values):
+    if difference.is_hedged or difference.may_have_two_subjects or (difference.is_denied and difference.has_two_values):
         return False
     return max(difference.first.share_of_words, difference.second.share_of_words) >= 0.8
 
 
 def _where_each_has_words_of_its_own(difference: Difference, has_one_label: bool) -> Relation:
-    first, second = difference.first, difference.second
-    if len(difference.replacements) == 1 and max(map(weight, difference.replacements[0])) <= 2:
-        if _is_another_value(difference, has_one_label):
-            return Relation.CONFLICTS
-        # Where little else differs, that word is the point. It may be a synonym or an opposite.
-        if weight(first.own + second.own) <= sum(map(weight, difference.replacements[0])) + 1:
-            return Relation.UNRELATED
-    if first.denies_less or second.denies_less or (first.has_values_of_its_own and second.has_values_of_its_own):
+    if difference.is_parallel:
+        # That one word is the point, and nothing says whether it is a synonym.
+        is_at_odds = not difference.is_hedged and _is_another_value(difference, has_one_label)
+        return Relation.CONFLICTS if is_at_odds else Relation.UNRELATED
+    if difference.first.has_values_of_its_own and difference.second.has_values_of_its_own:
         return Relation.UNRELATED
     mostly_shared = difference.shared >= max(3, 0.7 * difference.shorter, 0.5 * difference.longer)
     return Relation.UNSURE if mostly_shared else Relation.UNRELATED
@@ -123,7 +120,7 @@ def _ends_its_clause(term: Term, side: Side) -> bool:
 
 def _where_one_has_all_of_the_other(difference: Difference) -> Relation:
     first, second = difference.first, difference.second
-    if any(side.denies_less or side.extends_its_subject for side in (first, second)):
+    if any(side.is_hedged or side.denies_less or side.extends_its_subject for side in (first, second)):
         return Relation.UNRELATED
     if difference.shorter == difference.longer:
         return Relation.UNSURE

@@ -31,6 +31,12 @@ class Side:
             unmatched[term.key] -= 1
             (self.shared if unmatched[term.key] >= 0 else self.own).append(term)
 
+    def own_between(self, start: int, end: int) -> list[Term]:
+        """Those of this stretch that the other lacks, as far as one clause goes."""
+        own_keys = {term.key for term in self.own if term.weight}
+        terms = [term for term in self.required[start:end] if term.key in own_keys]
+        return [term for term in terms if term.clause == terms[0].clause]
+
     def own_of(self, part: Part) -> list[Term]:
         return [term for term in self.own if term.part is part]
 
@@ -103,6 +109,10 @@ class Difference:
         )
 
     @property
+    def is_hedged(self) -> bool:
+        return self.first.is_hedged or self.second.is_hedged
+
+    @property
     def has_one_subject(self) -> bool:
         first, second = ([term.key for term in side.terms if term.in_subject] for side in (self.first, self.second))
         return bool(first) and first == second
@@ -117,11 +127,22 @@ class Difference:
 
     @cached_property
     def has_two_values(self) -> bool:
-        """Capitals are also a matter of style, so two names count only where they stand in one place."""
+        """Capitals are also a matter of style, and a unit may be left out, so those count only in one place."""
         both = _groups(self.first.own) & _groups(self.second.own)
-        if both == {"name"}:
-            return any("name" in _groups(old) & _groups(new) for old, new in self.replacements)
+        if both and both <= {"name", "unit"}:
+            return any(both & _groups(old) & _groups(new) for old, new in self.replacements)
         return bool(both)
+
+    @property
+    def is_parallel(self) -> bool:
+        """Whether one is the other with a few words in place of a few, and perhaps with more besides."""
+        if len(self.replacements) != 1:
+            return False
+        old, new = self.replacements[0]
+        if max(weight(old), weight(new)) > 2:
+            return False
+        first, second = ([term.key for term in side.shared if term.weight] for side in (self.first, self.second))
+        return first == second and (weight(self.first.own) == weight(old) or weight(self.second.own) == weight(new))
 
     @property
     def is_in_one_order(self) -> bool:
@@ -153,15 +174,12 @@ class Difference:
     @cached_property
     def replacements(self) -> list[tuple[list[Term], list[Term]]]:
         """Where each has words of its own in the same place."""
-        first, second = self.first.required, self.second.required
-        first_own, second_own = ({term.key for term in side.own if term.weight} for side in (self.first, self.second))
-        matcher = SequenceMatcher(None, [term.key for term in first], [term.key for term in second], autojunk=False)
+        first, second = self.first, self.second
+        first_keys, second_keys = ([term.key for term in side.required] for side in (first, second))
+        changes = SequenceMatcher(None, first_keys, second_keys, autojunk=False).get_opcodes()
         pairs = (
-            (
-                [term for term in first[first_start:first_end] if term.key in first_own],
-                [term for term in second[second_start:second_end] if term.key in second_own],
-            )
-            for change, first_start, first_end, second_start, second_end in matcher.get_opcodes()
+            (first.own_between(first_start, first_end), second.own_between(second_start, second_end))
+            for change, first_start, first_end, second_start, second_end in changes
             if change == "replace"
         )
         return [pair for pair in pairs if all(pair)]

@@ -150,7 +150,11 @@ class _Reader:
 
     def _take_word(self, typed: str, before: Token, after: Token) -> None:
         words = self._words
-        starts_a_sentence = before.shape in (Shape.BREAK, Shape.STAMP) and before.text not in (",", ":", "–")
+        starts_a_sentence = before.shape in (Shape.BREAK, Shape.STAMP, Shape.SIGN) and before.text not in (
+            ",",
+            ":",
+            "–",
+        )
         is_capital = typed[0].isupper() and not starts_a_sentence and typed != "I"
         for word in words.spellings.get(typed.lower(), typed.lower()).split():
             if word in words.joiners:

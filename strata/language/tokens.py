@@ -38,6 +38,7 @@ _MARKUP = (
     # A link says where it leads, whatever its label.
     (re.compile(r"!?\[\[([^\[\]|]*)\|([^\[\]]*)\]\]"), r"\2 \1"),
     (re.compile(r"!?\[([^\[\]]*)\]\((\S+)\)"), r"\1 \2"),
+    (re.compile(r"<([a-z]+://[^\s<>]+)>"), r"\1"),
     (re.compile(r"~~(\S[^~]*)~~"), r", not \1,"),
     (re.compile(r"(?<![\w*/])(\*{1,2}|_{1,2})(?=[^\s*_./])([^*_]*[^\s*_/])\1(?![A-Za-z0-9])"), r"\2"),
     (re.compile(r"\*\*([^*]+)\*\*"), r"\1"),

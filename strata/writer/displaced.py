@@ -131,7 +131,7 @@ def slots(root: Path, folder: Path) -> Iterator[Slot]:
 
 
 def tend_displaced(root: Path, today: date) -> None:
-    """Looks at every old file again, and drops those that have lain still and that nobody has open."""
+    """Looks at every old file again, and drops those that have not changed for a week and that nobody has open."""
     expired = []
     for slot in slots(root, local_folder(root)):
         if not slot.was_exchanged() or not slot.held.exists():

@@ -19,7 +19,7 @@ def units(home):
 
 
 def doctor(vault):
-    return {each["layer"]: each for each in vault.run("doctor --json", code=1).json}
+    return {diagnosis["layer"]: diagnosis for diagnosis in vault.run("doctor --json", code=1).json}
 
 
 def test_each_vault_gets_its_unit_and_uninstall_reverses_it(vault, tmp_path, home, calls):
@@ -52,7 +52,7 @@ def test_without_systemd_it_says_what_to_use(vault, home, monkeypatch):
 
 def test_doctor_goes_layer_by_layer_and_gives_the_fix(vault, calls, monkeypatch):
     layers = doctor(vault)
-    assert [each["state"] for each in layers.values()] == ["ok", "ok", "ok", "fail", "skipped", "fail"]
+    assert [diagnosis["state"] for diagnosis in layers.values()] == ["ok", "ok", "ok", "fail", "skipped", "fail"]
     assert layers["unit installed"]["fix"] == "strata service install"
     vault.run("service install --timer")
     vault.run("daemon --once")
@@ -63,4 +63,4 @@ def test_doctor_goes_layer_by_layer_and_gives_the_fix(vault, calls, monkeypatch)
     assert layers["unit enabled"]["fix"].startswith("systemctl --user enable strata-my-vault")
     assert "is gone" in layers["last due run left a report"]["detail"]
     vault.write("strata.yaml", "shedule: 1\n")
-    assert [each["state"] for each in doctor(vault).values()] == ["fail"]
+    assert [diagnosis["state"] for diagnosis in doctor(vault).values()] == ["fail"]

@@ -11,7 +11,7 @@ def twice(vault, first, second=None):
 
 
 def moves(vault, today=None):
-    return [(each["to"], each["destination"]) for each in vault.suggestions(today)]
+    return [(suggestion["to"], suggestion["destination"]) for suggestion in vault.suggestions(today)]
 
 
 @pytest.fixture(autouse=True)
@@ -73,7 +73,7 @@ def test_the_gate_and_its_reasons(vault, line, why):
     twice(vault, line)
     assert moves(vault) == []
     explained = vault.run("review --explain --json").json
-    assert why in next(each["why"] for each in explained if each["path"].endswith("03-25.md"))
+    assert why in next(suggestion["why"] for suggestion in explained if suggestion["path"].endswith("03-25.md"))
 
 
 @pytest.mark.parametrize(
@@ -126,7 +126,7 @@ def test_an_id_stays_when_the_fact_comes_up_again(vault):
     twice(vault, "The atlas staging database listens on port 5544")
     before = vault.suggestions()[0]["id"]
     vault.journal("03-30", "- atlas staging database: port 5544\n")
-    assert [(each["id"], len(each["evidence"])) for each in vault.suggestions()] == [(before, 3)]
+    assert [(suggestion["id"], len(suggestion["evidence"])) for suggestion in vault.suggestions()] == [(before, 3)]
 
 
 def test_a_confirmed_entry_rises_once_history_shows_it_unchanged(vault):
@@ -185,7 +185,7 @@ def test_ninety_days_of_a_project(vault):
             )
         if number % 7 == 0:
             vault.run("search 'hardware token' --touch", today=str(day))
-        if ids := [each["id"] for each in vault.maintain(str(day))["suggestions"]]:
+        if ids := [suggestion["id"] for suggestion in vault.maintain(str(day))["suggestions"]]:
             vault.run(f"accept {' '.join(ids)}", today=str(day))
     assert not {"memory-over-budget", "anchor-lost", "entry-duplicate", "fact-conflict"} & set(vault.codes(str(day)))
     strata = [vault.read(path) for path in (STATUS, CORE, MEMORY)]

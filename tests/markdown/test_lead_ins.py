@@ -23,7 +23,7 @@ def test_private_is_handed_down_to_what_a_line_introduces_and_no_further(text, l
     entries = read_note("a.md", text.replace("\n", line_end).encode()).entries
     assert any(entry.private for entry in entries)
     assert sum("open" in entry.text for entry in entries) == text.count("open")
-    assert [each.private for each in entries] == ["open" not in each.text for each in entries]
+    assert [entry.private for entry in entries] == ["open" not in entry.text for entry in entries]
 
 
 @pytest.mark.parametrize("block", ["- alpha\n", "```\nmake reset\n```\n", TABLE])

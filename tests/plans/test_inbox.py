@@ -63,7 +63,10 @@ def test_a_bad_capture_writes_nothing(vault, arguments):
 
 def history(vault, flags=""):
     versions = vault.run(f"history gateway {flags} --json").json
-    return [(each["text"], each["valid_from"][5:], (each["valid_to"] or "")[5:], each["status"]) for each in versions]
+    return [
+        (version["text"], version["valid_from"][5:], (version["valid_to"] or "")[5:], version["status"])
+        for version in versions
+    ]
 
 
 def test_a_late_correction_takes_its_place_in_time(vault):

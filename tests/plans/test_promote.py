@@ -63,7 +63,7 @@ def test_only_what_is_not_pinned_in_l1_gets_a_tag(vault):
     shared = "- **Signing**: release builds are signed with the hardware token\n"
     vault.project(core=shared + "- The user prefers short commit messages\n")
     vault.project("borealis", core=shared)
-    vault.run(f"accept {' '.join(each['id'] for each in vault.suggestions())}")
+    vault.run(f"accept {' '.join(suggestion['id'] for suggestion in vault.suggestions())}")
     tagged = {
         line.split()[1]: "[last_used: 2026-03-31]" in line
         for line in vault.read(MEMORY).splitlines()

@@ -56,7 +56,7 @@ def test_only_a_proposal_with_real_evidence_joins_the_review(vault, home, model)
 )
 def test_a_failure_is_one_finding(vault, model, source, timeout, cause):
     model(source, timeout)
-    [finding] = [each for each in vault.maintain()["findings"] if each["code"] == "model-failed"]
+    [finding] = [finding for finding in vault.maintain()["findings"] if finding["code"] == "model-failed"]
     assert cause in finding["message"]
 
 
