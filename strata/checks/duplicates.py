@@ -11,6 +11,8 @@ from strata.model.finding import Code, Finding, Severity
 from strata.model.note import Entry
 from strata.vault.snapshot import Snapshot
 
+_MOST_COMPARED = 10
+
 
 def duplicates(vault: Snapshot) -> Iterator[Finding]:
     """A statement kept twice will one day be updated once."""
@@ -29,7 +31,7 @@ def _likeness(entry: Entry) -> object:
         return None
     # Under a dated heading, a line tells of that day.
     dated = (heading.text for heading in reversed(entry.headings) if dates_in(heading.text) or "ADR" in heading.text)
-    return next(dated, ""), key_words(_with_units_apart(entry.text))
+    return next(dated, ""), key_words(_with_units_apart(entry.text)), tuple(dates_in(entry.text))
 
 
 def _with_units_apart(text: str) -> str:
@@ -39,7 +41,9 @@ def _with_units_apart(text: str) -> str:
 def _same_statements(entries: list[Entry]) -> list[list[Entry]]:
     groups: list[list[Entry]] = []
     for entry in entries:
-        group = next((group for group in groups if compare(group[0].text, entry.text) is Relation.SAME), None)
+        group = next(
+            (group for group in groups[-_MOST_COMPARED:] if compare(group[0].text, entry.text) is Relation.SAME), None
+        )
         if group:
             group.append(entry)
         else:

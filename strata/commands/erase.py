@@ -21,7 +21,8 @@ def preview(session: Session, typed: str, *, everywhere: bool = False) -> tuple[
         places += [f"{path} (cannot be cleared)" for path in stuck]
         spared = (entry for note in map(vault.note, vault.paths) for entry, _ in spared_in(note, words))
         places += [
-            f"not {entry.path}:{entry.line}, another memory with these words (--all takes it)" for entry in spared
+            f"not {entry.path}:{entry.line}, which is like it and may be another memory (--all takes it)"
+            for entry in spared
         ]
         if stored := [*history_scrubbings(session.root, words), *displaced_scrubbings(session.root, words)]:
             places.append(f"{len(stored)} files in .strata")

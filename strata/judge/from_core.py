@@ -43,7 +43,7 @@ def from_core(vault: Snapshot) -> Iterator[Judgement]:
 
 def _are_twins(vault: Snapshot, entry: Entry, other: Entry) -> bool:
     """`atlas: builds are signed` and `borealis: builds are signed` are one thing that two projects hold."""
-    names = f"{owner_of(vault, entry)} {owner_of(vault, other)}"
+    names = owner_of(vault, entry), owner_of(vault, other)
     return other.path != entry.path and are_one_fact(entry.text, other.text, given=names)
 
 

@@ -102,8 +102,8 @@ def _already_said(vault: Snapshot, suggestion: Suggestion) -> Entry | None:
 def _covers(known: str, text: str, project: str) -> bool:
     """A few more words are no news, and another value is."""
     if not value_words(text) - key_words(project) <= value_words(known):
-        return compare(known, text, given=project) is Relation.SAME
-    return are_one_fact(known, text, given=project) or compare(known, text, given=project) is Relation.SAYS_MORE
+        return compare(known, text, given=(project,)) is Relation.SAME
+    return are_one_fact(known, text, given=(project,)) or compare(known, text, given=(project,)) is Relation.SAYS_MORE
 
 
 @remembered

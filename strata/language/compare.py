@@ -27,20 +27,29 @@ AGREEING = (Relation.SAME, Relation.SAYS_MORE, Relation.SAYS_LESS, Relation.UNSU
 
 
 @lru_cache(maxsize=10_000)
-def compare(first: str, second: str, *, given: str = "") -> Relation:
+def compare(first: str, second: str, *, given: tuple[str, ...] = ()) -> Relation:
     """How the first stands to the second. `given` names what both are about, and need not be said: a project."""
     if first > second:
         mirrored = compare(second, first, given=given)
         return _MIRRORED.get(mirrored, mirrored)
     relation = Relation.SAME if first == second else _by_terms(first, second, given)
+    if relation is not Relation.SAME:
+        return relation
+    if _has_other_code(first, second) or _has_other_code(second, first):
+        return Relation.UNRELATED
     # What is masked, or lies past the end of what is read, may differ.
     is_partly_unseen = MASK in first or (first != second and max(len(first), len(second)) > LONGEST)
-    return Relation.UNSURE if relation is Relation.SAME and is_partly_unseen else relation
+    return Relation.UNSURE if is_partly_unseen else Relation.SAME
 
 
-def are_one_fact(first: str, second: str, *, given: str = "") -> bool:
+def have_two_subjects(first: str, second: str) -> bool:
+    """Whether they are unrelated for that reason: `The staging server is …` and `The production server is …`."""
+    return Difference(statement_of(first).terms, statement_of(second).terms).has_two_subjects
+
+
+def are_one_fact(first: str, second: str, *, given: tuple[str, ...] = ()) -> bool:
     """Whether they agree, and neither is only a small part of the other. It is too loose to remove anything by."""
-    known, first_words, second_words = key_words(given), key_words(first), key_words(second)
+    known, first_words, second_words = key_words(" ".join(given)), key_words(first), key_words(second)
     if known:
         first_words, second_words = first_words - known, second_words - known
     if not 0 < max(len(first_words), len(second_words)) <= 2 * len(first_words & second_words):
@@ -52,7 +61,7 @@ def are_one_fact(first: str, second: str, *, given: str = "") -> bool:
     return compare(first, second, given=given) in AGREEING
 
 
-def _by_terms(first: str, second: str, given: str) -> Relation:
+def _by_terms(first: str, second: str, given: tuple[str, ...]) -> Relation:
     if _share_too_few_words(first, second):
         return Relation.UNRELATED
     difference = Difference(_terms(first, given), _terms(second, given))
@@ -77,9 +86,21 @@ def _share_too_few_words(first: str, second: str) -> bool:
     return fewer > 5 and len(first_words & second_words) < fewer / 3
 
 
-def _terms(markdown: str, given: str) -> list[Term]:
-    known = {term.key for term in statement_of(given).terms if term.weight}
-    return [term for term in statement_of(markdown).terms if term.key not in known]
+def _has_other_code(one: str, other: str) -> bool:
+    """In code, every character counts."""
+    return any(code not in other for code in one.split("`")[1::2])
+
+
+def _terms(markdown: str, given: tuple[str, ...]) -> list[Term]:
+    """Without a given name where it stands, whole, in the subject."""
+    terms = list(statement_of(markdown).terms)
+    for name in given:
+        keys = [term.key for term in statement_of(name).terms]
+        for start in range(sum(term.in_subject for term in terms)):
+            if [term.key for term in terms[start : start + len(keys)]] == keys:
+                del terms[start : start + len(keys)]
+                break
+    return terms
 
 
 def _are_at_odds(difference: Difference) -> bool:
@@ -91,7 +112,7 @@ def _are_at_odds(difference: Difference) -> bool:
 
 def _where_each_has_words_of_its_own(difference: Difference, has_one_label: bool) -> Relation:
     if difference.is_parallel:
-        # That one word is the point, and nothing says whether it is a synonym.
+        # Those words are the point, and nothing says whether they are synonyms.
         is_at_odds = not difference.is_hedged and _is_another_value(difference, has_one_label)
         return Relation.CONFLICTS if is_at_odds else Relation.UNRELATED
     if difference.first.has_values_of_its_own and difference.second.has_values_of_its_own:
@@ -102,7 +123,7 @@ def _where_each_has_words_of_its_own(difference: Difference, has_one_label: bool
 
 def _is_another_value(difference: Difference, has_one_label: bool) -> bool:
     """Of one word in place of another: `safe` and `unsafe`, or at the end `runs on postgres` and `runs on sqlite`."""
-    old, new = (terms[-1] for terms in difference.replacements[0])
+    old, new = (terms[-1] for terms in difference.replacements[-1])
     shorter, longer = sorted((old.form, new.form), key=len)
     if longer.removesuffix(shorter) in vocabulary().opposite_prefixes:
         return True

@@ -10,6 +10,9 @@ from strata.language.statement import Part, Term
 
 _WHEN = ("date", "time", "weekday", "frequency", "daytime")
 _LONGEST_SWAP = 6
+_DIRECTIONS = ("direction", "side")
+# Aligning is cubic at worst.
+_MOST_ALIGNED = 120
 
 
 def weight(terms: Iterable[Term]) -> float:
@@ -21,7 +24,7 @@ class Side:
 
     def __init__(self, terms: Sequence[Term], others: Sequence[Term]) -> None:
         self.terms = terms
-        self.required = _with_the_time_last([term for term in terms if term.part is not Part.OPTIONAL])
+        self.required = [term for term in _with_the_time_last(terms) if term.part is not Part.OPTIONAL]
         self.optional = {term.key for term in terms if term.part is Part.OPTIONAL}
         self.own: list[Term] = []
         """Those that the other lacks."""
@@ -135,14 +138,15 @@ class Difference:
 
     @property
     def is_parallel(self) -> bool:
-        """Whether one is the other with a few words in place of a few, and perhaps with more besides."""
-        if len(self.replacements) != 1:
+        """Whether one is the other with a word or two in place of others, and perhaps with more besides."""
+        if not self.replacements or any(weight(terms) > 2 for pair in self.replacements for terms in pair):
             return False
-        old, new = self.replacements[0]
-        if max(weight(old), weight(new)) > 2:
-            return False
-        first, second = ([term.key for term in side.shared if term.weight] for side in (self.first, self.second))
-        return first == second and (weight(self.first.own) == weight(old) or weight(self.second.own) == weight(new))
+        olds, news = zip(*self.replacements, strict=True)
+        is_all_that_differs = sum(map(weight, olds)) == weight(self.first.own) or sum(map(weight, news)) == weight(
+            self.second.own
+        )
+        first, second = (_keys(term for term in side.shared if term.weight) for side in (self.first, self.second))
+        return is_all_that_differs and first == second
 
     @property
     def is_in_one_order(self) -> bool:
@@ -156,18 +160,19 @@ class Difference:
 
     @property
     def is_swapped(self) -> bool:
-        """As `from mysql to postgres` and `from postgres to mysql` are, and `cats and dogs` and its reverse are not."""
+        """As `from mysql to postgres` and `from postgres to mysql` are."""
         first, second = (
             [term for term in side.shared if term.part is not Part.OPTIONAL] for side in (self.first, self.second)
         )
-        moved = [position for position, pair in enumerate(zip(first, second, strict=False)) if not _match(*pair)]
+        moved = [
+            position for position, (one, other) in enumerate(zip(first, second, strict=False)) if one.key != other.key
+        ]
         if not moved or len(first) != len(second):
             return False
-        before, after = ([term.key for term in terms[moved[0] : moved[-1] + 1]] for terms in (first, second))
-        lists = {term.key for term in first if term.group == "logic"}
+        before, after = first[moved[0] : moved[-1] + 1], second[moved[0] : moved[-1] + 1]
         for start, end in product(range(1, _LONGEST_SWAP + 1), repeat=2):
             middle = before[start:-end]
-            if middle and after == before[-end:] + middle + before[:start] and middle[-1] not in lists:
+            if middle and _keys(after) == _keys(before[-end:] + middle + before[:start]) and _assigns_roles(middle):
                 return True
         return False
 
@@ -175,7 +180,7 @@ class Difference:
     def replacements(self) -> list[tuple[list[Term], list[Term]]]:
         """Where each has words of its own in the same place."""
         first, second = self.first, self.second
-        first_keys, second_keys = ([term.key for term in side.required] for side in (first, second))
+        first_keys, second_keys = _keys(first.required[:_MOST_ALIGNED]), _keys(second.required[:_MOST_ALIGNED])
         changes = SequenceMatcher(None, first_keys, second_keys, autojunk=False).get_opcodes()
         pairs = (
             (first.own_between(first_start, first_end), second.own_between(second_start, second_end))
@@ -189,22 +194,34 @@ def _groups(terms: Iterable[Term]) -> set[str]:
     return {term.group for term in terms if term.group}
 
 
-def _match(one: Term, other: Term) -> bool:
-    return one.key == other.key
+def _keys(terms: Iterable[Term]) -> list[str]:
+    return [term.key for term in terms]
+
+
+def _assigns_roles(between: list[Term]) -> bool:
+    """A verb or a `to` does. An `and`, a `with` or another item of a list does not."""
+    if between[-1].group == "logic" or all(term.mark == "," for term in between):
+        return False
+    return any(term.weight or term.part is Part.DENIAL or term.group in _DIRECTIONS for term in between)
 
 
 def _are_one_term(one: Term, other: Term) -> bool:
-    """A plural is the same word. Other endings can change the time, and in a name any letter counts."""
+    """A plural is the same word. Other endings can change the time, and in what may be a name any letter counts."""
     if one.key != other.key or one.denied != other.denied:
         return False
     shorter, longer = sorted((one.form, other.form), key=len)
-    is_plural = longer == f"{shorter}s" and len(shorter) > 2 and "name" not in (one.group, other.group)
+    is_plural = longer == f"{shorter}s" and len(shorter) > 2 and not (one.is_capital and other.is_capital)
     return shorter == longer or is_plural
 
 
-def _with_the_time_last(terms: list[Term]) -> list[Term]:
+def _with_the_time_last(terms: Sequence[Term]) -> Sequence[Term]:
     """`On Fridays we deploy` is `We deploy on Fridays`. Of two times, or in two clauses, the place matters."""
     times = [term for term in terms if term.group in _WHEN]
-    if len(times) != 1 or len({term.clause for term in terms if term is not times[0]}) > 1:
+    others = [term for term in terms if term not in times and term.part is not Part.OPTIONAL]
+    if len(times) != 1 or len({term.clause for term in others}) > 1:
         return terms
-    return [*(term for term in terms if term is not times[0]), *times]
+    position = terms.index(times[0])
+    # With no `on` or `at` before it, it may be an adjective: `the Friday backups`.
+    if not position or terms[position - 1].part is not Part.OPTIONAL:
+        return terms
+    return [*terms[:position], *terms[position + 1 :], *times]

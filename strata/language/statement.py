@@ -45,6 +45,7 @@ class Term(Struct, eq=False, gc=False):
     clause: int
     mark: str
     """The comma or the like that stands before it."""
+    is_capital: bool = False
     denied: bool = False
     in_subject: bool = False
     heads_subject: bool = False
@@ -109,13 +110,19 @@ class _Reader:
             self._label_end = len(self._terms)
 
     def _take_value(self, token: Token) -> None:
-        # Capitals count in a path or a flag, and not in a name such as `QX7`.
-        is_exact = "/" in token.text or token.text.startswith(("-", "$"))
-        group = "address" if token.shape is Shape.CODE else token.shape.name.lower()
-        if token.shape is Shape.CODE and not token.text.strip("v0123456789."):
-            group = "number"
-        form = token.text.lower() if token.text.isalnum() else token.text
-        self._add(token.text if is_exact else token.text.lower(), Part.VALUE, group, form)
+        if token.shape is not Shape.CODE:
+            self._add(token.text, Part.VALUE, token.shape.name.lower())
+            return
+        scheme, _, name = token.text.rpartition("://")
+        if scheme:
+            self._add(scheme, Part.OPTIONAL, "scheme")
+        if not name.strip("v0123456789."):
+            self._add(name.removeprefix("v"), Part.VALUE, "number")
+        elif "/" in name or name.startswith(("-", "$")):
+            # Capitals count in a path or a flag. `./a/` may be `a`, and is not surely.
+            self._add(name.removeprefix("./").removesuffix("/"), Part.VALUE, "address", name)
+        else:
+            self._add(name.lower(), Part.VALUE, "address", name.lower() if name.isalnum() else name)
 
     def _took_unit(self, typed: str, before: Token) -> bool:
         words = self._words
@@ -137,13 +144,13 @@ class _Reader:
         return True
 
     def _only_locates(self, position: int) -> bool:
-        """`listens on port 80` and `lives at /mnt` say no more than `is`, unlike `lives in Berlin`."""
+        """`listens on port 80` and `lives at /mnt` say no more than `is`, unlike `lives in Berlin` and `runs /bin/sh`."""
         words = self._words
         if self._tokens[position].text.lower() not in words.locating_verbs or not self._terms:
             return False
-        following = (token for token in self._tokens[position + 1 : position + 4] if token.text not in words.optional)
-        place = next(following, Token(Shape.BREAK, ""))
-        if place.text.lower() not in words.places and not place.text.startswith(("/", "~/", "http")):
+        first, second, *_ = [*(token.text.lower() for token in self._tokens[position + 1 : position + 3]), "", ""]
+        is_an_address = second in words.places or second.startswith(("/", "~/", "http"))
+        if first not in words.places and not (first in words.optional and is_an_address):
             return False
         self._note_verb()
         return True
@@ -165,6 +172,7 @@ class _Reader:
             stands_out = (is_capital and typed.isupper()) or (after.shape is Shape.BREAK and word.isascii())
             if word not in words.fillers or stands_out:
                 self._add_word(word, is_capital, stands_out)
+                self._terms[-1].is_capital = typed[0].isupper()
 
     def _add_word(self, word: str, is_capital: bool, stands_out: bool) -> None:
         words = self._words

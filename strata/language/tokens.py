@@ -58,7 +58,9 @@ def tokens_of(markdown: str) -> Iterator[Token]:
     for pattern, replacement in _MARKUP:
         text = pattern.sub(replacement, text)
     words = vocabulary()
-    text = words.phrases.sub(lambda phrase: words.spellings[phrase[0].lower()], with_iso_dates(text).strip())
+    text = words.phrases.sub(
+        lambda phrase: words.spellings.get(phrase[0].lower(), phrase[0]), with_iso_dates(text).strip()
+    )
     text = CJK_RUN.sub(_set_apart, _frame().sub(r"\1", text))
     for found in _token().finditer(text):
         shape, typed = Shape[str(found.lastgroup)], found[0]

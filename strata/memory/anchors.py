@@ -2,14 +2,13 @@
 
 from strata.markdown.extent import home_of, source_of
 from strata.memory.lifetimes import lifetimes
+from strata.memory.matching import LASTING_NOTES
 from strata.memory.pins import is_anchor
 from strata.model.note import Entry, Kind
 from strata.records.history import history_of
 from strata.records.state import Anchor
-from strata.vault.layout import STRATA, Role
+from strata.vault.layout import STRATA
 from strata.vault.snapshot import Snapshot, remembered
-
-_SAFE_PLACES = (*STRATA, Role.TOPIC, Role.PROCEDURE)
 
 
 @remembered
@@ -50,9 +49,12 @@ def lost_anchors(vault: Snapshot) -> list[Anchor]:
 def _lives_on(vault: Snapshot, anchor: Anchor) -> bool:
     """As itself, however reworded or moved, or as a copy that another note had all along."""
     entry = lifetimes(vault).entry_once_called(anchor.id)
-    if entry and vault.layout.role(entry.path) in _SAFE_PLACES:
-        return True
-    return any(other.text == anchor.text for other in vault.entries(*_SAFE_PLACES))
+    return (entry is not None and vault.layout.role(entry.path) in LASTING_NOTES) or anchor.text in _texts(vault)
+
+
+@remembered
+def _texts(vault: Snapshot) -> set[str]:
+    return {entry.text for entry in vault.entries(*LASTING_NOTES)}
 
 
 def _is_an_anchor_of_its_own(vault: Snapshot, entry: Entry) -> bool:

@@ -9,7 +9,8 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from strata.language.compare import AGREEING, compare
+from strata.language.compare import AGREEING, compare, have_two_subjects
+from strata.language.key_words import key_words
 from strata.links.resolver import resolver_of
 from strata.markdown.tags import source_named
 from strata.memory.matching import Matcher
@@ -22,6 +23,7 @@ from strata.vault.snapshot import Snapshot, remembered
 
 _DAYS_KEPT_ONCE_GONE = 30
 _MOST_FORMER_IDS = 20
+_MOST_ADDED_WORDS = 2
 
 
 class Lifetimes:
@@ -51,20 +53,25 @@ class Lifetimes:
         """The entry that has this id, or had it before it was reworded or moved."""
         return self._present.get(name) or self._by_former_id.get(name)
 
+    def unmatched_ids(self) -> list[str]:
+        """Of all that was last seen and has no successor."""
+        later = (seen.id for run in self._history.runs_since_the_state for seen in run.sightings)
+        return [name for name in (*self._known, *later) if not self.entry_once_called(name)]
+
     def gone(self) -> Iterator[Lifetime]:
         """They are kept a while, without their words, for an entry that is restored or pasted back."""
         today = self._vault.today
         for lifetime in self._known.values():
             since = lifetime.gone_since or today
             if not self.entry_once_called(lifetime.seen.id) and (today - since).days <= _DAYS_KEPT_ONCE_GONE:
-                yield replace(self._with_new_uses(lifetime), seen=_without_words(lifetime.seen), gone_since=since)
+                yield replace(self._with_new_uses(lifetime), seen=lifetime.seen.without_words(), gone_since=since)
 
     def _earlier(self, entry: Entry) -> list[Lifetime]:
         """What it was, the likeliest first."""
         if not (known := self._known.get(entry.id)):
             return self._predecessors.get(entry.id, [])
         # Repeats are numbered, so when one goes the others' ids shift, and nobody can say which one it was.
-        twins = self._repeated.get((entry.path, known.seen.digest), ())
+        twins = self._repeated.get(entry.id, ())
         return [known, *(twin for twin in twins if twin.seen.id not in self._present)]
 
     def _carried_on(self, entry: Entry) -> Lifetime:
@@ -75,9 +82,11 @@ class Lifetimes:
         if len(former_ids) > _MOST_FORMER_IDS:
             # The first is kept, since verdicts go by it.
             former_ids = former_ids[0], *former_ids[1 - _MOST_FORMER_IDS :]
+        doubtful = {name for lifetime in earlier for name in _doubtful_ids(lifetime, seen)}
         return Lifetime(
             seen=seen,
             former_ids=former_ids,
+            doubtful_ids=tuple(name for name in former_ids if name in doubtful),
             origin=last.origin or self._origin(entry),
             first_seen=min(today, *(lifetime.first_seen or today for lifetime in earlier)),
             last_changed=min(today, last.last_changed or today) if _still_says_it(seen, last.seen) else today,
@@ -126,29 +135,37 @@ class Lifetimes:
         if not gone and not passing:
             return {}
 
-        matcher = Matcher((entry for name, entry in self._present.items() if name not in known), known.values())
+        matcher = Matcher(
+            self._vault, (entry for name, entry in self._present.items() if name not in known), known.values()
+        )
         predecessors: dict[str, list[Lifetime]] = {}
         # Each later sighting on its own, since several can be of one entry.
         for group in (gone, *([seen] for seen in passing)):
-            sought = {seen.id: _without_words(seen) if seen.id in self._put_away else seen for seen in group}
+            sought = {seen.id: seen.without_words() if seen.id in self._put_away else seen for seen in group}
             for name, entry in matcher.successors(list(sought.values())).items():
                 lifetime = replace(self._known.get(name) or Lifetime(sought[name]), seen=sought[name])
                 predecessors.setdefault(entry.id, []).append(lifetime)
         return predecessors
 
     @cached_property
-    def _repeated(self) -> dict[tuple[str, str], list[Lifetime]]:
-        """By note and digest, the entries whose very words stood more than once in a note."""
+    def _repeated(self) -> dict[str, list[Lifetime]]:
+        """For the first of the entries whose very words stood several times in a note, the others."""
         by_words: dict[tuple[str, str], list[Lifetime]] = {}
         for lifetime in self._known.values():
-            by_words.setdefault((lifetime.seen.path, lifetime.seen.digest), []).append(lifetime)
-        return {words: twins for words, twins in by_words.items() if len(twins) > 1 and all(words)}
+            if lifetime.seen.digest:
+                by_words.setdefault((lifetime.seen.path, lifetime.seen.digest), []).append(lifetime)
+        return {first.seen.id: others for first, *others in by_words.values() if others}
 
     def _anchors_as_seen(self) -> dict[str, Sighting]:
         """A lost anchor keeps its words, and so is found again in other words too."""
         return {
             anchor.id: Sighting(
-                anchor.id, anchor.home.path, text_digest(anchor.text), anchor.text, anchor.title, anchor.block_id
+                id=anchor.id,
+                path=anchor.home.path,
+                digest=text_digest(anchor.text),
+                text=anchor.text,
+                title=anchor.title,
+                block_id=anchor.block_id,
             )
             for anchor in self._history.state.anchors
         }
@@ -165,12 +182,15 @@ def lifetimes(vault: Snapshot) -> Lifetimes:
     return Lifetimes(vault)
 
 
-def _without_words(seen: Sighting) -> Sighting:
-    return replace(seen, text="", title="")
+def _doubtful_ids(earlier: Lifetime, seen: Sighting) -> tuple[str, ...]:
+    is_reworded = earlier.seen.id != seen.id and earlier.seen.digest != seen.digest
+    return earlier.ids if is_reworded and have_two_subjects(earlier.seen.text, seen.text) else earlier.doubtful_ids
 
 
 def _still_says_it(new: Sighting, old: Sighting) -> bool:
     if new.id == old.id or new.digest == old.digest:
         return True
     # With the same start and another digest, the change lies past what is kept.
-    return new.text != old.text and compare(new.text, old.text) in AGREEING
+    if new.text == old.text or len(key_words(new.text) - key_words(old.text)) > _MOST_ADDED_WORDS:
+        return False
+    return compare(new.text, old.text) in AGREEING

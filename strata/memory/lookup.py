@@ -50,6 +50,11 @@ def successor_of(vault: Snapshot, typed: str) -> Entry | None:
     return lifetimes(vault).entry_once_called(name) if is_entry_id(name) else None
 
 
+def reworded_error(entry: Entry, command: str) -> StrataError:
+    advice = f"If this is the one, {command} it by its new id:"
+    return StrataError(f"That entry was reworded or moved. {advice}\n  {described(entry)}")
+
+
 def the_one(typed: str, found: Sequence[_Memory], describe: Callable[[_Memory], str], among: str) -> _Memory:
     if not found:
         raise StrataError(f"No {among} matches {typed!r}. `strata search` finds entries and their ids.")

@@ -1,6 +1,6 @@
 """What the owner has accepted or rejected, and whether that settles a suggestion."""
 
-from strata.language.compare import Relation, are_one_fact, compare
+from strata.language.compare import Relation, are_one_fact, compare, have_two_subjects
 from strata.language.key_words import WordIndex, key_words
 from strata.markdown.quoting import plain
 from strata.memory.lifetimes import lifetimes
@@ -28,10 +28,16 @@ class Verdicts:
         return event is not None and _contradicts(suggestion, event)
 
     def _on_entry(self, suggestion: Suggestion, entry: Entry | None) -> Event | None:
-        for name in lifetimes(self._vault).ids(entry) if entry and self._by_entry else ():
+        """If the entry now says otherwise, or says it of something else, that is news."""
+        if not entry or not self._by_entry:
+            return None
+        for name in lifetimes(self._vault).ids(entry):
             event = self._by_entry.get((name, suggestion.from_stratum))
-            # What was accepted has a copy above. If the entry now says otherwise, that is news.
-            if event and (event.what == "rejected" or not _contradicts(suggestion, event)):
+            if (
+                event
+                and not _contradicts(suggestion, event)
+                and not have_two_subjects(event.text, plain(suggestion.text))
+            ):
                 return event
         return None
 

@@ -74,8 +74,8 @@ class Standing(NamedTuple):
 
     text: str
     project: str = ""
-    memory_note: str = ""
-    """Its note, unless that is a journal, the inbox or the archive."""
+    is_a_memory: bool = False
+    """It stands in a memory note or the archive, and not in a journal or the inbox."""
     private: bool = False
     secret: bool = False
     superseded: bool = False
@@ -102,9 +102,7 @@ class View:
             return Reason.SECRET
         if standing.project not in ("", self.audience.project) and self.hides(Reason.OTHER_PROJECT):
             return Reason.OTHER_PROJECT
-        if self.hides(Reason.WITHDRAWN) and withdrawal_of(
-            self.vault, standing.text, standing.project, standing.memory_note
-        ):
+        if self.hides(Reason.WITHDRAWN) and self._is_withdrawn(standing):
             return Reason.WITHDRAWN
         if standing.superseded and self.hides(Reason.SUPERSEDED):
             return Reason.SUPERSEDED
@@ -115,7 +113,7 @@ class View:
         standing = Standing(
             text=entry.text,
             project=owner_of(self.vault, entry),
-            memory_note=entry.path if role.is_live and role is not Role.INBOX else "",
+            is_a_memory=role is Role.ARCHIVE or (role.is_live and role is not Role.INBOX),
             private=entry.private,
             secret=entry.secret,
             superseded=self.hides(Reason.SUPERSEDED) and not is_current(self.vault, entry),
@@ -128,9 +126,9 @@ class View:
     def entries(self, *roles: Role) -> Iterator[Entry]:
         return filter(self.shows, self.vault.entries(*roles))
 
-    def shows_words(self, text: str, project: str = "") -> bool:
+    def shows_words(self, text: str, project: str = "", *, is_a_memory: bool = False) -> bool:
         """For words that are in no note yet, or are cut loose from their entry."""
-        return not self.rule(Standing(text, project))
+        return not self.rule(Standing(text, project, is_a_memory))
 
     def shows_place(self, path: str, line: int | None) -> bool:
         """Whether what is said about this line may be seen."""
@@ -164,6 +162,9 @@ class View:
         if hidden and len(hidden) == len(note.entries):
             return ""
         return readable(blanked(note.shown, hidden + self.hidden_sections(note))[note.body_start :])
+
+    def _is_withdrawn(self, standing: Standing) -> bool:
+        return bool(withdrawal_of(self.vault, standing.text, standing.project, is_a_memory=standing.is_a_memory))
 
 
 def quoted(entry: Entry | Anchor | Archived, most: int) -> str:

@@ -1,36 +1,52 @@
 """What was forgotten on purpose, and must not come back by any road. Only `visibility` asks."""
 
+import re
+
 from strata.language.compare import Relation, compare
 from strata.language.key_words import WordIndex, key_words, value_words
+from strata.language.words import content_words
 from strata.records.archive import Archived, withdrawn
 from strata.vault.snapshot import Snapshot, remembered
 
+_BETWEEN_STATEMENTS = re.compile(r"[()（）;；。]|\. | that ")
 
-def withdrawal_of(vault: Snapshot, text: str, project: str = "", memory_note: str = "") -> str:
+
+def withdrawal_of(vault: Snapshot, text: str, project: str = "", *, is_a_memory: bool = False) -> str:
     """The id of the withdrawal that these words fall under. One from a project leaves other projects alone.
 
-    An entry that `forget` left in a memory note comes with that note's path, and is hidden only if it is a copy.
+    A memory that `forget` left in its note is hidden only if it is all but a copy.
     """
     if not text or not withdrawn(vault):
         return ""
     words = _index_words(text)
     for record, gone in _index(vault).near(words):
         owner = vault.project_at(record.label.home.path)
-        is_in_scope = not (project and owner and owner.name != project) and memory_note not in record.label.spared
-        if is_in_scope and len(words & _index_words(gone)) >= len(key_words(gone)) // 2:
-            relation = compare(text, gone, given=project or (owner.name if owner else ""))
-            if relation is Relation.SAME or (not memory_note and _would_bring_back(text, gone, relation)):
-                return record.label.withdrawal
+        if (project and owner and owner.name != project) or (is_a_memory and record.label.shared):
+            continue
+        is_covered = _is_all_but_a_copy if is_a_memory else _would_bring_back
+        given = (project or (owner.name if owner else ""),)
+        if len(words & _index_words(gone)) >= len(key_words(gone)) // 2 and is_covered(text, gone, given):
+            return record.label.withdrawal
     return ""
 
 
-def _would_bring_back(text: str, gone: str, relation: Relation) -> bool:
+def _is_all_but_a_copy(text: str, gone: str, given: tuple[str, ...]) -> bool:
+    relation = compare(text, gone, given=given)
+    return relation is Relation.SAME or (relation is Relation.UNSURE and content_words(text) == content_words(gone))
+
+
+def _would_bring_back(text: str, gone: str, given: tuple[str, ...]) -> bool:
+    relation = compare(text, gone, given=given)
     if relation is Relation.SAYS_MORE:
         return len(key_words(gone)) >= 3
     if relation is Relation.SAYS_LESS:
         # To leave a value or much else out is a correction.
         return value_words(gone) <= value_words(text) and len(key_words(text)) >= 2 / 3 * len(key_words(gone))
-    return relation is Relation.UNSURE
+    if relation is Relation.UNRELATED:
+        # An aside or a next sentence can hedge the whole, and the words are still there.
+        parts = _BETWEEN_STATEMENTS.split(text[:2_000])
+        return any(compare(part, gone, given=given) is Relation.SAME for part in parts)
+    return relation is not Relation.CONFLICTS
 
 
 @remembered

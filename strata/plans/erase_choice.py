@@ -2,22 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from strata.language.compare import AGREEING, Relation
 from strata.language.key_words import key_words
-from strata.language.words import phrase_key, tokens
+from strata.language.words import content_words, phrase_key, tokens
 from strata.markdown.quoting import plain
 from strata.markdown.secrets import MASK
-from strata.memory.copies import relation_of
+from strata.memory.copies import is_a_copy, relation_of
 from strata.memory.lifetimes import lifetimes
-from strata.memory.lookup import described, matching, successor_of, the_one, typed_id
+from strata.memory.lookup import described, matching, reworded_error, successor_of, the_one, typed_id
 from strata.model.errors import StrataError
 from strata.model.note import Entry, Note
 from strata.records.archive import records_in
 from strata.records.erasure import ErasedWords, line_key, place_key
+from strata.records.history import history_of
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
@@ -49,30 +51,28 @@ def words_to_erase(vault: Snapshot, typed: str, *, everywhere: bool) -> ErasedWo
     if not found and not phrases:
         raise _no_match(vault, typed)
     if not found:
-        return ErasedWords(tuple(phrases), (), (), ())
+        return _words_of(vault, [], [], phrases)
     if not everywhere:
         _require_one_memory(vault, typed, [holder.entry for holder in found])
 
     meant = found[0].entry
-    copies = [holder for holder in every if holder not in found and _is_a_copy(vault, holder.entry, meant)]
     # Of a line that says much else besides, only the words go.
     most_words = 2 * len(key_words(meant.text)) + 2
-    chosen = [holder for holder in (*found, *copies) if len(key_words(holder.entry.text)) <= most_words]
+    short = [holder for holder in every if len(key_words(holder.entry.text)) <= most_words]
+    alike = [holder for holder in short if holder not in found and _has_the_words(vault, holder.entry, meant)]
+    copies = [holder for holder in alike if _is_a_copy(vault, holder.entry, meant, or_like_one=everywhere)]
+    chosen = [holder for holder in found if len(key_words(holder.entry.text)) <= most_words] + copies
     whole = [
         holder
         for holder in chosen
         if holder.entry is meant or vault.layout.role(holder.entry.path).is_live or len(holder.family) == 1
     ]
     words = _words_of(vault, chosen, whole, phrases)
-    if everywhere or any(holder.entry.secret for holder in found):
+    if everywhere or meant.secret:
         return words
     erased = {member for holder in (*found, *copies) for member in holder.family}
-    others = (holder.entry for holder in every if words.are_in(holder.entry.text) and erased.isdisjoint(holder.family))
-    spared = (
-        entry
-        for entry in others
-        if len(key_words(entry.text)) <= most_words and _is_another_memory(vault, entry, meant)
-    )
+    staying = [holder for holder in short if erased.isdisjoint(holder.family)]
+    spared = (holder.entry for holder in staying if _is_spared(vault, holder.entry, meant, words))
     return replace(words, spared=tuple(sorted(set(map(place_key, spared)))))
 
 
@@ -89,6 +89,7 @@ def _words_of(vault: Snapshot, chosen: list[_Holder], whole: list[_Holder], type
         names=tuple(sorted(name for name in names if name.strip())),
         ids=tuple(sorted({member.id for member in members})),
         former_ids=tuple(sorted({name for member in members for name in lifetimes(vault).ids(member)[:-1]})),
+        unmatched_ids=tuple(lifetimes(vault).unmatched_ids()),
     )
 
 
@@ -97,17 +98,16 @@ def _short_name(entry: Entry) -> str:
 
 
 def _as_a_phrase(vault: Snapshot, typed: str) -> set[str]:
-    """The typed words, if some note has them in a row."""
+    """The typed words, if a note has them in a row, or history still does."""
     phrase = phrase_key(plain(typed))
     words = ErasedWords((phrase,), (), (), ())
-    is_written = phrase.strip() and any(words.are_in(note.data.decode(errors="ignore")) for note in _notes(vault))
-    return {phrase} if is_written else set()
+    texts = chain((note.data.decode(errors="ignore") for note in _notes(vault)), history_of(vault).quoted_texts())
+    return {phrase} if phrase.strip() and any(map(words.are_in, texts)) else set()
 
 
 def _no_match(vault: Snapshot, typed: str) -> StrataError:
     if successor := successor_of(vault, typed):
-        advice = "If this is the one, erase it by its new id:"
-        return StrataError(f"That entry was reworded or moved. {advice}\n  {described(successor)}")
+        return reworded_error(successor, "erase")
     return StrataError("No entry matches those words. `strata search` finds entries and their ids.")
 
 
@@ -133,19 +133,36 @@ def _every_entry(vault: Snapshot) -> Iterator[_Holder]:
             yield from (_Holder(entry, note.family(entry), note.bytes_of(entry).decode()) for entry in entries)
 
 
-def _is_a_copy(vault: Snapshot, entry: Entry, meant: Entry) -> bool:
-    """A memory must say the same. A journal's line, which only tells of it, may say a little more."""
-    role, words = vault.layout.role(entry.path), key_words(meant.text)
-    if role is Role.OTHER or len(words) < _SHORTEST_PHRASE or 2 * len(words & key_words(entry.text)) < len(words):
+def _has_the_words(vault: Snapshot, entry: Entry, meant: Entry) -> bool:
+    """Half of them, since a spelling can differ. A note that is no memory and no journal holds no copy."""
+    words = key_words(meant.text)
+    if vault.layout.role(entry.path) is Role.OTHER or len(words) < _SHORTEST_PHRASE:
         return False
-    relation = relation_of(vault, entry, meant)
-    return relation is Relation.SAME or (role is Role.JOURNAL and relation is Relation.SAYS_MORE)
+    return 2 * len(words & key_words(entry.text)) >= len(words)
 
 
-def _is_another_memory(vault: Snapshot, entry: Entry, meant: Entry) -> bool:
+def _is_a_copy(vault: Snapshot, entry: Entry, meant: Entry, *, or_like_one: bool) -> bool:
+    """A memory must say the same. A journal's line only tells of it, and may add a little to its words."""
+    if is_a_copy(vault, entry, meant):
+        return True
+    if not _is_like(vault, entry, meant):
+        return False
+    rest = iter(content_words(entry.text))
+    has_them_in_order = all(word in rest for word in content_words(meant.text))
+    return or_like_one or (vault.layout.role(entry.path) is Role.JOURNAL and has_them_in_order)
+
+
+def _is_like(vault: Snapshot, entry: Entry, meant: Entry) -> bool:
+    return key_words(meant.text) <= key_words(entry.text) and relation_of(vault, entry, meant) in AGREEING
+
+
+def _is_spared(vault: Snapshot, entry: Entry, meant: Entry, words: ErasedWords) -> bool:
+    """The user is told of these: another memory that has the very words, and what says it in another way."""
+    if not words.are_in(entry.text):
+        return _has_the_words(vault, entry, meant) and _is_like(vault, entry, meant)
     role = vault.layout.role(entry.path)
     is_a_memory = role.is_live or role is Role.ARCHIVE
-    return is_a_memory and relation_of(vault, entry, meant) not in AGREEING
+    return is_a_memory and relation_of(vault, entry, meant) not in (Relation.SAYS_MORE, Relation.UNSURE)
 
 
 def _require_one_memory(vault: Snapshot, typed: str, found: list[Entry]) -> None:
@@ -157,7 +174,7 @@ def _require_one_memory(vault: Snapshot, typed: str, found: list[Entry]) -> None
     def is_the_same(entry: Entry) -> bool:
         role, relation = vault.layout.role(entry.path), relation_of(vault, entry, meant)
         if role.is_live or relation is Relation.SAME:
-            return relation is Relation.SAME
+            return is_a_copy(vault, entry, meant)
         return is_distinctive or (role is not Role.ARCHIVE and relation is Relation.SAYS_MORE)
 
     try:

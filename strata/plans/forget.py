@@ -6,13 +6,15 @@ from typing import NamedTuple
 from strata.language.compare import Relation, compare
 from strata.language.key_words import key_words
 from strata.markdown.extent import home_of, source_of
-from strata.memory.copies import are_copies
-from strata.memory.lookup import described, matching_entries, the_one
+from strata.memory.copies import family_of, is_a_copy
+from strata.memory.lifetimes import lifetimes
+from strata.memory.lookup import described, matching_entries, reworded_error, successor_of, the_one, typed_id
 from strata.memory.visibility import Audience, View
 from strata.model.change import Action, Care, Change, Splice, in_order
 from strata.model.errors import StrataError
 from strata.model.home import Home
 from strata.model.note import Entry, is_entry_id
+from strata.model.wording import listed
 from strata.plans.plan import Plan, edit
 from strata.plans.withdrawals import Signature, keep_withdrawn, record_events
 from strata.records.archive import Label, archived, format_record, record_of, withdrawn_path
@@ -29,39 +31,54 @@ class _Departure(NamedTuple):
 
 
 def withdraw(plan: Plan, typed: str, name: str, signature: Signature, audience: Audience) -> None:
-    vault = plan.vault
-    departures = [_departure(vault, entry) for entry in _chosen(View(vault, audience), typed)]
-    spared = _spared(vault, [departure.entry for departure in departures])
+    vault, view = plan.vault, View(plan.vault, audience)
+    leaving = _chosen(view, typed)
+    departures = [_departure(vault, entry) for entry in leaving]
+    namesakes = _namesakes(vault, leaving)
     records = [
-        format_record(Label(departure.home, vault.today, departure.entry.private, name, spared), departure.source)
-        for departure in departures
+        format_record(Label(home, vault.today, entry.private, name, shared=bool(namesakes)), source)
+        for entry, home, source, _ in departures
     ]
     changes = [
         keep_withdrawn(vault, records),
         *_removals(vault, departures),
         record_events(vault, "withdrawn", [name], signature, _scope(vault, departures)),
     ]
-    plan.add(changes, [Action("withdrawn", departures[0].entry.path, f"withdrawal {name}", name)])
+    text = f"withdrawal {name}"
+    if paths := sorted({entry.path for entry in namesakes if view.shows(entry)}):
+        text += f"; another entry with the same words stays in {listed(paths)}"
+    plan.add(changes, [Action("withdrawn", leaving[0].path, text, name)])
 
 
 def _chosen(view: View, typed: str) -> list[Entry]:
-    """The entry that was meant, and its copies in other notes."""
+    """The entry that was meant, and its copies."""
     vault = view.vault
     memories = [*vault.entries(*LIVE), *(entry for record in archived(vault) for entry in record.entries)]
     memories = list(filter(view.may_change, memories))
     found = matching_entries(vault, typed, memories) or _journal_entry(view, typed)
-    is_one_memory = len(_projects(vault, found)) < 2 and all(are_copies(vault, found[0], entry) for entry in found[1:])
-    chosen = the_one(typed, found[:1] if is_one_memory else found, described, "entry")
+    meant = _the_one_memory(vault, typed, found)
 
     entries = list(found)
     # A few words, such as `Status: done`, mean something else in each place.
-    if len(key_words(chosen.text)) >= 3:
-        near = (entry for entry in memories if key_words(entry.text) & key_words(chosen.text))
-        entries += [entry for entry in near if entry not in found and are_copies(vault, chosen, entry)]
+    if len(words := key_words(meant.text)) >= 3:
+        near = (entry for entry in memories if 2 * len(key_words(entry.text) & words) >= len(words))
+        entries += [entry for entry in near if entry not in found and is_a_copy(vault, entry, meant)]
     outermost = [entry for entry in entries if not any(outer in entries for outer in list(entry.lineage())[1:])]
-    if not all(view.may_change(member) for entry in outermost for member in _family(vault, entry)):
+    if not all(view.may_change(member) for entry in outermost for member in family_of(vault, entry)):
         raise StrataError("That entry holds another that is not this server's to change.")
     return outermost
+
+
+def _the_one_memory(vault: Snapshot, typed: str, found: list[Entry]) -> Entry:
+    """Of copies, the one that holds the most."""
+    if found and len({vault.project_at(entry.path) for entry in found} - {None}) < 2:
+        fullest = max(found, key=lambda entry: len(family_of(vault, entry)))
+        if all(is_a_copy(vault, entry, fullest) for entry in found if entry is not fullest):
+            found = [fullest]
+    meant = the_one(typed, found, described, "entry")
+    if meant is successor_of(vault, typed) and typed_id(typed) in lifetimes(vault).of(meant).doubtful_ids:
+        raise reworded_error(meant, "forget")
+    return meant
 
 
 def _journal_entry(view: View, typed: str) -> list[Entry]:
@@ -70,29 +87,17 @@ def _journal_entry(view: View, typed: str) -> list[Entry]:
     return [entry for entry in entries if entry.id == typed.strip() and view.may_change(entry)]
 
 
-def _projects(vault: Snapshot, entries: list[Entry]) -> set[object]:
-    return {project for entry in entries if (project := vault.project_at(entry.path))}
+def _namesakes(vault: Snapshot, leaving: list[Entry]) -> list[Entry]:
+    """The memories that have the same words and stay, since they stand under another subject or hold more."""
+    members = [member for entry in leaving for member in family_of(vault, entry)]
 
-
-def _family(vault: Snapshot, entry: Entry) -> tuple[Entry, ...]:
-    if record := record_of(vault, entry):
-        return record.family(entry)
-    return vault.note(entry.path).family(entry)
-
-
-def _spared(vault: Snapshot, leaving: list[Entry]) -> tuple[str, ...]:
-    """The notes with an entry that has the same words and is no copy, since it stands under another subject."""
-    members = [member for entry in leaving for member in _family(vault, entry)]
-
-    def only_sounds_like(entry: Entry, member: Entry) -> bool:
-        if key_words(entry.text) != key_words(member.text) or are_copies(vault, entry, member):
-            return False
-        return compare(entry.text, member.text) is Relation.SAME
+    def is_a_namesake(entry: Entry, member: Entry) -> bool:
+        projects = {vault.project_at(entry.path), vault.project_at(member.path)} - {None}
+        is_alike = len(projects) < 2 and key_words(entry.text) == key_words(member.text)
+        return is_alike and compare(entry.text, member.text) is Relation.SAME
 
     staying = (entry for entry in vault.entries(*LIVE) if entry not in members)
-    return tuple(
-        sorted({entry.path for entry in staying if any(only_sounds_like(entry, member) for member in members)})
-    )
+    return [entry for entry in staying if any(is_a_namesake(entry, outermost) for outermost in leaving)]
 
 
 def _departure(vault: Snapshot, entry: Entry) -> _Departure:

@@ -60,10 +60,8 @@ def _withdrawal_id(exported: ExportedEntry) -> str:
 
 def _withdraw(plan: Plan, name: str, copies: list[ExportedEntry]) -> None:
     vault, given = plan.vault, copies[0].withdrawal
-    records = [
-        format_record(Label(home_for(vault, copy), vault.today, copy.private, name), safe_markdown(copy).encode())
-        for copy in copies
-    ]
+    labels = [Label(home_for(vault, copy), vault.today, copy.private, name, "shared" in given) for copy in copies]
+    records = [format_record(label, safe_markdown(copy).encode()) for label, copy in zip(labels, copies, strict=True)]
     when = f"{given.get('day', '')} {given.get('at', '')}".strip()
     signature = Signature(given.get("by", "import"), when, given.get("reason", ""))
     changes = [
@@ -82,12 +80,13 @@ def _new(vault: Snapshot, entries: list[ExportedEntry]) -> Iterator[ExportedEntr
     for exported in entries:
         note = read_note(path_for(vault, exported), safe_markdown(exported).encode())
         project = exported.name if exported.place in ("core", "status") else ""
+        is_a_memory = exported.place not in ("journal", "inbox")
         wanted: set[Entry] = set()
         barred: set[Entry] = set()
         for entry in note.entries:
             key = _key(vault, note.path, entry)
             present[key] -= 1
-            if entry.parent in barred or not view.shows_words(entry.text, project):
+            if entry.parent in barred or not view.shows_words(entry.text, project, is_a_memory=is_a_memory):
                 barred.add(entry)
             elif present[key] < 0:
                 wanted.update(entry.lineage())

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from strata.judge.judgement import Judgement
 from strata.judge.suggest import judgements
-from strata.language.compare import are_one_fact
+from strata.language.compare import Relation, are_one_fact, compare
+from strata.language.key_words import key_words
 from strata.markdown import placing
 from strata.markdown.entries import read_note
 from strata.markdown.extent import section_span, source_of
@@ -77,11 +78,13 @@ def _offered(vault: Snapshot) -> Iterator[_Offer]:
 
 
 def _is_ticked(suggestion: Suggestion, tick: Tick) -> bool:
-    """Its id may have changed with its wording. What leaves L1 must be the very entry that was ticked."""
+    """Its wording may have changed since, but it must not say what nobody has read."""
+    text = plain(suggestion.text)
     if suggestion.id == tick.id:
-        return True
+        return compare(tick.text, text) is not Relation.CONFLICTS
+    # What leaves L1 must be the very entry that was ticked.
     is_same_move = suggestion.from_stratum != "L1" and suggestion.to_stratum == tick.to_stratum
-    return is_same_move and are_one_fact(tick.text, plain(suggestion.text))
+    return is_same_move and len(key_words(text) - key_words(tick.text)) <= 1 and are_one_fact(tick.text, text)
 
 
 def _rejection(plan: Plan, offer: _Offer | None, name: str, text: str, to_stratum: str) -> _Step:

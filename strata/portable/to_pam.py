@@ -93,6 +93,8 @@ class Exporter:
         name, day = record.label.withdrawal, record.label.day
         events = (event for event in WITHDRAWALS.events(self._vault) if (event.id, event.what) == (name, "withdrawn"))
         withdrawal = {**next((event.fields for event in events), {}), "id": name, "day": str(day)}
+        if record.label.shared:
+            withdrawal["shared"] = "yes"
         yield _item(
             day,
             replace(exported, markdown="", withdrawal=withdrawal, withdrawn_markdown=exported.markdown.encode()),

@@ -62,8 +62,8 @@ def _rank(hit: Hit) -> tuple[bool, float, int, str, int]:
 
 
 def _standing(hit: Hit, is_private: bool) -> Standing:
-    memory_note = hit.path if hit.stratum in ("L1", "L2", "L3") else ""
-    return Standing(hit.text, hit.project or "", memory_note, private=is_private, superseded=hit.status in _OUTDATED)
+    is_a_memory = hit.stratum in ("L1", "L2", "L3", "archive")
+    return Standing(hit.text, hit.project or "", is_a_memory, private=is_private, superseded=hit.status in _OUTDATED)
 
 
 def _by_id(vault: Snapshot, database: sqlite3.Connection, query: str, condition: Condition) -> Scores:

@@ -33,8 +33,8 @@ class Label(msgspec.Struct, frozen=True, omit_defaults=True):
     day: date
     private: bool = False
     withdrawal: str = ""
-    spared: tuple[str, ...] = ()
-    """Notes that have the same words about another subject, which the withdrawal does not cover."""
+    shared: bool = False
+    """Another memory has the same words about another subject, so the withdrawal hides no memory by its words."""
 
 
 class Archived(msgspec.Struct, frozen=True, eq=False, dict=True):

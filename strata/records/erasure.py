@@ -36,8 +36,10 @@ class ErasedWords(Struct, frozen=True):
     ids: tuple[str, ...]
     former_ids: tuple[str, ...] = ()
     """Those that the entries had in other words, which history must forget too."""
+    unmatched_ids: tuple[str, ...] = ()
+    """Entries that have left their notes. Any of them may be an earlier wording."""
     spared: tuple[str, ...] = ()
-    """Other memories that only have the words, such as their denial, each by its `place_key`."""
+    """Entries that are like them and are left, such as their denial, each by its `place_key`."""
 
     def spares(self, entry: Entry) -> bool:
         return bool(self.spared) and place_key(entry) in self.spared

@@ -50,6 +50,15 @@ class History:
     def runs_since_the_state(self) -> list[Run]:
         return [run for run in self.runs if run.number > self.state.run]
 
+    def quoted_texts(self) -> Iterator[str]:
+        """All the words of notes that it keeps."""
+        for state in self._read(self.files(STATES), State):
+            yield from (lifetime.seen.text for lifetime in state.lifetimes)
+            yield from (anchor.source for anchor in state.anchors)
+        for run in self.runs:
+            yield from (seen.text for seen in run.sightings)
+            yield from (hunk.above + hunk.old + hunk.new + hunk.below for edit in run.edits for hunk in edit.hunks)
+
     def damaged_files(self) -> list[str]:
         """Reads the runs and the state, and so refuses a newer format."""
         _ = self.runs, self.state
@@ -72,7 +81,7 @@ class History:
         for path in paths:
             if record := read_record(self._root / path, kind):
                 yield record
-            elif (self._root / path).exists():
+            elif (self._root / path).exists() and path not in self._damaged:
                 self._damaged.append(path)
 
 

@@ -3,7 +3,9 @@
 from datetime import date
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from strata.language.key_words import key_words
 from strata.markdown.outline import digest_of
 from strata.model.note import Entry
 from strata.model.wording import clipped
@@ -25,8 +27,11 @@ class Sighting(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @classmethod
     def of(cls, entry: Entry) -> "Sighting":
-        text, title = clipped(entry.text, LONGEST_TEXT), clipped(entry.title, LONGEST_TEXT)
+        text, title = (clipped(comparable(words, entry.private), LONGEST_TEXT) for words in (entry.text, entry.title))
         return cls(entry.id, entry.path, text_digest(entry.text), text, title, entry.block_id)
+
+    def without_words(self) -> "Sighting":
+        return replace(self, text="", title="")
 
 
 class Lifetime(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -34,6 +39,8 @@ class Lifetime(Struct, frozen=True, omit_defaults=True, gc=False):
     """The latest."""
     former_ids: tuple[str, ...] = ()
     """Oldest first."""
+    doubtful_ids: tuple[str, ...] = ()
+    """Those of them under which it had another subject, and so may have been another entry."""
     origin: str = ""
     """The note that it named as its source, else the one in which it was first seen."""
     first_seen: date | None = None
@@ -47,6 +54,13 @@ class Lifetime(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def ids(self) -> tuple[str, ...]:
         return *self.former_ids, self.seen.id
+
+
+def comparable(text: str, private: bool) -> str:
+    """A private entry's words are not copied. A digest of each is enough to tell how many two texts share."""
+    if not private:
+        return text
+    return " ".join(f"w{digest_of(word.encode())[:5]}" for word in sorted(key_words(text)))
 
 
 def text_digest(text: str) -> str:

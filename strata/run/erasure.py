@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from strata.hosts.blocks import connections_with_a_block
+from strata.hosts.blocks import connections_with_a_block, without_block
 from strata.model.change import Care
 from strata.model.errors import StrataError
 from strata.plans import own_notes
@@ -103,10 +103,14 @@ def _scrub(scrubbings: Iterable[Scrubbing]) -> Result:
 
 
 def _clear_blocks(session: Session, words: ErasedWords) -> list[str]:
-    """Returns the hosts' files that may still hold the words."""
+    """Returns the hosts' files that may still hold the words. A block that is refreshed has only what the notes do."""
     failed = refresh_blocks(session)
-    blocks = (connection.block for connection in connections_with_a_block(session.root))
-    return [file for file in blocks if file in failed or words.are_in(Path(file).read_text(errors="ignore"))]
+
+    def has_them_elsewhere(file: str) -> bool:
+        return words.are_in(without_block(Path(file).read_bytes(), b"").decode(errors="ignore"))
+
+    files_with_a_block = (connection.block for connection in connections_with_a_block(session.root))
+    return [file for file in files_with_a_block if file in failed or has_them_elsewhere(file)]
 
 
 def _clear_caches(root: Path) -> Result:

@@ -26,13 +26,18 @@ Scrubbing = tuple[Path, Callable[[], None]]
 
 
 def history_scrubbings(root: Path, words: ErasedWords) -> Iterator[Scrubbing]:
+    """What no match will read again loses its sightings' words too: they may be the erased ones, worded otherwise."""
     history = History(root)
     for file in (root / path for path in history.files(RUNS)):
-        if (run := read_record(file, Run)) and (clean_run := _run(run, words)) != run:
-            yield file, partial(store, file, clean_run)
+        if run := read_record(file, Run):
+            clean_run = _run(run, words, is_spent=run.number <= history.state.run)
+            if clean_run != run:
+                yield file, partial(store, file, clean_run)
     for file in (root / path for path in history.files(STATES)):
-        if (state := read_record(file, State)) and (clean_state := _state(state, words)) != state:
-            yield file, partial(store, file, clean_state)
+        if state := read_record(file, State):
+            clean_state = _state(state, words, is_spent=state.run < history.state.run)
+            if clean_state != state:
+                yield file, partial(store, file, clean_state)
     for file in [*(root / FOLDER).rglob("*.damaged"), *(root / path for path in history.damaged_files())]:
         if words.are_in(file.read_bytes().decode(errors="ignore").replace("\\n", " ")):
             yield file, partial(files.remove, file)
@@ -47,7 +52,7 @@ def displaced_scrubbings(root: Path, words: ErasedWords) -> Iterator[Scrubbing]:
                 yield held, partial(_overwrite, held, clean, known.get(held))
 
 
-def _run(run: Run, words: ErasedWords) -> Run:
+def _run(run: Run, words: ErasedWords, *, is_spent: bool) -> Run:
     gone = {*words.ids, *words.former_ids}
     # A released anchor's id is kept: without it, the anchor would be reported as lost.
     return replace(
@@ -57,7 +62,7 @@ def _run(run: Run, words: ErasedWords) -> Run:
         ),
         edits=tuple(_edit(edit, words) for edit in run.edits),
         used=tuple(name for name in run.used if name not in gone),
-        sightings=tuple(_sighting(seen, words) for seen in run.sightings if seen.id not in gone),
+        sightings=tuple(_sighting(seen, words, is_spent) for seen in run.sightings if seen.id not in gone),
         held=tuple(name for name in run.held if name not in gone),
     )
 
@@ -81,13 +86,13 @@ def _edit(edit: Edit, words: ErasedWords) -> Edit:
     return replace(edit, hunks=tuple(hunk for hunk in hunks if hunk.old != hunk.new), digest="", size=0)
 
 
-def _state(state: State, words: ErasedWords) -> State:
+def _state(state: State, words: ErasedWords, *, is_spent: bool) -> State:
     gone = {*words.ids, *words.former_ids}
     anchors = (anchor for anchor in state.anchors if anchor.id not in gone and not words.are_in(anchor.text))
     lifetimes = (lifetime for lifetime in state.lifetimes if lifetime.seen.id not in gone)
     return replace(
         state,
-        lifetimes=tuple(replace(lifetime, seen=_sighting(lifetime.seen, words)) for lifetime in lifetimes),
+        lifetimes=tuple(replace(lifetime, seen=_sighting(lifetime.seen, words, is_spent)) for lifetime in lifetimes),
         anchors=tuple(
             replace(anchor, source=words.scrubbed(anchor.source), home=_home(anchor.home, words)) for anchor in anchors
         ),
@@ -100,11 +105,11 @@ def _state(state: State, words: ErasedWords) -> State:
     )
 
 
-def _sighting(seen: Sighting, words: ErasedWords) -> Sighting:
-    """A text that was cut short may end in the first of the words."""
+def _sighting(seen: Sighting, words: ErasedWords, is_spent: bool) -> Sighting:
+    # A text that was cut short may end in the first of the words.
     if words.are_in(seen.text) or (seen.text.endswith("…") and words.may_start_at_the_end_of(seen.text)):
         return Sighting(seen.id, seen.path, block_id=seen.block_id)
-    return seen
+    return seen.without_words() if is_spent or seen.id in words.unmatched_ids else seen
 
 
 def _home(home: Home, words: ErasedWords) -> Home:

@@ -21,7 +21,8 @@ def test_the_table(first, second, relation):
 
 def test_what_is_given_need_not_be_said():
     first, second = "atlas: builds are signed with the token", "borealis: builds are signed with the token"
-    assert compare(first, second, given="atlas borealis") is Relation.SAME
+    assert compare(first, second, given=("atlas", "borealis")) is Relation.SAME
+    assert compare("The client checks it", "The server checks it", given=("client-server",)) is Relation.UNRELATED
 
 
 def test_what_lies_past_the_end_of_a_long_statement_may_differ():
@@ -48,7 +49,7 @@ def test_no_added_word_leaves_a_statement_the_same(statement, word, position):
     assert compare(statement, " ".join(words)) is not Relation.SAME
 
 
-AWKWARD = "1 30 s min 十 百 三 . , : - $ % * ** ~~ ` [[ ]] | ( ) # / ² not a is on Ab pm ß ١ one ' \" 9:30 2026-03-01"
+AWKWARD = "1 30 s min 十 百 三 . , : - $ % * ** ~~ ` [[ ]] | ( ) # / ² not a is on Ab pm ß every nıght ١ one ' \" 9:30 2026-03-01"
 PIECES = st.sampled_from([*AWKWARD.split(), " "])
 TEXTS = st.lists(PIECES).map("".join) | st.lists(PIECES).map(" ".join) | st.text()
 
