@@ -131,12 +131,13 @@ def test_damaged_history_is_reported_once_and_the_run_goes_on(vault, folder, con
 @pytest.mark.parametrize(
     ("pattern", "old", "new"),
     [
-        (".strata/runs/*.json", '"version":1', '"version":2'),
-        (".strata/state/*.json", '"version":2', '"version":3'),
-        (ARCHIVE, "strata_format: 1", "strata_format: 2"),
+        (".strata/runs/*.json", '"version":', '"version":9'),
+        (".strata/state/*.json", '"version":', '"version":9'),
+        (ARCHIVE, "strata_format: ", "strata_format: 9"),
     ],
 )
 def test_a_newer_format_is_refused(vault, pattern, old, new):
+    """A 9 in front makes any version a newer one."""
     vault.memory(EXPIRED)
     vault.maintain()
     vault.replace(next(vault.root.glob(pattern)).relative_to(vault.root).as_posix(), old, new)
