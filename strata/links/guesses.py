@@ -14,7 +14,9 @@ from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
 _DIGITS = re.compile(r"\d+")
-_LIKENESS = 0.85
+_NAME_LIKENESS = 0.85
+_FRAGMENT_LIKENESS = 0.7
+_MOST_FRAGMENTS_TRIED = 500
 
 
 class Guess(NamedTuple):
@@ -71,15 +73,15 @@ class Guesser:
         texts = [heading.text for heading in self._vault.outlines[path].headings]
         if " " not in fragment and (slugged := [text for text in texts if folded(fragment) in _slugs(text)]):
             return Guess(path, slugged[0], len(slugged) == 1, "the link is a slug of this heading")
-        by_letters = {letters_of(text): text for text in texts[:500]}
-        closest = _closest(letters_of(fragment.rpartition("#")[2]), list(by_letters), 0.7)
+        by_letters = {letters_of(text): text for text in texts[:_MOST_FRAGMENTS_TRIED]}
+        closest = _closest(letters_of(fragment.rpartition("#")[2]), list(by_letters), _FRAGMENT_LIKENESS)
         return Guess(path, by_letters[closest], False, "a similar heading") if closest else None
 
     def _block(self, path: str, fragment: str) -> Guess | None:
         name = fragment.rpartition("^")[2].lower()
         if holder := self._block_holders.get(name):
             return Guess(holder, f"^{name}", False, "it holds a block with this id")
-        closest = _closest(name, list(self._vault.outlines[path].block_ids[:500]), 0.7)
+        closest = _closest(name, list(self._vault.outlines[path].block_ids[:_MOST_FRAGMENTS_TRIED]), _FRAGMENT_LIKENESS)
         return Guess(path, f"^{closest}", False, "a similar id") if closest else None
 
     def _alike(self, letters: str) -> str | None:
@@ -89,7 +91,7 @@ class Guesser:
         near = forwards[max(0, here - 2) : here + 2] + [name[::-1] for name in backwards[max(0, there - 2) : there + 2]]
         # Another date or version is another note, not a typo.
         numbers = _DIGITS.findall(letters)
-        closest = _closest(letters, [name for name in near if _DIGITS.findall(name) == numbers], _LIKENESS)
+        closest = _closest(letters, [name for name in near if _DIGITS.findall(name) == numbers], _NAME_LIKENESS)
         return self._names[closest] if closest else None
 
     @cached_property
@@ -132,4 +134,7 @@ def _closest(word: str, choices: list[str], likeness: float) -> str | None:
     if word in choices:
         return word or None
     close = [choice for choice in choices if choice[:1] == word[:1] or choice[-2:] == word[-2:]]
-    return next(iter(get_close_matches(word, close, 1, likeness)), None) if close and word else None
+    if not close or not word:
+        return None
+    best = get_close_matches(word, close, n=1, cutoff=likeness)
+    return best[0] if best else None

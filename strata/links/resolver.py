@@ -41,10 +41,12 @@ class Resolver:
     def __init__(self, outlines: Mapping[str, Outline], attachments: Iterable[str]) -> None:
         self._outlines = outlines
         self._by_name: dict[str, list[tuple[str, str]]] = {}
+        """By folded file name: each such file's folded path, and its path."""
         self._by_path: dict[str, str] = {}
         self._anywhere: dict[str, tuple[str | None, Fault | None]] = {}
         """The targets that lead to the same place from every note."""
         self._headings: dict[str, dict[str, list[tuple[int, int]]]] = {}
+        """By note and heading: each such heading's position, and its level."""
         for path in sorted([*outlines, *attachments]):
             key = folded(path)
             self._by_name.setdefault(key.rpartition("/")[2], []).append((key, path))
@@ -59,15 +61,19 @@ class Resolver:
 
     def namesakes(self, name: str) -> list[str]:
         """Every file that the last part of a link could name, whatever its folder."""
-        return [path for _, path in self._candidates(folded(name).strip())[1]]
+        _, candidates = self._candidates(folded(name).strip())
+        return [path for _, path in candidates]
 
     def file(self, name: str, source: str) -> str | None:
         typed = folded(name).strip()
         if not typed:
             return source
         wanted, candidates = self._candidates(typed)
-        if not candidates or (len(candidates) == 1 and "/" not in wanted):
-            return candidates[0][1] if candidates else None
+        if not candidates:
+            return None
+        if len(candidates) == 1 and "/" not in wanted:
+            [(_, path)] = candidates
+            return path
         folder = folded(source.rpartition("/")[0])
         if wanted.startswith(("./", "../")):
             wanted = posixpath.normpath(posixpath.join("/", folder, wanted))[1:]
@@ -75,8 +81,10 @@ class Resolver:
             return self._by_path.get(wanted[1:])
         if exact := self._by_path.get(wanted) or self._by_path.get(f"{folder}/{wanted}"):
             return exact
+        # One under the source's own folder wins, and then the shortest path.
         ranked = ((not key.startswith(folder), len(path), path) for key, path in candidates if key.endswith(wanted))
-        return min(ranked, default=(0, 0, None))[2]
+        _, _, best = min(ranked, default=(0, 0, None))
+        return best
 
     def fault(self, path: str, fragment: str) -> Fault | None:
         outline = self._outlines.get(path)
@@ -123,14 +131,15 @@ class Resolver:
             self._headings[path] = {}
             for position, heading in enumerate(self._outlines[path].headings):
                 self._headings[path].setdefault(heading_key(heading.text), []).append((position, heading.level))
-        reached = (-1, 0)
+        last_position, last_level = -1, 0
         for step in steps:
             namesakes = self._headings[path].get(heading_key(step), ())
-            later = ((position, level) for position, level in namesakes if position > reached[0] and level > reached[1])
-            found = next(later, None)
-            if not found:
+            for position, level in namesakes:
+                if position > last_position and level > last_level:
+                    last_position, last_level = position, level
+                    break
+            else:
                 return False
-            reached = found
         return True
 
 

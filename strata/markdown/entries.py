@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from hashlib import blake2b
+from typing import NamedTuple
 
 from strata.markdown import tags
 from strata.markdown.comments import comments
@@ -45,6 +46,13 @@ def entry_id(path: str, text: str) -> str:
     return blake2b(f"{path}\n{text}".encode(), digest_size=5).hexdigest()
 
 
+class _Scope(NamedTuple):
+    """The headings in force at some place, and the tags that they and the note hand down."""
+
+    headings: tuple[Heading, ...]
+    tags: frozenset[str]
+
+
 class _Block:
     """An entry before its text is read."""
 
@@ -72,48 +80,55 @@ class _EntryReader:
         self._shown = shown
         self._structure = structure
         self._lines = Lines(parsed.data)
-        unspoken = [(0, parsed.properties.body_start), *structure.fences]
-        unspoken += comments(blanked(parsed.data, [*unspoken, *structure.code]))
-        self._spoken = blanked(shown, unspoken)
-        self._visible = blanked(self._spoken, structure.code)
-        self._last_used = list(tags.last_used_tags(self._visible, self._lines))
+        not_prose = [(0, parsed.properties.body_start), *structure.fences]
+        not_prose += comments(blanked(parsed.data, [*not_prose, *structure.code]))
+        self._prose = blanked(shown, not_prose)
+        """Without properties, code blocks and comments. An entry's text comes from here."""
+        self._outside_code = blanked(self._prose, structure.code)
+        """Without inline code too. Tags and fields count only here."""
+        self._last_used = list(tags.last_used_tags(self._outside_code, self._lines))
         self._tag_ends = [tag.end for tag in self._last_used]
         self.headings = [
             heading
             for heading, (_, start, end, depth) in zip(parsed.outline.headings, structure.headings, strict=True)
-            if not depth and self._spoken[start:end].strip()
+            if not depth and self._prose[start:end].strip()
         ]
         self._heading_starts = [heading.start for heading in self.headings]
         names = parsed.properties.values.get("tags") or parsed.properties.values.get("tag")
         note_tags = re.findall(r"[^\s,#]+", " ".join(names.values).lower()) if names else []
-        self._outlines = self._heading_chains(frozenset(note_tags))
-        self._ids: dict[str, int] = {}
+        self._scopes = self._scopes_by_heading(frozenset(note_tags))
+        self._times_seen: dict[str, int] = {}
 
     def read(self) -> tuple[Entry, ...]:
         entries: list[Entry] = []
-        privacy = Privacy(self._spoken, self.headings) if b"#private" in self._visible.lower() else None
+        privacy = Privacy(self._prose, self.headings) if b"#private" in self._outside_code.lower() else None
         for block in self._nested(sorted([*self._sections(), *self._blocks()], key=lambda block: block.start)):
             block.entry = self._entry(block, len(entries))
             if block.entry:
-                block.entry = privacy.applied_to(block.entry) if privacy else block.entry
+                if privacy:
+                    block.entry = privacy.applied_to(block.entry)
                 entries.append(block.entry)
         return tuple(entries)
 
-    def _heading_chains(self, note_tags: frozenset[str]) -> list[tuple[tuple[Heading, ...], frozenset[str]]]:
-        """The headings in force, and their tags, before the first heading and after each."""
-        chains: list[tuple[tuple[Heading, ...], frozenset[str]]] = [((), note_tags)]
-        outer = chains[:]
+    def _scopes_by_heading(self, note_tags: frozenset[str]) -> list[_Scope]:
+        """The one before the first heading, and the one after each."""
+        scopes = [_Scope((), note_tags)]
+        enclosing = scopes[:]
         for heading in self.headings:
-            while outer[-1][0] and outer[-1][0][-1].level >= heading.level:
-                outer.pop()
-            own_tags = tags.hashtags(readable(self._visible[heading.start : heading.end]))
-            outer.append(((*outer[-1][0], heading), outer[-1][1] | own_tags))
-            chains.append(outer[-1])
-        return chains
+            while enclosing[-1].headings and enclosing[-1].headings[-1].level >= heading.level:
+                enclosing.pop()
+            outer = enclosing[-1]
+            own_tags = tags.hashtags(readable(self._outside_code[heading.start : heading.end]))
+            scope = _Scope((*outer.headings, heading), outer.tags | own_tags)
+            enclosing.append(scope)
+            scopes.append(scope)
+        return scopes
 
     def _sections(self) -> list[_Block]:
+        """A heading with a `last_used` tag is an entry, which holds all that stands under it."""
         sections = []
-        next_of_level = [len(self._spoken)] * 7
+        # For heading levels 1 to 6, where the next such heading starts.
+        next_of_level = [len(self._prose)] * 7
         for heading in reversed(self.headings):
             if self._tags_in(heading.start, heading.end):
                 span = self._lines.around(heading.start, min(next_of_level[: heading.level + 1]))
@@ -130,12 +145,12 @@ class _EntryReader:
             if name in _KINDS and not (name == "Paragraph" and "Item" in containers):
                 span = self._lines.around(start, end)
                 # A callout's first paragraph holds the rest of it, which would mean something else alone.
-                if span[0] == quote[0] and self._spoken.startswith(b"[!", start):
+                if span[0] == quote[0] and self._prose.startswith(b"[!", start):
                     span = quote
                 # `- - x` is one line, and so one entry.
                 if not blocks or blocks[-1].start != span[0]:
                     blocks.append(_Block(_KINDS[name], span, quoted="BlockQuote" in containers))
-            if name == "BlockQuote" and self._spoken[start : start + 12].lstrip(b"> \t").startswith(b"[!"):
+            if name == "BlockQuote" and self._prose[start : start + 12].lstrip(b"> \t").startswith(b"[!"):
                 quote = self._lines.around(start, end)
             if name in ("Item", "BlockQuote"):
                 containers.append(name)
@@ -155,15 +170,16 @@ class _EntryReader:
         return blocks
 
     def _tags_in(self, start: int, end: int) -> range:
+        """The positions in `_last_used` of the tags that end in this span."""
         return range(bisect_right(self._tag_ends, start), bisect_right(self._tag_ends, end))
 
     def _entry(self, block: _Block, index: int) -> Entry | None:
         spans = block.own_spans()
-        spoken = readable(b"".join(self._spoken[start:end] for start, end in spans))
-        if not spoken.strip(" \t\r\n>"):
+        prose = readable(b"".join(self._prose[start:end] for start, end in spans))
+        if not prose.strip(" \t\r\n>"):
             return None
-        visible = readable(b"".join(self._visible[start:end] for start, end in spans))
-        text, task = _statement(block.kind, spoken)
+        outside_code = readable(b"".join(self._outside_code[start:end] for start, end in spans))
+        text, task = _statement(block.kind, prose)
         # Guidance for whoever edits the note is no memory.
         if block.quoted and text.startswith("[!help]"):
             return None
@@ -171,7 +187,7 @@ class _EntryReader:
         while outer and not outer.entry:
             outer = outer.parent
         parent = outer.entry if outer else None
-        headings, heading_tags = self._outlines[bisect_left(self._heading_starts, block.own_end)]
+        headings, heading_tags = self._scopes[bisect_left(self._heading_starts, block.own_end)]
         return Entry(
             id=self._unique_id(text),
             path=self._path,
@@ -184,17 +200,18 @@ class _EntryReader:
             title=_title(block.kind, text),
             headings=headings,
             parent=parent,
-            tags=heading_tags | tags.hashtags(visible) | (parent.tags if parent else frozenset()),
-            fields=tags.fields(visible),
+            tags=heading_tags | tags.hashtags(outside_code) | (parent.tags if parent else frozenset()),
+            fields=tags.fields(outside_code),
             last_used=tuple(self._last_used[number] for span in spans for number in self._tags_in(*span)),
-            block_id=tags.block_id(visible),
+            block_id=tags.block_id(outside_code),
             task=task,
             quoted=block.quoted,
             secret=any(self._shown.find(b"\0", *span) >= 0 for span in spans),
         )
 
     def _unique_id(self, text: str) -> str:
-        earlier = self._ids[text] = self._ids.get(text, -1) + 1
+        earlier = self._times_seen.get(text, 0)
+        self._times_seen[text] = earlier + 1
         return entry_id(self._path, f"{text}\n{earlier}" if earlier else text)
 
 

@@ -1,6 +1,7 @@
 """How far an entry or a section reaches, and where it stands."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -38,7 +39,7 @@ def source_of(note: Note, entry: Entry) -> bytes:
     while first.index and (row := note.entries[first.index - 1]).kind is Kind.ROW and row.end == first.start:
         first = row
     head = note.data[: first.start].splitlines(keepends=True)[-2:]
-    return b"".join(head).removeprefix(b"\xef\xbb\xbf") + note.bytes_of(entry)
+    return b"".join(head).removeprefix(BOM_UTF8) + note.bytes_of(entry)
 
 
 def with_its_code(note: Note, entry: Entry) -> Entry:

@@ -20,7 +20,9 @@ def introduces_a_block(note: Note, entry: Entry) -> bool:
 def introduced_items(note: Note) -> Iterator[tuple[Entry, Entry]]:
     """Each item of a list under a lead-in, with that lead-in."""
     lead_in, end = None, 0
-    for entry in (entry for entry in note.entries if entry.is_outermost):
+    for entry in note.entries:
+        if not entry.is_outermost:
+            continue
         if lead_in and entry.kind is Kind.ITEM and not note.data[end : entry.start].strip():
             yield entry, lead_in
         else:
@@ -52,6 +54,7 @@ class Privacy:
     def _continues_a_private_block(self, entry: Entry) -> bool:
         between = self._data[self._last.end if self._last else 0 : entry.start].strip().splitlines()
         if entry.kind is Kind.ROW and len(between) > 1:
+            # A table's first row: the two lines above it are the head and the rule.
             is_introduced = self._last is not None and _is_a_lead_in(self._last) and len(between) == 2
             return "private" in hashtags(between[-2].decode()) or (self._in_private_block and is_introduced)
         return self._in_private_block and entry.kind in (Kind.ITEM, Kind.ROW) and not between

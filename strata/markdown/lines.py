@@ -11,7 +11,7 @@ Span = tuple[int, int]
 _LINE_END = re.compile(rb"\r\n?|\n")
 _LONE_CR = re.compile(rb"\r(?!\n)")
 _PASTED_MARKER = re.compile(rb"(?m)^([ \t]*(?:[-*+]|\d{1,9}[.)]|#{1,6}))\xc2\xa0")
-_BLANK_ALL_BUT_LINE_ENDS = bytes(byte if byte in b"\r\n" else 32 for byte in range(256))
+_BLANK_ALL_BUT_LINE_ENDS = bytes(byte if byte in b"\r\n" else ord(" ") for byte in range(256))
 
 
 def with_line_feeds(data: bytes) -> bytes:

@@ -20,6 +20,7 @@ _PROPERTY_MARKDOWN_LINK = re.compile(r"\[[^\]]*\]\((?:<([^<>]+)>|(\S+))\)")
 _RESERVED_ESCAPE = re.compile(r"%(?=2[346BCF]|3[ABDF]|40)", re.IGNORECASE)
 
 _Found = tuple[int, int, str]
+"""A link's start, end and target."""
 
 
 def note_links(data: bytes, properties: Properties, structure: Structure) -> tuple[Link, ...]:
@@ -57,7 +58,8 @@ def _as_obsidian_differs(data: bytes, body_start: int, structure: Structure, fou
     found += [(*link.span(), link[0][2:-2].decode()) for link in _NAMELESS_WIKILINK.finditer(prose)]
     # A `$$` block goes on over blank lines.
     outside_math = blanked(prose, [block.span() for block in _MATH_BLOCK.finditer(prose)])
-    return [link for link in found if outside_math[link[0]] != 32]
+    blank = ord(" ")
+    return [(start, end, target) for start, end, target in found if outside_math[start] != blank]
 
 
 def _in_properties(data: bytes, properties: Properties) -> Iterator[Link]:
@@ -104,14 +106,19 @@ class _Canvas(msgspec.Struct):
 
 def canvas_links(data: bytes) -> tuple[Link, ...]:
     """File cards, and the links in text cards. Raises msgspec.DecodeError on a damaged canvas."""
+    if not data.strip():
+        return ()
     links = []
     line, position = 1, 0
-    for card in msgspec.json.decode(data, type=_Canvas).nodes if data.strip() else ():
-        found = data.find(msgspec.json.encode(card.file or card.text), position) if card.file or card.text else -1
-        if found >= 0:
+    for card in msgspec.json.decode(data, type=_Canvas).nodes:
+        content = card.file or card.text
+        if content and (found := data.find(msgspec.json.encode(content), position)) >= 0:
             line += data.count(b"\n", position, found)
             position = found
-        text = card.text.encode()
-        targets = [card.file + card.subpath] if card.file else [link[2] for link in _in_body(text, Structure(text, 0))]
+        if card.file:
+            targets = [card.file + card.subpath]
+        else:
+            text = card.text.encode()
+            targets = [target for _, _, target in _in_body(text, Structure(text, 0))]
         links += [Link(target, line, 0, 0) for target in targets]
     return tuple(links)

@@ -24,6 +24,9 @@ _ATX_HEADING = re.compile(r"#{1,6}(?:[ \t]+|$)(.*)")
 _CONTENT = re.compile(rb"^[ \t]*+(?!#{1,6}(?:\s|$)|(?:[-*+_=>]|\d+\.|\[ \]|[ \t])*+\r?$)\S", re.MULTILINE)
 
 
+_MOST_BLOCKS_IN_A_TEMPLATE = 50
+
+
 class Parsed(NamedTuple):
     outline: Outline
     data: bytes
@@ -45,7 +48,7 @@ def digest_of(data: bytes) -> str:
 
 def read_outline(path: str, data: bytes, *, with_secrets: bool) -> Outline:
     try:
-        if path[-7:].lower() == ".canvas":
+        if path.lower().endswith(".canvas"):
             return _canvas_outline(data)
         return parse(data, with_secrets=with_secrets).outline
     except UnreadableError as error:
@@ -77,13 +80,14 @@ def parse(original: bytes, *, with_secrets: bool) -> Parsed:
 def _require_text(data: bytes) -> None:
     if len(data) > limits.NOTE_BYTES:
         raise UnreadableError(
-            f"It is over {limits.NOTE_BYTES // 2**20} MB, and was not read. Split it.", Code.NOTE_OVER_LIMIT
+            f"It is over {limits.NOTE_BYTES // limits.MB} MB, and was not read. Split it.", Code.NOTE_OVER_LIMIT
         )
     if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) or data.count(b"\0") > 1 + len(data) // 10:
         raise UnreadableError("It is UTF-16 or binary, not UTF-8. Save it again as UTF-8.")
     try:
         data.decode()
     except UnicodeDecodeError as error:
+        # The dot stands for the bad byte, which may be the first of its line.
         line = len((data[: error.start] + b".").splitlines())
         message = f"It is not UTF-8 (byte 0x{data[error.start]:02x} on line {line}). Save it again as UTF-8."
         raise UnreadableError(message, line=line) from None
@@ -163,9 +167,9 @@ def _merge_marker(data: bytes, structure: Structure) -> Problem | None:
 
 def _is_blank(data: bytes, body_start: int, structure: Structure) -> bool:
     """Whether it holds no more than a template leaves: headings, comments and empty bullets."""
-    if len(structure.blocks) > 50:
+    if len(structure.blocks) > _MOST_BLOCKS_IN_A_TEMPLATE:
         return False
-    comments = [span for span in structure.html if data.startswith(b"<!--", span[0])]
+    comments = [(start, end) for start, end in structure.html if data.startswith(b"<!--", start)]
     headings = [(start, end) for _, start, end, _ in structure.headings]
     rest = blanked(data, [(0, body_start), *headings, *comments])
     return not _CONTENT.search(re.sub(rb"(?s)%%.*?%%", b"", rest))

@@ -4,10 +4,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from strata.markdown.extent import (
-    section_end,
-    source_of,
-)
+from strata.markdown.extent import section_end, source_of
 from strata.markdown.lines import Lines, newline_of, text_start, with_newlines
 from strata.markdown.tags import without_bookkeeping
 from strata.model.change import Splice
@@ -54,10 +51,8 @@ def back_home(note: Note, home: Home, source: str) -> Splice:
 
 
 def _beside_a_neighbour(note: Note, home: Home, source: str) -> Splice | None:
-    section = home.headings[-1][1] if home.headings else ""
-    nearby = {
-        entry.id: entry for entry in note.entries if (entry.headings[-1].text if entry.headings else "") == section
-    }
+    _, section = home.headings[-1] if home.headings else (0, "")
+    nearby = {entry.id: entry for entry in note.entries if _nearest_heading(entry) == section}
     above, below = nearby.get(home.follows), nearby.get(home.precedes)
     if home.kind in (Kind.ITEM, Kind.ROW):
         lines = source.splitlines(keepends=True)[-1] if home.kind is Kind.ROW else source
@@ -68,6 +63,10 @@ def _beside_a_neighbour(note: Note, home: Home, source: str) -> Splice | None:
     if above and home.kind is not Kind.ROW and not above.parent:
         return _insert(note, above.end, source, tight=False)
     return None
+
+
+def _nearest_heading(entry: Entry) -> str:
+    return entry.headings[-1].text if entry.headings else ""
 
 
 def _shares_a_head(note: Note, entry: Entry, source: str) -> bool:
@@ -83,9 +82,8 @@ def _deepest_heading(note: Note, chain: Sequence[tuple[int, str]]) -> tuple[Head
     for position, (_, name) in enumerate(chain):
         wanted = without_bookkeeping(name).casefold()
         later = (heading for heading in note.headings if not found or heading.start > found.start)
-        if match := next(
-            (heading for heading in later if without_bookkeeping(heading.text).casefold() == wanted), None
-        ):
+        namesakes = (heading for heading in later if without_bookkeeping(heading.text).casefold() == wanted)
+        if match := next(namesakes, None):
             found, missing = match, list(chain[position + 1 :])
     # A note that was only given a new title needs no second one.
     return found, [(level, name) for level, name in missing if level > 1 or not note.headings]
@@ -105,15 +103,22 @@ def _in_section(note: Note, heading: Heading | None, kind: Kind, text: str) -> S
         row_only = text.splitlines(keepends=True)[-1] if kind is Kind.ROW else text
         return _insert(note, peers[-1].end, row_only, tight=True)
     content = note.data[start:end]
-    if kind is Kind.ROW and content.rstrip().endswith(text.splitlines()[1].strip().encode()):
-        return _insert(note, Lines(note.data).around(start, end)[1], text.splitlines()[-1], tight=True)
-    if content.strip():
-        return _insert(note, Lines(note.data).around(start, end)[1], text, tight=False)
-    return _insert(note, start + len(b"".join(content.splitlines(keepends=True)[:1])), text, tight=False)
+    if not content.strip():
+        first_blank_line = b"".join(content.splitlines(keepends=True)[:1])
+        return _insert(note, start + len(first_blank_line), text, tight=False)
+    _, content_end = Lines(note.data).around(start, end)
+    if kind is Kind.ROW:
+        # A row comes with its table's head and rule. A table that lost all its rows still ends in that rule.
+        lines = text.splitlines()
+        rule, row = lines[1], lines[-1]
+        if content.rstrip().endswith(rule.strip().encode()):
+            return _insert(note, content_end, row, tight=True)
+    return _insert(note, content_end, text, tight=False)
 
 
 def _line_end(note: Note, heading: Heading) -> int:
-    return Lines(note.data).around(heading.start, heading.end)[1]
+    _, end = Lines(note.data).around(heading.start, heading.end)
+    return end
 
 
 def _ends_a_list(note: Note, position: int) -> bool:

@@ -21,6 +21,10 @@ _STARTS_WITH_KEY = re.compile(rb"(?:[ \t]*(?:#[^\n]*)?\r?\n)*+[ \t]*[\"']?[\w\x8
 _PRIVATE_TAG = re.compile(rb"(?im)^(?:tags?:.{0,500}|[ \t]*-[ \"'#]*)\bprivate\b")
 
 
+# YAML counts lines from 0, and starts below the opening `---`.
+_FIRST_LINE = 2
+
+
 class Properties(NamedTuple):
     body_start: int
     values: dict[str, Property]
@@ -42,7 +46,7 @@ def read_properties(data: bytes) -> Properties:
     block = data[opening.end() : closing.start()]
     try:
         if len(block) > limits.PROPERTIES_BYTES:
-            raise _OverLimitError(f"are over {limits.PROPERTIES_BYTES // 1024} KB")
+            raise _OverLimitError(f"are over {limits.PROPERTIES_BYTES // limits.KB} KB")
         reader = _Reader()
         if reader.read(block):
             return Properties(closing.end(), reader.values, reader.scalars)
@@ -74,8 +78,11 @@ class _Reader:
         self.values: dict[str, Property] = {}
         self.scalars: list[tuple[str, int]] = []
         self._open: list[tuple[str | None, int]] = []
+        """Each list or mapping that is open: its YAML anchor, and the size when it began."""
         self._anchored: dict[str, tuple[int, str | None]] = {}
+        """By YAML anchor: how many values it stands for and, if it is a scalar, its text."""
         self._size = 0
+        """How many values there would be so far, with every alias expanded."""
         self._key: str | None = None
         self._line = 0
         self._items: list[str] = []
@@ -94,11 +101,11 @@ class _Reader:
                     return False
             elif kind is yaml.ScalarEvent:
                 self._count(1, event.anchor, event.value)
-                self._take(event.value, event.start_mark.line + 2)
+                self._take(event.value, event.start_mark.line + _FIRST_LINE)
             elif kind is yaml.AliasEvent:
                 size, value = self._anchored.get(event.anchor, (1, None))
                 self._count(size)
-                self._take(value or "", event.start_mark.line + 2)
+                self._take(value or "", event.start_mark.line + _FIRST_LINE)
         return True
 
     def _enter(self, event: Any) -> None:

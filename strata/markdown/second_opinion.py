@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from codecs import BOM_UTF8
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -67,7 +68,9 @@ def _essence(line: bytes) -> str:
 
 def _is_last_line(data: bytes, span: Span) -> bool:
     """Whether the span is all of a last line that has no line end."""
-    return span[0] < span[1] == len(data) and data[span[0] - 1 : span[0]] in (b"", b"\n", b"\r", b"\xbf")
+    start, end = span
+    byte_before = data[start - 1 : start]
+    return start < end == len(data) and byte_before in (b"", b"\n", b"\r", BOM_UTF8[-1:])
 
 
 def _cuts_a_comment(removed: bytes) -> bool:
@@ -84,12 +87,13 @@ def _is_too_slow(data: bytes) -> bool:
 def _rest(data: bytes, spans: list[Span], within_a_line: list[bool]) -> list[tuple[tuple[str, ...], str]]:
     """The blocks outside the edit. One that is edited within a line must keep its place, not its words."""
     whole = [span for span, small in zip(spans, within_a_line, strict=True) if not small]
-    touched = [span[0] for span, small in zip(spans, within_a_line, strict=True) if small]
+    touched = [start for (start, _), small in zip(spans, within_a_line, strict=True) if small]
     whole_starts = [start for start, _ in whole]
+    whole_ends = [end for _, end in whole]
     rest = []
     for leaf in _leaves(data):
         around = bisect_right(whole_starts, leaf.start) - 1
-        if around < 0 or leaf.end > whole[around][1]:
+        if around < 0 or leaf.end > whole_ends[around]:
             is_touched = bisect_right(touched, leaf.end) > bisect_right(touched, leaf.start - 1)
             rest.append((leaf.nesting, "" if is_touched else leaf.content))
     return rest
@@ -103,18 +107,17 @@ def _leaves(original: bytes) -> list[_Leaf]:
     first_line = data.count(b"\n", 0, properties.body_start) + 1
     leaves = [_Leaf(0, properties.body_start, ("properties", *properties.values), "")] if first_line > 1 else []
     nesting: list[str] = []
-    span = (0, 0)
+    start = end = 0
     for token in _parser().parse(data[properties.body_start :].decode(errors="replace")):
         if token.map:
             start, end = (lines.start_of(first_line + line) for line in token.map)
-            span = start, end
         if token.nesting > 0:
             nesting.append(token.tag)
         elif token.nesting < 0:
             nesting.pop()
         else:
-            end = span[0] + len(data[span[0] : span[1]].rstrip(b"\r\n"))
-            leaves.append(_Leaf(span[0], end, (*nesting, token.type), token.content.rstrip()))
+            text_end = start + len(data[start:end].rstrip(b"\r\n"))
+            leaves.append(_Leaf(start, text_end, (*nesting, token.type), token.content.rstrip()))
     return leaves
 
 

@@ -18,6 +18,7 @@ _SUSPECT = re.compile(
     rb"curl |[Pp]ass(?:w|ph)|PASS(?:W|PH)|" + "密码".encode()
 )
 _CLUES = [b"@", b"curl ", b"private key", b"putty", b"passw", b"passph", "密码".encode()]
+# Turns each character that a token can have into `a`, so that a plain search finds a long run of them.
 _TOKEN_CHARACTERS = re.sub(rb"[\w+=-]", b"a", bytes(range(256)))
 _LONGEST_STRETCH = 2_000
 
@@ -161,6 +162,6 @@ def _patterns() -> list[tuple[str, re.Pattern[str]]]:
     detectors = [
         getattr(import_module(f"detect_secrets.plugins.{module}"), name)() for module, name in _DETECTORS.items()
     ]
-    return [(detector.secret_type, pattern) for detector in detectors for pattern in detector.denylist] + [
-        (kind, re.compile(pattern, re.IGNORECASE | re.ASCII)) for kind, pattern in _OWN_PATTERNS.items()
-    ]
+    theirs = [(detector.secret_type, pattern) for detector in detectors for pattern in detector.denylist]
+    ours = [(kind, re.compile(pattern, re.IGNORECASE | re.ASCII)) for kind, pattern in _OWN_PATTERNS.items()]
+    return theirs + ours

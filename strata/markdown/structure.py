@@ -58,6 +58,7 @@ class Structure:
                 self.html.append((start, end))
         elif link := tag.get("Link") or tag.get("Image"):
             form = link["link_type"]
+            # A wikilink is the only form that the parser gives as a dict.
             if form == "Inline" or form.__class__ is dict:
                 self.links.append((form != "Inline", link["dest_url"], start, end))
         elif "Heading" in tag:

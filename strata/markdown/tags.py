@@ -29,8 +29,8 @@ _BOOKKEEPING = re.compile(
 )
 
 
-def last_used_tags(visible: bytes, lines: Lines) -> Iterator[LastUsed]:
-    for tag in _LAST_USED_BYTES.finditer(visible):
+def last_used_tags(outside_code: bytes, lines: Lines) -> Iterator[LastUsed]:
+    for tag in _LAST_USED_BYTES.finditer(outside_code):
         day, fault = None, ""
         try:
             day = parse_date(tag[1].decode())
@@ -45,12 +45,15 @@ def last_used_tag(day: date) -> str:
 
 def hashtags(text: str) -> frozenset[str]:
     names = {name.lower() for name in _HASHTAG.findall(text) if not name.isdigit()} if "#" in text else set()
-    return frozenset(names | {PIN} if PIN in text else names)
+    if PIN in text:
+        names.add(PIN)
+    return frozenset(names)
 
 
 def fields(text: str) -> dict[str, str]:
-    found = re.findall(_FIELD, text, re.IGNORECASE) if "::" in text else ()
-    return {name.lower(): value.strip() for name, value in found}
+    if "::" not in text:
+        return {}
+    return {name.lower(): value.strip() for name, value in re.findall(_FIELD, text, re.IGNORECASE)}
 
 
 def format_fields(values: Mapping[str, object]) -> str:
@@ -71,7 +74,9 @@ def block_id(text: str) -> str:
 @lru_cache(maxsize=4_096)
 def without_bookkeeping(text: str) -> str:
     """What the entry says, on one line."""
-    return " ".join((_BOOKKEEPING.sub(" ", text) if re.search(r"[\[【［^]", text) else text).split())
+    if re.search(r"[\[【［^]", text):
+        text = _BOOKKEEPING.sub(" ", text)
+    return " ".join(text.split())
 
 
 def defused(text: str) -> str:

@@ -15,7 +15,7 @@ class Splice(Struct, frozen=True, array_like=True):
 
 
 class Care(StrEnum):
-    """Whose words a change touches, and so what the writer owes them."""
+    """How much protection a change gets, which depends on whose words it touches."""
 
     NOTE = "note"
     """A user's note: checked by a second parser, deferred while the note is busy, and undoable."""

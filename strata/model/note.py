@@ -116,7 +116,7 @@ class Entry(Struct, frozen=True, eq=False):
 
     @property
     def is_outermost(self) -> bool:
-        """No section, and held by nothing but a section."""
+        """Whether it is an item, a row or a paragraph that is not inside another."""
         return self.kind is not Kind.SECTION and (not self.parent or self.parent.kind is Kind.SECTION)
 
     @property
@@ -134,6 +134,7 @@ class Entry(Struct, frozen=True, eq=False):
 
 
 def is_entry_id(name: str) -> bool:
+    """Whether it has the form of one: ten hexadecimal digits."""
     return len(name) == 10 and not name.strip("0123456789abcdef")
 
 

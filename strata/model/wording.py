@@ -14,7 +14,9 @@ def counted(number: int, noun: str) -> str:
 def listed(words: Sequence[str], most: int = 5) -> str:
     """`a, b and c`, or `a, b and 7 more`."""
     shown = [*words[:most], f"{len(words) - most:,} more"] if len(words) > most else list(words)
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    if len(shown) < 2:
+        return "".join(shown)
+    return f"{', '.join(shown[:-1])} and {shown[-1]}"
 
 
 def clipped(text: str, most: int) -> str:

@@ -8,10 +8,15 @@ from typing import TypeVar
 
 import msgspec
 
-from strata.vault.scan import NO_STAMP, Stamp
+from strata.vault.scan import CTIME, NO_STAMP, Stamp
 
 # Raise this with any change to what is cached, or to how a note is read.
 _VERSION = 2
+
+_SECOND_NS = 1_000_000_000
+_FINE_TICK_NS = 20_000_000
+_COARSE_TICK_NS = 2 * _SECOND_NS
+"""Of a file system that keeps whole seconds only. FAT keeps every second one."""
 _Result = TypeVar("_Result")
 
 
@@ -31,8 +36,8 @@ def using(file: Path, schema: str, work: Callable[[sqlite3.Connection], _Result]
 
 def stamp_key(stamp: Stamp, scanned_ns: int) -> str:
     """The stamp as it is stored, or nothing if the file could still change within the same clock tick."""
-    changed_ns = stamp[2]
-    tick_ns = 20_000_000 if changed_ns % 1_000_000_000 else 2_000_000_000
+    changed_ns = stamp[CTIME]
+    tick_ns = _FINE_TICK_NS if changed_ns % _SECOND_NS else _COARSE_TICK_NS
     return "" if stamp == NO_STAMP or abs(scanned_ns - changed_ns) < tick_ns else str(hash(stamp))
 
 

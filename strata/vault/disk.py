@@ -15,7 +15,7 @@ from strata.vault import obsidian
 from strata.vault.cache import stamp_key
 from strata.vault.layout import LIVE, Layout, Role, original_of
 from strata.vault.outlines import Progress, load_outlines
-from strata.vault.scan import scan
+from strata.vault.scan import CTIME, scan
 
 _SEARCHED_FOR_SECRETS = (*LIVE, Role.JOURNAL)
 
@@ -46,7 +46,7 @@ class Disk:
     def fingerprint(self) -> str:
         """Changes whenever a note or a setting does. It is nothing while a note could still change unseen."""
         stamps = self.listing.stamps
-        if not stamp_key(max(stamps.values(), key=itemgetter(2)), self.scanned_ns):
+        if not stamp_key(max(stamps.values(), key=itemgetter(CTIME)), self.scanned_ns):
             return ""
         names = "\0".join([*stamps, repr(self.settings), obsidian.settings_text(self.root)])
         return f"{crc32(names.encode(errors='replace'))} {hash(tuple(stamps.values()))}"

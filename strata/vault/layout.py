@@ -66,6 +66,7 @@ _CONFLICT_MARK = re.compile(
 
 def original_of(path: str) -> str | None:
     """The note that this is a sync tool's conflict copy of."""
+    # A quick test that fits both `conflict` and `SFConflict`.
     if "onflict" not in path:
         return None
     original = _CONFLICT_MARK.sub("", path)

@@ -44,9 +44,11 @@ class DailyNotes:
         pattern = re.escape(folder + "/") if folder else ""
         for token in _MOMENT_TOKEN.findall(moment_format):
             if token in _MOMENT_PARTS:
-                self._fields.append(_MOMENT_PARTS[token][0])
-                pattern += f"({_MOMENT_PARTS[token][1]})"
+                field, expression = _MOMENT_PARTS[token]
+                self._fields.append(field)
+                pattern += f"({expression})"
             elif token[0] in "DdgGwWHhmsQEeAa":
+                # A weekday, a week, a time or the like, which the date does not need.
                 pattern += r"\w{1,10}"
             else:
                 pattern += re.escape(token.strip("[]"))
@@ -60,9 +62,11 @@ class DailyNotes:
         parts = dict(sorted(zip(self._fields, found.groups(), strict=True), key=lambda part: part[1].isdigit()))
         try:
             year = int(parts["year"])
-            return date(
-                year + 2000 if year < 100 else year, month_number(parts["month"]), int(parts["day"].rstrip("stndrh"))
-            )
+            if year < 100:
+                year += 2000
+            # `1st`, `2nd`, `3rd`, `4th`.
+            day = int(parts["day"].rstrip("stndrh"))
+            return date(year, month_number(parts["month"]), day)
         except (KeyError, ValueError):
             return None
 

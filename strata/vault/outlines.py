@@ -34,6 +34,7 @@ def load_outlines(root: Path, wanted: dict[str, str], with_secrets: set[str], pr
 
     def refresh(database: sqlite3.Connection) -> dict[str, Outline]:
         outlines, gone = {}, []
+        # With the `+`, a note is read again once its role calls for a search for secrets.
         stamps = wanted | {path: f"{wanted[path]}+" for path in with_secrets if wanted[path]}
         for path, stamp, checksum, blob in database.execute("SELECT * FROM outlines"):
             if stamp and stamps.get(path) == stamp and isinstance(blob, bytes) and crc32(blob) == checksum:

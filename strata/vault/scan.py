@@ -12,6 +12,8 @@ Stamp = tuple[int, int, int, int]
 """Size, mtime, ctime and inode. The ctime gives away an edit that keeps the size and the mtime."""
 
 NO_STAMP: Stamp = (0, 0, 0, 0)
+MTIME, CTIME = 1, 2
+"""Their places in a stamp, which is a plain tuple because a scan makes one for every note."""
 
 
 class Listing(NamedTuple):
@@ -96,7 +98,9 @@ def read_file(file: str | Path) -> bytes:
         if not stat.S_ISREG(status.st_mode):
             raise OSError(errno.EINVAL, "It is not a regular file")
         data = os.read(descriptor, min(status.st_size, limits.NOTE_BYTES) + 1)
-        while len(data) != status.st_size and len(data) <= limits.NOTE_BYTES and (more := os.read(descriptor, 1 << 20)):
+        while (
+            len(data) != status.st_size and len(data) <= limits.NOTE_BYTES and (more := os.read(descriptor, limits.MB))
+        ):
             data += more
         return data
     finally:

@@ -15,7 +15,7 @@ from strata.model.settings import Settings
 from strata.vault.disk import Disk
 from strata.vault.layout import SILENT, Layout, Role
 from strata.vault.outlines import Progress, unreadable
-from strata.vault.scan import NO_STAMP, read_file
+from strata.vault.scan import MTIME, NO_STAMP, read_file
 
 _Answer = TypeVar("_Answer")
 _Asked = TypeVar("_Asked", "Snapshot", Disk)
@@ -62,7 +62,9 @@ class Snapshot:
         return sorted(filter(self.exists, {*on_disk, *self._planned}) if self._planned else on_disk)
 
     def exists(self, path: str) -> bool:
-        return self._planned[path] is not None if path in self._planned else path in self.disk.listing.stamps
+        if path in self._planned:
+            return self._planned[path] is not None
+        return path in self.disk.listing.stamps
 
     def note(self, path: str) -> Note:
         key = (path, self._planned.get(path))
@@ -172,7 +174,7 @@ class Snapshot:
 
     def modified_ns(self, path: str) -> int:
         """0 for a note that is only planned."""
-        return self.disk.listing.stamps.get(path, NO_STAMP)[1]
+        return self.disk.listing.stamps.get(path, NO_STAMP)[MTIME]
 
     def modified(self, path: str) -> date:
         if path not in self.disk.listing.stamps:
