@@ -33,7 +33,8 @@ def _described(vault: Snapshot, cut: list[Entry]) -> str:
         if shown[0] is cut[0]:
             text += f" starting at “{excerpt(shown[0].text, 50)}”"
         sections = dict.fromkeys(map(_outermost_section, shown))
-        text += f", in {listed([f'“{excerpt(name, 40)}”' for name in sections])}"
+        names = [f"“{excerpt(name, 40)}”" for name in sections]
+        text += f", in {listed(names)}"
     return text
 
 

@@ -41,6 +41,7 @@ def _finding(vault: Snapshot, aged: Aged) -> Finding:
     elif aged.fate is Fate.BRAKED:
         advice = "The brake holds it."
     else:
-        severity, advice = (Severity.WARNING, f"`strata maintain` archives it; `strata touch {entry.id}` keeps it.")
+        severity = Severity.WARNING
+        advice = f"`strata maintain` archives it; `strata touch {entry.id}` keeps it."
     message = f"“{name_of(entry)}” has not been used for {aged.idle} days. {advice}"
     return Finding(code, entry.path, message, entry.line, name_of(entry), severity)

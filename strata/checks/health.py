@@ -32,6 +32,7 @@ class Area(NamedTuple):
     """One line of the vault's health."""
 
     applies: Callable[[Snapshot], object]
+    """If it finds nothing to check, the area is `skipped` and not `ok`."""
     checks: list[Check]
 
 
@@ -47,9 +48,10 @@ AREAS = {
     "bidirectional_links": Area(
         lambda vault: any(project.core and project.status for project in vault.projects), [backlinks.missing_backlinks]
     ),
-    "link_integrity": Area(lambda vault: links_of(vault), [links.broken_links]),
+    "link_integrity": Area(links_of, [links.broken_links]),
     "memory_budget": Area(lambda vault: vault.paths_of(Role.MEMORY), [budget.over_budget]),
 }
+# These count towards no area.
 OTHER_CHECKS: list[Check] = [
     notes.damaged_notes,
     notes.conflict_copies,

@@ -21,14 +21,18 @@ _IN_PROGRESS = Signal("in_progress")
 _FAILURE_DETAIL = Signal("failure_detail")
 _HOW_TO = Signal("how_to")
 
+_FEWEST_KEY_WORDS = 3
+_SHARE_IN_A_PROCEDURE = 0.6
+"""A how-to is written down if one procedure has this much of its key words."""
 
-class _Told(NamedTuple):
+
+class _Mention(NamedTuple):
     entry: Entry
     text: str
     day: date
 
 
-_Work = dict[str, _Told]
+_Work = dict[str, _Mention]
 """A What, with the How and the Outcome that follow it."""
 
 
@@ -46,10 +50,10 @@ def work_without_a_how(vault: Snapshot) -> Iterator[Finding]:
 def how_tos_without_a_procedure(vault: Snapshot) -> Iterator[Finding]:
     """What had to be worked out twice will be needed a third time."""
     procedures = [_all_words(note) for note in vault.notes(Role.PROCEDURE) if note.readable]
-    for group in _retold(list(_how_tos(vault))):
-        last, days = group[-1], len({told.day for told in group})
+    for group in _grouped(list(_how_tos(vault))):
+        last, days = group[-1], len({mention.day for mention in group})
         words = key_words(last.text)
-        is_written_down = any(len(words & procedure) >= 0.6 * len(words) for procedure in procedures)
+        is_written_down = any(len(words & procedure) >= _SHARE_IN_A_PROCEDURE * len(words) for procedure in procedures)
         if days > 1 and not is_written_down and View(vault, GENERATED_NOTE).shows(last.entry):
             folder = vault.layout.paths.procedures
             message = f"“{excerpt(last.text, 80)}” was worked out on {days} days. Write it down in {folder}."
@@ -59,19 +63,19 @@ def how_tos_without_a_procedure(vault: Snapshot) -> Iterator[Finding]:
 def repeated_failures(vault: Snapshot) -> Iterator[Finding]:
     """A failure that comes back was recorded, and not learned from."""
     failures = [
-        _Told(entry, entry.text, vault.today)
+        _Mention(entry, entry.text, vault.today)
         for entry in View(vault, GENERATED_NOTE).entries(Role.FEEDBACK)
         if not entry.quoted and not entry.parent and not _FAILURE_DETAIL.match(entry.text)
     ]
-    for group in _retold(failures):
+    for group in _grouped(failures):
         if len(group) > 1:
             failure = excerpt(group[-1].text, 80)
             message = f"“{failure}” has happened {len(group)} times. Make it an anchor, or fix the procedure."
             yield _information(Code.FAILURE_REPEATED, group[-1], message)
 
 
-def _information(code: Code, told: _Told, message: str) -> Finding:
-    return Finding(code, told.entry.path, message, told.entry.line, excerpt(told.text, 60), Severity.INFO)
+def _information(code: Code, mention: _Mention, message: str) -> Finding:
+    return Finding(code, mention.entry.path, message, mention.entry.line, excerpt(mention.text, 60), Severity.INFO)
 
 
 def _is_finished(work: _Work) -> bool:
@@ -79,11 +83,11 @@ def _is_finished(work: _Work) -> bool:
     return all(texts) and not _IN_PROGRESS.search(" ".join(texts))
 
 
-def _how_tos(vault: Snapshot) -> Iterator[_Told]:
+def _how_tos(vault: Snapshot) -> Iterator[_Mention]:
     for day, note in vault.recent_journals(vault.settings.recurrence_days):
         for entry in note.entries:
             if _HOW_TO.match(plain(entry.text[:200])):
-                yield _Told(entry, plain(entry.text), day)
+                yield _Mention(entry, plain(entry.text), day)
         yield from (work["how"] for work in _work_in(note, day) if "how" in work)
 
 
@@ -91,17 +95,17 @@ def _all_words(note: Note) -> frozenset[str]:
     return key_words(note.path).union(*map(key_words, note.data.decode().splitlines()))
 
 
-def _retold(every: list[_Told]) -> list[list[_Told]]:
+def _grouped(every: list[_Mention]) -> list[list[_Mention]]:
     """In groups that each say one thing."""
-    groups: list[list[_Told]] = []
-    index: WordIndex[list[_Told]] = WordIndex()
-    for told in every:
-        if len(words := key_words(told.text)) < 3:
+    groups: list[list[_Mention]] = []
+    index: WordIndex[list[_Mention]] = WordIndex()
+    for mention in every:
+        if len(words := key_words(mention.text)) < _FEWEST_KEY_WORDS:
             continue
-        if group := next((group for group in index.near(words) if are_one_fact(group[0].text, told.text)), None):
-            group.append(told)
+        if group := next((group for group in index.near(words) if are_one_fact(group[0].text, mention.text)), None):
+            group.append(mention)
         else:
-            groups.append([told])
+            groups.append([mention])
             index.add(words, groups[-1])
     return groups
 
@@ -112,12 +116,12 @@ def _work_in(note: Note, day: date) -> list[_Work]:
         if name == "what":
             works.append({})
         if works:
-            works[-1].setdefault(name, _Told(entry, text or _steps_under(note, entry), day))
+            works[-1].setdefault(name, _Mention(entry, text or _steps_under(note, entry), day))
     return works
 
 
 def _fields_in(note: Note) -> Iterator[tuple[Entry, str, str]]:
-    """Be they items, lines of a paragraph or headings."""
+    """Each What, How and Outcome with its name and text, be it an item, a line of a paragraph or a heading."""
     heading_line = 0
     for entry in note.entries:
         parts = [plain(part) for part in _BEFORE_A_BOLD_FIELD.split(entry.text) if part]
@@ -131,5 +135,6 @@ def _fields_in(note: Note) -> Iterator[tuple[Entry, str, str]]:
 
 
 def _steps_under(note: Note, entry: Entry) -> str:
-    children = note.family(entry)[1:20] if entry.kind is Kind.ITEM else ()
-    return " ".join(child.text for child in children if child.parent is entry)
+    if entry.kind is not Kind.ITEM:
+        return ""
+    return " ".join(child.text for child in note.family(entry)[1:20] if child.parent is entry)

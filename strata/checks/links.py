@@ -28,8 +28,10 @@ def _advice(link: ResolvedLink, guess: Guess | None) -> str:
     if not guess and link.broken != "note":
         return "Fix the link, or remove it."
     if not guess:
-        return f"{'Add the file' if _ATTACHMENT.search(link.target) else 'Write the note'}, or remove the link."
-    meant = f"“{clipped(guess.fragment if guess.path == link.resolved else guess.target, 200)}” ({guess.why})"
+        remedy = "Add the file" if _ATTACHMENT.search(link.target) else "Write the note"
+        return f"{remedy}, or remove the link."
+    target = guess.fragment if guess.path == link.resolved else guess.target
+    meant = f"“{clipped(target, 200)}” ({guess.why})"
     return f"It means {meant}; `strata links --fix` fixes it." if guess.certain else f"Perhaps it means {meant}."
 
 

@@ -61,6 +61,7 @@ def _ages(vault: Snapshot, note: Note, inbound: list[ResolvedLink]) -> list[Aged
     held = _held(vault, note)
     aged: list[Aged] = []
     settled_until = 0
+    """The end of the last entry whose fate is that of its children too."""
     for entry in note.entries:
         if entry not in used or entry.start < settled_until or is_pinned(entry, settings):
             continue
@@ -121,14 +122,14 @@ def _reasons_to_keep(vault: Snapshot, note: Note, inbound: list[ResolvedLink]) -
     return reasons
 
 
-def _block_above(note: Note, name: Entry) -> list[Entry]:
+def _block_above(note: Note, lone_id: Entry) -> list[Entry]:
     """An id on a line of its own names the whole list, table or paragraph above it."""
     block: list[Entry] = []
-    for entry in reversed(note.entries[: name.index]):
-        if block and (
-            entry.kind is not block[0].kind or entry.kind is Kind.PARAGRAPH or entry.headings != name.headings
-        ):
-            break
+    for entry in reversed(note.entries[: lone_id.index]):
+        if block:
+            is_same_list_or_table = entry.kind is block[0].kind and entry.kind is not Kind.PARAGRAPH
+            if not is_same_list_or_table or entry.headings != lone_id.headings:
+                break
         block.append(entry)
     return block
 

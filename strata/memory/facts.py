@@ -1,6 +1,7 @@
 """The versions of a fact: when each held, and when it was recorded."""
 
 from datetime import date
+from itertools import pairwise
 from typing import NamedTuple
 
 from strata.markdown.dates import parse_date
@@ -54,17 +55,17 @@ def versions(vault: Snapshot, subject: str, known_on: date | None = None) -> lis
     for entry in by_subject(vault).get(subject, ()):
         recorded = field_date(entry, "recorded") or field_date(entry, "valid_from") or vault.today
         if not known_on or recorded <= known_on:
-            dated.append((field_date(entry, "valid_from") or recorded, recorded, entry))
+            valid_from = field_date(entry, "valid_from") or recorded
+            dated.append(Version(entry, valid_from, valid_to=None, recorded=recorded, successor=None))
     # A capture's block id grows with time, and so orders those of one day.
-    dated.sort(key=lambda version: (version[0], version[1], version[2].block_id))
-    timeline = []
-    for position, (valid_from, recorded, entry) in enumerate(dated):
-        if position + 1 < len(dated):
-            timeline.append(Version(entry, valid_from, dated[position + 1][0], recorded, dated[position + 1][2]))
-        else:
-            # Its successor may have been withdrawn; that does not make the old value true again.
-            valid_to = None if known_on else field_date(entry, "valid_to")
-            timeline.append(Version(entry, valid_from, valid_to, recorded, None))
+    dated.sort(key=lambda version: (version.valid_from, version.recorded, version.entry.block_id))
+    timeline = [
+        version._replace(valid_to=later.valid_from, successor=later.entry) for version, later in pairwise(dated)
+    ]
+    if dated:
+        last = dated[-1]
+        # Its successor may have been withdrawn; that does not make the old value true again.
+        timeline.append(last if known_on else last._replace(valid_to=field_date(last.entry, "valid_to")))
     return timeline
 
 

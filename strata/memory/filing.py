@@ -19,7 +19,7 @@ def note_for(vault: Snapshot, entry: Entry, project: Project | None) -> str:
     """Its project's dev-status; else the topic note that it links to, is tagged with or names; else a general one."""
     if project and (own_note := project.status or project.core):
         return own_note
-    topics = {phrase_key(posixpath.basename(path)[:-3]): path for path in vault.paths_of(Role.TOPIC)}
+    topics = {phrase_key(posixpath.basename(path)[: -len(".md")]): path for path in vault.paths_of(Role.TOPIC)}
     linked = [name.rpartition("/")[2] for name in re.findall(r"\[\[([^\[\]|#]+)", entry.text)]
     subject = entry.fields.get("subject", "").partition(":")[0]
     for name in [*linked, *sorted(entry.tags), subject]:

@@ -1,4 +1,4 @@
-"""When a project's notes were last brought up to date, and by whose word."""
+"""When a project's notes were last brought up to date, and whether the project is resting."""
 
 import re
 from collections.abc import Iterator
@@ -32,21 +32,24 @@ def last_updated(vault: Snapshot, path: str) -> Updated:
     """By the `updated` property, else a `Last updated:` line, else the last change that was not Strata's."""
     note = vault.note(path)
     stated = [(note.value("updated"), note.properties["updated"].line)] if note.value("updated") else []
-    stated += _own_line(note)
+    stated += _last_updated_line(note)
     fault, fault_line = "", None
     for text, line in stated:
         try:
             day = parse_date(text)
+        except ValueError as error:
+            cause = str(error)
+        else:
             # A day's grace, for a date written in another time zone.
             if (day - vault.today).days <= 1:
                 return Updated(min(day, vault.today), fault_line or line, fault)
-            fault, fault_line = fault or "is in the future", fault_line or line
-        except ValueError as error:
-            fault, fault_line = fault or str(error), fault_line or line
+            cause = "is in the future"
+        if not fault:
+            fault, fault_line = cause, line
     return Updated(min(last_user_edit(vault, path), vault.today), fault_line, fault)
 
 
-def _own_line(note: Note) -> list[tuple[str, int]]:
+def _last_updated_line(note: Note) -> list[tuple[str, int]]:
     """The one at the top. Lower down such a line may date only its section, so the newest of those counts."""
     stated = list(_stated_in_the_body(note))
     at_the_top = [(text, line) for entry, text, line in stated if all(heading.level == 1 for heading in entry.headings)]

@@ -56,6 +56,7 @@ def _finder(vault: Snapshot) -> Callable[[str], Project | None]:
     @cache
     def find(text: str) -> Project | None:
         found = names.search(text.lower()) if projects else None
+        # Each project is one group of the expression.
         return projects[found.lastindex - 1] if found and found.lastindex else None
 
     return find

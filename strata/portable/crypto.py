@@ -9,7 +9,7 @@ from strata.model.errors import NewerFormatError, StrataError
 
 SEALED = b"STRATA-SEALED\n"
 _FORMAT = b"\x01"
-_SALT, _NONCE = 16, 24
+_SALT_BYTES, _NONCE_BYTES, _KEY_BYTES = 16, 24, 32
 # Part of format 1, so that no file can ask for more memory than this.
 _ARGON2_PASSES, _ARGON2_BYTES = 3, 256 * 2**20
 
@@ -53,9 +53,9 @@ def seal(data: bytes, passphrase: str) -> bytes:
     with _libsodium("The file could not be encrypted."):
         from nacl.secret import Aead
 
-        salt = secrets.token_bytes(_SALT)
+        salt = secrets.token_bytes(_SALT_BYTES)
         header = SEALED + _FORMAT + salt
-        return header + bytes(Aead(_key(passphrase, salt)).encrypt(data, header, secrets.token_bytes(_NONCE)))
+        return header + bytes(Aead(_key(passphrase, salt)).encrypt(data, header, secrets.token_bytes(_NONCE_BYTES)))
 
 
 def unseal(data: bytes, passphrase: str) -> bytes:
@@ -65,13 +65,12 @@ def unseal(data: bytes, passphrase: str) -> bytes:
     with _libsodium("The passphrase is wrong, or the file was altered or cut short. Nothing was changed."):
         from nacl.secret import Aead
 
-        header = data[: start + _SALT]
+        header = data[: start + _SALT_BYTES]
         return Aead(_key(passphrase, header[start:])).decrypt(data[len(header) :], header)
 
 
 def _key(passphrase: str, salt: bytes) -> bytes:
     from nacl.pwhash import argon2id
 
-    return argon2id.kdf(
-        32, normalize("NFC", passphrase).encode(errors="surrogateescape"), salt, _ARGON2_PASSES, _ARGON2_BYTES
-    )
+    password = normalize("NFC", passphrase).encode(errors="surrogateescape")
+    return argon2id.kdf(_KEY_BYTES, password, salt, _ARGON2_PASSES, _ARGON2_BYTES)

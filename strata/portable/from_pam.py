@@ -21,7 +21,10 @@ def exported_entries(artifact: pam.Artifact) -> list[ExportedEntry]:
     try:
         for component in pam.MOST_ENTRIES:
             for entry in artifact.components.get(component, ()):
-                found += [_own(entry["strata"])] if "strata" in entry else _foreign(component, entry)
+                if "strata" in entry:
+                    found.append(_own(entry["strata"]))
+                else:
+                    found += _foreign(component, entry)
     except (KeyError, TypeError, ValueError, AttributeError, msgspec.ValidationError) as error:
         raise StrataError(
             f"A {component} entry lacks a field, or has a bad one ({error}). Nothing was changed."
@@ -31,11 +34,9 @@ def exported_entries(artifact: pam.Artifact) -> list[ExportedEntry]:
 
 def _own(packed: Any) -> ExportedEntry:
     exported = decode_record(msgspec.json.encode(packed), ExportedEntry, "The export")
-    return (
-        msgspec.structs.replace(exported, markdown=exported.withdrawn_markdown.decode())
-        if exported.withdrawal
-        else exported
-    )
+    if exported.withdrawal:
+        return msgspec.structs.replace(exported, markdown=exported.withdrawn_markdown.decode())
+    return exported
 
 
 def _foreign(component: str, entry: pam.Item) -> Iterator[ExportedEntry]:

@@ -3,6 +3,7 @@
 import json
 import re
 from graphlib import CycleError, TopologicalSorter
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -63,14 +64,15 @@ def read(data: bytes) -> Artifact:
             raise ValueError("it has the PAM SDK's layout, without `components`, and not the specification's")
         artifact = msgspec.convert(document, Artifact)
         _require_consistent(artifact)
-    except (ValueError, msgspec.ValidationError, RecursionError) as error:
-        cause = (
-            "it is cut short, or is not JSON"
-            if isinstance(error, json.JSONDecodeError | UnicodeError | RecursionError)
-            else error
-        )
-        raise StrataError(f"This is not a sound PAM v1 file: {cause}. Nothing was changed.") from None
+    except (json.JSONDecodeError, UnicodeError, RecursionError):
+        raise _unsound("it is cut short, or is not JSON") from None
+    except (ValueError, msgspec.ValidationError) as error:
+        raise _unsound(str(error)) from None
     return artifact
+
+
+def _unsound(cause: str) -> StrataError:
+    return StrataError(f"This is not a sound PAM v1 file: {cause}. Nothing was changed.")
 
 
 def _require_consistent(artifact: Artifact) -> None:
@@ -78,7 +80,7 @@ def _require_consistent(artifact: Artifact) -> None:
         raise ValueError("its version is not 1.x; upgrade Strata")
     _require_within_limits(artifact.components)
     parents = {}
-    for entry in (entry for entries in artifact.components.values() for entry in entries):
+    for entry in chain.from_iterable(artifact.components.values()):
         common = msgspec.convert(entry, _Common)
         if not _is_addressed({key: value for key, value in entry.items() if key != "id"}, common.id):
             raise ValueError("an entry does not match its id, so the file was altered")

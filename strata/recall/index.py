@@ -24,6 +24,8 @@ from strata.vault.snapshot import Snapshot
 
 _Result = TypeVar("_Result")
 
+_NOTES_BETWEEN_PROGRESS = 200
+
 _SCHEMA = """
     CREATE TABLE IF NOT EXISTS vault (fingerprint TEXT);
     CREATE TABLE IF NOT EXISTS notes (path TEXT PRIMARY KEY, stamp TEXT);
@@ -64,7 +66,7 @@ def _bring_up_to_date(vault: Snapshot, database: sqlite3.Connection) -> None:
     for done, path in enumerate(new, 1):
         _add(vault, database, vault.read(path))
         database.execute("INSERT INTO notes VALUES (?, ?)", [path, stamps[path]])
-        if done % 200 == 0 or done == len(new):
+        if done % _NOTES_BETWEEN_PROGRESS == 0 or done == len(new):
             vault.disk.progress(done, len(new))
     database.execute("DELETE FROM vault")
     database.execute("INSERT INTO vault VALUES (?)", [fingerprint])
@@ -72,7 +74,7 @@ def _bring_up_to_date(vault: Snapshot, database: sqlite3.Connection) -> None:
 
 
 def _stamps(vault: Snapshot) -> dict[str, str]:
-    """A note is read again when it changes, or when its part in the vault or the list of projects does."""
+    """A note is read again when it changes, or when its role or the list of projects does."""
     layout, projects = vault.layout, crc32(repr(vault.projects).encode())
     stamps = {}
     for path, stamp in vault.disk.stamp_keys.items():
@@ -111,7 +113,8 @@ def _add(vault: Snapshot, database: sqlite3.Connection, note: Note) -> None:
 
 def _surroundings(note: Note, entry: Entry, role: Role, day: date) -> str:
     """By these, an entry is found for what it stands under, and for when it was written."""
-    parts = [note.path.rpartition("/")[2][:-3], *(heading.text for heading in entry.headings)]
+    file_name = note.path.rpartition("/")[2]
+    parts = [file_name[: -len(".md")], *(heading.text for heading in entry.headings)]
     parts += [entry.parent.title if entry.parent else "", entry.fields.get("subject", "")]
     if role is Role.JOURNAL:
         parts.append(f"{day.day} {MONTHS[day.month - 1]}")
@@ -123,14 +126,17 @@ def _surroundings(note: Note, entry: Entry, role: Role, day: date) -> str:
 def _entries(vault: Snapshot, note: Note, role: Role) -> Iterator[tuple[Entry, date, str]]:
     """Each with its date and its project. Of Strata's own notes, only the archive is memory."""
     if note.outline.generated:
-        for record in archived_in(vault, note.path) if role is Role.ARCHIVE else []:
-            home = vault.project_at(record.label.home.path)
-            yield from ((entry, record.label.day, home.name if home else "") for entry in record.entries if entry.text)
+        if role is Role.ARCHIVE:
+            for record in archived_in(vault, note.path):
+                home = vault.project_at(record.label.home.path)
+                project = home.name if home else ""
+                yield from ((entry, record.label.day, project) for entry in record.entries if entry.text)
         return
     journal_day = vault.layout.day_of(note.path) if role is Role.JOURNAL else None
     note_day = vault.modified(note.path)
-    with suppress(ValueError):
-        note_day = parse_date(note.value("updated")) if note.value("updated") else note_day
+    if updated := note.value("updated"):
+        with suppress(ValueError):
+            note_day = parse_date(updated)
     for entry in note.entries:
         if entry.text:
             tagged = max((tag.day for tag in entry.last_used if tag.day), default=None)
@@ -140,8 +146,9 @@ def _entries(vault: Snapshot, note: Note, role: Role) -> Iterator[tuple[Entry, d
 def _code_of(note: Note, entry: Entry) -> str:
     """Code is no entry, so a saved command is found through the line that introduces it."""
     family = note.family(entry)
-    own = note.shown[entry.start : family[1].start if len(family) > 1 else with_its_code(note, entry).end]
-    return readable(own.partition(b"```")[2])
+    own_end = family[1].start if len(family) > 1 else with_its_code(note, entry).end
+    _, _, code = note.shown[entry.start : own_end].partition(b"```")
+    return readable(code)
 
 
 def _with_link_targets(text: str) -> str:

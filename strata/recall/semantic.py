@@ -20,19 +20,21 @@ _BATCH = 32
 _MOST_TOKENS = 256
 _CANDIDATES = 100
 _LEAST_LIKENESS = 0.25
+_MARK_BYTES = 4
+_LOG_ONLY_ERRORS = 3
 
 
 class Embedder:
     def __init__(self, name: str) -> None:
         model, tokenizer = _files(name)
         options = onnxruntime.SessionOptions()
-        options.log_severity_level = 3
+        options.log_severity_level = _LOG_ONLY_ERRORS
         try:
             self._model = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
             self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
         except Exception as error:
             raise StrataError(f"The model {name} could not be loaded ({type(error).__name__}).") from None
-        self._mark = crc32(name.encode()).to_bytes(4, "big")
+        self._mark = crc32(name.encode()).to_bytes(_MARK_BYTES, "big")
 
     def embed(self, texts: list[str]) -> NDArray[numpy.float32]:
         """Unit vectors: the mean of each text's tokens."""
@@ -48,7 +50,7 @@ class Embedder:
     def scores(self, database: sqlite3.Connection, query: str, condition: Condition, progress: Progress) -> Scores:
         """The nearest entries, from 0 for the least near of them to 1 for the nearest."""
         self._embed_what_is_new(database, progress)
-        sql = f"SELECT number, substr(vector, 5) FROM entries WHERE {condition.sql}"
+        sql = f"SELECT number, substr(vector, {_MARK_BYTES + 1}) FROM entries WHERE {condition.sql}"
         rows = database.execute(sql, condition.values).fetchall()
         if not rows:
             return {}
@@ -60,7 +62,8 @@ class Embedder:
 
     def _embed_what_is_new(self, database: sqlite3.Connection, progress: Progress) -> None:
         """A vector starts with its model's mark. Texts of like length go together, so that little is padding."""
-        sql = "SELECT number, text FROM entries WHERE vector IS NULL OR substr(vector, 1, 4) != ? ORDER BY length(text)"
+        is_new = f"vector IS NULL OR substr(vector, 1, {_MARK_BYTES}) != ?"
+        sql = f"SELECT number, text FROM entries WHERE {is_new} ORDER BY length(text)"
         new = database.execute(sql, [self._mark]).fetchall()
         for first in range(0, len(new), _BATCH):
             batch = new[first : first + _BATCH]
@@ -84,7 +87,8 @@ def _files(name: str) -> tuple[Path, Path]:
     folder = Path(name).expanduser()
     if folder.is_dir():
         nested = folder / "onnx/model.onnx"
-        return nested if nested.exists() else folder / "model.onnx", folder / "tokenizer.json"
+        model = nested if nested.exists() else folder / "model.onnx"
+        return model, folder / "tokenizer.json"
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     def fetch(file: str) -> Path:

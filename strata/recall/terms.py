@@ -3,6 +3,7 @@
 from strata.language.words import CJK_RUN, STOP_WORDS, normal, pairs, tokens
 
 _MOST_TERMS = 64
+_LONGEST_QUERY = 2_000
 
 
 def indexable(text: str) -> str:
@@ -16,8 +17,14 @@ def _spelled_out(run: str) -> str:
 
 def terms_of(query: str) -> list[str]:
     """The words worth looking for. Small words count only when there are no others."""
-    words = [term for token in tokens(query[:2_000]) for term in (pairs(token) if CJK_RUN.match(token) else [token])]
-    return list(dict.fromkeys([word for word in words if word not in STOP_WORDS] or words))[:_MOST_TERMS]
+    words = []
+    for token in tokens(query[:_LONGEST_QUERY]):
+        if CJK_RUN.match(token):
+            words += pairs(token)
+        else:
+            words.append(token)
+    telling = [word for word in words if word not in STOP_WORDS]
+    return list(dict.fromkeys(telling or words))[:_MOST_TERMS]
 
 
 def any_of(terms: list[str]) -> str:

@@ -11,7 +11,9 @@ from strata.records.generated_notes import require_known_format
 from strata.records.ledgers import VERDICTS
 from strata.vault.snapshot import Snapshot
 
-_TASK = re.compile(r"^[ \t]*[-*+] \[([xX-])\] (.*) → (L\d), in .* `([0-9a-f]{8})`".encode(), re.MULTILINE)
+_TASK = re.compile(
+    r"^[ \t]*[-*+] \[(?P<box>[xX-])\] (?P<text>.*) → (?P<to>L\d), in .* `(?P<id>[0-9a-f]{8})`".encode(), re.MULTILINE
+)
 
 
 class Tick(NamedTuple):
@@ -40,15 +42,22 @@ def ticks(vault: Snapshot) -> list[Tick]:
         return []
     require_known_format(vault.note(path))
     return [
-        Tick(task[4].decode(), task[1] != b"-", plain(task[2].decode()), task[3].decode(), task.start(1))
+        Tick(
+            id=task["id"].decode(),
+            accepts=task["box"] != b"-",
+            text=plain(task["text"].decode()),
+            to_stratum=task["to"].decode(),
+            offset=task.start("box"),
+        )
         for task in _TASK.finditer(vault.note(path).data)
     ]
 
 
 def pending_ticks(vault: Snapshot) -> list[Tick]:
     """Those not acted on yet."""
-    found = ticks(vault)
-    decided = {event.id for event in VERDICTS.events(vault)} if found else set()
+    if not (found := ticks(vault)):
+        return []
+    decided = {event.id for event in VERDICTS.events(vault)}
     return [tick for tick in found if tick.id not in decided]
 
 

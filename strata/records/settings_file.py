@@ -38,7 +38,7 @@ def load_settings(root: Path, overrides: Mapping[str, object] | None = None) -> 
         raise _bad(SETTINGS_FILE, "timezone", "use a name such as Europe/Berlin") from None
     if "stale_warning_days" in typed and settings.stale_warning_days > settings.auto_archive_days:
         raise _bad(SETTINGS_FILE, "stale_warning_days", "it must not be over auto_archive_days")
-    if not settings.context_global_share + settings.context_project_share:
+    if settings.context_global_share == settings.context_project_share == 0:
         raise _bad(SETTINGS_FILE, "context_global_share", "it and context_project_share cannot both be 0")
     return settings
 
@@ -70,14 +70,16 @@ def _read(file: Path, name: str) -> dict[str, Any]:
 
     try:
         if file.stat().st_size > limits.PROPERTIES_BYTES:
-            raise StrataError(f"{name} is over {limits.PROPERTIES_BYTES // 1024} KB. Is it the right file?")
+            raise StrataError(f"{name} is over {limits.PROPERTIES_BYTES // limits.KB} KB. Is it the right file?")
         documents = [node for node in yaml.compose_all(file.read_bytes(), yaml.BaseLoader) if node.value]
-        if len(documents) > 1 or (documents and not isinstance(documents[0], yaml.MappingNode)):
+        if not documents:
+            return {}
+        if len(documents) > 1 or not isinstance(documents[0], yaml.MappingNode):
             raise StrataError(f"{name} must hold `key: value` lines, with a space after the colon.")
-        keys = [str(key.value) for key, _ in documents[0].value] if documents else []
+        keys = [str(key.value) for key, _ in documents[0].value]
         if repeated := next((key for key in keys if keys.count(key) > 1), None):
             raise _bad(name, repeated, "it is set twice")
-        return yaml.BaseLoader("").construct_document(documents[0]) if documents else {}
+        return dict(yaml.BaseLoader("").construct_document(documents[0]))
     except yaml.YAMLError as error:
         cause, line = yaml_fault(error)
         raise StrataError(
@@ -101,6 +103,7 @@ def _convert(typed: Mapping[str, Any], schema: type[_Schema], name: str) -> _Sch
     try:
         return msgspec.convert(values, schema, strict=False)
     except msgspec.ValidationError as error:
+        # msgspec says: Expected `int` >= 1, got `str` - at `$.key`
         cause, _, place = str(error).partition(" - at `$.")
         key = re.split(r"\W", place)[0]
         cause = re.sub(r", got `\w+`", "", cause).replace("`int", "a whole number `").replace(" ``", "")
