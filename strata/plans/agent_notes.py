@@ -19,9 +19,9 @@ def write_journal(plan: Plan, now: datetime, text: str, how: str, outcome: str, 
     path = min(vault.journals.get(vault.today, ()), key=len, default=f"{vault.layout.paths.journal}/{vault.today}.md")
     what = as_entry(f"{project}: {text}" if project else text)
     lines = [f"- {now:%H:%M} **What**: {what}" if how or outcome else f"- {now:%H:%M} {what}"]
-    lines += [
-        f"  - **{name}**: {as_entry(value)}" for name, value in (("How", how), ("Outcome", outcome)) if value.strip()
-    ]
+    for name, value in (("How", how), ("Outcome", outcome)):
+        if value.strip():
+            lines.append(f"  - **{name}**: {as_entry(value)}")
     note = own_notes.note_or_new(vault, path)
     plan.add([own_notes.add_to(vault, note, placing.at_end(note, "\n".join(lines)))], [Action("wrote", path, "")])
 

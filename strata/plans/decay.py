@@ -16,6 +16,8 @@ from strata.records.archive import ARCHIVE, Label, archived_in, format_record, t
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
+_RECENT_ARCHIVES = 8
+
 
 def decay(plan: Plan, *, force: bool) -> None:
     goes = (Fate.LEAVES, Fate.BRAKED) if force else (Fate.LEAVES,)
@@ -59,24 +61,27 @@ def _removable(plan: Plan, note: Note, entries: list[Entry], also: tuple[Entry, 
     if len(entries) == 1:
         plan.refuse(note.path, f"without “{name_of(entries[0])}”, {cause}", entries[0].line)
         return []
-    first = _removable(plan, note, entries[: len(entries) // 2], also)
-    return first + _removable(plan, note, entries[len(entries) // 2 :], (*also, *first))
+    half = len(entries) // 2
+    first = _removable(plan, note, entries[:half], also)
+    return first + _removable(plan, note, entries[half:], (*also, *first))
 
 
 def _archive(vault: Snapshot, note: Note, entries: list[Entry]) -> tuple[str, Change | None]:
     """The archive note that will hold them, and the change that adds those that it lacks."""
     wanted = Counter(source_of(note, entry).rstrip() for entry in entries)
     # An interrupted run, or an editor that saved an old version, can leave an entry in both places.
-    latest = reversed(vault.paths_of(Role.ARCHIVE)[-8:])
+    latest = reversed(vault.paths_of(Role.ARCHIVE)[-_RECENT_ARCHIVES:])
     path = next((path for path in latest if _copies(vault, path, note) & wanted), None) or todays_archive(vault)
     present = _copies(vault, path, note)
     records = []
     for entry in entries:
         source = source_of(note, entry)
-        present[source.rstrip()] -= 1
-        if present[source.rstrip()] < 0:
+        if present[source.rstrip()]:
+            present[source.rstrip()] -= 1
+        else:
             records.append(format_record(Label(home_of(note, entry), vault.today, entry.private), source))
-    return path, add_to_archive(vault, records, path) if records else None
+    change = add_to_archive(vault, records, path) if records else None
+    return path, change
 
 
 def add_to_archive(vault: Snapshot, records: list[bytes], path: str = "") -> Change:

@@ -60,15 +60,20 @@ def _items(vault: Snapshot, inbox: Note) -> list[tuple[Entry, str]]:
 def _project(vault: Snapshot, entry: Entry) -> Project | None:
     """Only when it was asked for: by `--project`, or by a line that starts `name:`."""
     label, colon, _ = entry.text.replace("：", ":").partition(":")
-    name = entry.fields.get("project") or (label.strip("* ") if colon and "source" not in entry.fields else "")
+    name = entry.fields.get("project", "")
+    if not name and colon and "source" not in entry.fields:
+        name = label.strip("* ")
     project = project_named(vault, name)
+    # The label must be the project's name, and not only mention it.
     return project if project and len(name) <= len(project.name) + 1 else None
 
 
 def _keep_raw_copy(plan: Plan, inbox: Note) -> str:
     vault = plan.vault
     path = vault.own_path(f"{vault.layout.paths.inbox_snapshots}/{vault.today}.md")
-    raw = (readable(inbox.shown).encode() if b"\0" in inbox.shown else inbox.data)[inbox.body_start :]
+    without_secrets = readable(inbox.shown).encode() if b"\0" in inbox.shown else inbox.data
+    raw = without_secrets[inbox.body_start :]
+    # Longer than any run of backticks inside it.
     fence = b"`" * max(4, *(len(run) + 1 for run in re.findall(rb"`*", raw)))
     block = b"\n%bmarkdown\n%b\n%b\n" % (fence, raw.rstrip(b"\r\n"), fence)
     if not vault.exists(path) or block not in vault.note(path).data:
@@ -85,10 +90,14 @@ def _as_filed(vault: Snapshot, inbox: Note, entry: Entry) -> str:
         "source": "inbox",
     }
     added = format_fields({name: value for name, value in defaults.items() if name not in entry.fields})
-    # Ids sort in the order of capture, which settles two values of one day.
-    made_id = f"^t{entry.line:04}{blake2b(f'{vault.today}{entry.text}'.encode(), digest_size=3).hexdigest()}"
-    private = "#private" if entry.private and "#private" not in entry.text else ""
-    extras = "".join(f" {part}" for part in (private, added, "" if entry.block_id else made_id) if part)
+    marks = ["#private"] if entry.private and "#private" not in entry.text else []
+    if added:
+        marks.append(added)
+    if not entry.block_id:
+        # Ids sort in the order of capture, which settles two values of one day.
+        digest = blake2b(f"{vault.today}{entry.text}".encode(), digest_size=3).hexdigest()
+        marks.append(f"^t{entry.line:04}{digest}")
+    extras = "".join(f" {mark}" for mark in marks)
     end = end_of_words(inbox, entry) - entry.start
     lines = spliced(inbox.bytes_of(entry), [Splice(end, end, extras.encode())])
     text = textwrap.dedent(lines.decode().replace("\r\n", "\n")).rstrip()

@@ -45,11 +45,13 @@ def append(vault: Snapshot, wanted: str, kind: str, introduction: str, data: byt
         return create(path, data, header=generated_note(kind, introduction).encode() + gap, care=care)
     note = vault.note(path)
     require_known_format(note)
-    end, gap = len(note.data), b"" if note.data.endswith(b"\n") else b"\n"
+    end = len(note.data)
+    gap = b"" if note.data.endswith(b"\n") else b"\n"
     return Change(path, note.data, (Splice(end, end, gap + data),), care)
 
 
 def enter(vault: Snapshot, ledger: Ledger, *events: Event, care: Care = Care.RECORD) -> Change:
+    """Adds the events to a ledger."""
     lines = "".join(map(str, events)).encode()
     return append(vault, ledger.path(vault), ledger.kind, ledger.introduction, lines, care)
 

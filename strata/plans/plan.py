@@ -27,11 +27,15 @@ class Plan:
         self.findings: list[Finding] = []
         self.deferred: list[str] = []
         self.used: list[Entry] = []
+        """Entries that were touched or recalled."""
         self.sighted: list[Entry] = []
         """Entries that get a verdict or a hold, which must outlast a rewording."""
         self.held: list[str] = []
+        """The ids of the entries and suggestions that an undo asks Strata to leave alone."""
         self.released: list[str] = []
+        """The ids of the anchors that go on purpose."""
         self.undoes = ""
+        """The id of the run that it takes back."""
         self.is_busy = is_busy
 
     @property
@@ -98,10 +102,11 @@ def edit(note: Note, *splices: Splice, destination: str = "") -> Change:
 
 
 def _obstacle(vault: Snapshot, change: Change) -> str:
+    """Why the change must not be made, or nothing."""
     if change.care is Care.OUTPUT:
         return ""
     if len(change.after or b"") > limits.NOTE_BYTES:
-        return f"it would grow past {limits.NOTE_BYTES // 2**20} MB"
+        return f"it would grow past {limits.NOTE_BYTES // limits.MB} MB"
     if change.before is None:
         return ""
     if not vault.note(change.path).readable:

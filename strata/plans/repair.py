@@ -46,7 +46,8 @@ def _target(vault: Snapshot, link: ResolvedLink, guess: Guess) -> str:
     keeps_extension = typed.lower().endswith(".md")
     path = guess.path if keeps_extension else guess.path.removesuffix(".md")
     name = path.rpartition("/")[2]
-    name = name if resolver_of(vault).namesakes(name) == [guess.path] else path
+    if resolver_of(vault).namesakes(name) != [guess.path]:
+        name = path
     if re.search(r"[\[\]|#^\\]", name):
         return ""
     return f"{name}#{fragment}" if fragment else name
@@ -61,7 +62,8 @@ def _rewritten(note: Note, link: Link, target: str) -> Splice | None:
     if wikilink := _WIKILINK.fullmatch(source):
         embed, old, label = wikilink.groups("")
         if not label and not embed:
-            label = ("\\|" if _is_in_a_table(note, link) else "|") + old.strip()
+            bar = "\\|" if _is_in_a_table(note, link) else "|"
+            label = bar + old.strip()
         return Splice(link.start, link.end, f"{embed}[[{target}{label}]]".encode())
     if destination := _DESTINATION.search(source):
         encoded = re.sub(r"[ %()<>]", lambda found: quote(found[0]), target)

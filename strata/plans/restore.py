@@ -58,6 +58,7 @@ def take_out(vault: Snapshot, records: list[Archived]) -> Change:
 
 
 def _used_today(vault: Snapshot, home: Home, source: bytes) -> bytes:
+    """The lines with today in each `last_used` tag and no ⚡, or the next run would archive them again."""
     indent = len(source) - len(source.lstrip(b" \t"))
     tags = [tag for entry in read_note(home.path, source[indent:]).entries for tag in entry.last_used]
     today = str(vault.today).encode()

@@ -33,6 +33,7 @@ def lay_down(plan: Plan, *, whole: bool) -> None:
             # Named, so that a deleted MEMORY.md is noticed, and not taken for another kind of vault.
             settings = settings.replace(b"# layout: auto", f"layout: {kind.name}".encode())
         files = {SETTINGS_FILE: settings, inbox: files[inbox]}
+    # From each of the template's paths to this vault's own.
     moved = {}
     if not whole or kind is TEMPLATE:
         moved = dict(zip(astuple(TEMPLATE.paths), astuple(vault.layout.paths), strict=True))

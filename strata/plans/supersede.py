@@ -12,7 +12,9 @@ from strata.model.note import Note
 from strata.plans.plan import Plan, edit
 from strata.vault.layout import Role
 
-_MARKS = re.compile(rb" ?(?:\[(?:status|valid_to):: *[^\[\]\n]*\]|\(replaced by: \[\[[^\[\]]+\]\]\))", re.IGNORECASE)
+_MARKS = re.compile(
+    rb" ?(?:\[(?:status|valid_to):: *[^\[\]\n]*\]|(?P<pointer>\(replaced by: \[\[[^\[\]]+\]\]\)))", re.IGNORECASE
+)
 
 
 def mark_superseded(plan: Plan) -> None:
@@ -26,22 +28,25 @@ def mark_superseded(plan: Plan) -> None:
                 by_note.setdefault(version.entry.path, []).append((subject, version))
     for path, replaced in by_note.items():
         note = vault.note(path)
-        changed = [(subject, splices) for subject, version in replaced if (splices := list(_marking(note, version)))]
-        actions = [Action("superseded", path, subject) for subject, _ in changed]
-        plan.attempt([edit(note, *(splice for _, splices in changed for splice in splices))], actions)
+        splices, actions = [], []
+        for subject, version in replaced:
+            if marking := list(_marking(note, version)):
+                splices += marking
+                actions.append(Action("superseded", path, subject))
+        plan.attempt([edit(note, *splices)], actions)
 
 
 def _marking(note: Note, version: Version) -> Iterator[Splice]:
     entry, successor = version.entry, version.successor
     if not successor:
         # If the next version was withdrawn or erased, this one stays superseded, and points to nothing.
-        pointers = (mark for mark in _MARKS.finditer(note.data, entry.start, entry.end) if mark[0].endswith(b")"))
-        yield from (Splice(*mark.span()) for mark in pointers)
+        for mark in _MARKS.finditer(note.data, entry.start, entry.end):
+            if mark["pointer"]:
+                yield Splice(*mark.span())
         return
     pointer = wikilink(successor.path, block=successor.block_id, label=str(version.valid_to))
-    wanted = (
-        f" {format_fields({'status': version.status, 'valid_to': version.valid_to})} (replaced by: {pointer})".encode()
-    )
+    fields = format_fields({"status": version.status, "valid_to": version.valid_to})
+    wanted = f" {fields} (replaced by: {pointer})".encode()
     end = end_of_words(note, entry)
     present = list(_MARKS.finditer(note.data, entry.start, end))
     if b"".join(mark[0] for mark in present) != wanted:

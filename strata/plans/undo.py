@@ -38,7 +38,10 @@ def take_back(plan: Plan, name: str | None) -> Run:
 def _unticked(vault: Snapshot, names: set[str]) -> Change | None:
     """A tick left in the review note would be acted on again."""
     splices = tuple(Splice(tick.offset, tick.offset + 1, b" ") for tick in ticks(vault) if tick.id in names)
-    return Change(review_path(vault), vault.note(review_path(vault)).data, splices, Care.OUTPUT) if splices else None
+    if not splices:
+        return None
+    note = vault.note(review_path(vault))
+    return Change(note.path, note.data, splices, Care.OUTPUT)
 
 
 def _run_named(history: History, name: str | None) -> Run:
@@ -49,13 +52,16 @@ def _run_named(history: History, name: str | None) -> Run:
         damage = " A history file is damaged; see `strata check`." if history.damaged_files() else ""
         raise StrataError(f"There is nothing to undo.{damage}")
     runs = [run for run in history.runs if name in (run.id, str(run.number))]
-    if len(runs) != 1:
-        raise StrataError(f"{'Several runs are' if runs else 'No run is'} called {name!r}. `strata log` lists them.")
-    if runs[0].id in history.undone:
-        raise StrataError(f"Run {runs[0].id} is already undone.")
-    if not any(edit.hunks for edit in runs[0].edits):
-        raise StrataError(f"Run {runs[0].id} changed no note, so there is nothing to undo.")
-    return runs[0]
+    if not runs:
+        raise StrataError(f"No run is called {name!r}. `strata log` lists them.")
+    if len(runs) > 1:
+        raise StrataError(f"Several runs are called {name!r}. `strata log` lists them.")
+    [run] = runs
+    if run.id in history.undone:
+        raise StrataError(f"Run {run.id} is already undone.")
+    if not any(edit.hunks for edit in run.edits):
+        raise StrataError(f"Run {run.id} changed no note, so there is nothing to undo.")
+    return run
 
 
 def _inverse(vault: Snapshot, run: Run, edit: Edit) -> Change | None:
@@ -78,7 +84,9 @@ def _inverse(vault: Snapshot, run: Run, edit: Edit) -> Change | None:
             raise _refusal(run, edit, (hunk,))
         end, old = offset + len(hunk.new.encode()), hunk.old.encode()
         # What was the last line, without a line end, may not be the last any more.
-        if old and end < len(data) and not old.endswith((b"\n", b"\r")) and (not hunk.new or hunk.new[-1] in "\r\n"):
+        lacks_a_line_end = old and not old.endswith((b"\n", b"\r"))
+        replaces_whole_lines = not hunk.new or hunk.new.endswith(("\n", "\r"))
+        if lacks_a_line_end and replaces_whole_lines and end < len(data):
             old += b"\r\n" if b"\r\n" in data else b"\n"
         splices.append(Splice(offset, end, old))
     ordered = in_order(splices)
@@ -98,12 +106,12 @@ def _locate(data: bytes, hunk: Hunk) -> int | None:
             places = [found.start() for found in re.finditer(rb"%b(?=%b)" % (_LINE_START, re.escape(needle)), data)]
             if len(places) == 1:
                 return places[0] + len(above)
-    alone = not (hunk.above + hunk.new + hunk.below).strip()
-    return 0 if alone and not new else None
+    emptied_the_note = not new and not (hunk.above + hunk.below).strip()
+    return 0 if emptied_the_note else None
 
 
 def _refusal(run: Run, edit: Edit, hunks: tuple[Hunk, ...]) -> StrataError:
-    # Of the archive the run only added to, what matters is what it took from the notes.
+    # Where the run only added lines, as to the archive, the text worth showing is what it took from other notes.
     saved = "".join(hunk.old for hunk in hunks) or "".join(hunk.old for other in run.edits for hunk in other.hunks)
     shown = f" The saved text:\n\n{redact(saved).rstrip()}" if saved.strip() else ""
     return StrataError(

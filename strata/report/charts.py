@@ -12,7 +12,8 @@ from strata.vault.layout import STRATA
 from strata.vault.snapshot import Snapshot
 
 DAYS = 30
-_STRATA = {"L1": ("🟥", "#d9534f"), "L2": ("🟧", "#e8962e"), "L3": ("🟦", "#3b82c4")}
+_RED, _ORANGE, _BLUE, _GREEN = "#d9534f", "#e8962e", "#3b82c4", "#4a9d5b"
+_STRATA = {"L1": ("🟥", _RED), "L2": ("🟧", _ORANGE), "L3": ("🟦", _BLUE)}
 
 
 def charts(vault: Snapshot, runs: Sequence[Run]) -> Iterator[str]:
@@ -29,9 +30,9 @@ def charts(vault: Snapshot, runs: Sequence[Run]) -> Iterator[str]:
     strata = {colour: [day.get(name, 0) for day in known] for name, (_, colour) in _STRATA.items()}
     yield _chart(f"**Entries a stratum:** {legend}", days, strata)
     for title, colour, values in (
-        ("Things to look at", "#e8962e", [day.get("findings", 0) for day in known]),
-        ("Entries used", "#3b82c4", [used[day] for day in days]),
-        ("Suggestions accepted", "#4a9d5b", [promoted[str(day)] for day in days]),
+        ("Things to look at", _ORANGE, [day.get("findings", 0) for day in known]),
+        ("Entries used", _BLUE, [used[day] for day in days]),
+        ("Suggestions accepted", _GREEN, [promoted[str(day)] for day in days]),
     ):
         if any(values):
             yield _chart(f"**{title}:** {min(values):,} to {max(values):,} a day", days, {colour: values})

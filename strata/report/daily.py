@@ -21,6 +21,8 @@ from strata.vault.snapshot import Snapshot
 
 _EARLIER = "## Earlier today"
 _MOST_KINDS = 4
+_MOST_RESOLVED_OF_A_KIND = 3
+"""More than this are only counted."""
 
 
 class DailyReport:
@@ -52,7 +54,8 @@ class DailyReport:
                 callout("quote", f"The run at {inert(earlier.value('time'))}", latest.split("\n"), folded=True),
                 older,
             ]
-            changes += int(earlier.value("changes")) if earlier.value("changes").isdecimal() else 0
+            if earlier.value("changes").isdecimal():
+                changes += int(earlier.value("changes"))
         properties = {"ok": self._inspection.ok, "attention": len(self._attention), "changes": changes}
         time, text = f"{self._runs[-1].started:%H:%M}", "\n\n".join(filter(None, parts))
         # Only a sealed report is ever rolled up, so one that holds a person's words stays unsealed.
@@ -129,24 +132,25 @@ class DailyReport:
         return capped(lines, 20, " (`strata log` lists them)")
 
     def _resolutions(self) -> list[str]:
-        # A missing day that only slid out of the week was not resolved, nor was an entry that aged on.
-        passing = (Code.ENTRY_RARELY_USED, Code.EDIT_DEFERRED, Code.HOW_MISSING, Code.PROCEDURE_MISSING)
         resolved = [
             (Code(code), path, subject)
             for code, path, subject in self._resolved
-            if code in FINDINGS and code not in passing and (code != Code.JOURNAL_MISSING or self._is_written(subject))
+            if code in FINDINGS and self._was_fixed(Code(code), subject)
         ]
         counts = Counter(code for code, _, _ in resolved)
-        lines = [f"{FINDINGS[code]}: {count:,}" for code, count in counts.items() if count > 3]
+        lines = [f"{FINDINGS[code]}: {count:,}" for code, count in counts.items() if count > _MOST_RESOLVED_OF_A_KIND]
         for code, path, subject in resolved:
-            if counts[code] <= 3:
+            if counts[code] <= _MOST_RESOLVED_OF_A_KIND:
                 about = f" ({inert(subject)})" if subject and code is not Code.ANCHOR_LOST else ""
                 lines.append(f"{FINDINGS[code]}: {place(self._vault, path)}{about}")
         return capped(lines, 10)
 
-    def _is_written(self, day: str) -> bool:
-        vault = self._vault
-        return any(not vault.outlines[path].blank for path in vault.journals.get(date.fromisoformat(day), ()))
+    def _was_fixed(self, code: Code, subject: str) -> bool:
+        """A missing day that only slid out of the week was not, nor was an entry that aged on."""
+        if code is Code.JOURNAL_MISSING:
+            journals = self._vault.journals.get(date.fromisoformat(subject), ())
+            return any(not self._vault.outlines[path].blank for path in journals)
+        return code not in (Code.ENTRY_RARELY_USED, Code.EDIT_DEFERRED, Code.HOW_MISSING, Code.PROCEDURE_MISSING)
 
     def _suggestions(self) -> list[str]:
         suggestions = self._inspection.suggestions

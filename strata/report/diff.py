@@ -9,10 +9,13 @@ from strata.model.change import Step
 
 
 def diff_of_steps(steps: Iterable[Step]) -> str:
-    versions: dict[str, tuple[bytes | None, bytes | None]] = {}
-    for change in (change for step in steps for change in step.changes):
-        versions[change.path] = versions.get(change.path, (change.before,))[0], change.after
-    return "".join(diff(path, before, after) for path, (before, after) in versions.items())
+    before: dict[str, bytes | None] = {}
+    after: dict[str, bytes | None] = {}
+    for step in steps:
+        for change in step.changes:
+            before.setdefault(change.path, change.before)
+            after[change.path] = change.after
+    return "".join(diff(path, before[path], after[path]) for path in before)
 
 
 def diff(path: str, before: bytes | None, after: bytes | None, context: int = 2) -> str:

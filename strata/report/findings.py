@@ -65,11 +65,13 @@ def _most_wanted(vault: Snapshot, findings: list[Finding], is_new: IsNew) -> lis
 
 
 def _missing_part(finding: Finding) -> str:
+    """The note, heading or block that a broken link asks for."""
     name, _, fragment = finding.subject.lower().partition("#")
     return name if finding.code is Code.LINK_MISSING_NOTE else fragment
 
 
 def _missing_folder(vault: Snapshot, finding: Finding) -> str:
+    """The first folder of a broken link's target, if the vault has no such folder."""
     folder, slash, _ = finding.subject.partition("#")[0].lstrip("./").partition("/")
     beside = posixpath.join(posixpath.dirname(finding.path), folder)
     known = finding.code is not Code.LINK_MISSING_NOTE or vault.layout.has(folder) or vault.layout.has(beside)

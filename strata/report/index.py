@@ -21,6 +21,7 @@ from strata.vault.layout import STRATA, Role
 from strata.vault.snapshot import Project, Snapshot
 
 _MOST = 25
+_BAR_WIDTH = 10
 
 
 def index_note(vault: Snapshot, inspection: Inspection, runs: list[Run]) -> str:
@@ -44,19 +45,15 @@ def _now(vault: Snapshot, inspection: Inspection) -> str:
         lines.append(f"- {wikilink(report, label=f'The report of {vault.today}')}")
     for note in vault.notes(Role.MEMORY):
         budget = budget_of(vault, note)
-        filled = min(10, round(10 * budget.share))
-        lines.append(
-            f"- {wikilink(note.path)} {'█' * filled}{'░' * (10 - filled)} {budget.share:.0%} of its budget: {budget}"
-        )
+        filled = min(_BAR_WIDTH, round(_BAR_WIDTH * budget.share))
+        bar = ("█" * filled).ljust(_BAR_WIDTH, "░")
+        lines.append(f"- {wikilink(note.path)} {bar} {budget.share:.0%} of its budget: {budget}")
     if inspection.suggestions:
-        lines.append(
-            f"- {wikilink(review_path(vault), label=counted(len(inspection.suggestions), 'suggestion'))} to review"
-        )
-    return callout(
-        "warning" if attention else "success",
-        f"{counted(attention, 'thing')} to look at" if attention else "All is well",
-        lines,
-    )
+        label = counted(len(inspection.suggestions), "suggestion")
+        lines.append(f"- {wikilink(review_path(vault), label=label)} to review")
+    if attention:
+        return callout("warning", f"{counted(attention, 'thing')} to look at", lines)
+    return callout("success", "All is well", lines)
 
 
 def _projects(vault: Snapshot) -> list[str]:

@@ -21,17 +21,19 @@ def sentence(message: str) -> str:
     return " ".join(shown).replace("` .", "`.")
 
 
-def place(vault: Snapshot, path: str, line: int | None = None, *, in_table: bool = False) -> str:
+def place(vault: Snapshot, path: str, line: int | None = None) -> str:
     """A link to the heading above a line, which is as near as Obsidian can be sent."""
     if not vault.exists(path):
         return inert(path)
-    headings = vault.outlines[path].headings if line else ()
-    above = bisect_right(headings, line or 0, key=lambda heading: heading.line)
-    heading = headings[above - 1].text if above else ""
+    heading, label = "", "/".join(path.removesuffix(".md").split("/")[-2:])
+    if line:
+        label += f", line {line}"
+        headings = vault.outlines[path].headings
+        if above := bisect_right(headings, line, key=lambda heading: heading.line):
+            heading = headings[above - 1].text
     # A heading is not quoted, even unseen, if it could hold what must not be repeated.
     safe = "#private" not in heading and MASK not in redact(heading)
-    label = "/".join(path.removesuffix(".md").split("/")[-2:]) + (f", line {line}" if line else "")
-    return wikilink(path, heading=heading if safe else "", label=label, in_table=in_table)
+    return wikilink(path, heading=heading if safe else "", label=label)
 
 
 def callout(kind: str, title: str, lines: Iterable[str], *, folded: bool = False) -> str:

@@ -51,6 +51,7 @@ AREAS = {
     "link_integrity": "Links",
     "memory_budget": "Budget",
 }
+# For each kind of action: its phrase, and the noun that is counted in it.
 ACTIONS = {
     "archived": ("archived {}", "entry"),
     "marked": ("marked {} as rarely used", "entry"),
@@ -69,5 +70,6 @@ ACTIONS = {
 def tally(actions: Iterable[Action]) -> str:
     """`archived 2 entries, renewed 1 entry`."""
     counts = Counter(action.kind for action in actions)
-    forms = {kind: ACTIONS.get(kind, (f"{kind} {{}}", "item")) for kind in [*ACTIONS, *counts] if kind in counts}
-    return ", ".join(phrase.format(counted(counts[kind], noun)) for kind, (phrase, noun) in forms.items())
+    known = [phrase.format(counted(counts[kind], noun)) for kind, (phrase, noun) in ACTIONS.items() if kind in counts]
+    others = [f"{kind} {counted(count, 'item')}" for kind, count in counts.items() if kind not in ACTIONS]
+    return ", ".join(known + others)
