@@ -14,13 +14,15 @@ from strata.writer import files
 # Codex cuts all its AGENTS.md files together at 32,768 bytes, without a word, so most of that is left to the user.
 _HOST_BYTES = 32_768
 _BLOCK_BYTES = 12_000
+_SMALLEST_BLOCK_BYTES = 500
+_SPARE_BYTES = 1_000
 _BLOCK = re.compile(f"(?ms)^{MANAGED_BEGIN}.*?^{MANAGED_END}(?:\r?\n)?".encode())
 
 
 def block_for(vault: Snapshot, project: str, rest: bytes) -> bytes:
     """`rest` is what else the file holds."""
-    room = min(_BLOCK_BYTES, _HOST_BYTES - len(rest) - 1_000)
-    if room < 500:
+    room = min(_BLOCK_BYTES, _HOST_BYTES - len(rest) - _SPARE_BYTES)
+    if room < _SMALLEST_BLOCK_BYTES:
         raise StrataError(
             f"The host's file is too near its limit of {_HOST_BYTES:,} bytes to take a block. Shorten it."
         )

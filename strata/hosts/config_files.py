@@ -6,7 +6,6 @@ import textwrap
 import tomllib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import takewhile
 from typing import Any, NamedTuple
 
 import tomlkit
@@ -27,9 +26,10 @@ def added(text: str, setting: Setting, *, toml: bool) -> str:
     """Raises ValueError if the file is malformed, or has another's value in this place."""
     document = tomllib.loads(text) if toml else json.loads(text)
     depth, container = _deepest(document, setting.keys)
-    if depth == len(setting.keys) and not setting.in_a_list:
+    has_every_key = depth == len(setting.keys)
+    if has_every_key and not setting.in_a_list:
         raise ValueError(f"it already has a {'.'.join(setting.keys)} that Strata did not add")
-    if not isinstance(container, list if depth == len(setting.keys) else dict):
+    if not isinstance(container, list if has_every_key else dict):
         raise ValueError(f"its {'.'.join(setting.keys[:depth]) or 'top level'} is not of the expected kind")
     if toml:
         return _with_table(text, setting)
@@ -38,6 +38,7 @@ def added(text: str, setting: Setting, *, toml: bool) -> str:
         new = {key: new}
     opening = _position(text, setting.keys[:depth]) + 1
     indent = "  " * depth
+    # Without the outer brackets and their line ends, since the file has those already.
     members = textwrap.indent(json.dumps(new, indent=2, ensure_ascii=False)[2:-2], indent)
     ending = "," if container else f"\n{indent}"
     return text[:opening] + _with_line_ends_of(text, f"\n{members}{ending}") + text[opening:]
@@ -62,7 +63,8 @@ def removed(text: str, setting: Setting, inserted: str, *, toml: bool) -> str:
 
 def insertion(before: str, after: str) -> str:
     """What `after` has more."""
-    start = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(before, after, strict=False))))
+    differences = (position for position, (old, new) in enumerate(zip(before, after, strict=False)) if old != new)
+    start = next(differences, len(before))
     return after[start : start + len(after) - len(before)]
 
 
@@ -80,6 +82,7 @@ def _with_line_ends_of(text: str, addition: str) -> str:
 
 
 def _deepest(document: Any, keys: Sequence[str]) -> tuple[int, Any]:
+    """How many of the keys are there, and the value at the last of those."""
     for depth, key in enumerate(keys):
         if not isinstance(document, dict) or key not in document:
             return depth, document
@@ -87,7 +90,13 @@ def _deepest(document: Any, keys: Sequence[str]) -> tuple[int, Any]:
     return len(keys), document
 
 
+def _delete(document: Any, keys: Sequence[str]) -> None:
+    _, container = _deepest(document, keys[:-1])
+    del container[keys[-1]]
+
+
 def _drop(document: Any, setting: Setting) -> bool:
+    """Takes Strata's value out of the document. False if it was not there."""
     depth, found = _deepest(document, setting.keys)
     if depth < len(setting.keys):
         return False
@@ -96,9 +105,10 @@ def _drop(document: Any, setting: Setting) -> bool:
         for item in ours:
             found.remove(item)
         return bool(ours)
-    if setting.is_ours(found):
-        del _deepest(document, setting.keys[:-1])[1][setting.keys[-1]]
-    return setting.is_ours(found)
+    if not setting.is_ours(found):
+        return False
+    _delete(document, setting.keys)
+    return True
 
 
 def _without_empties(document: Any, keys: Sequence[str], dropped: Setting | None = None) -> Any:
@@ -107,7 +117,7 @@ def _without_empties(document: Any, keys: Sequence[str], dropped: Setting | None
     for length in range(len(keys), 0, -1):
         depth, found = _deepest(document, keys[:length])
         if depth == length and not found:
-            del _deepest(document, keys[: length - 1])[1][keys[length - 1]]
+            _delete(document, keys[:length])
     return document
 
 

@@ -97,9 +97,12 @@ class Setup:
         block = blocks.block_for(vault, project, old)
         if around := blocks.split_block(self._before[file] or b""):
             # The block stays where its user put it.
-            self._after[file] = around[0] + block + around[1]
+            above, below = around
+            self._after[file] = above + block + below
             return self._inserted_earlier(file)
-        gap = newline_of(old) * (1 if old.endswith(b"\n") else 2) if old else b""
+        gap = b""
+        if old:
+            gap = newline_of(old) if old.endswith(b"\n") else newline_of(old) * 2
         self._after[file] = old + gap + block
         return gap.decode()
 
@@ -125,7 +128,7 @@ class Setup:
 
 
 def _a_value_a_line(file: Path, data: bytes | None) -> bytes | None:
-    """Or the line that changes could hold all the rest."""
+    """JSON spread over lines. In a file of one line, the diff would show all of it, other servers' keys too."""
     if file.suffix != ".json" or not data or not data.strip():
         return data
     return json.dumps(json.loads(data), indent=2, ensure_ascii=False).encode(errors="replace")

@@ -16,6 +16,8 @@ from strata.writer.local import local_folder, set_aside, store
 
 RETENTION_DAYS = 7
 _LONGEST_SAVE_SECONDS = 0.1
+_MOST_APPENDS = 3
+_MOST_READS = 5
 
 
 class Slot:
@@ -84,17 +86,20 @@ class Slot:
         return True
 
     def _give_back(self, data: bytes) -> bool:
+        """Appends to the note what the old file has gained. False if that would not stay there."""
         start = self.label.size
         if self.label.returning:
+            # An earlier try was cut short, before or after its append.
             end, seen = self.label.returning
-            start = end if self._note_holds(data[start:end], seen) else start
+            if self._note_holds(data[start:end], seen):
+                start = end
             self.update(size=start, digest=digest_of(data[:start]), returning=None)
         late = data[start:]
         if not late:
             return True
         seen = files.read_settled(self.note).count(late) if self.note.exists() else 0
         self.update(returning=(len(data), seen))
-        for _ in range(3):
+        for _ in range(_MOST_APPENDS):
             with open(self.note, "ab+", buffering=0) as note:
                 note.seek(0)
                 current = note.read()
@@ -110,7 +115,8 @@ class Slot:
         return False
 
     def _note_holds(self, late: bytes, seen: int) -> bool:
-        return self.note.exists() and any(files.read_settled(self.note).count(late) > seen for _ in range(5))
+        """Whether it has these bytes more than `seen` times. One read could fall in the middle of a save."""
+        return self.note.exists() and any(files.read_settled(self.note).count(late) > seen for _ in range(_MOST_READS))
 
     def _keep_as_conflict_copy(self, data: bytes, today: date) -> None:
         note = self.root / self.label.path

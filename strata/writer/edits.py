@@ -1,6 +1,7 @@
 """A change, as history keeps it: whole lines, with enough around them to be found again."""
 
 from datetime import date
+from typing import NamedTuple
 
 from strata.markdown.lines import Lines
 from strata.markdown.outline import digest_of
@@ -8,6 +9,12 @@ from strata.model.change import Change, Splice, in_order, spliced
 from strata.records.runs import Edit, Hunk
 
 _CONTEXT_LINES = 4
+
+
+class _LineGroup(NamedTuple):
+    start: int
+    end: int
+    splices: list[Splice]
 
 
 def edit_of(change: Change, last_user_edit: date | None) -> Edit:
@@ -23,11 +30,17 @@ def edit_of(change: Change, last_user_edit: date | None) -> Edit:
         hunks.append(Hunk(offset, old.decode(), new.decode(), above.decode(), below.decode()))
         shift += len(new) - len(old)
     return Edit(
-        change.path, tuple(hunks), change.before is None, change.delete, len(after), digest_of(after), last_user_edit
+        path=change.path,
+        hunks=tuple(hunks),
+        created=change.before is None,
+        deleted=change.delete,
+        size=len(after),
+        digest=digest_of(after),
+        last_user_edit=last_user_edit,
     )
 
 
-def _line_groups(change: Change) -> list[tuple[int, int, list[Splice]]]:
+def _line_groups(change: Change) -> list[_LineGroup]:
     """The splices, widened to whole lines, and joined where they then overlap."""
     data = change.base
     lines = Lines(data)
@@ -35,16 +48,16 @@ def _line_groups(change: Change) -> list[tuple[int, int, list[Splice]]]:
     def starts_a_line(offset: int) -> bool:
         return offset <= lines.start_of(1) or data[offset - 1] in b"\r\n"
 
-    groups: list[tuple[int, int, list[Splice]]] = []
+    groups: list[_LineGroup] = []
     for splice in in_order(change.splices):
         start, end = splice.start, splice.end
         if not (starts_a_line(start) and starts_a_line(end) and splice.new[-1:] in b"\r\n"):
             if not starts_a_line(start):
                 start = lines.start_of(lines.number(start))
             end = lines.start_of(lines.number(end) + 1)
-        if groups and start < groups[-1][1]:
-            first, last, earlier = groups.pop()
-            groups.append((first, max(end, last), [*earlier, splice]))
+        if groups and start < groups[-1].end:
+            earlier = groups.pop()
+            groups.append(_LineGroup(earlier.start, max(end, earlier.end), [*earlier.splices, splice]))
         else:
-            groups.append((start, end, [splice]))
+            groups.append(_LineGroup(start, end, [splice]))
     return groups

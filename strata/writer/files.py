@@ -11,7 +11,9 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-_AT_CWD = -100
+# From the C headers of Linux, and of macOS.
+_AT_FDCWD, _RENAME_NOREPLACE, _RENAME_EXCHANGE = -100, 1, 2
+_RENAME_SWAP, _RENAME_EXCL = 2, 4
 _UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP)
 
 
@@ -74,11 +76,11 @@ def remove(file: Path) -> None:
 
 def exchange(one: Path, other: Path) -> bool:
     """Swaps two files atomically. False where the file system cannot."""
-    return _rename(one, other, linux_flag=2, darwin_flag=2)
+    return _rename(one, other, linux_flag=_RENAME_EXCHANGE, darwin_flag=_RENAME_SWAP)
 
 
 def move_without_replacing(source: Path, target: Path) -> None:
-    if _rename(source, target, linux_flag=1, darwin_flag=4):
+    if _rename(source, target, linux_flag=_RENAME_NOREPLACE, darwin_flag=_RENAME_EXCL):
         return
     try:
         os.link(source, target)
@@ -142,9 +144,10 @@ def _copy_metadata(source: Path, descriptor: int) -> None:
 
 
 def _rename(source: Path, target: Path, *, linux_flag: int, darwin_flag: int) -> bool:
+    """False where the system or the file system does not know the flag."""
     library, old, new = _c_library(), os.fsencode(source), os.fsencode(target)
     if hasattr(library, "renameat2"):
-        failed = library.renameat2(_AT_CWD, old, _AT_CWD, new, linux_flag)
+        failed = library.renameat2(_AT_FDCWD, old, _AT_FDCWD, new, linux_flag)
     elif hasattr(library, "renamex_np"):
         failed = library.renamex_np(old, new, darwin_flag)
     else:

@@ -68,7 +68,8 @@ def has_exchange(folder: Path) -> bool:
 def _swap(root: Path, change: Change, record: Path, today: date, *, beside: bool) -> Slot:
     current = require_as_planned(root, change)
     after = change.after
-    new = None if after is None else after + current[len(change.before or b"") :]
+    appended_since = current[len(change.before or b"") :]
+    new = None if after is None else after + appended_since
     staged = "" if new is None else digest_of(new)
     label = Displaced(
         path=change.path, day=today, staged=staged, size=len(current), digest=digest_of(current), beside=beside

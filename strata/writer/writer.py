@@ -42,15 +42,15 @@ class Writer:
         self._creations: list[Slot] = []
         self.run = run
         self.salvaged = False
-        """Whether another program's late write has made the vault other than was planned."""
+        """Whether another program's late write was saved, so that the vault differs from the plan."""
 
     @classmethod
     def begin(cls, root: Path, command: str, now: datetime) -> "Writer":
         name = f"{History(root).last_number + 1}-{secrets.token_hex(2)}"
         return cls(root, Run(id=name, command=command, day=now.date(), started=now))
 
-    def record(self, **facts: Any) -> None:
-        self.run = replace(self.run, **facts)
+    def record(self, **fields: Any) -> None:
+        self.run = replace(self.run, **fields)
 
     def apply(self, steps: Sequence[Step], last_user_edits: dict[str, date], *, last: bool = True) -> list[Failure]:
         if not steps:
@@ -100,7 +100,7 @@ class Writer:
         made: list[Change] = []
         path = ""
         try:
-            # Nothing is begun that is already known not to go through.
+            # A step with several files is not begun if one of them has already changed.
             first_changes = {change.path: change for change in reversed(step.changes)}
             if len(first_changes) > 1 and not records[0].exists():
                 for path in first_changes:
