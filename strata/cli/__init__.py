@@ -59,6 +59,7 @@ SECTIONS = {
         "import": "Add an export's entries, as one undoable run.",
     },
 }
+# Only hosts run `hook`, so the help leaves it out.
 _NAMES = sorted(["hook", *(name for commands in SECTIONS.values() for name in commands)])
 
 

@@ -5,9 +5,7 @@ from pathlib import Path
 import click
 
 from strata.cli.options import json_option, named_vault, vault_option
-from strata.cli.results import (
-    print_actions,
-)
+from strata.cli.results import print_actions
 from strata.cli.terminal import print_json, say
 from strata.commands.init import init, session_for_new
 

@@ -73,7 +73,8 @@ def _lines(links: list[ListedLink], noun: str) -> Iterable[str]:
         if not link.broken:
             yield f"{start} → {link.resolved}"
         elif link.meant:
-            yield f"{start}  (no such {link.broken}; {'--fix makes it' if link.certain else 'perhaps'} {link.meant})"
+            remedy = "--fix makes it" if link.certain else "perhaps"
+            yield f"{start}  (no such {link.broken}; {remedy} {link.meant})"
         else:
             yield f"{start}  (no such {link.broken})"
     yield counted(len(links), noun)

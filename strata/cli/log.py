@@ -23,7 +23,7 @@ def command(limit: int, as_json: bool) -> None:
         return
     for run in runs:
         click.echo(f"{styled(run.run, 'cyan')}  {run.started:%Y-%m-%d %H:%M}  {run.command}{_remark(run)}")
-        print_actions(run.changes, "    ", 1_000)
+        print_actions(run.changes, indent="    ", most=1_000)
     if not runs:
         say("No run yet.")
 

@@ -57,7 +57,7 @@ def command(
     if today:
         since = now
     elif recent_decisions and not since:
-        since = now - timedelta(30)
+        since = now - timedelta(days=30)
     wanted = Filter(
         tags=tags,
         project=project or "",

@@ -49,17 +49,18 @@ class _Story:
             head, _, rest = (self._root / path).read_text(encoding="utf-8").partition("updated: ")
             self._save(path, f"{head}updated: {day}\n" + rest.partition("\n")[2], day)
         if deletion := events.get("delete_line"):
-            path = f"10-journal/{day - timedelta(number - deletion[0])}.md"
+            written_on, words = deletion
+            path = f"10-journal/{day - timedelta(number - written_on)}.md"
             kept = (self._root / path).read_text(encoding="utf-8").splitlines(keepends=True)
-            self._save(path, "".join(line for line in kept if deletion[1] not in line), day)
-        self._command(session, events)
+            self._save(path, "".join(line for line in kept if words not in line), day)
+        self._run_commands(session, events)
         if not events.get("no_journal"):
             lines = ["09:00 Heartbeat OK, no new messages", *events.get("journal", [self._routine(number)])]
             self._save(
                 f"10-journal/{day}.md", f"# {day}\n\n## Work\n\n" + "".join(f"- {line}\n" for line in lines), day
             )
 
-    def _command(self, session: Session, events: dict[str, Any]) -> None:
+    def _run_commands(self, session: Session, events: dict[str, Any]) -> None:
         for wanted in events.get("remember", ()):
             remember(session, Capture(**wanted))
         if words := events.get("accept"):

@@ -31,7 +31,7 @@ def links_to(session: Session, note: str) -> list[ListedLink]:
     target = resolver_of(vault).file(note, "") if note.strip() else None
     if not target:
         raise StrataError(f"There is no note {note!r}. Give its name or path as you would in a link.")
-    return _listed(vault, [link for link in links_of(vault) if link.resolved == target != link.path])
+    return _listed(vault, [link for link in links_of(vault) if link.resolved == target and link.path != target])
 
 
 def _listed(vault: Snapshot, found: list[ResolvedLink]) -> list[ListedLink]:

@@ -19,11 +19,12 @@ def report(session: Session, day: date | None = None) -> tuple[str, str]:
     for note in map(vault.note, reversed(paths)):
         if note.value("strata") == "report":
             return note.path, note.data[note.body_start :].decode().strip()
-    if day and vault.exists(rollup := f"{folder}{day.year}.md") and f"- {day}:".encode() in vault.note(rollup).data:
+    if not day:
+        raise StrataError("There is no report yet. `strata maintain` writes one.")
+    rollup = f"{folder}{day.year}.md"
+    if vault.exists(rollup) and f"- {day}:".encode() in vault.note(rollup).data:
         raise StrataError(f"The report of {day} was rolled up into a line of {rollup}.")
-    raise StrataError(
-        f"There is no report for {day}." if day else "There is no report yet. `strata maintain` writes one."
-    )
+    raise StrataError(f"There is no report for {day}.")
 
 
 def without_obsidian(markdown: str) -> str:

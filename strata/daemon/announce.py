@@ -12,16 +12,21 @@ from strata.model.wording import counted, listed
 from strata.records.daemon_status import Status
 from strata.report.names import FINDINGS
 
+_JOURNAL_ERROR, _JOURNAL_INFO = "<3>", "<6>"
+
 log = logging.getLogger("strata")
 
 
 def start_logging() -> None:
-    """Plain lines. The journal adds the time, and reads a leading `<3>` as the priority."""
+    """Plain lines. systemd's journal adds the time, and reads a leading `<3>` as the priority."""
 
     class Formatter(logging.Formatter):
         def format(self, record: logging.LogRecord) -> str:
-            priority = f"<{3 if record.levelno >= logging.ERROR else 6}>" if os.environ.get("JOURNAL_STREAM") else ""
-            return priority + " ".join(record.getMessage().split())
+            line = " ".join(record.getMessage().split())
+            if not os.environ.get("JOURNAL_STREAM"):
+                return line
+            priority = _JOURNAL_ERROR if record.levelno >= logging.ERROR else _JOURNAL_INFO
+            return priority + line
 
     handler = logging.StreamHandler()
     handler.setFormatter(Formatter())
@@ -31,9 +36,12 @@ def start_logging() -> None:
 
 def to_systemd(message: str) -> None:
     if address := os.environ.get("NOTIFY_SOCKET"):
+        if address.startswith("@"):
+            # An abstract socket, whose name starts with a NUL.
+            address = "\0" + address[1:]
         with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
             channel.setblocking(False)
-            channel.sendto(message.encode(), "\0" + address[1:] if address.startswith("@") else address)
+            channel.sendto(message.encode(), address)
 
 
 def summary(status: Status) -> str:
@@ -41,7 +49,8 @@ def summary(status: Status) -> str:
     state = f"{attention:,} to look at" if attention else "All is well"
     if status.errors:
         state = "See `strata status`"
-    return state + (f"; next run {status.next_run:%a %H:%M}" if status.next_run else "; another machine maintains")
+    upcoming = f"next run {status.next_run:%a %H:%M}" if status.next_run else "another machine maintains"
+    return f"{state}; {upcoming}"
 
 
 def on_the_desktop(news: list[Finding]) -> None:

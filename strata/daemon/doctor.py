@@ -49,9 +49,12 @@ def _disk(root: Path) -> Iterator[Diagnosis]:
         )
         return
     yield Diagnosis("vault writable", "ok")
-    weaker = "This file system has none, so a save at the very moment of an edit could be missed."
-    fix = "Keep the vault on a local disk (ext4, XFS, Btrfs or APFS)."
-    yield Diagnosis("atomic exchange", "ok") if exchanges else Diagnosis("atomic exchange", "warn", weaker, fix)
+    if exchanges:
+        yield Diagnosis("atomic exchange", "ok")
+    else:
+        weaker = "This file system has none, so a save at the very moment of an edit could be missed."
+        fix = "Keep the vault on a local disk (ext4, XFS, Btrfs or APFS)."
+        yield Diagnosis("atomic exchange", "warn", weaker, fix)
 
 
 def _scheduler(root: Path) -> Iterator[Diagnosis]:

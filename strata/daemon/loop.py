@@ -33,7 +33,7 @@ log = logging.getLogger("strata")
 def run_once(session: Session) -> None:
     """For a timer or cron: does what is due, if anything is."""
     schedule = Schedule()
-    result = schedule.tick(session)
+    result = schedule.run_what_is_due(session)
     if schedule.error:
         raise StrataError(schedule.error)
     if result and session.settings.notify:
@@ -96,13 +96,17 @@ class Daemon:
         elif time.monotonic() - self._swept > _SWEEP_SECONDS and self._recheck():
             # A change that raised no event means that the watch has died without a word.
             self._watch.stop()
-        error = self._schedule.error
-        if not self._stopping and (self._schedule.tick(self._monitor.session) or self._schedule.error != error):
+        if self._stopping:
+            return
+        error_before = self._schedule.error
+        ran = self._schedule.run_what_is_due(self._monitor.session)
+        if ran or self._schedule.error != error_before:
             self._recheck(force=True)
 
     def _sleep(self) -> None:
         """Until the next beat or, once woken by an edit, until the edits pause."""
-        watchdog_seconds = int(os.environ.get("WATCHDOG_USEC", 0)) / 3e6
+        # systemd's watchdog hears from the daemon three times within its limit.
+        watchdog_seconds = int(os.environ.get("WATCHDOG_USEC", 0)) / 1e6 / 3
         with suppress(Empty):
             self._wakes.get(timeout=min(_BEAT_SECONDS, watchdog_seconds or _BEAT_SECONDS))
             latest = time.monotonic() + _LONGEST_DEBOUNCE_SECONDS

@@ -49,7 +49,7 @@ class Monitor:
                 changed = force or fingerprint != self._fingerprint
                 if changed:
                     self.inspection, self._fingerprint = inspect(vault), fingerprint
-                    self._act_on(vault)
+                    self._act_on_ticks(vault)
             self.vault_error = ""
         except StrataError as error:
             self.vault_error, changed = str(error), False
@@ -83,7 +83,7 @@ class Monitor:
         self.session, self.settings_error = session, ""
         return vault
 
-    def _act_on(self, vault: Snapshot) -> None:
+    def _act_on_ticks(self, vault: Snapshot) -> None:
         """A tick should not have to wait for tomorrow. The review note is left as it is: someone may still be in it."""
         session = self.session
         with suppress(StrataError):

@@ -1,4 +1,4 @@
-"""What unattended maintenance does at each tick: the due run, a retry, or a return to the notes that were busy."""
+"""What unattended maintenance does when it wakes: the due run, a retry, or a return to the notes that were busy."""
 
 import logging
 import time
@@ -18,6 +18,9 @@ from strata.run.session import Session, plain_errors
 _FIRST_RETRY_SECONDS = 60
 _LONGEST_RETRY_SECONDS = 3_600
 _LONGEST_DELAY = timedelta(hours=1)
+_LAST_MINUTES_OF_A_DAY = timedelta(minutes=5)
+_BETWEEN_FOLLOW_UPS = timedelta(minutes=5)
+_BUSY_RECHECK_SECONDS = 10
 
 log = logging.getLogger("strata")
 
@@ -30,6 +33,7 @@ class Schedule:
         self._failures = 0
         self._not_before = 0.0
         self._settled: date | None = None
+        """The due day for which nothing is left to do."""
 
     @property
     def retry_in(self) -> timedelta | None:
@@ -38,7 +42,7 @@ class Schedule:
     def look_again(self) -> None:
         self._settled, self._not_before = None, 0
 
-    def tick(self, session: Session) -> Maintenance | None:
+    def run_what_is_due(self, session: Session) -> Maintenance | None:
         """Cheap when there is nothing to do, so it can be called as often as is handy."""
         day = due.last_due_day(session.now(), session.settings)
         if day == self._settled or self._monotonic() < self._not_before or not due.is_maintainer(session.settings):
@@ -70,10 +74,10 @@ class Schedule:
             return None
         # A note that is never left alone is edited all the same. The writer makes that safe; waiting is only polite.
         now = session.now()
-        out_of_patience = now - run.started > _LONGEST_DELAY or (now + timedelta(minutes=5)).date() != now.date()
+        out_of_patience = now - run.started > _LONGEST_DELAY or (now + _LAST_MINUTES_OF_A_DAY).date() != now.date()
         if not out_of_patience and any(map(is_busy, last.deferred)):
-            self._not_before = self._monotonic() + min(10, session.settings.quiet_seconds)
+            self._not_before = self._monotonic() + min(_BUSY_RECHECK_SECONDS, session.settings.quiet_seconds)
             return None
-        if last.command == FOLLOW_UP and timedelta(0) <= now - last.started < timedelta(minutes=5):
+        if last.command == FOLLOW_UP and timedelta(0) <= now - last.started < _BETWEEN_FOLLOW_UPS:
             return None
         return maintain(session, command=FOLLOW_UP, is_busy=never_busy if out_of_patience else is_busy)

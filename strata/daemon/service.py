@@ -15,6 +15,8 @@ from strata.writer import files
 
 _DAEMON = ("strata.service",)
 _TIMER = ("strata-once.service", "strata-once.timer")
+_SYSTEMCTL_SECONDS = 330
+"""A little over the five minutes that the unit has to start."""
 
 
 def unit_file(root: Path, template: str) -> Path:
@@ -77,7 +79,9 @@ def alternatives(root: Path) -> str:
 def systemctl(*arguments: str) -> str:
     """What went wrong, or nothing."""
     try:
-        done = subprocess.run(["systemctl", "--user", *arguments], capture_output=True, text=True, timeout=330)
+        done = subprocess.run(
+            ["systemctl", "--user", *arguments], capture_output=True, text=True, timeout=_SYSTEMCTL_SECONDS
+        )
     except (OSError, subprocess.TimeoutExpired) as error:
         return getattr(error, "strerror", None) or "it did not answer"
     if not done.returncode:
@@ -99,5 +103,5 @@ def _remove(root: Path, templates: tuple[str, ...]) -> list[Path]:
 
 
 def _quoted(text: str) -> str:
-    escaped = re.sub(rb"[\x00-\x1f\"\\\x7f-\xff]", lambda byte: b"\\x%02x" % byte[0][0], os.fsencode(text))
+    escaped = re.sub(rb"[\x00-\x1f\"\\\x7f-\xff]", lambda found: b"\\x%02x" % ord(found[0]), os.fsencode(text))
     return '"' + escaped.decode().replace("%", "%%") + '"'

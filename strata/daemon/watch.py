@@ -38,7 +38,8 @@ class Watch(events.FileSystemEventHandler):
         self._root = root
         self._wake = wake
         self._observer: BaseObserver | None = None
-        self._watched: object = None
+        self._watched: tuple[int, int, bool] | None = None
+        """The folder's device and inode, and whether polling was asked for."""
         self._changed = False
         self._polled = 0.0
 
@@ -72,9 +73,7 @@ class Watch(events.FileSystemEventHandler):
 
     def stop(self) -> None:
         if self._observer:
-            with suppress(OSError, RuntimeError):
-                self._observer.stop()
-                self._observer.join(timeout=5)
+            _stop_observer(self._observer)
         self._observer = self._watched = None
 
     def dispatch(self, event: events.FileSystemEvent) -> None:
@@ -95,10 +94,7 @@ class Watch(events.FileSystemEventHandler):
             observer.schedule(self, str(self._root), recursive=True, event_filter=_EVENTS)
             observer.start()
         except OSError as error:
-            self._observer = observer
-            watched = self._watched
-            self.stop()
-            self._watched = watched
+            _stop_observer(observer)
             return f"the system gives no events ({error.strerror or error})"
         self._observer = observer
         return ""
@@ -106,6 +102,12 @@ class Watch(events.FileSystemEventHandler):
     @staticmethod
     def _is_alive(observer: BaseObserver) -> bool:
         return observer.is_alive() and all(emitter.is_alive() for emitter in observer.emitters)
+
+
+def _stop_observer(observer: BaseObserver) -> None:
+    with suppress(OSError, RuntimeError):
+        observer.stop()
+        observer.join(timeout=5)
 
 
 def _matters(path: str, event: events.FileSystemEvent) -> bool:
@@ -122,5 +124,6 @@ def _remote_file_system(root: Path) -> str:
     with suppress(OSError):
         for line in Path("/proc/self/mounts").read_text(errors="replace").splitlines():
             _, place, file_system, *_ = line.split()
-            kind = file_system if root.is_relative_to(place.replace("\\040", " ")) else kind
+            if root.is_relative_to(place.replace("\\040", " ")):
+                kind = file_system
     return f"the vault is on {kind}" if _REMOTE.fullmatch(kind) else ""

@@ -32,7 +32,7 @@ class Machine:
     def tick(self, **passed):
         self.now += timedelta(**passed)
         self.awake_for += abs(timedelta(**passed).total_seconds())
-        if self.schedule.tick(self.session):
+        if self.schedule.run_what_is_due(self.session):
             self.runs.append(History(self.vault.root).runs[-1])
 
 
