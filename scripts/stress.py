@@ -3,6 +3,7 @@
 Usage: .venv/bin/python scripts/stress.py [WRITES] [KILLS]
 """
 
+import math
 import multiprocessing
 import os
 import random
@@ -83,13 +84,14 @@ def keep_writing(style: Writer, note: Path) -> None:
 
 def race(home: Path, style: Writer) -> int:
     tally: Counter[str] = Counter()
-    for number in range(-(-WRITES // WRITES_A_ROUND)):
+    for number in range(math.ceil(WRITES / WRITES_A_ROUND)):
         root = home / f"{style.__name__}{number}"
         other = FORK.Process(target=keep_writing, args=(style, new_vault(root)))
         other.start()
         day = 0
         while other.is_alive():
-            tally["edits"] += bool(maintain(root, day))
+            if maintain(root, day):
+                tally["edits"] += 1
             day += 1
         other.join()
         maintain(root, day)
@@ -97,8 +99,10 @@ def race(home: Path, style: Writer) -> int:
         archive = words_in(root, "60-learnings/archive/*.md")
         for word in (f"line{n}x" for n in range(WRITES_A_ROUND)):
             tally["writes"] += 1
-            tally["doubled"] += in_note[word] > 1
-            tally["in a conflict copy" if copies[word] else "lost"] += not in_note[word]
+            if in_note[word] > 1:
+                tally["doubled"] += 1
+            elif not in_note[word]:
+                tally["in a conflict copy" if copies[word] else "lost"] += 1
         tally["lost"] += sum(f"entry{n}x" not in in_note + archive for n in range(ENTRIES))
     print(
         f"{style.__name__}: "
@@ -120,12 +124,15 @@ def kill(home: Path) -> int:
         time.sleep(random.uniform(0, longest))
         victim.kill()
         victim.join()
-        kills += victim.exitcode == -signal.SIGKILL
-        interrupted += any(root.glob(".strata/local/machines/*/intent.json"))
+        if victim.exitcode == -signal.SIGKILL:
+            kills += 1
+        if any(root.glob(".strata/local/machines/*/intent.json")):
+            interrupted += 1
         for recovered in (False, True):
             kept = words_in(root, "00-brain/MEMORY.md") + words_in(root, "60-learnings/archive/*.md")
             lost += sum(not kept[f"entry{n}x"] for n in range(ENTRIES))
-            doubled += recovered * sum(count > 1 for count in kept.values())
+            if recovered:
+                doubled += sum(count > 1 for count in kept.values())
             maintain(root, 5)
     print(
         f"SIGKILL: {kills} kills, {interrupted} in the middle of writing, {lost} lost, {doubled} doubled after the "

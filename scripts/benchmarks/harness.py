@@ -76,7 +76,8 @@ def memory_vault(root: Path, *, days: int, projects: int, entries: int = 30) -> 
         lines = []
         for _ in range(entries):
             idle = chance.randint(2, 32)
-            tag = f"[last_used: {TODAY - timedelta(idle)}]{' ⚡' * (idle > 16)}"
+            mark = " ⚡" if idle > 16 else ""
+            tag = f"[last_used: {TODAY - timedelta(idle)}]{mark}"
             lines.append(f"- **{' '.join(chance.choices(_WORDS, k=2))}**: {sentence(chance)} {tag}\n")
         return "".join(lines)
 
@@ -99,8 +100,13 @@ def linked_vault(root: Path, notes: int) -> Path:
     """Notes of about 2 KB with properties, three headings and four links. One link in 50 is broken."""
     chance = random.Random(1)
     names = [f"{' '.join(chance.choices(_WORDS, k=2))} {number}" for number in range(notes)]
+
+    def link_target() -> str:
+        name = chance.choice(names)
+        return f"{name}x" if chance.random() < 0.02 else name
+
     for number, name in enumerate(names):
-        targets = [chance.choice(names) + "x" * (chance.random() < 0.02) for _ in range(4)]
+        targets = [link_target() for _ in range(4)]
         sections = (f"## Part {part}\n\n" + ".\n".join(sentence(chance) for _ in range(8)) for part in range(3))
         links = f"[[{targets[0]}#Part 1]] " + " ".join(f"[[{target}]]" for target in targets[1:])
         write(root / f"{number % 100}/{name}.md", "\n\n".join(["---\ntags: [note]\n---", *sections, links]))

@@ -20,7 +20,11 @@ with scratch() as home:
         results = []
         for vault in vaults:
             timed(STRATA, "check", "--vault", vault)
-            results.append(typical([prepare() or timed(STRATA, *command, "--vault", vault) for _ in range(ROUNDS)]))
+            costs = []
+            for _ in range(ROUNDS):
+                prepare()
+                costs.append(timed(STRATA, *command, "--vault", vault))
+            results.append(typical(costs))
         compare(f"{name}, 6,500 -> 65,000 notes", *results)
 
     results = []
