@@ -33,7 +33,7 @@ def export(session: Session, *, private: bool, secrets: bool, sign: bool, passph
     data = msgspec.json.format(msgspec.json.encode(artifact), indent=1) + b"\n"
     if len(data) > limits.IMPORT_BYTES:
         raise StrataError(
-            f"The export would be over {limits.IMPORT_BYTES // 2**20} MB, which is more than can be imported."
+            f"The export would be over {limits.IMPORT_BYTES // limits.MB} MB, which is more than can be imported."
         )
     return Export(
         data=crypto.seal(data, passphrase) if passphrase else data,

@@ -29,7 +29,7 @@ class Opened(NamedTuple):
 
 def open_export(file: Path, key: str | None, passphrase: Callable[[], str]) -> Opened:
     if not file.is_file() or file.stat().st_size > limits.IMPORT_BYTES + 1_000:
-        raise StrataError(f"{file} is no file, or is over {limits.IMPORT_BYTES // 2**20} MB. Nothing was changed.")
+        raise StrataError(f"{file} is no file, or is over {limits.IMPORT_BYTES // limits.MB} MB. Nothing was changed.")
     data = file.read_bytes()
     artifact = pam.read(crypto.unseal(data, passphrase()) if data.startswith(crypto.SEALED) else data)
     return Opened(exported_entries(artifact), *_trust(artifact, key))

@@ -45,7 +45,8 @@ def from_memory(vault: Snapshot) -> Iterator[Judgement]:
             lines += len(move.frees.splitlines())
             characters += len(move.frees.decode())
             # A fifth of the budget is freed, or there would never be room for what should rise.
-            if budget.fits(budget.max_lines // 5 - lines, budget.max_characters // 5 - characters):
+            left = budget._replace(lines=budget.lines - lines, characters=budget.characters - characters)
+            if left.fits(budget.max_lines // 5, budget.max_characters // 5):
                 break
 
 
@@ -83,7 +84,7 @@ class _Memory:
     def least_used(self) -> Iterator[_Move]:
         """Of two that were last used on one day, the longer first."""
         used = {entry: self._last_sign_of_life(entry) for entry in self._note.entries if self._can_move(entry)}
-        for rank, entry in enumerate(sorted(used, key=lambda entry: (used[entry], entry.start - entry.end))):
+        for rank, entry in enumerate(sorted(used, key=lambda entry: (used[entry], -len(self._note.bytes_of(entry))))):
             project = project_of(self._vault, entry)
             core = project.core if project else None
             since = f"was last used on {used[entry]}" if used[entry] > date.min else "shows no recent use"

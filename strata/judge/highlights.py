@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from strata.language.noise import STATUS_LINE, noise, shape
-from strata.language.topics import Topic, heading_topic, is_finished_heading, standing, stated_topic, topic_of
+from strata.language.topics import Topic, heading_topic, is_finished_heading, not_struck_out, stated_topic, topic_of
 from strata.language.words import content_words, phrase_key
 from strata.markdown.extent import with_its_code
 from strata.markdown.quoting import plain
@@ -84,7 +84,7 @@ def _topic_of_heading(text: str) -> Topic | None:
 
 def _with_children(view: View, note: Note, entry: Entry) -> str:
     """A line that ends in a colon says nothing without the lines under it."""
-    text = entry.text if entry.task in ("x", "X") else standing(entry)
+    text = entry.text if entry.task in ("x", "X") else not_struck_out(entry)
     if not plain(text).endswith(_COLONS):
         return text
     if children := [child.text for child in note.family(entry)[1:8] if child.parent is entry and view.shows(child)]:

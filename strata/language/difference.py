@@ -150,6 +150,7 @@ class Difference:
 
     @property
     def is_in_one_order(self) -> bool:
+        """Whether the shorter is a subsequence of the longer, wherever each says when."""
         first, second = (
             [term.key for term in side.terms if term.weight and term.group not in _WHEN]
             for side in (self.first, self.second)
@@ -170,11 +171,7 @@ class Difference:
         if not moved or len(first) != len(second):
             return False
         before, after = first[moved[0] : moved[-1] + 1], second[moved[0] : moved[-1] + 1]
-        for start, end in product(range(1, _LONGEST_SWAP + 1), repeat=2):
-            middle = before[start:-end]
-            if middle and _keys(after) == _keys(before[-end:] + middle + before[:start]) and _assigns_roles(middle):
-                return True
-        return False
+        return _ends_are_exchanged(before, after)
 
     @cached_property
     def replacements(self) -> list[tuple[list[Term], list[Term]]]:
@@ -196,6 +193,14 @@ def _groups(terms: Iterable[Term]) -> set[str]:
 
 def _keys(terms: Iterable[Term]) -> list[str]:
     return [term.key for term in terms]
+
+
+def _ends_are_exchanged(before: list[Term], after: list[Term]) -> bool:
+    for head, tail in product(range(1, _LONGEST_SWAP + 1), repeat=2):
+        middle = before[head:-tail]
+        if middle and _keys(after) == _keys(before[-tail:] + middle + before[:head]) and _assigns_roles(middle):
+            return True
+    return False
 
 
 def _assigns_roles(between: list[Term]) -> bool:

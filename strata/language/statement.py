@@ -4,6 +4,7 @@ import re
 from decimal import Decimal, InvalidOperation
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import groupby
 from unicodedata import category
 
 from msgspec import Struct
@@ -144,7 +145,7 @@ class _Reader:
         return True
 
     def _only_locates(self, position: int) -> bool:
-        """`listens on port 80` and `lives at /mnt` say no more than `is`, unlike `lives in Berlin` and `runs /bin/sh`."""
+        """`listens on port 80` and `lives at /mnt` say no more than `is`, unlike `lives in Berlin`."""
         words = self._words
         if self._tokens[position].text.lower() not in words.locating_verbs or not self._terms:
             return False
@@ -206,7 +207,9 @@ class _Reader:
 
     def _mark_subject(self) -> None:
         """With no verb and no label to go by, it is the first third."""
-        end = self._verb if self._verb is not None else self._label_end or max(1, len(self._terms) // 3)
+        end = self._verb
+        if end is None:
+            end = self._label_end or max(1, len(self._terms) // 3)
         for term in self._terms[:end]:
             term.in_subject = True
         if self._verb and (subject := [term for term in self._terms[self._label_end : end] if term.weight]):
@@ -214,14 +217,13 @@ class _Reader:
 
     def _mark_denied(self) -> None:
         """A denial covers the rest of its clause or, if it comes last, all of it."""
-        clauses: dict[int, list[Term]] = {}
-        for term in self._terms:
-            clauses.setdefault(term.clause, []).append(term)
-        for terms in clauses.values():
-            first = next((position for position, term in enumerate(terms) if term.part is Part.DENIAL), None)
-            if first is not None:
-                rest = terms[first + 1 :]
-                for term in rest if any(term.weight for term in rest) else terms:
+        for _, terms in groupby(self._terms, lambda term: term.clause):
+            clause = list(terms)
+            denials = [position for position, term in enumerate(clause) if term.part is Part.DENIAL]
+            if denials:
+                rest = clause[denials[0] + 1 :]
+                covered = rest if any(term.weight for term in rest) else clause
+                for term in covered:
                     term.denied = True
 
 

@@ -72,11 +72,10 @@ def stated_topic(entry: Entry) -> Topic | None:
     """By its check box, its tags or its words."""
     if entry.task:
         return _check_box_topic(entry.task)
-    return _tagged_topic(entry.tags) or _worded_topic(plain(standing(entry))[:_OPENING_CHARACTERS])
+    return _tagged_topic(entry.tags) or _worded_topic(plain(not_struck_out(entry))[:_OPENING_CHARACTERS])
 
 
-def standing(entry: Entry) -> str:
-    """Its text, less what is struck out."""
+def not_struck_out(entry: Entry) -> str:
     return _STRUCK_OUT.sub("", entry.text).strip()
 
 

@@ -55,8 +55,7 @@ class Lifetimes:
 
     def unmatched_ids(self) -> list[str]:
         """Of all that was last seen and has no successor."""
-        later = (seen.id for run in self._history.runs_since_the_state for seen in run.sightings)
-        return [name for name in (*self._known, *later) if not self.entry_once_called(name)]
+        return [name for name in (*self._known, *self._seen_since) if not self.entry_once_called(name)]
 
     def gone(self) -> Iterator[Lifetime]:
         """They are kept a while, without their words, for an entry that is restored or pasted back."""
@@ -128,24 +127,34 @@ class Lifetimes:
     def _predecessors(self) -> dict[str, list[Lifetime]]:
         """The match itself: for each new entry's id, what it was before."""
         known = {name: lifetime.seen for name, lifetime in self._known.items()} | self._anchors_as_seen()
-        # A command saw these after the last `maintain`, and they may have changed again since.
-        later = {seen.id: seen for run in self._history.runs_since_the_state for seen in run.sightings}
-        gone = [later.get(name, seen) for name, seen in known.items() if name not in self._present]
-        passing = [seen for name, seen in later.items() if name not in known and name not in self._present]
-        if not gone and not passing:
+        gone = [self._seen_since.get(name, seen) for name, seen in known.items() if name not in self._present]
+        came_and_went = [
+            seen for name, seen in self._seen_since.items() if name not in known and name not in self._present
+        ]
+        if not gone and not came_and_went:
             return {}
 
-        matcher = Matcher(
-            self._vault, (entry for name, entry in self._present.items() if name not in known), known.values()
-        )
+        new = (entry for name, entry in self._present.items() if name not in known)
+        matcher = Matcher(self._vault, new, known.values())
+        matches = self._match(matcher, gone)
+        # Each on its own, since several can be wordings of one entry.
+        matches += [match for seen in came_and_went for match in self._match(matcher, [seen])]
         predecessors: dict[str, list[Lifetime]] = {}
-        # Each later sighting on its own, since several can be of one entry.
-        for group in (gone, *([seen] for seen in passing)):
-            sought = {seen.id: seen.without_words() if seen.id in self._put_away else seen for seen in group}
-            for name, entry in matcher.successors(list(sought.values())).items():
-                lifetime = replace(self._known.get(name) or Lifetime(sought[name]), seen=sought[name])
-                predecessors.setdefault(entry.id, []).append(lifetime)
+        for entry, lifetime in matches:
+            predecessors.setdefault(entry.id, []).append(lifetime)
         return predecessors
+
+    def _match(self, matcher: Matcher, gone: list[Sighting]) -> list[tuple[Entry, Lifetime]]:
+        sought = {seen.id: seen.without_words() if seen.id in self._put_away else seen for seen in gone}
+        return [
+            (entry, replace(self._known.get(name) or Lifetime(sought[name]), seen=sought[name]))
+            for name, entry in matcher.successors(list(sought.values())).items()
+        ]
+
+    @cached_property
+    def _seen_since(self) -> dict[str, Sighting]:
+        """What commands saw after the last `maintain`."""
+        return {seen.id: seen for run in self._history.runs_since_the_state for seen in run.sightings}
 
     @cached_property
     def _repeated(self) -> dict[str, list[Lifetime]]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from strata.language.key_words import WordIndex, key_words
@@ -65,13 +65,13 @@ class Matcher:
         has_own_title = bool(old.title) and self._title_bearers[phrase_key(old.title)] <= 1
         marked = [entry for mark in _marks(old) for entry in self._by_mark.get(mark, [])[:_MOST_WITH_ONE_MARK]]
         for entry in dict.fromkeys([*marked, *self._by_words.near(words)]):
-            new, shared = self._new[entry], len(words & _words_of(entry))
+            new, shared = self._new[entry], len(words & _words_of(entry.text))
             same_title = has_own_title and phrase_key(old.title) == phrase_key(new.title)
             likeness = _Likeness(
                 is_a_likely_place=self._is_a_likely_place(old, entry),
                 same_block_id=bool(old.block_id) and old.block_id == new.block_id,
                 same_text=old.digest == new.digest,
-                share_of_words=shared / max(1, len(words | _words_of(entry))) + (1 if same_title else 0),
+                share_of_words=shared / max(1, len(words | _words_of(entry.text))) + (1 if same_title else 0),
                 same_note=old.path == new.path,
             )
             is_reworded = likeness.is_a_likely_place and (same_title or 0 < len(words) <= 2 * shared)
@@ -87,7 +87,7 @@ class Matcher:
 
     @cached_property
     def _by_words(self) -> WordIndex[Entry]:
-        return WordIndex((_words_of(entry), entry) for entry in self._new)
+        return WordIndex((_words_of(entry.text), entry) for entry in self._new)
 
     @cached_property
     def _title_bearers(self) -> Counter[str]:
@@ -100,12 +100,13 @@ def _marks(seen: Sighting) -> list[tuple[str, str]]:
     return [(name, value) for name, value in marks.items() if value]
 
 
-def _words_of(entry: Entry) -> frozenset[str]:
+@lru_cache(maxsize=20_000)
+def _words_of(text: str) -> frozenset[str]:
     """In both forms, since it may have been made private or public since."""
-    return key_words(entry.text) | key_words(comparable(entry.text, private=True))
+    return key_words(text) | key_words(comparable(text, private=True))
 
 
 def _were_merged(old: Sighting, other: Sighting, entry: Entry) -> bool:
     """Otherwise the other was reworded, and this one dropped."""
     own_words = key_words(old.text) - key_words(other.text)
-    return bool(old.text) and len(own_words) <= 2 * len(own_words & _words_of(entry))
+    return bool(old.text) and len(own_words) <= 2 * len(own_words & _words_of(entry.text))

@@ -24,6 +24,7 @@ from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
 _SHORTEST_PHRASE = 3
+"""In words. Fewer could mean something else in each place."""
 _NAME_WORDS = 5
 
 
@@ -51,32 +52,33 @@ def words_to_erase(vault: Snapshot, typed: str, *, everywhere: bool) -> ErasedWo
     if not found and not phrases:
         raise _no_match(vault, typed)
     if not found:
-        return _words_of(vault, [], [], phrases)
+        return _words_of(vault, [], phrases)
     if not everywhere:
         _require_one_memory(vault, typed, [holder.entry for holder in found])
 
     meant = found[0].entry
-    # Of a line that says much else besides, only the words go.
-    most_words = 2 * len(key_words(meant.text)) + 2
-    short = [holder for holder in every if len(key_words(holder.entry.text)) <= most_words]
-    alike = [holder for holder in short if holder not in found and _has_the_words(vault, holder.entry, meant)]
-    copies = [holder for holder in alike if _is_a_copy(vault, holder.entry, meant, or_like_one=everywhere)]
-    chosen = [holder for holder in found if len(key_words(holder.entry.text)) <= most_words] + copies
-    whole = [
-        holder
-        for holder in chosen
-        if holder.entry is meant or vault.layout.role(holder.entry.path).is_live or len(holder.family) == 1
-    ]
-    words = _words_of(vault, chosen, whole, phrases)
+    others = [holder for holder in _not_much_longer(every, meant) if holder not in found]
+    copies = [holder for holder in others if _is_a_copy(vault, holder.entry, meant, or_like_one=everywhere)]
+    words = _words_of(vault, _not_much_longer(found, meant) + copies, phrases)
     if everywhere or meant.secret:
         return words
     erased = {member for holder in (*found, *copies) for member in holder.family}
-    staying = [holder for holder in short if erased.isdisjoint(holder.family)]
-    spared = (holder.entry for holder in staying if _is_spared(vault, holder.entry, meant, words))
-    return replace(words, spared=tuple(sorted(set(map(place_key, spared)))))
+    staying = (holder.entry for holder in others if erased.isdisjoint(holder.family))
+    spared = {place_key(entry) for entry in staying if _is_spared(vault, entry, meant, words)}
+    return replace(words, spared=tuple(sorted(spared)))
 
 
-def _words_of(vault: Snapshot, chosen: list[_Holder], whole: list[_Holder], typed: set[str]) -> ErasedWords:
+def _not_much_longer(holders: list[_Holder], meant: Entry) -> list[_Holder]:
+    """Of a line that says much else besides, only the words go."""
+    return [holder for holder in holders if len(key_words(holder.entry.text)) <= 2 * len(key_words(meant.text)) + 2]
+
+
+def _words_of(vault: Snapshot, chosen: list[_Holder], typed: set[str]) -> ErasedWords:
+    """The first is the one that was meant. Outside the memory notes, a copy's children stay."""
+    whole = chosen[:1]
+    whole += [
+        holder for holder in chosen[1:] if vault.layout.role(holder.entry.path).is_live or len(holder.family) == 1
+    ]
     members = [member for holder in whole for member in holder.family]
     texts = [holder.own_words for holder in chosen if len(tokens(holder.own_words)) >= _SHORTEST_PHRASE]
     # A short child, such as `Status: done`, stands under many parents, and goes only with this one.
@@ -143,6 +145,8 @@ def _has_the_words(vault: Snapshot, entry: Entry, meant: Entry) -> bool:
 
 def _is_a_copy(vault: Snapshot, entry: Entry, meant: Entry, *, or_like_one: bool) -> bool:
     """A memory must say the same. A journal's line only tells of it, and may add a little to its words."""
+    if not _has_the_words(vault, entry, meant):
+        return False
     if is_a_copy(vault, entry, meant):
         return True
     if not _is_like(vault, entry, meant):

@@ -83,8 +83,9 @@ def _the_one_memory(vault: Snapshot, typed: str, found: list[Entry]) -> Entry:
 
 def _journal_entry(view: View, typed: str) -> list[Entry]:
     """By its id alone."""
-    entries = view.vault.entries(Role.JOURNAL) if is_entry_id(typed.strip()) else ()
-    return [entry for entry in entries if entry.id == typed.strip() and view.may_change(entry)]
+    if not is_entry_id(name := typed_id(typed)):
+        return []
+    return [entry for entry in view.vault.entries(Role.JOURNAL) if entry.id == name and view.may_change(entry)]
 
 
 def _namesakes(vault: Snapshot, leaving: list[Entry]) -> list[Entry]:

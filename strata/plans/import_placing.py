@@ -27,9 +27,11 @@ def arrival(vault: Snapshot, path: str, entries: list[ExportedEntry]) -> Change:
     for home, neighbours in groupby(loose, lambda exported: home_for(vault, exported)):
         text = _joined(list(map(safe_markdown, neighbours)), home.kind)
         chain = tuple((level, name) for level, name in home.headings if level > 1)
-        if chain and any(one_line(heading.text) == chain[-1][1] for heading in note.headings):
+        has_its_heading = bool(chain) and any(one_line(heading.text) == chain[-1][1] for heading in note.headings)
+        belongs_above_the_sections = not chain and len(note.headings) > 1 and not tail
+        if has_its_heading:
             splices.append(placing.back_home(note, home, text))
-        elif not chain and note.headings[1:] and not tail:
+        elif belongs_above_the_sections:
             splices.append(placing.after_title(note, text))
         else:
             new = (heading for depth, heading in enumerate(chain, 1) if written[:depth] != chain[:depth])

@@ -11,7 +11,7 @@ from strata.language.words import phrase_key
 from strata.markdown.entries import read_note
 from strata.memory.visibility import OWNER, View
 from strata.model.change import Action, Splice, spliced
-from strata.model.note import Entry
+from strata.model.note import Entry, Note
 from strata.model.wording import counted
 from strata.plans.decay import add_to_archive
 from strata.plans.import_placing import arrival
@@ -73,27 +73,31 @@ def _withdraw(plan: Plan, name: str, copies: list[ExportedEntry]) -> None:
 
 def _new(vault: Snapshot, entries: list[ExportedEntry]) -> Iterator[ExportedEntry]:
     """Of a list, only what is new comes, under its parents. A procedure is one piece."""
-    view = View(vault, OWNER)
     present = Counter(_key(vault, entry.path, entry) for entry in vault.entries(*LIVE, Role.JOURNAL))
     for record in archived(vault):
         present.update(_key(vault, record.label.home.path, entry) for entry in record.entries)
     for exported in entries:
         note = read_note(path_for(vault, exported), safe_markdown(exported).encode())
-        project = exported.name if exported.place in ("core", "status") else ""
-        is_a_memory = exported.place not in ("journal", "inbox")
+        barred = _withdrawn_in(vault, note, exported)
         wanted: set[Entry] = set()
-        barred: set[Entry] = set()
         for entry in note.entries:
+            # Each entry that the vault has stands for one that arrives, so that repeats come over too.
             key = _key(vault, note.path, entry)
             present[key] -= 1
-            if entry.parent in barred or not view.shows_words(entry.text, project, is_a_memory=is_a_memory):
-                barred.add(entry)
-            elif present[key] < 0:
+            if present[key] < 0 and entry not in barred:
                 wanted.update(entry.lineage())
         if wanted:
             dropped = barred if exported.place == "procedure" else set(note.entries) - wanted
             cuts = [Splice(entry.start, entry.end) for entry in dropped if entry.parent not in dropped]
             yield replace(exported, markdown=spliced(note.data, cuts).decode())
+
+
+def _withdrawn_in(vault: Snapshot, note: Note, exported: ExportedEntry) -> set[Entry]:
+    """With their children."""
+    view, is_a_memory = View(vault, OWNER), exported.place not in ("journal", "inbox")
+    project = exported.name if exported.place in ("core", "status") else ""
+    hidden = (entry for entry in note.entries if not view.shows_words(entry.text, project, is_a_memory=is_a_memory))
+    return {member for entry in hidden for member in note.family(entry)}
 
 
 def _key(vault: Snapshot, path: str, entry: Entry) -> tuple[object, str, str]:

@@ -24,11 +24,11 @@ from strata.model.home import Home
 from strata.model.note import Entry, Note
 from strata.portable import pam
 from strata.records.archive import Archived, archived, withdrawn
-from strata.records.exported_entry import PROPERTIES, ExportedEntry, Place
+from strata.records.exported_entry import PROPERTIES, ExportedEntry, PlaceKind
 from strata.records.ledgers import WITHDRAWALS
 from strata.vault.layout import LIVE, Role
 
-_PLACES: dict[Role, Place] = {
+_PLACES: dict[Role, PlaceKind] = {
     Role.MEMORY: "memory",
     Role.CORE: "core",
     Role.STATUS: "status",

@@ -15,6 +15,9 @@ from strata.records.exported_entry import ExportedEntry
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
+_ABOVE = "Start.\n\n"
+"""Stands above a text that is tried out, so that it is not read as properties."""
+
 
 def path_for(vault: Snapshot, exported: ExportedEntry) -> str:
     """The file gives a kind of place and a name, never a path."""
@@ -45,13 +48,13 @@ def safe_markdown(exported: ExportedEntry) -> str:
     """As it was written, unless that would run code or swallow what follows it."""
     text = textwrap.dedent(exported.markdown.encode(errors="replace").decode().replace("\0", "")).strip("\n")
     text = re.sub(r"`(?=\s*\$?=)", "`\u200b", text.replace("<%", "<\\%").replace("<!-- strata:", "<\\!-- strata:"))
-    above = "Start.\n\n"
-    trial = read_note("", f"{above}{text}\n\n# End\n\nEnd.\n".encode())
+    trial = read_note("", f"{_ABOVE}{text}\n\n# End\n\nEnd.\n".encode())
     if not trial.entries or trial.entries[-1].text != "End.":
         return f"- {as_entry(text)}\n"
-    if exported.private and exported.place != "procedure" and len(trial.entries) > 2 and not trial.entries[1].private:
+    own_entries = trial.entries[1:-1]
+    if exported.private and exported.place != "procedure" and own_entries and not own_entries[0].private:
         # It was private by its note's properties, which a note that is already here does not get.
-        end = end_of_words(trial, trial.entries[1]) - len(above)
+        end = end_of_words(trial, own_entries[0]) - len(_ABOVE)
         text = (text.encode()[:end] + b" #private" + text.encode()[end:]).decode()
     return text + "\n"
 

@@ -21,6 +21,7 @@ from strata.vault.layout import Role
 from strata.vault.snapshot import Project, Snapshot
 
 _FRESH_DAYS = 7
+_FEW_CHARACTERS = 20
 
 
 class Section(Enum):
@@ -105,8 +106,10 @@ def _without_repeats(items: Iterable[Item]) -> Iterator[Item]:
     for item in items:
         words = " ".join(re.findall(r"\w+", item.text.casefold()))
         alike = given.setdefault((words, item.lead_in), [])
-        repeated = (other for other in alike if _say_the_same(item, other))
-        if all(len(words) <= 20 and _is_about_another_thing(item, other) for other in repeated):
+        repeats = (other for other in alike if _say_the_same(item, other))
+        if len(words) <= _FEW_CHARACTERS:
+            repeats = (other for other in repeats if not _is_about_another_thing(item, other))
+        if not any(repeats):
             alike.append(item)
             yield item
 
@@ -118,4 +121,5 @@ def _say_the_same(item: Item, other: Item) -> bool:
 
 def _is_about_another_thing(item: Item, other: Item) -> bool:
     are_neighbours = (item.entry.path, item.section) == (other.entry.path, other.section)
-    return item.label != other.label and (are_neighbours or max(item.label.count("›"), other.label.count("›")) > 1)
+    is_in_a_subsection = max(item.label.count("›"), other.label.count("›")) > 1
+    return item.label != other.label and (are_neighbours or is_in_a_subsection)

@@ -6,13 +6,13 @@ from typing import Literal
 from strata.model.note import Kind
 from strata.records.formats import Record
 
-Place = Literal["memory", "core", "status", "journal", "topic", "procedure", "feedback", "inbox", "context"]
+PlaceKind = Literal["memory", "core", "status", "journal", "topic", "procedure", "feedback", "inbox", "context"]
 PROPERTIES = ("tags", "aliases", "project", "status", "updated")
 
 
 class ExportedEntry(Record, frozen=True, kw_only=True):
     version: int = 1
-    place: Place
+    place: PlaceKind
     name: str = ""
     """Of its project, or of its note."""
     order: int = 0

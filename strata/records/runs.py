@@ -61,6 +61,11 @@ class Run(Record, frozen=True, kw_only=True):
     sightings: tuple[Sighting, ...] = ()
     """The entries that it used, held or gave a verdict on, which may be reworded before a `maintain` has seen them."""
     counts: dict[str, int] = {}
+    """For the index's charts."""
+
+    @property
+    def is_maintenance(self) -> bool:
+        return self.command in (DAILY, FOLLOW_UP)
 
     @property
     def number(self) -> int:

@@ -109,7 +109,7 @@ class DailyReport:
         yield changed
         reported = {run.id for run in self._runs}
         today = (run for run in history_of(vault).runs if run.day == vault.today and run.id not in reported)
-        if earlier := tally(action for run in today if run.counts for action in run.actions):
+        if earlier := tally(action for run in today if run.is_maintenance for action in run.actions):
             yield f"- **Earlier today:** {earlier}."
         if suggestions := self._inspection.suggestions:
             yield f"- **To review:** {wikilink(review_path(vault), label=counted(len(suggestions), 'suggestion'))}."

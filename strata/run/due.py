@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 from strata.model.clock import zone_named
 from strata.model.settings import Settings
 from strata.records.history import History
-from strata.records.runs import DAILY, FOLLOW_UP, Run
+from strata.records.runs import DAILY, Run
 from strata.records.settings_file import time_of_day
 from strata.run.session import Session
 from strata.writer.local import machine
@@ -34,7 +34,7 @@ def run_for(day: date, history: History, settings: Settings) -> Run | None:
 
 
 def last_maintenance(history: History) -> Run | None:
-    return next((run for run in reversed(history.runs) if run.command in (DAILY, FOLLOW_UP)), None)
+    return next((run for run in reversed(history.runs) if run.is_maintenance), None)
 
 
 def is_maintainer(settings: Settings) -> bool:
@@ -44,7 +44,7 @@ def is_maintainer(settings: Settings) -> bool:
 def run_times(session: Session) -> tuple[datetime | None, datetime]:
     """When the last finished run began, and when the next is due, which may be in the past."""
     history, settings = History(session.root), session.settings
-    last = next((run.started for run in reversed(history.runs) if run.finished and run.counts), None)
+    last = next((run.started for run in reversed(history.runs) if run.finished and run.is_maintenance), None)
     day = last_due_day(session.now(), settings)
     if run_for(day, history, settings):
         day += timedelta(1)

@@ -31,7 +31,7 @@ _INSTRUCTIONS = (
 )
 
 
-class _Offer(msgspec.Struct):
+class _Proposed(msgspec.Struct):
     text: str
     quote: str
     reason: str | None = None
@@ -39,7 +39,7 @@ class _Offer(msgspec.Struct):
 
 
 class _Answer(msgspec.Struct):
-    proposals: list[_Offer]
+    proposals: list[_Proposed]
 
 
 def propose(vault: Snapshot, settings: UserSettings) -> list[Proposal]:
@@ -60,11 +60,18 @@ def propose(vault: Snapshot, settings: UserSettings) -> list[Proposal]:
         "notes": [{"path": path, "text": text} for path, text in sources.items()],
     }
     proposals = []
-    for offer in _offers(_run(settings, msgspec.json.encode(request)))[:_MOST_PROPOSALS]:
-        path = next((path for path, text in sources.items() if quotes(text, offer.quote)), None)
-        if path and redact(offer.text) == offer.text:
+    for proposed in _proposed_in(_run(settings, msgspec.json.encode(request)))[:_MOST_PROPOSALS]:
+        path = next((path for path, text in sources.items() if quotes(text, proposed.quote)), None)
+        if path and redact(proposed.text) == proposed.text:
             proposals.append(
-                Proposal(offer.text, offer.quote, path, vault.today, redact(offer.reason or ""), offer.project or "")
+                Proposal(
+                    proposed.text,
+                    proposed.quote,
+                    path,
+                    vault.today,
+                    redact(proposed.reason or ""),
+                    proposed.project or "",
+                )
             )
     return proposals
 
@@ -103,12 +110,12 @@ def _run(settings: UserSettings, request: bytes) -> bytes:
         return answer.read(_MOST_BYTES)
 
 
-def _offers(output: bytes) -> list[_Offer]:
+def _proposed_in(output: bytes) -> list[_Proposed]:
     # Models like to put JSON in a fence.
     fenced = re.search(rb"(?ms)^```(?:json)?\s*$(.*?)^```", output)
     try:
-        answer: _Answer | list[_Offer] = msgspec.json.decode(
-            fenced[1] if fenced else output, type=_Answer | list[_Offer]
+        answer: _Answer | list[_Proposed] = msgspec.json.decode(
+            fenced[1] if fenced else output, type=_Answer | list[_Proposed]
         )
     except (msgspec.DecodeError, UnicodeDecodeError):
         raise StrataError("The model command's answer is not the JSON that was asked for.") from None

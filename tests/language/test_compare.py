@@ -49,7 +49,8 @@ def test_no_added_word_leaves_a_statement_the_same(statement, word, position):
     assert compare(statement, " ".join(words)) is not Relation.SAME
 
 
-AWKWARD = "1 30 s min 十 百 三 . , : - $ % * ** ~~ ` [[ ]] | ( ) # / ² not a is on Ab pm ß every nıght ١ one ' \" 9:30 2026-03-01"
+AWKWARD = """1 30 s min 十 百 三 . , : - $ % * ** ~~ ` [[ ]] | ( ) # / ² ' " ß ١
+    not a is on Ab pm every nıght one 9:30 2026-03-01"""
 PIECES = st.sampled_from([*AWKWARD.split(), " "])
 TEXTS = st.lists(PIECES).map("".join) | st.lists(PIECES).map(" ".join) | st.text()
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.vaults import ARCHIVE, CORE, MEMORY
+from tests.vaults import ARCHIVE, CORE, MEMORY, Vault
 
 TOPIC = "30-knowledge/general.md"
 OTHER_STATEMENTS = [
@@ -14,6 +14,10 @@ OTHER_STATEMENTS = [
     ("测试服务器周末可以从外网访问", "测试服务器周末不可以从外网访问"),
     ("The freezer in the cellar stays at -18 degrees", "The freezer in the cellar stays at 18 degrees"),
     ("Deploy the billing engine on Fridays", "Never deploy the billing engine on Fridays"),
+    (
+        "The main app server runs on postgres with nginx in front",
+        "The main app server runs on sqlite with caddy in front",
+    ),
     ("The billing engine is written in C++", "The billing engine is written in C#"),
 ]
 
@@ -74,3 +78,81 @@ def test_erase_says_what_it_leaves_and_all_takes_that_too(vault):
 def test_the_context_gives_both_of_two_entries_that_differ_in_a_sign(vault):
     vault.memory("- The billing engine is written in C++\n- The billing engine is written in C#\n")
     assert vault.run("context").out.count("billing engine") == 2
+
+
+def test_a_projects_name_is_not_taken_apart(vault):
+    kept = "- The server validates the session token\n"
+    vault.project("client-server", core="- The client validates the session token\n" + kept)
+    vault.run("erase 'client validates' --yes")
+    assert vault.read("20-projects/client-server/project-core.md").endswith(f"## Facts\n\n{kept}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Allowed:\n\n- {0}\n\nForbidden on Fridays:\n\n- {0}\n",
+        "| Has backups |\n| --- |\n| {0} |\n\n| Public access |\n| --- |\n| {0} |\n",
+        "- {0}\n  - tag the build\n- {0}\n  - call support\n",
+    ],
+)
+def test_a_lead_in_a_table_head_or_other_children_make_another_memory(vault, text):
+    fact = "Deploys of the billing service"
+    vault.write(TOPIC, text.format(fact))
+    first = min(vault.search("service"), key=lambda hit: hit["line"])
+    assert f"stays in {TOPIC}" in vault.run(f"forget {first['id']}").out
+    assert vault.read(TOPIC).count(fact) == 1
+
+
+def test_what_forget_left_survives_a_rename_and_an_export(vault, tmp_path):
+    vault.write(TOPIC, "## North gate\n\n- {0}\n\n## South gate\n\n- {0}\n".format("The lock opens with the brass key"))
+    vault.run(f"forget {min(vault.search('brass'), key=lambda hit: hit['line'])['id']}")
+    (vault.root / TOPIC).rename(vault.root / "30-knowledge/gates.md")
+    vault.run(f"export {tmp_path}/memory.json")
+    other = Vault(tmp_path / "other").healthy()
+    other.run(f"import {tmp_path}/memory.json")
+    assert [len(place.search("brass")) for place in (vault, other)] == [1, 1]
+
+
+def test_two_lines_with_one_credential_are_copies_and_with_two_are_not(vault):
+    line = "- The billing database is at postgres://app:{}@db.example.com/main\n"
+    vault.memory(line.format("Vq8madeUpPass"))
+    vault.project(core=line.format("Vq8madeUpPass"))
+    vault.write(TOPIC, line.format("Zz9otherPass"))
+    vault.run(f"forget {id_in(vault, MEMORY, 'billing')}")
+    assert ["billing" in vault.read(path) for path in (MEMORY, CORE, TOPIC)] == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    "again",
+    [
+        "The owner still works at the harbour office",
+        "The owner works at the harbour office (ask if unsure)",
+        "They said when we met that the owner works at the harbour office",
+    ],
+)
+def test_a_forgotten_fact_is_refused_in_other_words(vault, again):
+    vault.memory("- The owner works at the harbour office\n")
+    vault.run("forget harbour")
+    assert "withdrawn" in vault.run(f"remember '{again}'", code=2).err
+
+
+def test_a_forgotten_fact_that_is_typed_in_again_stays_hidden(vault):
+    vault.memory("- The owner works at the harbour office\n")
+    vault.run("forget harbour")
+    vault.memory("- The owner still works at the harbour office\n- The owner's sister works at the harbour office\n")
+    assert [hit["text"] for hit in vault.search("harbour")] == ["The owner's sister works at the harbour office"]
+
+
+def test_erase_takes_a_journals_retelling_and_names_a_memorys(vault):
+    vault.memory("- The owner works at the harbour office\n")
+    vault.journal("03-30", "- The owner is working at the harbour office\n- Kept\n")
+    vault.write(TOPIC, "- At the harbour office is where the owner works\n")
+    assert f"not {TOPIC}:1" in vault.run(f"erase {id_in(vault, MEMORY, 'harbour')} --yes").out
+    assert vault.read("10-journal/2026-03-30.md") == "- Kept\n" and "harbour" in vault.read(TOPIC)
+
+
+def test_what_erase_leaves_on_purpose_does_not_make_it_incomplete(vault):
+    vault.memory("- Deploy the billing engine on Fridays\n- Never deploy the billing engine on Fridays\n")
+    vault.run("connect codex")
+    first = min(vault.search("engine"), key=lambda hit: hit["line"])
+    assert "managed blocks: completed" in vault.run(f"erase {first['id']} --yes").out

@@ -5,7 +5,7 @@ import pytest
 from strata.memory.lifetimes import lifetimes
 from strata.records.history import History
 from strata.vault.layout import LIVE
-from tests.vaults import ARCHIVE, CORE, MEMORY, STATUS
+from tests.vaults import ARCHIVE, CORE, INBOX, MEMORY, REVIEW, STATUS
 
 BROKER = "- **Message broker**: runs on kafka in the basement rack"
 CAMERA = "- The {} gate camera keeps its recordings for 30 days\n"
@@ -219,3 +219,96 @@ def test_erase_reaches_an_earlier_wording_and_a_text_that_was_cut_short(vault):
     vault.run("erase 'quokka lodge burrow' --all --yes")
     stored = b"".join(data for path, data in vault.tree().items() if path.startswith((".strata/state", ".strata/runs")))
     assert b"quokka" not in stored and b"Landscape" in stored
+
+
+def test_a_private_entry_keeps_its_use_and_its_words_are_not_stored(vault):
+    vault.memory(f"{BROKER} #private{OLD}")
+    vault.maintain("2026-01-11")
+    vault.run("touch kafka")
+    vault.replace(MEMORY, BROKER, REWORDINGS[2])
+    assert "kafka" not in vault.read(".strata/*/*.json") and "Landscape" in vault.read(".strata/*/*.json")
+    assert vault.maintain()["archived_count"] == 0
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("20-projects/borealis/project-core.md", "Invoices go out by email on Fridays"),
+        (CORE, "Pager alerts are sent by email"),
+    ],
+)
+def test_an_old_id_does_not_forget_what_may_be_another_entry(vault, path, text):
+    vault.project(core="- Invoices are sent by email\n")
+    vault.project("borealis")
+    vault.maintain()
+    old = id_of(vault, "invoices")
+    vault.project()
+    vault.append(path, f"- {text}\n")
+    vault.maintain()
+    vault.run(f"forget {old}", code=2)
+    assert text in vault.read(path)
+
+
+@pytest.mark.parametrize(
+    "later", ["Decided: the order queue uses Kafka", "Decided: the pager alert service uses RabbitMQ"]
+)
+def test_a_rejection_does_not_hold_for_another_decision(vault, later):
+    vault.project(status="- Decided: the order queue uses RabbitMQ, confirmed on 2026-02-01\n")
+    vault.run(f"reject {vault.suggestions()[0]['id']}")
+    vault.project(status=f"- {later}, confirmed on 2026-02-01\n")
+    assert len(vault.suggestions()) == 1
+
+
+def test_words_added_to_an_old_entry_wait_their_own_month(vault):
+    vault.project(status="- Orders are stored in Postgres\n")
+    vault.maintain("2026-02-01")
+    vault.replace(STATUS, "Postgres", "Postgres. Decided: refunds need two signatures")
+    assert (vault.maintain()["suggestions"], len(vault.suggestions("2026-04-30"))) == ([], 1)
+
+
+@pytest.mark.parametrize("later", ["are rendered with Typst. Update: reverted to LaTeX", "are not rendered with Typst"])
+def test_a_tick_accepts_nothing_that_was_not_read(vault, later):
+    vault.project(status="- Decided on 2026-02-01: monthly reports are rendered with Typst\n")
+    vault.maintain()
+    vault.replace(REVIEW, "- [ ]", "- [x]")
+    vault.replace(STATUS, "are rendered with Typst", later)
+    vault.maintain()
+    assert "Typst" not in vault.read(CORE)
+
+
+ANCHOR = "Never deploy the billing service on Fridays"
+
+
+@pytest.mark.parametrize(
+    ("stays", "path", "text", "lost"),
+    [
+        ("", "30-knowledge/procedures/ship.md", "1. Deploy the billing service with make ship", 1),
+        ("", INBOX, "- The billing service deploys from main", 1),
+        (f"- {ANCHOR} or before holidays", "00-brain/context-snapshot.md", f"- {ANCHOR}", 0),
+        ("- " + "Some background comes first. " * 20 + ANCHOR, TOPIC, "- Nothing else", 0),
+    ],
+)
+def test_where_an_anchor_can_live_on(vault, stays, path, text, lost):
+    vault.write(MEMORY, f"## Anchors\n\n- {ANCHOR}\n")
+    vault.maintain()
+    vault.write(MEMORY, f"## Anchors\n\n{stays}\n")
+    vault.write(path, text + "\n")
+    assert len(vault.findings("anchor-lost")) == lost
+
+
+def test_erase_reaches_words_that_only_history_has(vault):
+    vault.memory("- The router login is kumquat harbour nine\n")
+    vault.maintain()
+    vault.memory("")
+    vault.run("erase 'kumquat harbour' --yes")
+    assert "kumquat" not in vault.read(".strata/*/*.json")
+
+
+@pytest.mark.parametrize("between", ["maintain", "forget quillfeather"])
+def test_erase_reaches_a_wording_that_was_never_matched(vault, between):
+    vault.memory("- The owner sees doctor Quillfeather on Mondays\n")
+    vault.maintain()
+    vault.memory("- Weekly appointment with Quillfeather\n")
+    vault.run(between)
+    vault.run("erase 'Weekly appointment' --yes")
+    assert "Quillfeather" not in vault.read(".strata/*/*.json")
