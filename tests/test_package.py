@@ -8,6 +8,8 @@ import pytest
 from strata import MemoryStrata, StrataError
 from tests.vaults import EXPIRED, REPOSITORY, STRATA
 
+HEAVY = ("networkx", "rich", "mcp", "markdown_it", "apscheduler", "detect_secrets", "strata.language")
+
 
 def test_from_python(vault):
     vault.memory(EXPIRED)
@@ -30,9 +32,7 @@ def test_a_warm_link_check_loads_nothing_heavy(vault):
         check=True,
     ).stderr
     assert "strata.commands.links" in loaded
-    assert not any(
-        f" {name}\n" in loaded for name in ("networkx", "rich", "mcp", "markdown_it", "apscheduler", "detect_secrets")
-    )
+    assert not any(f" {name}\n" in loaded for name in HEAVY)
 
 
 def test_shell_completion():

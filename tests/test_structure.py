@@ -40,7 +40,7 @@ def test_only_the_rule_of_visibility_acts_on_privacy():
         "portable/untrusted.py",
         "recall/index.py",
         "records/archive.py",
-        "records/lifetimes.py",
+        "memory/sightings.py",
     }
 
 

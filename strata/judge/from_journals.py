@@ -58,16 +58,22 @@ def from_journals(vault: Snapshot) -> Iterator[Judgement]:
 def _gather(vault: Snapshot) -> tuple[list[_Fact], WordIndex[_Fact]]:
     gathered: list[_Fact] = []
     index: WordIndex[_Fact] = WordIndex()
+    by_text: dict[str, _Fact] = {}
     for day, note in vault.recent_journals(vault.settings.recurrence_days):
         for entry in note.entries:
             mention, project = _Mention(day, entry), project_of(vault, entry)
-            near = (fact for fact in index.near(key_words(entry.text)) if fact.may_be_about(project))
-            if fact := next((fact for fact in near if are_one_fact(fact.text, entry.text)), None):
+            fact = by_text.get(entry.text)
+            if not fact or not fact.may_be_about(project):
+                near = (fact for fact in index.near(key_words(entry.text)) if are_one_fact(fact.text, entry.text))
+                fact = next((fact for fact in near if fact.may_be_about(project)), None)
+            if fact:
                 fact.mentions.append(mention)
                 fact.project = fact.project or project
             else:
-                gathered.append(_Fact(mention, project))
-                index.add(key_words(entry.text), gathered[-1])
+                fact = _Fact(mention, project)
+                gathered.append(fact)
+                index.add(key_words(entry.text), fact)
+            by_text[entry.text] = fact
     return gathered, index
 
 

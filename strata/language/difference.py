@@ -44,9 +44,13 @@ class Side:
         return [term for term in self.own if term.part is part]
 
     @property
-    def marks_between_values(self) -> list[str]:
-        """`Mon–Fri` is not `Mon, Fri`. Other punctuation says nothing."""
-        return [later.mark for earlier, later in pairwise(self.required) if earlier.part is later.part is Part.VALUE]
+    def telling_marks(self) -> list[str]:
+        """`Mon–Fri` is not `Mon, Fri`, and in accounts `(400)` is not `400`. Other punctuation says nothing."""
+        return [
+            later.mark
+            for earlier, later in pairwise(self.required)
+            if earlier.part is later.part is Part.VALUE or (later.group == "number" and later.mark == "(")
+        ]
 
     @property
     def share_of_words(self) -> float:
@@ -95,7 +99,7 @@ class Difference:
         return (
             len(first.required) == len(second.required)
             and all(map(_are_one_term, first.required, second.required))
-            and first.marks_between_values == second.marks_between_values
+            and first.telling_marks == second.telling_marks
             and (first.optional <= second.optional or second.optional <= first.optional)
         )
 

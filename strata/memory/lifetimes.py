@@ -14,10 +14,11 @@ from strata.language.key_words import key_words
 from strata.links.resolver import resolver_of
 from strata.markdown.tags import source_named
 from strata.memory.matching import Matcher
+from strata.memory.sightings import sighting_of, text_digest
 from strata.model.note import Entry
 from strata.records.archive import archived_today, withdrawn
 from strata.records.history import history_of
-from strata.records.lifetimes import Lifetime, Sighting, text_digest
+from strata.records.lifetimes import Lifetime, Sighting
 from strata.vault.layout import LIVE
 from strata.vault.snapshot import Snapshot, remembered
 
@@ -74,7 +75,7 @@ class Lifetimes:
         return [known, *(twin for twin in twins if twin.seen.id not in self._present)]
 
     def _carried_on(self, entry: Entry) -> Lifetime:
-        today, seen = self._vault.today, Sighting.of(entry)
+        today, seen = self._vault.today, sighting_of(entry)
         if not (earlier := self._earlier(entry)):
             return Lifetime(seen, origin=self._origin(entry), first_seen=today, last_changed=today)
         last, former_ids = earlier[0], self.ids(entry)[:-1]

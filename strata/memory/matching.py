@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from strata.language.key_words import WordIndex, key_words
 from strata.language.words import phrase_key
+from strata.memory.sightings import comparable, sighting_of
 from strata.model.note import Entry
-from strata.records.lifetimes import Sighting, comparable
+from strata.records.lifetimes import Sighting
 from strata.vault.layout import STRATA, Role
 from strata.vault.snapshot import Snapshot
 
@@ -38,7 +39,7 @@ class Matcher:
 
     def __init__(self, vault: Snapshot, new: Iterable[Entry], known: Iterable[Sighting]) -> None:
         self._vault = vault
-        self._new = {entry: Sighting.of(entry) for entry in new}
+        self._new = {entry: sighting_of(entry) for entry in new}
         self._known = known
         self._by_mark: dict[tuple[str, str], list[Entry]] = {}
         for entry, seen in self._new.items():

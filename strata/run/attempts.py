@@ -5,8 +5,8 @@ from datetime import date
 from typing import NamedTuple
 
 from strata.memory.freshness import last_user_edit
+from strata.memory.sightings import sighting_of
 from strata.plans.plan import IsBusy, Plan, never_busy
-from strata.records.lifetimes import Sighting
 from strata.run.session import Session
 from strata.vault.layout import Role
 from strata.writer.writer import Failure, Writer
@@ -51,7 +51,7 @@ def plan_and_write(
         plan = planned(session, planner, is_busy)
         writer.record(
             used=tuple(entry.id for entry in plan.used),
-            sightings=tuple(map(Sighting.of, [*plan.used, *plan.sighted])),
+            sightings=tuple(map(sighting_of, [*plan.used, *plan.sighted])),
             held=tuple(plan.held),
             released=tuple(plan.released),
             undoes=plan.undoes,
