@@ -6,6 +6,7 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
+from strata.markdown.secret_labels import labelled
 from strata.model.finding import Code
 from strata.model.note import Problem
 
@@ -15,9 +16,19 @@ _SILENCER = re.compile(r"not[- ]a[- ]secret|pragma: ?allowlist secret", re.IGNOR
 # Every pattern below needs one of these, so most lines, and most runs, never load the library.
 _SUSPECT = re.compile(
     rb"(?<![\w+=-])(?=[A-Za-z_+=-]*+\d|[a-z\d_+=-]*+[A-Z])[\w+=-]{20}|://[^\s/:]*+:[^\s/@]++@|PRIVATE KEY|PuTTY|"
-    rb"curl |[Pp]ass(?:w|ph)|PASS(?:W|PH)|" + "密码".encode()
+    rb"curl |[\"'][\w+/]{40}[\"']"
 )
-_CLUES = [b"@", b"curl ", b"private key", b"putty", b"passw", b"passph", "密码".encode()]
+_CLUES = [b"@", b"curl ", b"private key", b"putty"]
+# A short value has no long run, so its label is the clue. Each pattern begins with plain text, which keeps it fast.
+_THEN_A_VALUE = rb"(?=[^\n]{0,40}?[:=|/(`]| with | as )[^\n]{0,100}?(?:[a-z][\d!@#$%^]|\d[a-z]|[ :_-]\d{4})"
+_LABEL_CLUES = [
+    rb"pass(?:w|ph|code|[*`\"']{0,4} ?[:=\xef])",
+    rb"secret(?:=|\"|[^\n]{0,40}?[\w+/]{40})",
+    *(word + _THEN_A_VALUE for word in (b"pw", b"login", b"cred", b"admin", b"@")),
+]
+_CHINESE_CLUES = [
+    word.encode() for word in ("密码", "密碼", "口令", "授权码", "授權碼", "账", "帐", "帳", "登录", "登入", "凭")
+]
 # Turns each character that a token can have into `a`, so that a plain search finds a long run of them.
 _TOKEN_CHARACTERS = re.sub(rb"[\w+=-]", b"a", bytes(range(256)))
 _LONGEST_STRETCH = 2_000
@@ -41,7 +52,13 @@ _DETECTORS = {
     "stripe": "StripeDetector",
     "telegram_token": "TelegramBotTokenDetector",
 }
-# Keys that agents handle and the library does not know, and passwords in prose rather than in code.
+# How the keys of other services begin.
+_PREFIXES = (
+    *("tvly-", "nvapi-", "pplx-", "xai-", "gsk_", "r8_", "csk-", "jina_", "sk_(?!live_)", "sk-(?:cp|api|sp|kimi)-"),
+    *("ntn_", "lin_api_", "sbp_", "sb_secret_", "whsec_", "dop_v1_", "shpat_", "nfp_", "vcp_", "apify_api_"),
+    *("GOCSPX-", r"ya29\.", "xapp-", "tskey-", "dckr_pat_"),
+)
+# Keys that agents handle and the library does not know.
 _OWN_PATTERNS = {
     "Model API key": r"\bsk-(?:(?:ant|proj|svcacct|or)-[\w-]{30,}|(?=[a-z]*\d)[a-z0-9]{32,})",
     "GitHub Token": r"\bgithub_pat_\w{40,}",
@@ -52,11 +69,9 @@ _OWN_PATTERNS = {
     "Login": r"(?:://|\bcurl .{0,200}?(?<= )(?:-u|--user) [\"']?[\w.@-]+):"
     r"(?P<value>(?=[a-z]*\d)[a-z0-9][\w!#%^&+=?-]{7,})(?=[@\s\"'`]|$)",
     "JSON Web Token": r"\b(?-i:eyJ[\w-]{10,}\.eyJ[\w-]{10,})\.[\w-]{10,}",
-    "Password": r"(?:pass(?:word|wd|phrase)|密码)(?: \w+){0,2}?[\"'*]*\s*"
-    r"(?:[:=：]|\bis\b|是|[`(\"'](?![a-f\d]+\b))[\s*`\"']*"
-    r"(?P<value>(?=[^\s`\"']*\d)(?=[^\s`\"']*[a-z])[a-z0-9][\w!@#%^&+=?-]{7,})(?![\w/(-]|\.\w)",
-    "API key": r"(?:api[ _-]?key|secret(?:[ _-]access)?(?:[ _-]key)?|(?:access|auth|api|bot)[ _-]?token)"
-    r"[\"'*]*\s*[:=：][\s*`\"']*(?P<value>(?=[a-z_+/-]*\d)[a-z0-9][\w+/=-]{19,})(?!\w|\.\w)",
+    "Service key": rf"(?<![\w/-])(?-i:{'|'.join(_PREFIXES)})(?=[a-z_-]{{0,40}}\d)(?=[\w-]{{0,40}}[a-z0-9]{{12}})"
+    r"[\w-]{20,}+(?!\.\.|…|\*{3}|\.[a-z]{2,4}\b)",
+    "Webhook": r"(?:discord(?:app)?\.com/api/webhooks/\d+|/open-apis/bot/v2/hook)/(?P<value>[\w-]{30,})",
 }
 _PLACEHOLDER = re.compile(
     r"x{6}|\*{3}|\.{3}|example$|your[_-]|changeme|redacted|placeholder|^[<{%]|"
@@ -120,14 +135,31 @@ def redact(text: str) -> str:
 
 def _suspect_lines(data: bytes) -> list[tuple[int, int]]:
     """Plain searches for the clues come first, being many times faster than any expression."""
+    lowered = data.lower()
+    lines = _lines_with(data.translate(_TOKEN_CHARACTERS), [b"a" * 20]) | _lines_with(lowered, _CLUES)
+    suspects = {line for line in lines if _SUSPECT.search(data, *line)}
+    # One byte is found far faster than a word, and rules out most notes that are not in Chinese.
+    suspects |= _lines_with(data, [clue for clue in _CHINESE_CLUES if clue[0] in data])
+    for pattern in _label_clues():
+        end = 0
+        while found := pattern.search(lowered, end):
+            start, end = _line_at(data, found.start())
+            suspects.add((start, end))
+    return sorted(suspects)
+
+
+def _lines_with(text: bytes, clues: list[bytes]) -> set[tuple[int, int]]:
     lines = set()
-    for text, clues in ((data.translate(_TOKEN_CHARACTERS), [b"a" * 20]), (data.lower(), _CLUES)):
-        for clue in clues:
-            end = 0
-            while (found := text.find(clue, end)) >= 0:
-                end = data.find(b"\n", found) + 1 or len(data)
-                lines.add((data.rfind(b"\n", 0, found) + 1, end))
-    return sorted(line for line in lines if _SUSPECT.search(data, *line))
+    for clue in clues:
+        end = 0
+        while (found := text.find(clue, end)) >= 0:
+            start, end = _line_at(text, found)
+            lines.add((start, end))
+    return lines
+
+
+def _line_at(text: bytes, position: int) -> tuple[int, int]:
+    return text.rfind(b"\n", 0, position) + 1, text.find(b"\n", position) + 1 or len(text)
 
 
 def _in_line(line: str) -> Iterator[tuple[str, int, int]]:
@@ -137,24 +169,36 @@ def _in_line(line: str) -> Iterator[tuple[str, int, int]]:
     reached = counted = offset = 0
     for start, end, kind in sorted(_matches(line), key=lambda match: (match[0], -match[1])):
         if end > reached:
+            if tail := _TOKEN_TAIL.match(line, end):
+                end = tail.end()
             offset += len(line[counted:start].encode())
             counted, reached = start, end
             yield kind, offset, offset + len(line[start:end].encode())
 
 
 def _matches(line: str) -> Iterator[tuple[int, int, str]]:
+    if _SUSPECT.search(line.encode()):
+        yield from _by_form(line)
+    yield from ((start, end, kind) for start, end, kind in labelled(line) if not _PLACEHOLDER.search(line[start:end]))
+
+
+def _by_form(line: str) -> Iterator[tuple[int, int, str]]:
     # Some patterns are quadratic, so a very long line is searched in overlapping stretches.
     for first in range(0, len(line), _LONGEST_STRETCH // 2):
         for kind, pattern in _patterns():
             for found in pattern.finditer(line, first, first + _LONGEST_STRETCH):
                 group = _value_group(kind, pattern)
                 if not _PLACEHOLDER.search(found[group]):
-                    tail = _TOKEN_TAIL.match(line, found.end(group))
-                    yield found.start(group), tail.end() if tail else found.end(group), kind
+                    yield *found.span(group), kind
 
 
 def _value_group(kind: str, pattern: re.Pattern[str]) -> int:
     return 1 if kind == "Basic Auth Credentials" else pattern.groupindex.get("value", 0)
+
+
+@cache
+def _label_clues() -> list[re.Pattern[bytes]]:
+    return [re.compile(clue) for clue in _LABEL_CLUES]
 
 
 @cache

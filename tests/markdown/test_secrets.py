@@ -6,6 +6,8 @@ from tests.vaults import INBOX
 # Made up, and put together here so that no scanner takes this file for a leak.
 TAIL = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 PASSWORD = "Vq8madeUpPass"
+HEX = "deadbeef0123456789abcdef" * 2
+UUID = "123e4567-e89b-12d3-a456-426614174000"
 
 
 @pytest.mark.parametrize(
@@ -44,6 +46,151 @@ def test_a_credential_is_found_once_and_masked(template, value):
     ],
 )
 def test_ordinary_text_raises_none(text):
+    assert find_secrets(text.encode()) == []
+
+
+def assert_only_the_value_is_masked(template, value):
+    assert redact(template.format(value)) == template.format("[secret]")
+
+
+@pytest.mark.parametrize("value", [HEX, TAIL, "zz_" + TAIL])
+@pytest.mark.parametrize(
+    "template",
+    [
+        "- **Token**: `{}`",
+        "- **Token:** {}",
+        "*Key*: {}.",
+        "__Secret:__ {}",
+        "`PAT`: {}",
+        "**App Secret** (staging): {}",
+        '"client_secret": "{}",',
+        "export FOO_TOKEN={}",
+        "botToken = '{}'",
+        "Weather key updated: `{}`",
+        "The token for staging is {}",
+        "Use token `{}` there",
+        "| Token | {} |",
+        "| **API key** | `{}` | staging |",
+        "API密钥: {}",
+        "**令牌**：{}。",
+        "秘钥是{}",
+        "金鑰：`{}`",
+        "飞书Token：{}",
+        "https://example.com/v1?access_token={}&page=2",
+        "https://example.com/#token={}",
+    ],
+)
+def test_a_key_is_known_by_its_label(template, value):
+    assert_only_the_value_is_masked(template, value)
+
+
+@pytest.mark.parametrize("value", [PASSWORD, "madeup42", "Made#Up9!", "Made.Up9x"])
+@pytest.mark.parametrize(
+    "template",
+    [
+        "**Password:** {}",
+        "The password is {}.",
+        "DB_PASS={}",
+        "user: ada, pass: {}",
+        "pwd: {}",
+        "| Password | {} |",
+        "**密码**：{}，勿外传",
+        "密碼：{}",
+        "口令: {}",
+        "授权码：{}",
+        "账号 ada 密码 {}",
+        "Login: ada / {}",
+        "**Login:** `ada@example.com` / `{}`",
+        "Log in with ada@example.com / {}",
+        "Credentials: admin:{}",
+        "Creds: root/{}",
+        "User/password: ada / {}",
+        "账号/密码：ada / {}",
+        "**账号**: 13800000000 / {}",
+        "| Login | ada / {} |",
+    ],
+)
+def test_a_password_is_known_by_its_label(template, value):
+    assert_only_the_value_is_masked(template, value)
+
+
+@pytest.mark.parametrize(
+    ("template", "value"),
+    [
+        ("API key: {}", UUID),
+        ("Secret key: {}", "madeUp0/madeUp1/madeUp2/madeUp3/madeUp45"),
+        ('{{"secret":"{}"}}', "made-up-phrase-2001"),
+        ("密码：{}", "135790"),
+        ("授权码: {}", "madeupmadeupmade"),
+        ("App password: {} (mail)", "made upma deup made"),
+        ("(port 80, password {})", "MadeUp2001$"),
+        ("search with {}", "tvly-dev-" + TAIL),
+        ("search with {}", "nvapi-" + TAIL),
+        ("search with {}", "gsk_" + TAIL),
+        ("https://discord.com/api/webhooks/1234/{}", TAIL),
+    ],
+)
+def test_rarer_forms(template, value):
+    assert_only_the_value_is_masked(template, value)
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "**Commit**",
+        "Chat ID",
+        "Token ID",
+        "Document token",
+        "folder_token",
+        "app_token",
+        "nextPageToken",
+        "文档 token",
+        "Session key",
+        "**Cache key**",
+        "Public key",
+        "公钥",
+        "Key commit",
+        "Password hash",
+        "Monkey",
+        "compat",
+        "First pass",
+    ],
+)
+@pytest.mark.parametrize("value", [HEX, TAIL, UUID])
+def test_an_id_is_no_credential(label, value):
+    assert find_secrets(f"- {label}: `{value}`".encode()) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Token: 0x{HEX[:40]}",
+        f"Token: {TAIL[:27]}",
+        f"Key: {UUID}",
+        f"Token: {TAIL}... and key: {TAIL}… and API key: {TAIL}****",
+        f"https://example.com/?page_token={TAIL}&key=the-name-of-a-page-in-2026",
+        "Tokens: 120000, max_token=128000, | Token | 1200000 |",
+        "**Token**: `SERVICE2_GATEWAY_ACCESS_TOKEN`, refresh_token: process.env.SERVICE2_REFRESH_TOKEN",
+        "**API key**: credentials/service2-production.json",
+        "Secret: prod-database-credentials-2026",
+        "Key: agent:main:subagent:" + UUID,
+        "API密钥: 放在团队的保险箱里，密码：见1Password",
+        "Password: 16-character minimum; password changed: 2026-01-02; password: DB2_PASSWORD",
+        "App password: kept with your keys",
+        "| Reset password | ABC-1234 |",
+        "| login2 | PASS | test42x |",
+        "PASS: test_login2",
+        "Login: ada@example.com / single sign-on",
+        "Login: ada@example.com / OAuth2",
+        "Login: ada@example.com / bob2@example.com",
+        "Login: https://example.com/login2fa and login: localhost:8080",
+        "Subscription login: vendor/model-5.1",
+        "Credentials: secrets/service2.json, credentials: vault:service-2026",
+        "Account: ada / ada2026",
+        "xai-model-4-fast-reasoning-latest",
+    ],
+)
+def test_what_only_looks_labelled_raises_none(text):
     assert find_secrets(text.encode()) == []
 
 
