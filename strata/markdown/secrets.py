@@ -20,15 +20,13 @@ _SUSPECT = re.compile(
 )
 _CLUES = [b"@", b"curl ", b"private key", b"putty"]
 # A short value has no long run, so its label is the clue. Each pattern begins with plain text, which keeps it fast.
-_THEN_A_VALUE = rb"(?=[^\n]{0,40}?[:=|/(`]| with | as )[^\n]{0,100}?(?:[a-z][\d!@#$%^]|\d[a-z]|[ :_-]\d{4})"
+_THEN_A_VALUE = rb"(?=[^\n]{0,40}?[:=|/(`]| (?:with|as|using) )[^\n]{0,100}?(?:[a-z][\d!@#$%^]|\d[a-z]|[ :_-]\d{4})"
 _LABEL_CLUES = [
     rb"pass(?:w|ph|code|[*`\"']{0,4} ?[:=\xef])",
     rb"secret(?:=|\"|[^\n]{0,40}?[\w+/]{40})",
-    *(word + _THEN_A_VALUE for word in (b"pw", b"login", b"cred", b"admin", b"@")),
+    *(word + _THEN_A_VALUE for word in (b"pw", b"log.?in", b"cred", b"admin", b"root", b"@")),
 ]
-_CHINESE_CLUES = [
-    word.encode() for word in ("密码", "密碼", "口令", "授权码", "授權碼", "账", "帐", "帳", "登录", "登入", "凭")
-]
+_CHINESE_CLUES = "密码 密碼 口令 授权码 授權碼 账 帐 帳 用户 用戶 登 凭 憑".encode().split()
 # Turns each character that a token can have into `a`, so that a plain search finds a long run of them.
 _TOKEN_CHARACTERS = re.sub(rb"[\w+=-]", b"a", bytes(range(256)))
 _LONGEST_STRETCH = 2_000
