@@ -1,152 +1,97 @@
-"""Other programs write MEMORY.md while Strata maintains it, and Strata is killed. Counts what is lost.
+"""Other programs write a note while each command edits it, and each command is killed. Counts what goes wrong.
 
-Usage: .venv/bin/python scripts/stress.py [WRITES] [KILLS]
+Usage: .venv/bin/python scripts/stress.py [WRITES] [KILLS] [--only COMMAND]...
 """
 
-import math
-import multiprocessing
+import argparse
+import gc
 import os
-import random
-import re
-import signal
 import sys
+import tempfile
 import time
-from collections import Counter
-from collections.abc import Callable
-from datetime import timedelta
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from itertools import cycle, islice, product
 from pathlib import Path
 
-from benchmarks.harness import TODAY, scratch, write
+from benchmarks.harness import scratch
+from stressing.cases import CASES
+from stressing.kill import kill
+from stressing.markers import FAULTS, Count, Tally
+from stressing.race import race
+from stressing.trial import FORK, Prepared, prepare
+from stressing.writers import STYLES
 
-from strata import MemoryStrata, StrataError
+WORKERS = os.cpu_count() or 1
+KILLED = "SIGKILL"
 
-WRITES = int(sys.argv[1]) if len(sys.argv) > 1 else 10_000
-KILLS = int(sys.argv[2]) if len(sys.argv) > 2 else 200
-WRITES_A_ROUND = 200
-ENTRIES = 60
-FORK = multiprocessing.get_context("fork")
-
-Writer = Callable[[Path], Callable[[bytes], object]]
-
-
-def append(note: Path) -> Callable[[bytes], object]:
-    def add(line: bytes) -> None:
-        with note.open("ab") as file:
-            file.write(line)
-
-    return add
+Round = tuple[str, str, Tally]
+"""The command, what it was up against, and what came of it."""
 
 
-def long_lived_descriptor(note: Path) -> Callable[[bytes], object]:
-    return note.open("ab", buffering=0).write
+def races(pool: ProcessPoolExecutor, vaults: Sequence[Prepared], writes: int) -> Iterator[Round]:
+    """Each command meets each style in turn. How many writes a round takes is known only afterwards."""
+    pairs = cycle(product([vault for vault in vaults if vault.case.is_raced], STYLES))
+    running: dict[Future[Tally], tuple[str, str]] = {}
+    while True:
+        if writes > 0:
+            for vault, style in islice(pairs, WORKERS - len(running)):
+                running[pool.submit(race, vault, style)] = vault.case.name, style.name
+        if not running:
+            return
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            writes -= future.result()[Count.WRITES]
+            yield *running.pop(future), future.result()
 
 
-def save_by_rename(note: Path) -> Callable[[bytes], object]:
-    def save(line: bytes) -> None:
-        draft = note.with_name(".draft")
-        draft.write_bytes(note.read_bytes() + line)
-        draft.replace(note)
-
-    return save
+def kills(pool: ProcessPoolExecutor, vaults: Sequence[Prepared], number: int) -> Iterator[Round]:
+    victims = list(islice(cycle(vaults), number))
+    for vault, tally in zip(victims, pool.map(kill, victims), strict=True):
+        yield vault.case.name, KILLED, tally
 
 
-def truncating_save(note: Path) -> Callable[[bytes], object]:
-    return lambda line: note.write_bytes(note.read_bytes() + line)
+def print_table(title: str, rows: dict[str, Tally]) -> None:
+    table = [[title, *Count], ["---"] * (len(Count) + 1)]
+    for name, tally in {**rows, "All": sum(rows.values(), Counter())}.items():
+        table.append([name, *(f"{tally[count]:,}" for count in Count)])
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    for name, *cells in table:
+        print("|", " | ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]), "|")
+    print()
 
 
-def new_vault(root: Path) -> Path:
-    """One more of its entries expires each day."""
-    entries = (f"- entry{n}x [last_used: {TODAY + timedelta(n - 31)}]\n" for n in range(ENTRIES))
-    write(
-        root / "00-brain/MEMORY.md",
-        "# Memory\n\n## Anchors\n\n- Kept.\n\n## Context\n\n" + "".join(entries) + "- end\n",
-    )
-    write(root / "strata.yaml", "brake_entries: 1000\n")
-    return root / "00-brain/MEMORY.md"
+def arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("writes", metavar="WRITES", type=int, nargs="?", default=250_000)
+    parser.add_argument("kills", metavar="KILLS", type=int, nargs="?", default=2_000)
+    parser.add_argument("--only", action="append", choices=[case.name for case in CASES])
+    return parser.parse_args()
 
 
-def maintain(root: Path, day: int) -> int:
-    """The number of entries archived."""
-    os.environ["STRATA_TODAY"] = str(TODAY + timedelta(day))
-    return MemoryStrata(root).maintain().archived_count
-
-
-def words_in(root: Path, pattern: str) -> Counter[str]:
-    return Counter(re.findall(r"(?:line|entry)\d+x", "".join(file.read_text() for file in root.glob(pattern))))
-
-
-def keep_writing(style: Writer, note: Path) -> None:
-    add = style(note)
-    for number in range(WRITES_A_ROUND):
-        add(b"- line%dx\n" % number)
-        time.sleep(random.uniform(0.001, 0.004))
-
-
-def race(home: Path, style: Writer) -> int:
-    tally: Counter[str] = Counter()
-    for number in range(math.ceil(WRITES / WRITES_A_ROUND)):
-        root = home / f"{style.__name__}{number}"
-        other = FORK.Process(target=keep_writing, args=(style, new_vault(root)))
-        other.start()
-        day = 0
-        while other.is_alive():
-            if maintain(root, day):
-                tally["edits"] += 1
-            day += 1
-        other.join()
-        maintain(root, day)
-        in_note, copies = words_in(root, "00-brain/MEMORY.md"), words_in(root, "00-brain/MEMORY (*")
-        archive = words_in(root, "60-learnings/archive/*.md")
-        for word in (f"line{n}x" for n in range(WRITES_A_ROUND)):
-            tally["writes"] += 1
-            if in_note[word] > 1:
-                tally["doubled"] += 1
-            elif not in_note[word]:
-                tally["in a conflict copy" if copies[word] else "lost"] += 1
-        tally["lost"] += sum(f"entry{n}x" not in in_note + archive for n in range(ENTRIES))
-    print(
-        f"{style.__name__}: "
-        + ", ".join(f"{tally[name]:,} {name}" for name in ("writes", "edits", "lost", "doubled", "in a conflict copy"))
-    )
-    return tally["lost"]
-
-
-def kill(home: Path) -> int:
-    started = time.perf_counter()
-    maintain(new_vault(home / "timing").parent.parent, 5)
-    longest = 2 * (time.perf_counter() - started)
-    kills = lost = doubled = interrupted = attempts = 0
-    while kills < KILLS:
-        attempts += 1
-        root = new_vault(home / f"kill{attempts}").parent.parent
-        victim = FORK.Process(target=maintain, args=(root, 5))
-        victim.start()
-        time.sleep(random.uniform(0, longest))
-        victim.kill()
-        victim.join()
-        if victim.exitcode == -signal.SIGKILL:
-            kills += 1
-        if any(root.glob(".strata/local/machines/*/intent.json")):
-            interrupted += 1
-        for recovered in (False, True):
-            kept = words_in(root, "00-brain/MEMORY.md") + words_in(root, "60-learnings/archive/*.md")
-            lost += sum(not kept[f"entry{n}x"] for n in range(ENTRIES))
-            if recovered:
-                doubled += sum(count > 1 for count in kept.values())
-            maintain(root, 5)
-    print(
-        f"SIGKILL: {kills} kills, {interrupted} in the middle of writing, {lost} lost, {doubled} doubled after the "
-        f"next run"
-    )
-    return lost
+def main() -> int:
+    wanted, started = arguments(), time.monotonic()
+    cases = [case for case in CASES if not wanted.only or case.name in wanted.only]
+    evidence = Path(tempfile.mkdtemp(prefix="strata-stress-"))
+    by_command: dict[str, Tally] = {case.name: Counter() for case in cases}
+    by_writer: dict[str, Tally] = defaultdict(Counter, {style.name: Counter() for style in STYLES})
+    with scratch() as folder:
+        # Preparing runs each command once, so every fork starts with Strata imported and warm.
+        vaults = [prepare(case, folder, evidence) for case in cases]
+        gc.freeze()
+        with ProcessPoolExecutor(WORKERS, FORK) as pool:
+            for command, writer, tally in (*races(pool, vaults, wanted.writes), *kills(pool, vaults, wanted.kills)):
+                by_command[command] += tally
+                by_writer[writer] += tally
+    print_table("Command", by_command)
+    print_table("The other writer", by_writer)
+    print(f"It took {time.monotonic() - started:.0f} s.")
+    if any(tally[fault] for tally in by_command.values() for fault in FAULTS):
+        print(f"One vault with each kind of fault is kept in {evidence}.")
+        return 1
+    evidence.rmdir()
+    return 0
 
 
 if __name__ == "__main__":
-    with scratch() as folder:
-        try:
-            losses = sum(
-                race(folder, style) for style in (append, long_lived_descriptor, save_by_rename, truncating_save)
-            )
-            sys.exit(1 if losses + kill(folder) else 0)
-        except StrataError as error:
-            sys.exit(str(error))
+    sys.exit(main())
