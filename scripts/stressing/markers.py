@@ -19,6 +19,7 @@ class Count(StrEnum):
     MID_WRITE = "Mid-write"
     """Kills that came after the command had begun to write."""
     LOST = "Lost"
+    """Also a word that is still in its old place, though its turn was done or was to be finished."""
     DOUBLED = "Doubled"
     NOT_ERASED = "Not erased"
     FALSE_COPIES = "False copies"
