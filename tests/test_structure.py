@@ -25,22 +25,16 @@ def test_few_of_stratas_own_imports_stand_inside_functions():
     assert 0 < sum(bool(re.match(r"\w+ strata\b", ast.unparse(node))) for node in imports) <= 20
 
 
-def test_only_the_rule_of_visibility_acts_on_privacy():
-    """The others work the mark out, or carry it along with an entry that they store."""
-    assert files_with(r"\.private\b|\bis_current\(") == {
+def test_only_the_rule_of_visibility_decides_who_sees_what_is_private():
+    """Parsers work the mark out, and what writes or stores an entry keeps it. No reader asks for itself."""
+    keepers = ("markdown/", "model/", "plans/", "portable/", "records/")
+    assert {file for file in files_with(r"\.private\b|\bis_current\(") if not file.startswith(keepers)} == {
         "memory/visibility.py",
-        "markdown/lead_ins.py",
         "memory/anchors.py",
         "memory/facts.py",
-        "plans/decay.py",
-        "plans/forget.py",
-        "plans/importing.py",
-        "plans/inbox.py",
-        "portable/to_pam.py",
-        "portable/untrusted.py",
-        "recall/index.py",
-        "records/archive.py",
+        "memory/filing.py",
         "memory/sightings.py",
+        "recall/index.py",
     }
 
 

@@ -1,5 +1,6 @@
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 
 from strata.checks.grouping import is_a_field, places, seen_together, titled_value
 from strata.language.compare import Relation, compare
@@ -8,7 +9,7 @@ from strata.language.words import phrase_key
 from strata.markdown.quoting import plain
 from strata.memory.visibility import CURRENT, GENERATED_NOTE, View, name_of
 from strata.model.finding import Code, Finding
-from strata.model.note import Entry, Note
+from strata.model.note import Entry, Kind, Note
 from strata.vault.layout import LIVE, STRATA
 from strata.vault.snapshot import Snapshot
 
@@ -46,11 +47,20 @@ def _with_one_subject(vault: Snapshot) -> list[list[Entry]]:
 
 
 def _titles_that_recur(note: Note) -> set[str]:
-    """Under several headings, as the fields of a form do."""
-    places_of_titles = {
-        (_title(entry), entry.headings[-1].line) for entry in note.entries if entry.title and entry.headings
-    }
+    """Under several headings, or in several lists, as the fields of a form do."""
+    places_of_titles: set[tuple[str, int]] = set()
+    outermost = (entry for entry in note.entries if entry.is_outermost)
+    for place, (_, entries) in enumerate(groupby(outermost, lambda entry: (entry.headings, _form(note, entry)))):
+        members = (member for entry in entries for member in note.family(entry))
+        places_of_titles |= {(_title(member), place) for member in members if member.title}
     return {title for title, count in Counter(title for title, _ in places_of_titles).items() if count > 1}
+
+
+def _form(note: Note, entry: Entry) -> object:
+    """What the entries of one list share. Paragraphs that are fields make a list too."""
+    if entry.kind is Kind.ITEM:
+        return note.bytes_of(entry).lstrip()[:1].isdigit()
+    return entry.kind, bool(titled_value(entry))
 
 
 def _title(entry: Entry) -> str:

@@ -3,6 +3,7 @@ from datetime import date, timedelta
 
 from strata.model.finding import Code, Finding
 from strata.model.settings import WEEK
+from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
 
@@ -16,6 +17,17 @@ def missing_journals(vault: Snapshot) -> Iterator[Finding]:
         elif all(vault.outlines[path].blank for path in paths):
             message = f"The journal for {day:%A} {day} holds only headings. Write down what is still known."
             yield Finding(Code.JOURNAL_MISSING, paths[0], message, subject=str(day))
+
+
+def undated_journals(vault: Snapshot) -> Iterator[Finding]:
+    """A journal of no day is never summarised, and nothing rises from it."""
+    for path in vault.paths_of(Role.OTHER):
+        if path.lower().endswith(".md") and (fault := vault.layout.fault_in_date_of(path)):
+            message = (
+                f"The date in its name {fault}, so it is not read as a journal. "
+                f"Name it like {vault.today}, or give the format in Obsidian's Daily notes."
+            )
+            yield Finding(Code.DATE_INVALID, path, message, subject="name")
 
 
 def expected_days(vault: Snapshot) -> list[date]:

@@ -37,7 +37,7 @@ class Area(NamedTuple):
 
 
 AREAS = {
-    "journal_coverage": Area(coverage.expected_days, [coverage.missing_journals]),
+    "journal_coverage": Area(coverage.expected_days, [coverage.missing_journals, coverage.undated_journals]),
     "dev_status": Area(lambda vault: vault.projects, [missing_notes.missing_statuses, freshness.stale_statuses]),
     "core_archive": Area(lambda vault: vault.projects, [missing_notes.missing_cores, freshness.stale_cores]),
     "memory_decay": Area(ages, [decay.unused_entries, decay.invalid_dates]),
@@ -54,6 +54,7 @@ AREAS = {
 # These count towards no area.
 OTHER_CHECKS: list[Check] = [
     notes.damaged_notes,
+    notes.damaged_records,
     notes.conflict_copies,
     notes.damaged_history,
     duplicates.duplicates,

@@ -9,7 +9,7 @@ from strata.language.compare import are_one_fact
 from strata.language.key_words import WordIndex, key_words
 from strata.language.signals import Signal
 from strata.markdown.quoting import excerpt, plain
-from strata.memory.visibility import GENERATED_NOTE, View
+from strata.memory.visibility import GENERATED_NOTE, View, words_of
 from strata.model.finding import Code, Finding, Severity
 from strata.model.note import Entry, Kind, Note
 from strata.vault.layout import Role
@@ -137,4 +137,5 @@ def _fields_in(note: Note) -> Iterator[tuple[Entry, str, str]]:
 def _steps_under(note: Note, entry: Entry) -> str:
     if entry.kind is not Kind.ITEM:
         return ""
-    return " ".join(child.text for child in note.family(entry)[1:20] if child.parent is entry)
+    steps = (child for child in note.family(entry)[1:20] if child.parent is entry)
+    return " ".join(map(words_of, steps))

@@ -3,6 +3,8 @@ from posixpath import basename
 
 from strata.model.finding import Code, Finding, Severity
 from strata.records.history import history_of
+from strata.records.ledgers import ERASURES, VERDICTS, WITHDRAWALS
+from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
 
@@ -16,6 +18,15 @@ def damaged_notes(vault: Snapshot) -> Iterator[Finding]:
             if vault.layout.is_incidental(path):
                 severity = Severity.INFO
             yield Finding(problem.code, path, problem.message, problem.line, severity=severity)
+
+
+def damaged_records(vault: Snapshot) -> Iterator[Finding]:
+    """Strata's other notes are written anew. The archive and the ledgers are the owner's data."""
+    ledgers = (ledger.path(vault) for ledger in (VERDICTS, WITHDRAWALS, ERASURES))
+    for path in (*vault.paths_of(Role.ARCHIVE), *filter(vault.exists, ledgers)):
+        for problem in vault.outlines[path].problems:
+            if problem.code is not Code.SECRET_FOUND:
+                yield Finding(problem.code, path, problem.message, problem.line)
 
 
 def conflict_copies(vault: Snapshot) -> Iterator[Finding]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from strata.model.change import Action
+from strata.model.errors import EditRefusedError
 from strata.model.results import Outcome
 from strata.plans.plan import Plan
 from strata.plans.promote import decide
@@ -19,6 +21,15 @@ def reject(session: Session, names: Sequence[str]) -> Outcome:
 
 
 def _settle(plan: Plan, names: Sequence[str], *, accepts: bool) -> None:
+    """One that cannot be carried out is told as `refused`, and does not stop the others."""
+    refusals = {}
     for name in dict.fromkeys(names):
-        decide(plan, name, accepts=accepts)
+        try:
+            decide(plan, name, accepts=accepts)
+        except EditRefusedError as error:
+            refusals[name] = error
+    if refusals and len(refusals) == len(set(names)):
+        raise refusals[names[0]]
+    for name, refusal in refusals.items():
+        plan.tell(Action("refused", refusal.path, refusal.cause, name))
     refresh_overviews(plan)

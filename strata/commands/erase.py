@@ -1,6 +1,9 @@
 """`erase`: the one thing that cannot be undone."""
 
 from strata.hosts.blocks import connections_with_a_block
+from strata.memory.lookup import described, matching_entries
+from strata.model.change import Change
+from strata.model.note import Entry
 from strata.plans.erase import erasures, spared_in
 from strata.plans.erase_choice import words_to_erase
 from strata.records.erasure import ErasedWords
@@ -18,6 +21,7 @@ def preview(session: Session, typed: str, *, everywhere: bool = False) -> tuple[
         words = words_to_erase(vault, typed, everywhere=everywhere)
         changes, stuck = erasures(vault, words)
         places = [_with_lines(vault, change.path, words) for change in changes]
+        places += [f"with it, {described(entry)}" for entry in _taken_along(vault, changes, typed, words)]
         places += [f"{path} (cannot be cleared)" for path in stuck]
         spared = (entry for note in map(vault.note, vault.paths) for entry, _ in spared_in(note, words))
         places += [
@@ -38,3 +42,10 @@ def erase(session: Session, words: ErasedWords) -> Receipt:
 def _with_lines(vault: Snapshot, path: str, words: ErasedWords) -> str:
     lines = [str(entry.line) for entry in vault.note(path).entries if entry.id in words.ids]
     return f"{path}:{','.join(lines)}" if lines else path
+
+
+def _taken_along(vault: Snapshot, changes: list[Change], typed: str, words: ErasedWords) -> list[Entry]:
+    """The entries that go, though they do not have the words or the id that were given."""
+    erased = [entry for change in changes for entry in vault.note(change.path).entries if entry.id in words.ids]
+    named = set(matching_entries(vault, typed, erased))
+    return [entry for entry in erased if entry not in named] if len(erased) > 1 else []

@@ -2,16 +2,17 @@
 
 import secrets
 
-from strata.memory.visibility import OWNER, Audience
+from strata.memory.lookup import described
+from strata.memory.visibility import OWNER, Audience, View
 from strata.model.results import Outcome
-from strata.plans.forget import withdraw
+from strata.plans.forget import also_withdrawn, entries_to_withdraw, withdraw
 from strata.plans.plan import Plan
 from strata.plans.supersede import mark_superseded
 from strata.plans.withdrawals import Signature
 from strata.run.blocks import with_blocks_refreshed
 from strata.run.change import change
 from strata.run.overviews import refresh_overviews
-from strata.run.session import Session
+from strata.run.session import Session, plain_errors
 
 
 def forget(
@@ -25,3 +26,10 @@ def forget(
         refresh_overviews(plan)
 
     return with_blocks_refreshed(session, change(session, "forget", planner, dry_run=dry_run))
+
+
+def what_else_goes(session: Session, typed: str) -> list[str]:
+    """The entries that forgetting this one takes along."""
+    with plain_errors():
+        vault = session.snapshot()
+        return list(map(described, also_withdrawn(vault, entries_to_withdraw(View(vault, OWNER), typed))))

@@ -108,9 +108,9 @@ def _report(session: Session, writer: Writer, upkeep: Attempt, proposals: tuple[
 
     plan = Plan(vault)
     report = DailyReport(vault, inspection, [*_unreported(vault), writer.run])
-    path = vault.own_path(f"{vault.layout.paths.reports}/{vault.today}.md")
+    path = vault.own_path(f"{vault.layout.paths.reports}/{vault.today}.md", "report")
     if text := report.text(path):
-        plan.add([own_notes.rewrite(plan.vault, path, text)])
+        plan.add([own_notes.rewrite(plan.vault, path, "report", text)])
     line = report.log_line().encode()
     plan.add([own_notes.append(plan.vault, vault.layout.paths.log, "log", "# Operations log", line, Care.OUTPUT)])
     write_overviews(plan, inspection, [writer.run])

@@ -4,14 +4,16 @@ from strata.memory.lifetimes import lifetimes
 from strata.memory.lookup import one_entry
 from strata.memory.visibility import name_of
 from strata.model.change import Action
+from strata.model.errors import LockedError
 from strata.model.note import Entry
 from strata.model.results import Hit, Outcome
 from strata.plans.plan import Plan
 from strata.recall.search import matched_well
 from strata.run.change import change
-from strata.run.session import Session
+from strata.run.session import Session, plain_errors
 from strata.vault.layout import LIVE
 from strata.vault.snapshot import Snapshot
+from strata.writer.writer import record_uses
 
 
 def touch(session: Session, typed: str) -> Outcome:
@@ -24,10 +26,14 @@ def touch(session: Session, typed: str) -> Outcome:
 
 
 def touch_what_matched(session: Session, query: str, hits: list[Hit]) -> None:
-    """Once a day for each entry is all that decay needs."""
+    """Once a day for each entry is all that decay needs. An answer never waits for another run."""
     used = [hit for hit in matched_well(query, hits) if hit.stratum in ("L1", "L2", "L3")]
     if used and (entries := _not_used_today(session.snapshot(), used)):
-        change(session, "recall", lambda plan: plan.used.extend(entries))
+        try:
+            change(session, "recall", lambda plan: plan.used.extend(entries), patience=0)
+        except LockedError:
+            with plain_errors():
+                record_uses(session.root, [entry.id for entry in entries], session.now())
 
 
 def _not_used_today(vault: Snapshot, hits: list[Hit]) -> list[Entry]:

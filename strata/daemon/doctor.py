@@ -85,7 +85,7 @@ def _last_run(session: Session, vault: Snapshot) -> Diagnosis:
     if not run:
         fix = "`strata maintain` makes it up. If it was missed while you were logged out: loginctl enable-linger"
         return Diagnosis(layer, "fail", f"No run has finished for {day}.", fix)
-    report = vault.own_path(f"{vault.layout.paths.reports}/{run.day}.md")
+    report = vault.own_path(f"{vault.layout.paths.reports}/{run.day}.md", "report")
     if not vault.exists(report):
         return Diagnosis(layer, "fail", f"Run {run.id} finished, but {report} is gone.", "strata maintain")
     return Diagnosis(layer, "ok", report)

@@ -98,6 +98,7 @@ class Daemon:
             self._watch.stop()
         if self._stopping:
             return
+        self._monitor.act_on_ticks()
         error_before = self._schedule.error
         ran = self._schedule.run_what_is_due(self._monitor.session)
         if ran or self._schedule.error != error_before:

@@ -3,9 +3,10 @@
 import logging
 from contextlib import suppress
 
-from strata.model.errors import StrataError
+from strata.model.errors import LockedError, StrataError
 from strata.model.finding import Finding
 from strata.model.results import Inspection
+from strata.plans.plan import Plan
 from strata.plans.promote import act_on_ticks
 from strata.records.formats import read_record
 from strata.records.history import RUNS, STATES, History, history_of
@@ -28,6 +29,9 @@ class Monitor:
         self.vault_error = ""
         self._fingerprint = 0
         self._told: set[tuple[str, str, str]] = set()
+        self._ticks_wait = False
+        self._busy_targets: list[str] = []
+        """The notes that were being edited when the ticks were last tried."""
 
     def start(self) -> None:
         """The first check. A vault that cannot be read at the start is an error, not something to wait for."""
@@ -49,7 +53,7 @@ class Monitor:
                 changed = force or fingerprint != self._fingerprint
                 if changed:
                     self.inspection, self._fingerprint = inspect(vault), fingerprint
-                    self._act_on_ticks(vault)
+                    self._ticks_wait, self._busy_targets = self._has_ticks(vault), []
             self.vault_error = ""
         except StrataError as error:
             self.vault_error, changed = str(error), False
@@ -59,6 +63,28 @@ class Monitor:
             elif before and not now:
                 log.info("Fixed: %s", before)
         return changed or errors != (self.settings_error, self.vault_error)
+
+    def act_on_ticks(self) -> None:
+        """A tick should not have to wait for tomorrow. The review note is left as it is: someone may still be in it."""
+        session = self.session
+        is_held_up = self._busy_targets and all(map(session.is_being_edited, self._busy_targets))
+        if not self._ticks_wait or is_held_up:
+            return
+
+        def planner(plan: Plan) -> None:
+            act_on_ticks(plan)
+            self._ticks_wait, self._busy_targets = bool(plan.deferred), plan.deferred
+
+        try:
+            outcome = change(session, "review", planner, patience=0, is_busy=session.is_being_edited)
+        except LockedError:
+            return
+        except StrataError:
+            # Whatever puts that right changes the vault, and the ticks are tried again then.
+            self._ticks_wait = False
+            return
+        if outcome.changes:
+            log.info("Acted on %d ticked suggestions.", len(outcome.changes))
 
     def take_news(self) -> list[Finding]:
         """The warnings that nobody has been told of."""
@@ -83,14 +109,10 @@ class Monitor:
         self.session, self.settings_error = session, ""
         return vault
 
-    def _act_on_ticks(self, vault: Snapshot) -> None:
-        """A tick should not have to wait for tomorrow. The review note is left as it is: someone may still be in it."""
-        session = self.session
+    def _has_ticks(self, vault: Snapshot) -> bool:
         with suppress(StrataError):
-            if due.is_maintainer(session.settings) and pending_ticks(vault):
-                outcome = change(session, "review", act_on_ticks, is_busy=session.is_being_edited)
-                if outcome.changes:
-                    log.info("Acted on %d ticked suggestions.", len(outcome.changes))
+            return due.is_maintainer(self.session.settings) and bool(pending_ticks(vault))
+        return False
 
 
 def news_of(session: Session, inspection: Inspection) -> list[Finding]:

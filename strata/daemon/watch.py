@@ -26,7 +26,10 @@ _EVENTS: list[type[events.FileSystemEvent]] = [
     events.EventsLostEvent,
 ]
 _REMOTE = re.compile(r"nfs\d?|cifs|smb\d?|9p|afs|ceph|virtiofs|vboxsf|drvfs|fuse\.(?:sshfs|rclone|davfs|s3fs|gvfsd.*)")
-_SETTINGS = re.compile(r"strata\.yaml|\.obsidian/(?:app|daily-notes|templates)\.json|\.strata/runs/\d[^/]*")
+_SETTINGS = re.compile(
+    r"strata\.yaml|\.strata/runs/\d[^/]*|"
+    r"\.obsidian/(?:app|daily-notes|templates|community-plugins|plugins/periodic-notes/data)\.json"
+)
 
 log = logging.getLogger("strata")
 

@@ -104,7 +104,7 @@ def _suggestion(vault: Snapshot, fact: _Fact, sound: list[_Mention], is_mileston
         reason, sections, worth = f"A milestone, completed on {days[0]}.", MILESTONES, 2
     else:
         reason, sections, worth = f"It is in {len(sources)} journals, last on {days[-1]}.", NOTES, 1
-    return suggest(
+    judgement = suggest(
         _unframed(best.text),
         move=("L4", "L3"),
         reason=reason,
@@ -114,6 +114,7 @@ def _suggestion(vault: Snapshot, fact: _Fact, sound: list[_Mention], is_mileston
         sections=sections,
         first_wording=fact.text,
     )
+    return judgement._replace(origin=best.path)
 
 
 def _first_in_each_journal(mentions: list[_Mention]) -> list[_Mention]:

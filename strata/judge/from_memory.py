@@ -7,7 +7,9 @@ from typing import NamedTuple
 from strata.judge.judgement import Judgement, place_of, suggest
 from strata.links.resolver import links_of
 from strata.markdown.dates import dates_in, parse_date
+from strata.markdown.definitions import is_a_footnote
 from strata.markdown.extent import section_span
+from strata.markdown.lead_ins import introduced_items, introduces_a_block
 from strata.markdown.quoting import plain
 from strata.memory.budget import budget_of
 from strata.memory.filing import note_for, topic_path
@@ -59,7 +61,8 @@ class _Memory:
     def __init__(self, vault: Snapshot, note: Note) -> None:
         self._vault = vault
         self._note = note
-        inbound = (link for link in links_of(vault) if link.resolved == note.path)
+        self._introduced = {item for item, _ in introduced_items(note)}
+        inbound = (link for link in links_of(vault) if vault.layout.first_name(link.resolved) == note.path)
         self._linked = {link.target.rpartition("#")[2].lstrip("^").lower() for link in inbound}
 
     def diaries(self) -> Iterator[_Move]:
@@ -101,7 +104,10 @@ class _Memory:
             yield _Move(judgement, self._note.bytes_of(entry))
 
     def _can_move(self, entry: Entry) -> bool:
-        if entry.parent or not entry.text or entry.task.isspace():
+        if entry.parent or not entry.text or entry.task.isspace() or is_a_footnote(entry):
+            return False
+        # Apart from each other, a lead-in and its list would both mean something else.
+        if entry in self._introduced or introduces_a_block(self._note, entry):
             return False
         return not any(map(self._must_stay, self._note.family(entry)))
 

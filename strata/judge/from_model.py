@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator
 from strata.judge.judgement import Judgement, suggest
 from strata.language.words import content_words, phrase_key
 from strata.markdown.entries import read_note
+from strata.markdown.lines import blanked
 from strata.markdown.quoting import as_entry, excerpt, plain
 from strata.markdown.secrets import readable, redact
 from strata.memory.filing import NOTES, note_for
 from strata.memory.projects import project_named
+from strata.memory.visibility import SUGGESTION, View
 from strata.model.suggestion import Place
 from strata.records.state import Proposal
 from strata.vault.snapshot import Snapshot
@@ -40,7 +42,8 @@ def quotes(text: str, quote: str) -> bool:
 def _quoted(vault: Snapshot, proposal: Proposal) -> Place | None:
     if not vault.exists(proposal.path):
         return None
-    lines = readable(vault.note(proposal.path).shown).split("\n")
+    note = vault.note(proposal.path)
+    lines = readable(blanked(note.shown, View(vault, SUGGESTION).private_spans(note))).split("\n")
     for length in (1, 8):
         for number in range(len(lines) - 1, -1, -1):
             if quotes(" ".join(lines[number : number + length]), proposal.quote):

@@ -5,6 +5,7 @@ from strata.language.key_words import WordIndex, key_words
 from strata.language.noise import is_fragment, noise
 from strata.language.signals import Signal
 from strata.language.topics import Topic, topic_of
+from strata.markdown.definitions import is_a_footnote
 from strata.markdown.quoting import plain
 from strata.memory.visibility import SUGGESTION, View
 from strata.model.note import Entry, Kind
@@ -23,7 +24,7 @@ def objection_to(vault: Snapshot, entry: Entry) -> str:
         return "it is an open to-do"
     if kind := noise(entry.text):
         return f"it is {kind}"
-    if entry.kind in (Kind.ROW, Kind.SECTION) or is_fragment(entry.text):
+    if entry.kind in (Kind.ROW, Kind.SECTION) or is_a_footnote(entry) or is_fragment(entry.text):
         return "it is a fragment, which would not stand alone"
     if len(entry.text) > _LONGEST:
         return "it is too long for one entry"

@@ -20,6 +20,8 @@ class Judgement(NamedTuple):
     """The headings that fit it in its new note. The first is added if none is there."""
     entry: Entry | None = None
     """The entry of a memory note that it would copy or move."""
+    origin: str = ""
+    """The note whose wording it has, if that is not the first of its evidence."""
 
     def refused(self, why: str) -> "Judgement":
         return Judgement(self.place, self.text, why)

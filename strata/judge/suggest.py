@@ -70,6 +70,8 @@ class _Shortlist:
         vault, project = self._vault, self._vault.project_at(suggestion.destination)
         if not View(vault, SUGGESTION).shows_words(suggestion.text, project.name if project else ""):
             return "it was withdrawn"
+        if vault.exists(suggestion.destination) and vault.note(suggestion.destination).is_private:
+            return f"{suggestion.destination} is private, so no agent would see it there"
         if verdict := verdicts(vault).on(suggestion, entry):
             return f"it was {verdict.what} on {verdict.day}"
         if suggestion.from_stratum != "L1" and (known := _already_said(vault, suggestion)):

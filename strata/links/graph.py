@@ -52,7 +52,7 @@ def unreachable(vault: Snapshot) -> list[str]:
     """Memory notes that no chain of links leads to from MEMORY.md or the index."""
     wanted = [note.path for note in vault.notes(*LIVE) if _expected_to_link(vault, note.path)]
     index = vault.layout.paths.index
-    starts = [path for path in {vault.layout.paths.memory, index, vault.own_path(index)} if vault.exists(path)]
+    starts = [path for path in {vault.layout.paths.memory, index, vault.own_path(index, "index")} if vault.exists(path)]
     near = {link.resolved for start in starts for link in resolver_of(vault).links_in(start) if link.resolved}
     if near.issuperset(wanted):
         return []

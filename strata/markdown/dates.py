@@ -5,7 +5,20 @@ import unicodedata
 from datetime import date
 
 _ENGLISH = "january february march april may june july august september october november december"
+_OTHER_LANGUAGES = (
+    "januar februar märz april mai juni juli august september oktober november dezember",
+    "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
+    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+    "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
+    "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
+    "januari februari maart april mei juni juli augustus september oktober november december",
+)
 MONTHS = _ENGLISH.split()
+MONTH_NUMBERS = {
+    name: number
+    for names in (_ENGLISH, " ".join(month[:3] for month in MONTHS), *_OTHER_LANGUAGES)
+    for number, name in enumerate(names.split(), 1)
+} | {"sept": 9, "mär": 3, "okt": 10, "dez": 12}
 
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+)?"
 _MONTH = r"(?P<month>jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
@@ -66,7 +79,7 @@ def date_in_name(name: str) -> date | None:
 def month_number(name: str) -> int:
     if name.isdigit():
         return int(name)
-    return [month[:3] for month in MONTHS].index(name[:3].lower()) + 1
+    return MONTH_NUMBERS.get(name.lower()) or [month[:3] for month in MONTHS].index(name[:3].lower()) + 1
 
 
 def _to_date(found: re.Match[str]) -> date:

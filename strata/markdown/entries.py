@@ -5,17 +5,21 @@ from bisect import bisect_left, bisect_right
 from hashlib import blake2b
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from strata.markdown import tags
 from strata.markdown.comments import comments
-from strata.markdown.lead_ins import Privacy
+from strata.markdown.definitions import definitions_in
 from strata.markdown.lines import Lines, Span, blanked
 from strata.markdown.outline import Parsed, UnreadableError, parse
+from strata.markdown.privacy import Privacy, private_elements
 from strata.markdown.secrets import masked, readable
 from strata.model.note import Entry, Heading, Kind, Note
 
 _KINDS = {"Item": Kind.ITEM, "TableRow": Kind.ROW, "Paragraph": Kind.PARAGRAPH}
 _QUOTE_MARKS = re.compile(r"^[ \t>]+", re.MULTILINE)
 _ITEM_MARKER = re.compile(r"(?:(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$))+(?:\[(.)\](?:\s+|$))?", re.MULTILINE)
+_CALLOUT_MARKER = re.compile(r"\[!([\w-]+)(?:\|[^\[\]]*)?\][+-]? ?")
 _TITLE = re.compile(r"[^\w*`\[(]{0,8}(\*\*|__)(?=\S)(.{1,200}?)\1")
 
 
@@ -29,16 +33,18 @@ def read_note(path: str, data: bytes) -> Note:
     if parsed.outline.generated:
         # What Strata wrote is never its input. The archive's entries are read record by record.
         return Note(path, data, parsed.outline, shown, properties.body_start, properties.values)
-    reader = _EntryReader(path, parsed, shown)
+    reader = _EntryReader(path, data, parsed, shown)
     return Note(
-        path,
-        data,
-        parsed.outline,
-        shown,
-        properties.body_start,
-        properties.values,
-        reader.read(),
-        tuple(reader.headings),
+        path=path,
+        data=data,
+        outline=parsed.outline,
+        shown=shown,
+        body_start=properties.body_start,
+        properties=properties.values,
+        entries=reader.read(),
+        headings=tuple(reader.headings),
+        private=reader.private_spans(),
+        definitions=reader.definitions,
     )
 
 
@@ -74,7 +80,7 @@ class _Block:
 
 
 class _EntryReader:
-    def __init__(self, path: str, parsed: Parsed, shown: bytes) -> None:
+    def __init__(self, path: str, original: bytes, parsed: Parsed, shown: bytes) -> None:
         structure = parsed.structure
         self._path = path
         self._shown = shown
@@ -88,27 +94,44 @@ class _EntryReader:
         """Without inline code too. Tags and fields count only here."""
         self._last_used = list(tags.last_used_tags(self._outside_code, self._lines))
         self._tag_ends = [tag.end for tag in self._last_used]
-        self.headings = [
-            heading
-            for heading, (_, start, end, depth) in zip(parsed.outline.headings, structure.headings, strict=True)
-            if not depth and self._prose[start:end].strip()
-        ]
+        self.headings: list[Heading] = []
+        self._outline_headings: dict[int, Heading] = {}
+        """Those in a list or a quote, by line."""
+        for heading, (_, start, end, depth) in zip(parsed.outline.headings, structure.headings, strict=True):
+            if depth:
+                # Unlike a heading of the first level, it is never the note's title.
+                self._outline_headings[heading.line] = replace(heading, level=max(heading.level, 2))
+            elif self._prose[start:end].strip():
+                self.headings.append(heading)
         self._heading_starts = [heading.start for heading in self.headings]
         names = parsed.properties.values.get("tags") or parsed.properties.values.get("tag")
         note_tags = re.findall(r"[^\s,#]+", " ".join(names.values).lower()) if names else []
         self._scopes = self._scopes_by_heading(frozenset(note_tags))
         self._times_seen: dict[str, int] = {}
+        self.definitions = definitions_in(self._prose, structure.footnotes, self._lines)
+        self._privacy = None
+        if parsed.outline.may_be_private:
+            # A tag that has a line to itself is blank in what was parsed.
+            elements = private_elements(blanked(original, [*structure.fences, *structure.code]), self._lines)
+            self._privacy = Privacy(
+                self._prose, self._lines, self._outside_code, elements, self.headings, self.definitions
+            )
 
     def read(self) -> tuple[Entry, ...]:
         entries: list[Entry] = []
-        privacy = Privacy(self._prose, self.headings) if b"#private" in self._outside_code.lower() else None
         for block in self._nested(sorted([*self._sections(), *self._blocks()], key=lambda block: block.start)):
             block.entry = self._entry(block, len(entries))
             if block.entry:
-                if privacy:
-                    block.entry = privacy.applied_to(block.entry)
+                if self._privacy:
+                    block.entry = self._privacy.applied_to(block.entry, block.own_spans())
                 entries.append(block.entry)
         return tuple(entries)
+
+    def private_spans(self) -> tuple[Span, ...]:
+        """Once it has been read."""
+        if any(tag.partition("/")[0] == "private" for tag in self._scopes[0].tags):
+            return ((0, len(self._prose)),)
+        return self._privacy.spans if self._privacy else ()
 
     def _scopes_by_heading(self, note_tags: frozenset[str]) -> list[_Scope]:
         """The one before the first heading, and the one after each."""
@@ -188,8 +211,16 @@ class _EntryReader:
             outer = outer.parent
         parent = outer.entry if outer else None
         headings, heading_tags = self._scopes[bisect_left(self._heading_starts, block.own_end)]
+        if parent and parent.kind is Kind.ITEM:
+            # A heading that is written as a bullet, as in Logseq, stands over that bullet's children.
+            outline_heading = self._outline_headings.get(parent.line)
+            headings = (*parent.headings, outline_heading) if outline_heading else parent.headings
+        # Stored ids were made with a callout's marker.
+        name = self._unique_id(text)
+        if block.quoted:
+            text = _without_callout_marker(text, prose)
         return Entry(
-            id=self._unique_id(text),
+            id=name,
             path=self._path,
             kind=block.kind,
             index=index,
@@ -219,6 +250,17 @@ def _title(kind: Kind, text: str) -> str:
     if bold := _TITLE.match(text):
         return bold[2].strip(" :：")
     return text if kind is Kind.SECTION else ""
+
+
+def _without_callout_marker(text: str, source: str) -> str:
+    """A callout's title becomes a label. With no other words, its type does."""
+    if not (marker := _CALLOUT_MARKER.match(text)):
+        return text
+    words = text[marker.end() :]
+    title = tags.without_bookkeeping(source.partition("\n")[0].partition(marker[0].rstrip())[2])
+    if title and words.startswith(title + " ") and title[-1].isalnum():
+        return f"{title}:{words.removeprefix(title)}"
+    return words or f"{marker[1].capitalize()}:"
 
 
 def _statement(kind: Kind, source: str) -> tuple[str, str]:

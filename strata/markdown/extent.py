@@ -53,11 +53,6 @@ def section_span(note: Note, heading: Heading) -> Span:
     return Lines(note.data).around(heading.start, section_end(note, heading))
 
 
-def private_sections(note: Note) -> list[Span]:
-    """With their headings and their code, which are no entries and so carry no tag."""
-    return [section_span(note, heading) for heading in note.headings if "#private" in heading.text.lower()]
-
-
 def end_of_words(note: Note, entry: Entry) -> int:
     """Where marks can be added: at the end of the entry's first paragraph, before its block id."""
     family = note.family(entry)

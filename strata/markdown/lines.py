@@ -1,16 +1,20 @@
 """Lines of a note, by byte offset. A line ends in LF, CRLF or a lone CR."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from codecs import BOM_UTF8
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 Span = tuple[int, int]
 
+DIVIDER = "§".encode()
+"""On a line of its own, it stands between the entries of a Hermes memory."""
+
 _LINE_END = re.compile(rb"\r\n?|\n")
 _LONE_CR = re.compile(rb"\r(?!\n)")
 _PASTED_MARKER = re.compile(rb"(?m)^([ \t]*(?:[-*+]|\d{1,9}[.)]|#{1,6}))\xc2\xa0")
+_ONLY_DIVIDES = re.compile(rb"(?im)(?:^|(?<=\A\xef\xbb\xbf))[ \t]*+(?:\xc2\xa7|</?private>)[ \t]*+(?=\r?$)")
 _BLANK_ALL_BUT_LINE_ENDS = bytes(byte if byte in b"\r\n" else ord(" ") for byte in range(256))
 
 
@@ -20,8 +24,14 @@ def with_line_feeds(data: bytes) -> bytes:
 
 
 def as_meant(data: bytes) -> bytes:
-    """The same offsets, for a parser: a stray NUL, or a pasted no-break space after a marker, is a space."""
+    """The same offsets, for a parser.
+
+    A stray NUL, or a pasted no-break space after a marker, is a space. A line that holds only `§`, `<private>` or
+    `</private>` is a blank line.
+    """
     data = with_line_feeds(data).replace(b"\0", b" ")
+    if DIVIDER in data or b"private>" in data.lower():
+        data = _ONLY_DIVIDES.sub(lambda line: b" " * len(line[0]), data)
     return _PASTED_MARKER.sub(rb"\1  ", data) if b"\xc2\xa0" in data else data
 
 
@@ -44,6 +54,32 @@ def blanked(data: bytes, spans: Iterable[Span]) -> bytes:
     for start, end in spans:
         result[start:end] = data[start:end].translate(_BLANK_ALL_BUT_LINE_ENDS)
     return bytes(result)
+
+
+def merged(spans: Iterable[Span]) -> list[Span]:
+    """In order, with those that touch or overlap joined."""
+    result: list[Span] = []
+    for start, end in sorted(spans):
+        if result and start <= result[-1][1]:
+            result[-1] = result[-1][0], max(end, result[-1][1])
+        else:
+            result.append((start, end))
+    return result
+
+
+def overlaps(spans: Sequence[Span], start: int, end: int) -> bool:
+    """The spans are `merged`."""
+    last = bisect_left(spans, (end,)) - 1
+    return last >= 0 and spans[last][1] > start
+
+
+def outside(spans: Sequence[Span], start: int, end: int) -> list[Span]:
+    """What these `merged` spans leave of the stretch from `start` to `end`."""
+    parts = []
+    for first, last in spans[max(0, bisect_left(spans, (start,)) - 1) : bisect_left(spans, (end,))]:
+        parts.append((start, first))
+        start = max(start, last)
+    return [(first, last) for first, last in [*parts, (start, end)] if first < last]
 
 
 class Lines:

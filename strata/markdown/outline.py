@@ -73,8 +73,14 @@ def parse(original: bytes, *, with_secrets: bool) -> Parsed:
         generated="strata" in properties.values,
         blank=_is_blank(data, properties.body_start, structure),
         problems=tuple(filter(None, problems)),
+        may_be_private=_mentions_privacy(original, properties.body_start),
     )
     return Parsed(outline, data, properties, structure, secrets)
+
+
+def _mentions_privacy(data: bytes, body_start: int) -> bool:
+    lower = data.lower()
+    return b"#private" in lower or b"<private" in lower or b"private" in lower[:body_start]
 
 
 def _require_text(data: bytes) -> None:

@@ -2,10 +2,11 @@
 
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from strata.markdown.extent import section_end, source_of
-from strata.markdown.lines import Lines, newline_of, text_start, with_newlines
+from strata.markdown.lines import DIVIDER, Lines, newline_of, text_start, with_newlines
+from strata.markdown.removal import is_divided
 from strata.markdown.tags import without_bookkeeping
 from strata.model.change import Splice
 from strata.model.home import Home
@@ -24,45 +25,61 @@ def after_title(note: Note, text: str) -> Splice:
     return _insert(note, _line_end(note, headings[0]) if titled else note.body_start, text, tight=False)
 
 
-def under_heading(note: Note, names: Sequence[str], text: str) -> Splice:
-    """List items, at the end of the first section with one of these names, which is added if need be."""
-    for name in names:
-        for heading in note.headings:
-            if heading.level > 1 and re.search(rf"(?<![a-z]){re.escape(name.lower())}(?![a-z])", heading.text.lower()):
-                return _in_section(note, heading, Kind.ITEM, text)
-    return at_end(note, f"## {names[0]}\n\n{text}")
+def in_section(note: Note, heading: Heading, items: str) -> Iterator[Splice]:
+    """The places for list items under a heading, the better first."""
+    yield _in_section(note, heading, Kind.ITEM, items)
+    yield _insert(note, _line_end(note, heading), items, tight=False)
 
 
-def back_home(note: Note, home: Home, source: str) -> Splice:
-    """An entry, beside its old neighbours or in its parent if they are still there, else under its old heading."""
-    if splice := _beside_a_neighbour(note, home, source):
-        return splice
+def in_item(note: Note, parent: Entry, items: str) -> Splice:
+    """List items as its last children, as far indented as the others."""
+    family = note.family(parent)
+    indent = re.match(r"[ \t]*", note.bytes_of(family[:2][-1]).decode())
+    margin = (indent[0] if indent else "") + ("" if len(family) > 1 else "\t")
+    return _insert(note, parent.end, textwrap.indent(items, margin), tight=True)
+
+
+def ways_home(note: Note, home: Home, source: str) -> Iterator[Splice]:
+    """The places for an entry, the best first: beside its old neighbours, in its parent, under its old heading."""
+    yield from _beside_a_neighbour(note, home, source)
     parent = next((entry for entry in note.entries if entry.id == home.parent), None)
     if parent and parent.kind is Kind.ITEM and home.kind is Kind.ITEM:
-        return _insert(note, parent.end, source, tight=True)
-    text = textwrap.dedent(source.replace("\r\n", "\n"))
-    if not home.headings:
-        return _in_section(note, None, home.kind, text)
-    found, missing = _deepest_heading(note, home.headings)
-    if not missing:
-        return _in_section(note, found, home.kind, text)
-    headings = "".join(f"{'#' * level} {name}\n\n" for level, name in missing)
-    return _insert(note, section_end(note, found), headings + text, tight=False)
+        yield _insert(note, parent.end, source, tight=True)
+    text = dedented(source)
+    found, missing = deepest_heading(note, home.headings)
+    if missing:
+        headings = "".join(f"{'#' * level} {name}\n\n" for level, name in missing)
+        yield _insert(note, section_end(note, found), headings + text, tight=False)
+    else:
+        yield _in_section(note, found, home.kind, text)
+        if home.kind is not Kind.SECTION:
+            yield _insert(note, _line_end(note, found) if found else note.body_start, text, tight=False)
 
 
-def _beside_a_neighbour(note: Note, home: Home, source: str) -> Splice | None:
+def dedented(source: str) -> str:
+    return textwrap.dedent(source.replace("\r\n", "\n"))
+
+
+def _beside_a_neighbour(note: Note, home: Home, source: str) -> Iterator[Splice]:
     _, section = home.headings[-1] if home.headings else (0, "")
-    nearby = {entry.id: entry for entry in note.entries if _nearest_heading(entry) == section}
+    neighbours = (entry for entry in note.entries if entry.id in (home.follows, home.precedes))
+    nearby = {entry.id: entry for entry in neighbours if _name(_nearest_heading(entry)) == _name(section)}
     above, below = nearby.get(home.follows), nearby.get(home.precedes)
     if home.kind in (Kind.ITEM, Kind.ROW):
         lines = source.splitlines(keepends=True)[-1] if home.kind is Kind.ROW else source
         if above and above.kind is home.kind and _shares_a_head(note, above, source):
-            return _insert(note, above.end, lines, tight=True)
+            yield _insert(note, above.end, lines, tight=True)
         if below and below.kind is home.kind and _shares_a_head(note, below, source):
-            return _insert(note, below.start, lines, tight=True)
+            yield _insert(note, below.start, lines, tight=True)
     if above and home.kind is not Kind.ROW and not above.parent:
-        return _insert(note, above.end, source, tight=False)
-    return None
+        yield _insert(note, above.end, source, tight=False)
+    if below and home.kind is Kind.PARAGRAPH and below.kind is Kind.PARAGRAPH and not below.parent:
+        yield _insert(note, below.start, source, tight=False)
+
+
+def _name(heading: str) -> str:
+    """A heading that was made private, or public, is still that heading."""
+    return without_bookkeeping(heading.casefold().replace("#private", ""))
 
 
 def _nearest_heading(entry: Entry) -> str:
@@ -76,13 +93,12 @@ def _shares_a_head(note: Note, entry: Entry, source: str) -> bool:
     return source_of(note, entry).decode().split("\n")[0].split() == source.split("\n")[0].split()
 
 
-def _deepest_heading(note: Note, chain: Sequence[tuple[int, str]]) -> tuple[Heading | None, list[tuple[int, str]]]:
+def deepest_heading(note: Note, chain: Sequence[tuple[int, str]]) -> tuple[Heading | None, list[tuple[int, str]]]:
     """The innermost of these headings that the note still has, and those below it that it lacks."""
     found, missing = None, list(chain)
     for position, (_, name) in enumerate(chain):
-        wanted = without_bookkeeping(name).casefold()
         later = (heading for heading in note.headings if not found or heading.start > found.start)
-        namesakes = (heading for heading in later if without_bookkeeping(heading.text).casefold() == wanted)
+        namesakes = (heading for heading in later if _name(heading.text) == _name(name))
         if match := next(namesakes, None):
             found, missing = match, list(chain[position + 1 :])
     # A note that was only given a new title needs no second one.
@@ -126,13 +142,16 @@ def _ends_a_list(note: Note, position: int) -> bool:
 
 
 def _insert(note: Note, position: int, text: str, *, tight: bool) -> Splice:
-    """Whole lines at a line's start, set off by blank lines unless they carry on a list or a table."""
+    """Whole lines at a line's start, set off as the note does it unless they carry on a list or a table."""
     above = with_newlines(note.data[max(note.body_start, position - 200) : position], b"\n")
     below = note.data[position : position + 200]
     is_in_mid_line = position > text_start(note.data) and note.data[position - 1] not in b"\r\n"
-    lead = b"\n" if is_in_mid_line else b""
-    if not tight and above.strip() and not re.search(rb"\n[ \t]*\n\Z", above):
-        lead += b"\n"
-    trail = b"\n" if not tight and below and below.splitlines()[0].strip() else b""
+    lead, trail = b"\n" if is_in_mid_line else b"", b""
+    if not tight and is_divided(note):
+        lead += DIVIDER + b"\n" if above.strip() and above.split()[-1] != DIVIDER else b""
+        trail = DIVIDER + b"\n" if below.strip() and below.split()[0] != DIVIDER else b""
+    elif not tight:
+        lead += b"\n" if above.strip() and not re.search(rb"\n[ \t]*\n\Z", above) else b""
+        trail = b"\n" if below and below.splitlines()[0].strip() else b""
     lines = lead + text.rstrip("\r\n").encode() + b"\n" + trail
     return Splice(position, position, with_newlines(lines, newline_of(note.data)))

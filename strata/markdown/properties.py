@@ -18,8 +18,8 @@ LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _OPENING = re.compile(rb"---[ \t]*\r?\n")
 _CLOSING = re.compile(rb"^---[ \t]*\r?(?:\n|\Z)", re.MULTILINE)
 _STARTS_WITH_KEY = re.compile(rb"(?:[ \t]*(?:#[^\n]*)?\r?\n)*+[ \t]*[\"']?[\w\x80-\xff][^\n:]{0,80}:(?:\s|\Z)")
-_PRIVATE_TAG = re.compile(rb"(?im)^(?:tags?:.{0,500}|[ \t]*-[ \"'#]*)\bprivate\b")
-
+_TAGS = re.compile(rb"(?im)^[\"']?tags?[\"']?[ \t]*:.*(?:\n(?:[ \t#-].*|\r?(?=\n)))*")
+_PRIVATE = re.compile(rb"(?i)\bprivate\b")
 
 # YAML counts lines from 0, and starts below the opening `---`.
 _FIRST_LINE = 2
@@ -49,7 +49,7 @@ def read_properties(data: bytes) -> Properties:
             raise _OverLimitError(f"are over {limits.PROPERTIES_BYTES // limits.KB} KB")
         reader = _Reader()
         if reader.read(block):
-            return Properties(closing.end(), reader.values, reader.scalars)
+            return Properties(closing.end(), _with_hashtags(reader.values, block), reader.scalars)
     except _OverLimitError as error:
         problem = Problem(Code.NOTE_OVER_LIMIT, 1, f"The properties {error}, and were not read. Shorten them.")
     except yaml.YAMLError as error:
@@ -62,8 +62,18 @@ def read_properties(data: bytes) -> Properties:
         # Prose between two rules is no attempt at properties.
         return Properties(start, {}, [])
     # A slip in another property must not make a private note public.
-    private = {"tags": Property(("private",), 1)} if _PRIVATE_TAG.search(block) else {}
-    return Properties(closing.end(), private, [], problem)
+    is_private = any(_PRIVATE.search(tags) for tags in _TAGS.findall(block))
+    return Properties(closing.end(), {"tags": Property(("private",), 1)} if is_private else {}, [], problem)
+
+
+def _with_hashtags(values: dict[str, Property], block: bytes) -> dict[str, Property]:
+    """To YAML, `tags: #private` is a comment. To whoever typed it, it is a tag."""
+    name = "tags" if "tags" in values else "tag"
+    if name not in values or b"#" not in block:
+        return values
+    known, line = values[name].values, values[name].line
+    typed = re.findall(r"(?<=[ \t])#([\w/-]+)", b"\n".join(_TAGS.findall(block)).decode())
+    return values | {name: Property(tuple(dict.fromkeys([*known, *typed])), line)}
 
 
 def yaml_fault(error: yaml.YAMLError) -> tuple[str, int]:

@@ -10,6 +10,8 @@ _WIKILINK = re.compile(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
 _MARKDOWN_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()\s]*(?:\([^()\s]*\)[^()\s]*)?\)")
 _EMPHASIS = re.compile(r"\*\*|`+|~~|(?<!\S)\*(?=\S)|(?<=[^\s*])\*(?![^\s.,;:])")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
+_ASIDE = {ord(mark): noncharacter for noncharacter, mark in enumerate("*`~[]()!", 0xFDD0)}
+_BACK = {noncharacter: mark for mark, noncharacter in _ASIDE.items()}
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 _ACTIVE = re.compile(
     r"[\\`*\[\]<>|#$^]|(?<![^\W_])_|_(?![^\W_])|(?<=[<%])%|%(?=[>%])|~(?=~)|(?<=~)~|=(?==)|(?<==)=|"
@@ -28,8 +30,16 @@ def one_line(text: str) -> str:
 @lru_cache(maxsize=10_000)
 def plain(markdown: str) -> str:
     """The words that a reader would see."""
+    if "\\" not in markdown:
+        return one_line(_without_markup(markdown))
+    # An escaped mark is no markup, so it stands aside meanwhile. In a table, an escaped bar still divides a link.
+    aside = _ESCAPED.sub(lambda escaped: escaped[1].translate(_ASIDE), markdown)
+    return one_line(_without_markup(aside).translate(_BACK))
+
+
+def _without_markup(markdown: str) -> str:
     text = _MARKDOWN_LINK.sub(r"\1", _WIKILINK.sub(r"\1", markdown)) if "[" in markdown else markdown
-    return one_line(_ESCAPED.sub(r"\1", _EMPHASIS.sub("", text)))
+    return _EMPHASIS.sub("", text)
 
 
 def excerpt(markdown: str, most: int = 100) -> str:

@@ -10,7 +10,7 @@ from strata.markdown.lines import Lines, Span, as_meant, with_line_feeds
 from strata.markdown.properties import read_properties
 from strata.markdown.tags import without_bookkeeping
 from strata.model import limits
-from strata.model.change import Splice, in_order, spliced
+from strata.model.change import Splice, in_order, new_spans, spliced
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 _MOST_QUOTE_RESTARTS = 500
 
 
-_NO_WORDS = {"", "⚡", "⚡\ufe0f"}
+_NO_WORDS = {"", "§", "⚡", "⚡\ufe0f"}
+_FOOTNOTE_MARKER = re.compile(rb"(?m)^ {0,3}\[\^[^\[\]\n]+\]:")
+_LINK_TARGET = re.compile(r"(?<=\]\()[^()]*|(?<=\[\[)[^\[\]|]*\||(?<=!\[\[)[^\[\]|]*|(?<=\[\^)[^\[\]]*")
 
 
 class _Leaf(NamedTuple):
@@ -34,18 +36,14 @@ def objection(before: bytes, splices: tuple[Splice, ...]) -> str:
     after = spliced(before, splices)
     if _is_too_slow(before):
         return f"it has over {_MOST_QUOTE_RESTARTS} quotes with no blank line between them, too many to check"
-    old_spans, new_spans, shift = [], [], 0
-    for splice in in_order(splices):
-        if _cuts_a_comment(before[splice.start : splice.end]):
-            return "the entry holds one end of a comment"
-        old_spans.append((splice.start, splice.end))
-        new_spans.append((splice.start + shift, splice.start + shift + len(splice.new)))
-        shift += len(splice.new) - (splice.end - splice.start)
+    old_spans, spans_after = [(splice.start, splice.end) for splice in in_order(splices)], new_spans(splices)
+    if any(_cuts_a_comment(before[start:end]) for start, end in old_spans):
+        return "the entry holds one end of a comment"
     within_a_line = [
         not re.search(rb"[\r\n]", before[slice(*old)] + after[slice(*new)]) and not _is_last_line(before, old)
-        for old, new in zip(old_spans, new_spans, strict=True)
+        for old, new in zip(old_spans, spans_after, strict=True)
     ]
-    if _rest(before, old_spans, within_a_line) != _rest(after, new_spans, within_a_line):
+    if _rest(before, old_spans, within_a_line) != _rest(after, spans_after, within_a_line):
         return "the text around the edit would read differently (look for an unclosed fence or a stray indent)"
     return ""
 
@@ -63,6 +61,8 @@ def loses_text(before: bytes, splices: tuple[Splice, ...], destination: bytes) -
 
 def _essence(line: bytes) -> str:
     text = without_bookkeeping(line.decode(errors="replace"))
+    # What moves may be tagged to stay private, and its links may be spelled for their new place.
+    text = " ".join(_LINK_TARGET.sub("", text.replace("#private", "")).split())
     return re.sub(r"^[>\s]*(?:(?:[-*+]|\d+[.)])(?: |$))?", "", text)
 
 
@@ -101,7 +101,8 @@ def _rest(data: bytes, spans: list[Span], within_a_line: list[bool]) -> list[tup
 
 @lru_cache(maxsize=4)
 def _leaves(original: bytes) -> list[_Leaf]:
-    data = as_meant(original)
+    # This parser knows no footnotes. As headings, they are blocks of their own, as they should be.
+    data = _FOOTNOTE_MARKER.sub(lambda marker: b"#".ljust(len(marker[0])), as_meant(original))
     properties = read_properties(data)
     lines = Lines(data)
     first_line = data.count(b"\n", 0, properties.body_start) + 1

@@ -19,7 +19,7 @@ class TooDeepError(Exception):
 class Structure:
     """Spans in the note's own bytes. A block's span may take in white space at either end."""
 
-    __slots__ = ("_containers", "blocks", "code", "fences", "headings", "html", "links", "math")
+    __slots__ = ("_containers", "blocks", "code", "fences", "footnotes", "headings", "html", "links", "math")
 
     def __init__(self, data: bytes, body_start: int) -> None:
         self.blocks: list[tuple[str, int, int, int]] = []
@@ -30,6 +30,8 @@ class Structure:
         """Whether it is a wikilink, destination, start, end."""
         self.code: list[Span] = []
         self.fences: list[Span] = []
+        self.footnotes: list[tuple[str, int, int]] = []
+        """Label, start, end."""
         self.html: list[Span] = []
         self.math: list[Span] = []
         self._containers: list[int] = []
@@ -65,6 +67,8 @@ class Structure:
             self.headings.append((int(tag["Heading"]["level"][1]), start, end, self._depth(end)))
         elif "CodeBlock" in tag:
             self.fences.append((start, end))
+        elif "FootnoteDefinition" in tag:
+            self.footnotes.append((tag["FootnoteDefinition"], start, end))
         elif "BlockQuote" in tag:
             self._contain("BlockQuote", start, end)
 

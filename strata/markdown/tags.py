@@ -88,4 +88,7 @@ def defused(text: str) -> str:
             return "(" + mark[1:].replace(":", " -", 1)
         return re.sub(r"[\]】］]", ")", re.sub(r"[\[【［]", "(", mark)).replace("::", ":").replace("^", "\\^")
 
-    return _BOOKKEEPING.sub(defuse, text)
+    # Defusing a mark can complete the one around it.
+    while (result := _BOOKKEEPING.sub(defuse, text)) != text:
+        text = result
+    return text

@@ -45,8 +45,8 @@ def ages(vault: Snapshot) -> dict[str, list[Aged]]:
         return {}
     inbound: dict[str | None, list[ResolvedLink]] = {note.path: [] for note in notes}
     for link in links_of(vault):
-        if link.resolved in inbound and "#" in link.target:
-            inbound[link.resolved].append(link)
+        if "#" in link.target and (path := vault.layout.first_name(link.resolved)) in inbound:
+            inbound[path].append(link)
     return {note.path: _with_brake(vault, note, _ages(vault, note, inbound[note.path])) for note in notes}
 
 

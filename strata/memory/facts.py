@@ -10,6 +10,8 @@ from strata.records.archive import archived
 from strata.vault.layout import LIVE
 from strata.vault.snapshot import Snapshot, remembered
 
+UPCOMING = "upcoming"
+
 
 class Version(NamedTuple):
     entry: Entry
@@ -18,10 +20,14 @@ class Version(NamedTuple):
     """The first day on which it no longer held."""
     recorded: date
     successor: Entry | None
+    """The version that has taken its place by now."""
+    is_upcoming: bool = False
 
     @property
     def status(self) -> str:
         marked = self.entry.fields.get("status", "")
+        if self.is_upcoming:
+            return UPCOMING
         if self.successor and marked != "pending-cleanup":
             return "superseded"
         return marked if marked in ("superseded", "stale", "pending-cleanup") else "active"
@@ -56,11 +62,12 @@ def versions(vault: Snapshot, subject: str, known_on: date | None = None) -> lis
         recorded = field_date(entry, "recorded") or field_date(entry, "valid_from") or vault.today
         if not known_on or recorded <= known_on:
             valid_from = field_date(entry, "valid_from") or recorded
-            dated.append(Version(entry, valid_from, valid_to=None, recorded=recorded, successor=None))
+            dated.append(Version(entry, valid_from, None, recorded, None, _is_upcoming(vault, entry)))
     # A capture's block id grows with time, and so orders those of one day.
     dated.sort(key=lambda version: (version.valid_from, version.recorded, version.entry.block_id))
     timeline = [
-        version._replace(valid_to=later.valid_from, successor=later.entry) for version, later in pairwise(dated)
+        version._replace(valid_to=later.valid_from, successor=None if later.is_upcoming else later.entry)
+        for version, later in pairwise(dated)
     ]
     if dated:
         last = dated[-1]
@@ -70,18 +77,23 @@ def versions(vault: Snapshot, subject: str, known_on: date | None = None) -> lis
 
 
 @remembered
-def _replaced(vault: Snapshot) -> set[tuple[str, int]]:
+def _not_in_force(vault: Snapshot) -> dict[tuple[str, int], str]:
     every = (version for subject in by_subject(vault) for version in versions(vault, subject))
-    return {(version.entry.path, version.entry.line) for version in every if version.successor}
+    ended_or_upcoming = (version for version in every if version.successor or version.is_upcoming)
+    return {(version.entry.path, version.entry.line): version.status for version in ended_or_upcoming}
 
 
-def is_replaced(vault: Snapshot, path: str, line: int) -> bool:
-    """Whether a later version exists, though no run may have marked this one yet."""
-    return (path, line) in _replaced(vault)
+def status_by_dates(vault: Snapshot, path: str, line: int) -> str:
+    """For a version that does not hold today, though no run may have marked it. Else nothing."""
+    return _not_in_force(vault).get((path, line), "")
 
 
 def is_current(vault: Snapshot, entry: Entry) -> bool:
     return all(
-        outer.active and not ("subject" in outer.fields and is_replaced(vault, outer.path, outer.line))
+        outer.active and not ("subject" in outer.fields and status_by_dates(vault, outer.path, outer.line))
         for outer in entry.lineage()
     )
+
+
+def _is_upcoming(vault: Snapshot, entry: Entry) -> bool:
+    return (field_date(entry, "valid_from") or date.min) > vault.today

@@ -2,6 +2,8 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
+from itertools import count
 
 from strata.language.words import phrase_key
 from strata.model.note import Entry
@@ -16,18 +18,30 @@ _GENERAL = "general"
 
 
 def note_for(vault: Snapshot, entry: Entry, project: Project | None) -> str:
-    """Its project's dev-status; else the topic note that it links to, is tagged with or names; else a general one."""
-    if project and (own_note := project.status or project.core):
-        return own_note
+    """Its project's dev-status; else the topic note that it links to, is tagged with or names; else a general one.
+
+    A public entry passes a private note by.
+    """
+    fitting = (path for path in _notes_for(vault, entry, project) if path)
+    return next(path for path in fitting if entry.private or not _is_private(vault, path))
+
+
+def _notes_for(vault: Snapshot, entry: Entry, project: Project | None) -> Iterator[str | None]:
+    if project:
+        yield from (project.status, project.core)
     topics = {phrase_key(posixpath.basename(path)[: -len(".md")]): path for path in vault.paths_of(Role.TOPIC)}
     linked = [name.rpartition("/")[2] for name in re.findall(r"\[\[([^\[\]|#]+)", entry.text)]
     subject = entry.fields.get("subject", "").partition(":")[0]
-    for name in [*linked, *sorted(entry.tags), subject]:
-        if named := topics.get(phrase_key(name)):
-            return named
+    yield from (topics.get(phrase_key(name)) for name in [*linked, *sorted(entry.tags), subject])
     words = phrase_key(entry.text)
     mentioned = [key for key in topics if key.strip() and key in words]
-    return topics[max(mentioned, key=len)] if mentioned else topic_path(vault, _GENERAL)
+    yield from (topics[key] for key in sorted(mentioned, key=len, reverse=True))
+    yield topic_path(vault, _GENERAL)
+    yield from (topic_path(vault, f"{_GENERAL} {number}") for number in count(2))
+
+
+def _is_private(vault: Snapshot, path: str) -> bool:
+    return vault.exists(path) and vault.note(path).is_private
 
 
 def topic_path(vault: Snapshot, name: str) -> str:

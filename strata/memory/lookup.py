@@ -1,17 +1,23 @@
 """From what a user typed, an id or a few words, to the one memory that it means."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from typing import TypeVar
 
 from strata.language.words import phrase_key
 from strata.markdown.quoting import excerpt, plain
+from strata.markdown.secrets import readable
+from strata.markdown.tags import without_bookkeeping
 from strata.memory.lifetimes import lifetimes
 from strata.model.errors import StrataError
-from strata.model.note import Entry, is_entry_id
+from strata.model.note import Entry, Kind, is_entry_id
 from strata.vault.snapshot import Snapshot
 
 _Memory = TypeVar("_Memory")
 _MOST_CHOICES = 10
+_SENTENCE_END = re.compile(r"[.!?。！？]\W{0,2}$")
+_LABEL = re.compile(r"[^:：,.]{1,40}(?::\s|：)|[•·▪◦]")
 
 
 def typed_id(typed: str) -> str:
@@ -73,3 +79,16 @@ def described(entry: Entry) -> str:
 
 def one_entry(vault: Snapshot, typed: str, entries: Iterable[Entry]) -> Entry:
     return the_one(typed, matching_entries(vault, typed, entries), described, "entry")
+
+
+def one_line_of(vault: Snapshot, entry: Entry, typed: str) -> str:
+    """The line that the words name, if the entry is a paragraph whose lines are each a statement of their own."""
+    if entry.kind is not Kind.PARAGRAPH or entry.quoted or not vault.note(entry.path).entries:
+        return ""
+    source = readable(vault.note(entry.path).shown[entry.start : entry.end])
+    lines = [without_bookkeeping(line) for line in source.splitlines()]
+    are_apart = (_SENTENCE_END.search(plain(above)) or _LABEL.match(plain(below)) for above, below in pairwise(lines))
+    if len(lines) < 2 or not all(are_apart):
+        return ""
+    named = matching(typed, lines, lambda line: ((), line))
+    return named[0] if len(named) == 1 else ""

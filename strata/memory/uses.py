@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from datetime import date
 
+from strata.language.key_words import key_words
+from strata.language.signals import Signal
 from strata.language.words import phrase_key
 from strata.links.resolver import ResolvedLink, resolver_of
 from strata.markdown.quoting import plain
@@ -10,6 +12,8 @@ from strata.markdown.secrets import readable
 from strata.memory.lifetimes import lifetimes
 from strata.model.note import Entry
 from strata.vault.snapshot import Snapshot, remembered
+
+_NAMES_NO_SUBJECT = Signal("field_label"), Signal("generic_heading"), Signal("everyday_title")
 
 
 class Uses:
@@ -27,20 +31,29 @@ class Uses:
             for word in set(text.split()):
                 self._days_with.setdefault(word, set()).add(day)
             for link in resolver_of(vault).links_in(note.path):
-                self._linked.setdefault((link.resolved, block_named(link)), set()).add(day)
+                self._linked.setdefault((vault.layout.first_name(link.resolved), block_named(link)), set()).add(day)
 
     def days(self, entry: Entry) -> set[date]:
         recorded = lifetimes(self._vault).recorded_uses(entry)
         linked = self._linked.get((entry.path, entry.block_id), set()) if entry.block_id else set()
-        return recorded | linked | set(self._days_named(entry.title))
+        return recorded | linked | set(self._days_named(entry))
 
     def days_linked(self, path: str) -> set[date]:
         return self._linked.get((path, ""), set())
 
-    def _days_named(self, title: str) -> Iterator[date]:
-        phrase = phrase_key(plain(title))
+    def _days_named(self, entry: Entry) -> Iterator[date]:
+        phrase = phrase_key(plain(entry.title))
         rarest = min((self._days_with.get(word, set()) for word in phrase.split()), key=len, default=set[date]())
-        return (day for day in rarest if phrase in self._texts[day])
+        days = (day for day in rarest if phrase in self._texts[day])
+        if rarest and any(signal.search(plain(entry.title)) for signal in _NAMES_NO_SUBJECT):
+            return (day for day in days if self._tells_of(entry, phrase, day))
+        return days
+
+    def _tells_of(self, entry: Entry, title: str, day: date) -> bool:
+        """A title such as `Status` names the entry only in a line that has another of its words."""
+        others = key_words(entry.text) - key_words(entry.title)
+        lines = (line.text for path in self._vault.journals[day] for line in self._vault.note(path).entries)
+        return any(title in phrase_key(plain(line)) and others & key_words(line) for line in lines)
 
 
 @remembered

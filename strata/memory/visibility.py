@@ -5,10 +5,10 @@ A credential itself is masked as a note is parsed, for every audience.
 
 from collections.abc import Iterator
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
-from strata.markdown.extent import private_sections
-from strata.markdown.lines import blanked
+from strata.markdown.lines import Lines, blanked, overlaps
 from strata.markdown.quoting import excerpt
 from strata.markdown.secrets import readable
 from strata.memory.facts import is_current
@@ -135,6 +135,8 @@ class View:
         project = self.vault.project_at(path)
         if self.rule(Standing("", project.name if project else "")):
             return False
+        if self.hides(Reason.PRIVATE) and is_private_line(self.vault, path, line):
+            return False
         entries = self.vault.note(path).entries if line and self.vault.exists(path) else ()
         above = [entry for entry in entries if entry.line <= (line or 0)]
         return not above or self.why_hidden(above[-1]) in (None, Reason.WITHDRAWN)
@@ -152,24 +154,43 @@ class View:
             return False
         return self.why_hidden(entry) in (None, Reason.WITHDRAWN)
 
-    def hidden_sections(self, note: Note) -> list[tuple[int, int]]:
-        """Headings and code are no entries, and go with their section."""
-        return private_sections(note) if self.hides(Reason.PRIVATE) else []
+    def private_spans(self, note: Note) -> tuple[tuple[int, int], ...]:
+        """Those that it hides. They take in headings and code, which are no entries."""
+        return note.private if self.hides(Reason.PRIVATE) else ()
 
     def body_of(self, note: Note) -> str:
         """The note's text, with what is hidden blanked."""
         hidden = [(entry.start, entry.end) for entry in note.entries if not self.shows(entry)]
         if hidden and len(hidden) == len(note.entries):
             return ""
-        return readable(blanked(note.shown, hidden + self.hidden_sections(note))[note.body_start :])
+        return readable(blanked(note.shown, [*hidden, *self.private_spans(note)])[note.body_start :])
 
     def _is_withdrawn(self, standing: Standing) -> bool:
         return bool(withdrawal_of(self.vault, standing.text, standing.project, is_a_memory=standing.is_a_memory))
 
 
+def is_private_line(vault: Snapshot, path: str, line: int | None) -> bool:
+    """Only a note that may hold something private is read to find out."""
+    if not line or not vault.exists(path) or not vault.outlines[path].may_be_private:
+        return False
+    note = vault.note(path)
+    lines = _lines_of(note)
+    return overlaps(note.private, lines.start_of(line), lines.start_of(line + 1))
+
+
+@lru_cache(maxsize=1)
+def _lines_of(note: Note) -> Lines:
+    return Lines(note.data)
+
+
 def quoted(entry: Entry | Anchor | Archived, most: int) -> str:
     """An entry's words in a message, which may end up in a report. A private one goes by its id."""
     return f"private entry {entry.id}" if entry.private else excerpt(entry.text, most)
+
+
+def words_of(entry: Entry) -> str:
+    """Like `quoted`, whole and with its markup."""
+    return quoted(entry, 0) if entry.private else entry.text
 
 
 def name_of(entry: Entry) -> str:

@@ -5,6 +5,8 @@ import re
 from strata.language.compare import Relation, compare
 from strata.language.key_words import WordIndex, key_words, value_words
 from strata.language.words import content_words
+from strata.markdown.definitions import is_a_footnote
+from strata.model.note import Entry
 from strata.records.archive import Archived, withdrawn
 from strata.vault.snapshot import Snapshot, remembered
 
@@ -51,13 +53,17 @@ def _would_bring_back(text: str, gone: str, given: tuple[str, ...]) -> bool:
 
 @remembered
 def _index(vault: Snapshot) -> WordIndex[tuple[Archived, str]]:
-    """A short child, such as `Status: done`, says nothing away from its parent."""
     return WordIndex(
         (_index_words(entry.text), (record, entry.text))
         for record in withdrawn(vault)
         for entry in record.entries
-        if not entry.parent or len(key_words(entry.text)) > 3
+        if entry is record.entries[0] or _says_something_alone(entry)
     )
+
+
+def _says_something_alone(entry: Entry) -> bool:
+    """A short child, such as `Status: done`, says nothing away from its parent. A footnote may be another's too."""
+    return not is_a_footnote(entry) and (not entry.parent or len(key_words(entry.text)) > 3)
 
 
 def _index_words(text: str) -> frozenset[str]:

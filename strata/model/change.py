@@ -47,6 +47,16 @@ class Change(Struct, frozen=True):
     def after(self) -> bytes | None:
         return None if self.delete else spliced(self.base, self.splices)
 
+    def inverse(self) -> "Change":
+        after = self.after
+        if self.before is None:
+            return Change(self.path, after, (Splice(0, len(after or b"")),), Care.RECORD, delete=True)
+        if after is None:
+            return Change(self.path, None, (Splice(0, 0, self.before),), Care.RECORD)
+        removed = (self.before[splice.start : splice.end] for splice in in_order(self.splices))
+        splices = (Splice(*span, old) for span, old in zip(new_spans(self.splices), removed, strict=True))
+        return Change(self.path, after, tuple(splices), Care.RECORD)
+
 
 class Action(Struct, frozen=True):
     """A change, as its owner would describe it."""
@@ -77,3 +87,12 @@ def spliced(data: bytes, splices: Iterable[Splice]) -> bytes:
         parts += [data[position : splice.start], splice.new]
         position = splice.end
     return b"".join([*parts, data[position:]])
+
+
+def new_spans(splices: Iterable[Splice]) -> list[tuple[int, int]]:
+    """Where the new bytes of each stand, once all are made."""
+    spans, shift = [], 0
+    for splice in in_order(splices):
+        spans.append((splice.start + shift, splice.start + shift + len(splice.new)))
+        shift += len(splice.new) - (splice.end - splice.start)
+    return spans

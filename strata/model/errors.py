@@ -12,6 +12,10 @@ class NewerFormatError(StrataError):
         super().__init__(f"{name} is in format {version}, which is newer than this Strata reads. Upgrade Strata.")
 
 
+class LockedError(StrataError):
+    """Another Strata process is writing."""
+
+
 class EditRefusedError(StrataError):
     """An edit would not be safe, so the note is left as it is."""
 

@@ -45,6 +45,8 @@ class Outline(Struct, frozen=True, array_like=True, gc=False):
     blank: bool = False
     """It holds headings at most."""
     problems: tuple[Problem, ...] = ()
+    may_be_private: bool = False
+    """In whole or in part. Only reading its entries tells where."""
 
 
 class Property(Struct, frozen=True):
@@ -149,6 +151,10 @@ class Note(Struct, frozen=True, eq=False):
     entries: tuple[Entry, ...] = ()
     headings: tuple[Heading, ...] = ()
     """Those that divide it: not in a comment, a list or a quote."""
+    private: tuple[tuple[int, int], ...] = ()
+    """All that is private, in order: entries, and the headings, code and table heads that go with them."""
+    definitions: Mapping[str, tuple[int, int]] = {}
+    """The lines of its footnotes and link definitions, by their label in lower case: `^1`, `docs`."""
 
     def value(self, name: str) -> str:
         """The first value of a property, or nothing."""
@@ -167,6 +173,14 @@ class Note(Struct, frozen=True, eq=False):
 
     def bytes_of(self, entry: Entry) -> bytes:
         return self.data[entry.start : entry.end]
+
+    @property
+    def is_private(self) -> bool:
+        """All of it is."""
+        if not self.private:
+            return False
+        start, end = self.private[0]
+        return not self.data[self.body_start : start].strip() and not self.data[end:].strip()
 
     @property
     def readable(self) -> bool:

@@ -4,17 +4,16 @@ import re
 from datetime import date
 from typing import NamedTuple
 
-from strata.markdown import placing
 from strata.markdown.entries import read_note
-from strata.markdown.quoting import as_entry, excerpt, one_line
+from strata.markdown.quoting import as_entry, one_line
 from strata.markdown.secrets import redact
 from strata.markdown.tags import format_fields
 from strata.memory.facts import versions
-from strata.memory.visibility import require_not_withdrawn
+from strata.memory.visibility import quoted, require_not_withdrawn
 from strata.model import limits
 from strata.model.change import Action, spliced
 from strata.model.errors import StrataError
-from strata.plans import own_notes
+from strata.plans import arrivals, own_notes
 from strata.plans.plan import Plan
 from strata.vault.snapshot import Snapshot
 
@@ -61,11 +60,12 @@ def capture(plan: Plan, wanted: Capture, block_id: str) -> None:
         "source": wanted.source,
     }
     inbox = own_notes.note_or_new(vault, vault.layout.paths.inbox)
-    splice = placing.at_end(inbox, f"- {text} {format_fields(fields)} ^{block_id}")
-    entries = read_note(inbox.path, spliced(inbox.data, [splice])).entries
+    splices = arrivals.at_the_end(inbox, f"- {text} {format_fields(fields)} ^{block_id}", "Captured")
+    entries = read_note(inbox.path, spliced(inbox.data, splices)).entries
     if inbox.readable and (not entries or entries[-1].block_id != block_id):
         raise StrataError(f"It would not be seen in {inbox.path}. Close the code or the comment that is open there.")
-    plan.add([own_notes.add_to(vault, inbox, splice)], [Action("captured", inbox.path, excerpt(text, 80), block_id)])
+    words = quoted(entries[-1], 80) if entries else ""
+    plan.add([own_notes.add_to(vault, inbox, *splices)], [Action("captured", inbox.path, words, block_id)])
 
 
 def _require_sound_fields(vault: Snapshot, wanted: Capture) -> None:
@@ -77,7 +77,7 @@ def _require_sound_fields(vault: Snapshot, wanted: Capture) -> None:
 
 
 def _is_the_current_value(vault: Snapshot, subject: str, text: str) -> bool:
-    if not (known := versions(vault, subject)):
+    if not (known := [version for version in versions(vault, subject) if not version.is_upcoming]):
         return False
     last = known[-1]
     return last.entry.text == text and last.status == "active" and vault.layout.role(last.entry.path).is_live

@@ -1,17 +1,19 @@
 """Renews the entries that were used, marks those that rarely are, and archives those that expired."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from strata.markdown.definitions import with_definitions
 from strata.markdown.extent import home_of, source_of
-from strata.markdown.second_opinion import objection
+from strata.markdown.removal import removal
 from strata.markdown.tags import RARELY_USED
 from strata.memory.ageing import Aged, Fate, ages
 from strata.memory.visibility import name_of
-from strata.model.change import Action, Care, Change, Splice
+from strata.model.change import Action, Care, Change, Splice, Step
 from strata.model.note import Entry, Note
 from strata.plans import own_notes
-from strata.plans.plan import Plan, edit
+from strata.plans.plan import Plan, edit, objection_to
 from strata.records.archive import ARCHIVE, Label, archived_in, format_record, todays_archive
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
@@ -19,19 +21,33 @@ from strata.vault.snapshot import Snapshot
 _RECENT_ARCHIVES = 8
 
 
+class _Upkeep(NamedTuple):
+    """What is to be done in one note."""
+
+    note: Note
+    leaving: list[Entry]
+    splices: list[Splice]
+    actions: list[Action]
+
+
 def decay(plan: Plan, *, force: bool) -> None:
     goes = (Fate.LEAVES, Fate.BRAKED) if force else (Fate.LEAVES,)
+    archiving = []
     for path, tagged in ages(plan.vault).items():
-        note = plan.vault.note(path)
-        leaving = [aged.entry for aged in tagged if aged.fate in goes]
-        retagging = [change for aged in tagged for change in _retag(aged)]
-        tag_splices = [splice for splice, _ in retagging]
-        if leaving and objection(note.data, (*map(_removal, leaving), *tag_splices)):
-            leaving = _removable(plan, note, leaving)
-        destination, archiving = _archive(plan.vault, note, leaving) if leaving else ("", None)
-        actions = [Action("archived", path, name_of(entry), entry.id) for entry in leaving]
-        actions += [action for _, action in retagging]
-        plan.attempt([archiving, edit(note, *map(_removal, leaving), *tag_splices, destination=destination)], actions)
+        upkeep = _upkeep(plan, plan.vault.note(path), tagged, goes)
+        if upkeep.leaving:
+            archiving.append(upkeep)
+        else:
+            plan.attempt([edit(upkeep.note, *upkeep.splices)], upkeep.actions)
+    plan.attempt_in_batches(archiving, lambda batch: _archiving(plan.vault, batch))
+
+
+def _upkeep(plan: Plan, note: Note, tagged: list[Aged], goes: tuple[Fate, ...]) -> _Upkeep:
+    leaving = _removable(plan, note, [aged.entry for aged in tagged if aged.fate in goes])
+    retagging = [change for aged in tagged for change in _retag(aged)]
+    splices = [*removal(note, leaving), *(splice for splice, _ in retagging)]
+    actions = [Action("archived", note.path, name_of(entry), entry.id) for entry in leaving]
+    return _Upkeep(note, leaving, splices, [*actions, *(action for _, action in retagging)])
 
 
 def _retag(aged: Aged) -> Iterator[tuple[Splice, Action]]:
@@ -49,13 +65,9 @@ def _retag(aged: Aged) -> Iterator[tuple[Splice, Action]]:
         yield Splice(tag.end, tag.end, RARELY_USED), action("marked")
 
 
-def _removal(entry: Entry) -> Splice:
-    return Splice(entry.start, entry.end)
-
-
 def _removable(plan: Plan, note: Note, entries: list[Entry], also: tuple[Entry, ...] = ()) -> list[Entry]:
     """Those that can go without changing how the rest reads. One that cannot does not hold the others back."""
-    cause = objection(note.data, tuple(map(_removal, [*also, *entries]))) if entries else ""
+    cause = objection_to(plan.vault, edit(note, *removal(note, [*also, *entries]))) if entries else ""
     if not cause:
         return entries
     if len(entries) == 1:
@@ -66,22 +78,23 @@ def _removable(plan: Plan, note: Note, entries: list[Entry], also: tuple[Entry, 
     return first + _removable(plan, note, entries[half:], (*also, *first))
 
 
-def _archive(vault: Snapshot, note: Note, entries: list[Entry]) -> tuple[str, Change | None]:
-    """The archive note that will hold them, and the change that adds those that it lacks."""
-    wanted = Counter(source_of(note, entry).rstrip() for entry in entries)
-    # An interrupted run, or an editor that saved an old version, can leave an entry in both places.
-    latest = reversed(vault.paths_of(Role.ARCHIVE)[-_RECENT_ARCHIVES:])
-    path = next((path for path in latest if _copies(vault, path, note) & wanted), None) or todays_archive(vault)
-    present = _copies(vault, path, note)
-    records = []
-    for entry in entries:
-        source = source_of(note, entry)
-        if present[source.rstrip()]:
-            present[source.rstrip()] -= 1
-        else:
-            records.append(format_record(Label(home_of(note, entry), vault.today, entry.private), source))
-    change = add_to_archive(vault, records, path) if records else None
-    return path, change
+def _archiving(vault: Snapshot, batch: Sequence[_Upkeep]) -> Step:
+    """The archive gets the entries that it lacks, and then each note loses them."""
+    records: dict[str, list[bytes]] = {}
+    edits, copies = [], _recent_copies(vault)
+    for note, leaving, splices, _ in batch:
+        sources = {entry: with_definitions(note, source_of(note, entry)) for entry in leaving}
+        keys = {entry: (note.path, source.rstrip()) for entry, source in sources.items()}
+        path = next((path for path in copies if any(map(copies[path].get, keys.values()))), todays_archive(vault))
+        for entry, source in sources.items():
+            if copies[path][keys[entry]]:
+                copies[path][keys[entry]] -= 1
+            else:
+                label = Label(home_of(note, entry), vault.today, entry.private)
+                records.setdefault(path, []).append(format_record(label, source))
+        edits.append(edit(note, *splices, destination=path))
+    additions = (add_to_archive(vault, added, path) for path, added in records.items())
+    return Step((*additions, *edits), tuple(action for upkeep in batch for action in upkeep.actions))
 
 
 def add_to_archive(vault: Snapshot, records: list[bytes], path: str = "") -> Change:
@@ -91,5 +104,10 @@ def add_to_archive(vault: Snapshot, records: list[bytes], path: str = "") -> Cha
     return own_notes.append(vault, path or todays_archive(vault), ARCHIVE, introduction, b"".join(records), Care.RECORD)
 
 
-def _copies(vault: Snapshot, path: str, note: Note) -> Counter[bytes]:
-    return Counter(record.source.rstrip() for record in archived_in(vault, path) if record.label.home.path == note.path)
+def _recent_copies(vault: Snapshot) -> dict[str, Counter[tuple[str, bytes]]]:
+    """An interrupted run, or an editor that saved an old version, can leave an entry in both places. Newest first."""
+    paths = [*reversed(vault.paths_of(Role.ARCHIVE)[-_RECENT_ARCHIVES:]), todays_archive(vault)]
+    return {
+        path: Counter((record.label.home.path, record.source.rstrip()) for record in archived_in(vault, path))
+        for path in paths
+    }

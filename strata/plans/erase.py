@@ -1,6 +1,11 @@
 """Removes erased words from every note, Strata's own among them."""
 
-from strata.markdown.lines import Span
+from itertools import filterfalse
+
+from strata.markdown.entries import read_note
+from strata.markdown.exposure import public_text, with_only_these_public
+from strata.markdown.lines import Span, merged, outside
+from strata.markdown.removal import removal
 from strata.model.change import Care, Change, Splice, spliced
 from strata.model.note import Entry, Note
 from strata.records.archive import records_in, without_empty_records
@@ -13,7 +18,7 @@ def erasures(vault: Snapshot, words: ErasedWords) -> tuple[list[Change], list[st
     """The changes, and the files that hold the words and cannot be changed."""
     changes = []
     stuck = [path for path in (*vault.paths, *vault.disk.listing.attachments) if words.are_in(path)]
-    for note in map(vault.note, vault.paths):
+    for note in map(vault.note, filterfalse(vault.layout.is_a_second_name, vault.paths)):
         if not note.readable or not note.path.lower().endswith(".md"):
             if _may_hold(note.data, words):
                 stuck.append(note.path)
@@ -22,6 +27,8 @@ def erasures(vault: Snapshot, words: ErasedWords) -> tuple[list[Change], list[st
         after = spliced(note.data, cleared)
         if note.outline.generated:
             after = with_body(note, without_empty_records(after[note.body_start :].decode()))
+        elif note.private and after != note.data:
+            after = _still_private(note, after, words)
         if after != note.data:
             changes.append(Change(note.path, note.data, (Splice(0, len(note.data), after),), Care.OUTPUT))
         if any(words.are_in(splice.new.decode()) for splice in cleared):
@@ -53,13 +60,17 @@ def _cleared(note: Note, span: Span, words: ErasedWords) -> bytes:
     if note.outline.generated:
         names_too = note.value("strata") in ("report", "index")
         return words.scrubbed(note.data[start:end].decode(), names_too=names_too).encode()
-    kept = []
-    for entry in note.entries:
-        if entry.id in words.ids and start <= entry.start and entry.end <= end:
-            kept.append(note.data[start : entry.start])
-            start = entry.end
-    text = b"".join([*kept, note.data[start:end]]).decode()
+    erased = (entry for entry in note.entries if entry.id in words.ids and start <= entry.start and entry.end <= end)
+    gone = merged((splice.start, splice.end) for splice in removal(note, erased))
+    text = b"".join(note.data[first:last] for first, last in outside(gone, start, end)).decode()
     return (words.blotted(text) if words.are_in(text) else text).encode()
+
+
+def _still_private(note: Note, after: bytes, words: ErasedWords) -> bytes:
+    """What was erased may have been the line that kept others private."""
+    public = public_text(note)
+    lines = [*public.splitlines(), *words.blotted(public.decode()).encode().splitlines()]
+    return with_only_these_public(read_note(note.path, after), {line.strip() for line in lines})
 
 
 def _may_hold(data: bytes, words: ErasedWords) -> bool:

@@ -10,11 +10,14 @@ from msgspec.structs import replace
 from strata.language.compare import AGREEING, Relation
 from strata.language.key_words import key_words
 from strata.language.words import content_words, phrase_key, tokens
+from strata.markdown.definitions import is_a_footnote
+from strata.markdown.lines import merged, overlaps
 from strata.markdown.quoting import plain
+from strata.markdown.removal import removal
 from strata.markdown.secrets import MASK
 from strata.memory.copies import is_a_copy, relation_of
 from strata.memory.lifetimes import lifetimes
-from strata.memory.lookup import described, matching, reworded_error, successor_of, the_one, typed_id
+from strata.memory.lookup import described, matching, one_line_of, reworded_error, successor_of, the_one, typed_id
 from strata.model.errors import StrataError
 from strata.model.note import Entry, Note
 from strata.records.archive import records_in
@@ -57,15 +60,25 @@ def words_to_erase(vault: Snapshot, typed: str, *, everywhere: bool) -> ErasedWo
         _require_one_memory(vault, typed, [holder.entry for holder in found])
 
     meant = found[0].entry
+    if not everywhere and not meant.secret and (line := one_line_of(vault, meant, typed)):
+        return _words_of(vault, [], phrases | {phrase_key(plain(line))})
     others = [holder for holder in _not_much_longer(every, meant) if holder not in found]
     copies = [holder for holder in others if _is_a_copy(vault, holder.entry, meant, or_like_one=everywhere)]
-    words = _words_of(vault, _not_much_longer(found, meant) + copies, phrases)
+    words = _words_of(vault, [*_not_much_longer(found, meant), *copies, *_own_footnotes(vault, meant, every)], phrases)
     if everywhere or meant.secret:
         return words
     erased = {member for holder in (*found, *copies) for member in holder.family}
     staying = (holder.entry for holder in others if erased.isdisjoint(holder.family))
     spared = {place_key(entry) for entry in staying if _is_spared(vault, entry, meant, words)}
     return replace(words, spared=tuple(sorted(spared)))
+
+
+def _own_footnotes(vault: Snapshot, meant: Entry, every: list[_Holder]) -> list[_Holder]:
+    """Those that nothing else cites. They leave the note with it, and so must leave history too."""
+    note = vault.note(meant.path)
+    gone = merged((splice.start, splice.end) for splice in removal(note, [meant])) if note.definitions else []
+    footnotes = (holder for holder in every if holder.entry.path == meant.path and is_a_footnote(holder.entry))
+    return [holder for holder in footnotes if overlaps(gone, holder.entry.start, holder.entry.end)]
 
 
 def _not_much_longer(holders: list[_Holder], meant: Entry) -> list[_Holder]:
@@ -114,7 +127,8 @@ def _no_match(vault: Snapshot, typed: str) -> StrataError:
 
 
 def _notes(vault: Snapshot) -> Iterator[Note]:
-    return (vault.note(path) for path in vault.paths if path.lower().endswith(".md"))
+    paths = (path for path in vault.paths if not vault.layout.is_a_second_name(path))
+    return (vault.note(path) for path in paths if path.lower().endswith(".md"))
 
 
 def _every_entry(vault: Snapshot) -> Iterator[_Holder]:

@@ -5,10 +5,22 @@ from typing import NamedTuple
 
 from strata.language.compare import Relation, compare
 from strata.language.key_words import key_words
+from strata.markdown.definitions import with_definitions
 from strata.markdown.extent import home_of, source_of
+from strata.markdown.lines import Span
+from strata.markdown.quoting import excerpt
+from strata.markdown.removal import removal_of_spans
 from strata.memory.copies import family_of, is_a_copy
 from strata.memory.lifetimes import lifetimes
-from strata.memory.lookup import described, matching_entries, reworded_error, successor_of, the_one, typed_id
+from strata.memory.lookup import (
+    described,
+    matching_entries,
+    one_line_of,
+    reworded_error,
+    successor_of,
+    the_one,
+    typed_id,
+)
 from strata.memory.visibility import Audience, View
 from strata.model.change import Action, Care, Change, Splice, in_order
 from strata.model.errors import StrataError
@@ -26,13 +38,13 @@ class _Departure(NamedTuple):
     entry: Entry
     home: Home
     source: bytes
-    removal: Splice | None
+    span: Span | None
     """A journal is not edited."""
 
 
 def withdraw(plan: Plan, typed: str, name: str, signature: Signature, audience: Audience) -> None:
     vault, view = plan.vault, View(plan.vault, audience)
-    leaving = _chosen(view, typed)
+    leaving = entries_to_withdraw(view, typed)
     departures = [_departure(vault, entry) for entry in leaving]
     namesakes = _namesakes(vault, leaving)
     records = [
@@ -45,18 +57,30 @@ def withdraw(plan: Plan, typed: str, name: str, signature: Signature, audience: 
         record_events(vault, "withdrawn", [name], signature, _scope(vault, departures)),
     ]
     text = f"withdrawal {name}"
+    if others := also_withdrawn(vault, leaving):
+        text += f"; with it, {listed([f'{entry.path}:{entry.line}' for entry in others])}"
     if paths := sorted({entry.path for entry in namesakes if view.shows(entry)}):
         text += f"; another entry with the same words stays in {listed(paths)}"
     plan.add(changes, [Action("withdrawn", leaving[0].path, text, name)])
 
 
-def _chosen(view: View, typed: str) -> list[Entry]:
+def also_withdrawn(vault: Snapshot, leaving: list[Entry]) -> list[Entry]:
+    """All but the entry that was named: what stands under it, and its copies."""
+    return [member for entry in leaving for member in family_of(vault, entry)][1:]
+
+
+def entries_to_withdraw(view: View, typed: str) -> list[Entry]:
     """The entry that was meant, and its copies."""
     vault = view.vault
     memories = [*vault.entries(*LIVE), *(entry for record in archived(vault) for entry in record.entries)]
     memories = list(filter(view.may_change, memories))
     found = matching_entries(vault, typed, memories) or _journal_entry(view, typed)
     meant = _the_one_memory(vault, typed, found)
+    if line := one_line_of(vault, meant, typed):
+        raise StrataError(
+            f"“{excerpt(line, 60)}” is one line of a paragraph, which would go whole. Put a blank line above and below "
+            f"it or, to forget it all, give its id:\n  {described(meant)}"
+        )
 
     entries = list(found)
     # A few words, such as `Status: done`, mean something else in each place.
@@ -104,25 +128,26 @@ def _namesakes(vault: Snapshot, leaving: list[Entry]) -> list[Entry]:
 def _departure(vault: Snapshot, entry: Entry) -> _Departure:
     note = vault.note(entry.path)
     if not (record := record_of(vault, entry)):
-        removal = None if vault.layout.role(entry.path) is Role.JOURNAL else Splice(entry.start, entry.end)
-        return _Departure(entry, home_of(note, entry), source_of(note, entry), removal)
+        span = None if vault.layout.role(entry.path) is Role.JOURNAL else (entry.start, entry.end)
+        return _Departure(entry, home_of(note, entry), with_definitions(note, source_of(note, entry)), span)
     home = record.label.home
     if entry is record.entries[0]:
-        return _Departure(entry, home, record.source, Splice(record.start, record.end))
+        return _Departure(entry, home, record.source, (record.start, record.end))
     start, end = record.span_of(note, entry)
-    return _Departure(entry, Home(home.path, entry.kind, home.headings), note.data[start:end], Splice(start, end))
+    return _Departure(entry, Home(home.path, entry.kind, home.headings), note.data[start:end], (start, end))
 
 
 def _removals(vault: Snapshot, departures: list[_Departure]) -> Iterator[Change]:
-    by_note: dict[str, list[Splice]] = {}
+    by_note: dict[str, list[Span]] = {}
     for departure in departures:
-        if departure.removal:
-            by_note.setdefault(departure.entry.path, []).append(departure.removal)
-    for path, splices in by_note.items():
+        if departure.span:
+            by_note.setdefault(departure.entry.path, []).append(departure.span)
+    for path, spans in by_note.items():
+        note = vault.note(path)
         if vault.layout.role(path) is Role.ARCHIVE:
-            yield Change(path, vault.note(path).data, in_order(splices), Care.RECORD)
+            yield Change(path, note.data, in_order(Splice(*span) for span in spans), Care.RECORD)
         else:
-            yield edit(vault.note(path), *splices, destination=withdrawn_path(vault))
+            yield edit(note, *removal_of_spans(note, spans), destination=withdrawn_path(vault))
 
 
 def _scope(vault: Snapshot, departures: list[_Departure]) -> str:

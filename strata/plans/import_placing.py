@@ -10,7 +10,7 @@ from strata.markdown.quoting import as_entry, one_line
 from strata.model.change import Change, Splice, in_order
 from strata.model.home import Home
 from strata.model.note import Kind, Note
-from strata.plans import own_notes
+from strata.plans import arrivals, own_notes
 from strata.portable.untrusted import home_for, safe_markdown
 from strata.records.exported_entry import PROPERTIES, ExportedEntry
 from strata.vault.snapshot import Snapshot
@@ -28,9 +28,9 @@ def arrival(vault: Snapshot, path: str, entries: list[ExportedEntry]) -> Change:
         text = _joined(list(map(safe_markdown, neighbours)), home.kind)
         chain = tuple((level, name) for level, name in home.headings if level > 1)
         has_its_heading = bool(chain) and any(one_line(heading.text) == chain[-1][1] for heading in note.headings)
-        belongs_above_the_sections = not chain and len(note.headings) > 1 and not tail
+        belongs_above_the_sections = not chain and len(note.headings) > 1 and not tail and not note.private
         if has_its_heading:
-            splices.append(placing.back_home(note, home, text))
+            splices += arrivals.in_a_place_like(note, home, text)
         elif belongs_above_the_sections:
             splices.append(placing.after_title(note, text))
         else:
@@ -40,7 +40,7 @@ def arrival(vault: Snapshot, path: str, entries: list[ExportedEntry]) -> Change:
     if first.place == "procedure" and not vault.exists(path):
         return own_notes.create(path, _properties(first) + "\n".join(tail).encode())
     if tail:
-        splices.append(placing.at_end(note, "\n".join(tail)))
+        splices += arrivals.at_the_end(note, "\n".join(tail), "Imported")
     return own_notes.add_to(vault, note, *in_order(splices))
 
 
@@ -53,7 +53,7 @@ def _under_known_parents(note: Note, entries: list[ExportedEntry]) -> tuple[list
         has_children = len(arriving.entries) > 1 and arriving.entries[1].parent
         if has_children and (parent := parents.get(arriving.entries[0].text)):
             children = arriving.data[arriving.entries[1].start :].decode()
-            splices.append(placing.back_home(note, Home(note.path, Kind.ITEM, parent=parent.id), children))
+            splices.append(next(placing.ways_home(note, Home(note.path, Kind.ITEM, parent=parent.id), children)))
         else:
             others.append(exported)
     return splices, others

@@ -2,59 +2,106 @@
 
 import re
 import textwrap
+from collections.abc import Iterator
 from hashlib import blake2b
+from itertools import takewhile
 
-from strata.markdown import placing
+from msgspec.structs import replace
+
+from strata.markdown.definitions import cited_by, with_definitions
 from strata.markdown.extent import end_of_words, with_its_code
+from strata.markdown.lead_ins import introduced_items, introduces_a_block, is_only_tags, rows_under
+from strata.markdown.lines import merged, outside, overlaps
+from strata.markdown.placing import dedented
+from strata.markdown.removal import removal
 from strata.markdown.secrets import readable
-from strata.markdown.tags import format_fields
+from strata.markdown.tags import block_id, format_fields, hashtags, without_bookkeeping
 from strata.memory.filing import NOTES, note_for
 from strata.memory.projects import project_named
 from strata.memory.visibility import FILING, View, name_of
-from strata.model.change import Action, Care, Splice, spliced
+from strata.model.change import Action, Care, Change, Splice, spliced
 from strata.model.note import Entry, Kind, Note
-from strata.plans import own_notes
+from strata.plans import arrivals, own_notes
 from strata.plans.plan import Plan, edit
+from strata.plans.relinking import relinked
 from strata.vault.snapshot import Project, Snapshot
 
 
 def file_inbox(plan: Plan) -> None:
     vault = plan.vault
     path = vault.layout.paths.inbox
-    items = _items(vault, vault.note(path)) if vault.exists(path) else []
+    items = list(_items(vault, vault.note(path))) if vault.exists(path) else []
     if not items:
         return
     if plan.is_busy(path):
         plan.defer(path)
         return
     raw_copy = _keep_raw_copy(plan, vault.note(path))
-    for destination in dict.fromkeys(destination for _, destination in items):
-        inbox, note = plan.vault.note(path), own_notes.note_or_new(plan.vault, destination)
-        entries = [entry for entry, bound_for in _items(vault, inbox) if bound_for == destination]
-        filed = {entry.block_id: entry.text for entry in note.entries}
-        lines = [
-            _as_filed(vault, inbox, entry)
-            for entry in entries
-            if not entry.block_id or filed.get(entry.block_id) != entry.text
-        ]
-        arrival = None
-        if lines:
-            arrival = own_notes.add_to(plan.vault, note, placing.under_heading(note, NOTES, "\n".join(lines)))
-        removal = edit(inbox, *(Splice(entry.start, entry.end) for entry in entries), destination=raw_copy)
-        plan.attempt(
-            [arrival, removal], [Action("filed", destination, name_of(entry), entry.block_id) for entry in entries]
-        )
+    destinations = {_key(entry): note_for(vault, entry, _project(vault, entry)) for entry in items}
+    for destination in dict.fromkeys(destinations.values()):
+        inbox = plan.vault.note(path)
+        entries = [entry for entry in _items(vault, inbox) if destinations.get(_key(entry)) == destination]
+        with plan.reporting_refusals():
+            arrival = _arrival(plan.vault, inbox, entries, destination)
+            # The raw copy leaves out what is private.
+            departure = edit(inbox, *removal(inbox, entries), destination=destination if inbox.private else raw_copy)
+            actions = [Action("filed", destination, name_of(entry), entry.block_id) for entry in entries]
+            plan.attempt([arrival, departure], actions)
 
 
-def _items(vault: Snapshot, inbox: Note) -> list[tuple[Entry, str]]:
-    """What can be filed, and where. A credential is not copied about, and what was withdrawn does not return."""
-    view, items = View(vault, FILING), []
+def _key(entry: Entry) -> tuple[object, ...]:
+    """Unlike an id, it stays when a repeat above the entry is filed."""
+    return entry.text, entry.tags, *entry.fields.items()
+
+
+def _arrival(vault: Snapshot, inbox: Note, entries: list[Entry], destination: str) -> Change | None:
+    """An interrupted run may have filed some already, or an editor may have saved its old copy of the inbox."""
+    note = own_notes.note_or_new(vault, destination)
+    items = (relinked(vault, _as_filed(vault, inbox, entry), inbox.path, destination) for entry in entries)
+    filed = {_identity(entry, note.bytes_of(entry).decode()) for entry in note.entries if "source" in entry.fields}
+    new = [item for entry, item in zip(entries, items, strict=True) if _identity(entry, item) not in filed]
+    if not new:
+        return None
+    text = with_definitions(inbox, "\n".join(new).encode()).decode()
+    return own_notes.add_to(vault, note, *arrivals.under_a_heading(note, NOTES, text))
+
+
+def _identity(entry: Entry, lines: str) -> tuple[str, ...]:
+    """A typed line is known by its words. A capture, or a value that may come again, by its id too."""
+    is_typed = entry.fields.get("source", "inbox") == "inbox" and "subject" not in entry.fields
+    return "" if is_typed else block_id(lines), *map(without_bookkeeping, lines.strip().splitlines())
+
+
+def _items(vault: Snapshot, inbox: Note) -> Iterator[Entry]:
+    """What can be filed. A credential is not copied about, and what was withdrawn does not return."""
+    view, position = View(vault, FILING), 0
     for entry in inbox.entries:
-        if not entry.parent and not entry.quoted and entry.text and entry.kind in (Kind.ITEM, Kind.PARAGRAPH):
-            whole = with_its_code(inbox, entry)
-            if view.shows(entry) and not inbox.holds_a_secret(whole.start, whole.end):
-                items.append((whole, note_for(vault, entry, _project(vault, entry))))
-    return items
+        if entry.start >= position and not entry.parent and _stands_alone(inbox, entry):
+            whole = _with_what_it_introduces(inbox, entry)
+            position = whole.end
+            spans = [(whole.start, whole.end), *cited_by(inbox, inbox.bytes_of(whole))]
+            if view.shows(entry) and not any(inbox.holds_a_secret(*span) for span in spans):
+                yield whole
+
+
+def _stands_alone(inbox: Note, entry: Entry) -> bool:
+    """A footnote, a section's tags or one end of `<private>` belongs with other lines."""
+    if entry.quoted or entry.kind not in (Kind.ITEM, Kind.PARAGRAPH) or not entry.text:
+        return False
+    source = inbox.bytes_of(entry).lower()
+    is_whole = source.count(b"<private>") == source.count(b"</private>")
+    is_a_definition = overlaps(merged(inbox.definitions.values()), entry.start, entry.end)
+    return is_whole and not is_a_definition and not is_only_tags(entry)
+
+
+def _with_what_it_introduces(inbox: Note, entry: Entry) -> Entry:
+    """Its code, or its list or table. A capture below that list is none of it."""
+    whole = with_its_code(inbox, entry)
+    if whole.end > entry.end or not introduces_a_block(inbox, entry):
+        return whole
+    block = [item for item, lead_in in introduced_items(inbox) if lead_in is entry]
+    block = list(takewhile(lambda item: "source" not in item.fields, block)) or rows_under(inbox, entry)
+    return replace(entry, end=block[-1].end) if block else entry
 
 
 def _project(vault: Snapshot, entry: Entry) -> Project | None:
@@ -70,14 +117,15 @@ def _project(vault: Snapshot, entry: Entry) -> Project | None:
 
 def _keep_raw_copy(plan: Plan, inbox: Note) -> str:
     vault = plan.vault
-    path = vault.own_path(f"{vault.layout.paths.inbox_snapshots}/{vault.today}.md")
-    without_secrets = readable(inbox.shown).encode() if b"\0" in inbox.shown else inbox.data
-    raw = without_secrets[inbox.body_start :]
+    path = vault.own_path(f"{vault.layout.paths.inbox_snapshots}/{vault.today}.md", "inbox-snapshot")
+    source = inbox.shown if b"\0" in inbox.shown else inbox.data
+    public = outside(inbox.private, inbox.body_start, len(source))
+    raw = readable(b"".join(source[start:end] for start, end in public)).encode()
     # Longer than any run of backticks inside it.
     fence = b"`" * max(4, *(len(run) + 1 for run in re.findall(rb"`*", raw)))
     block = b"\n%bmarkdown\n%b\n%b\n" % (fence, raw.rstrip(b"\r\n"), fence)
     if not vault.exists(path) or block not in vault.note(path).data:
-        introduction = f"# The inbox on {vault.today}\n\nAs it stood before it was filed."
+        introduction = f"# The inbox on {vault.today}\n\nAs it stood before it was filed, less what is private."
         plan.add([own_notes.append(vault, path, "inbox-snapshot", introduction, block, Care.OUTPUT)])
     return path
 
@@ -90,7 +138,7 @@ def _as_filed(vault: Snapshot, inbox: Note, entry: Entry) -> str:
         "source": "inbox",
     }
     added = format_fields({name: value for name, value in defaults.items() if name not in entry.fields})
-    marks = ["#private"] if entry.private and "#private" not in entry.text else []
+    marks = ["#private"] if entry.private and "private" not in hashtags(re.sub("`[^`]*`", "", entry.text)) else []
     if added:
         marks.append(added)
     if not entry.block_id:
@@ -100,5 +148,5 @@ def _as_filed(vault: Snapshot, inbox: Note, entry: Entry) -> str:
     extras = "".join(f" {mark}" for mark in marks)
     end = end_of_words(inbox, entry) - entry.start
     lines = spliced(inbox.bytes_of(entry), [Splice(end, end, extras.encode())])
-    text = textwrap.dedent(lines.decode().replace("\r\n", "\n")).rstrip()
+    text = dedented(lines.decode()).rstrip()
     return text if entry.kind is Kind.ITEM else "- " + textwrap.indent(text, "  ").lstrip()

@@ -27,9 +27,9 @@ def add_to(vault: Snapshot, note: Note, *splices: Splice) -> Change:
     return Change(note.path, None, splices, Care.RECORD, note.data)
 
 
-def rewrite(vault: Snapshot, wanted: str, text: str) -> Change:
-    """A generated note, whole. It never takes the place of a user's."""
-    path = vault.own_path(wanted)
+def rewrite(vault: Snapshot, wanted: str, kind: str, text: str) -> Change:
+    """A generated note, whole. It never takes the place of a user's, or of one of another kind."""
+    path = vault.own_path(wanted, kind)
     if not vault.exists(path):
         return create(path, text.encode(), care=Care.OUTPUT)
     note = vault.note(path)
@@ -39,7 +39,7 @@ def rewrite(vault: Snapshot, wanted: str, text: str) -> Change:
 
 def append(vault: Snapshot, wanted: str, kind: str, introduction: str, data: bytes, care: Care) -> Change:
     """More at the end of a generated note, which is begun if need be."""
-    path = vault.own_path(wanted)
+    path = vault.own_path(wanted, kind)
     if not vault.exists(path):
         gap = b"" if data.startswith(b"\n") else b"\n"
         return create(path, data, header=generated_note(kind, introduction).encode() + gap, care=care)

@@ -1,8 +1,12 @@
 """The steps of a run, each checked as it is added, and the vault as they would leave it."""
 
+import math
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
 
+from strata.markdown.exposure import hidden_lines, published_lines
 from strata.markdown.second_opinion import loses_text, objection
 from strata.model import limits
 from strata.model.change import Action, Care, Change, Splice, Step, in_order
@@ -12,6 +16,9 @@ from strata.model.note import Entry, Note
 from strata.vault.snapshot import Snapshot
 
 IsBusy = Callable[[str], bool]
+
+_Job = TypeVar("_Job")
+_MOST_BATCHES = 8
 
 
 def never_busy(path: str) -> bool:
@@ -77,12 +84,31 @@ class Plan:
         if busy := [change.path for change in step if change.care is Care.NOTE and self.is_busy(change.path)]:
             self.defer(busy[0])
             return False
-        try:
+        with self.reporting_refusals():
             self.add(step, actions)
+            return True
+        return False
+
+    def attempt_in_batches(self, jobs: Sequence[_Job], step_for: Callable[[Sequence[_Job]], Step]) -> None:
+        """For jobs that all change one note, such as the archive, which a step each would write ever longer.
+
+        A few jobs get a step each. A batch that fails is split, here or in the next attempt, so no job stops another.
+        """
+        size = math.ceil(len(jobs) / _MOST_BATCHES)
+        for first in range(0, len(jobs), size or 1):
+            batch, is_added = jobs[first : first + size], False
+            with self.reporting_refusals():
+                step = step_for(batch)
+                is_added = self.attempt(step.changes, step.actions)
+            if not is_added and len(batch) > 1:
+                self.attempt_in_batches(batch, step_for)
+
+    @contextmanager
+    def reporting_refusals(self) -> Iterator[None]:
+        try:
+            yield
         except EditRefusedError as error:
             self.refuse(error.path, error.cause)
-            return False
-        return True
 
     def defer(self, path: str) -> None:
         if path not in self.deferred:
@@ -101,6 +127,11 @@ def edit(note: Note, *splices: Splice, destination: str = "") -> Change:
     return Change(note.path, note.data, in_order(splices), destination=destination)
 
 
+def objection_to(vault: Snapshot, change: Change) -> str:
+    """Why an edit of a user's note would change more than it names, or nothing."""
+    return _change_of_privacy(vault, change) or objection(change.base, change.splices)
+
+
 def _obstacle(vault: Snapshot, change: Change) -> str:
     """Why the change must not be made, or nothing."""
     if change.care is Care.OUTPUT:
@@ -116,11 +147,25 @@ def _obstacle(vault: Snapshot, change: Change) -> str:
     if _is_read_only(vault, change.path):
         return "it is read-only"
     if change.care is Care.RECORD:
-        return ""
+        return _change_of_privacy(vault, change)
     destination = vault.note(change.destination).data if change.destination else b""
     if loses_text(change.before, change.splices, destination):
         return "text would be removed that is kept nowhere else"
-    return objection(change.before, change.splices)
+    return objection_to(vault, change)
+
+
+def _change_of_privacy(vault: Snapshot, change: Change) -> str:
+    """Whatever a planner meant to do, the text that it leaves must stay as private, or as public, as it was."""
+    before = vault.note(change.path)
+    may_matter = before.private or any(b"private" in splice.new.lower() for splice in change.splices)
+    if change.delete or before.outline.generated or not may_matter:
+        return ""
+    after = vault.after([change]).note(change.path)
+    if lines := published_lines(before, after, change.splices):
+        return f"line {lines[0]} would no longer be private (give it a #private of its own first)"
+    if change.care is Care.NOTE and (lines := hidden_lines(before, after, change.splices)):
+        return f"line {lines[0]} would become private (put a heading above it first)"
+    return ""
 
 
 def _is_conflicted(vault: Snapshot, path: str) -> bool:

@@ -7,11 +7,13 @@ from strata.judge.judgement import Judgement
 from strata.judge.suggest import judgements
 from strata.language.compare import Relation, are_one_fact, compare
 from strata.language.key_words import key_words
-from strata.markdown import placing
+from strata.markdown.definitions import with_definitions_inline
 from strata.markdown.entries import read_note
 from strata.markdown.extent import section_span, source_of
 from strata.markdown.quoting import as_entry, excerpt, plain, wikilink
+from strata.markdown.removal import removal, removal_of_spans
 from strata.markdown.tags import last_used_tag
+from strata.memory.filing import NOTES
 from strata.memory.lifetimes import lifetimes
 from strata.memory.pins import is_pinned
 from strata.model.change import Action, Change, Splice, spliced
@@ -19,8 +21,9 @@ from strata.model.errors import StrataError
 from strata.model.home import Home
 from strata.model.note import Entry, Note
 from strata.model.suggestion import Suggestion
-from strata.plans import own_notes
+from strata.plans import arrivals, own_notes
 from strata.plans.plan import Plan, edit
+from strata.plans.relinking import for_another_note, relinked
 from strata.records.history import history_of
 from strata.records.ledgers import VERDICTS, Event
 from strata.records.review_note import Tick, pending_ticks, review_path, written_on
@@ -51,7 +54,8 @@ def act_on_ticks(plan: Plan) -> None:
         if not tick.accepts:
             plan.attempt(*_rejection(plan, offer, tick.id, tick.text, tick.to_stratum))
         elif offer:
-            plan.attempt(*_acceptance(plan, offer, tick.id))
+            with plan.reporting_refusals():
+                plan.attempt(*_acceptance(plan, offer, tick.id))
         else:
             plan.refuse(review_path(plan.vault), f"the ticked suggestion “{excerpt(tick.text, 60)}” no longer holds")
 
@@ -63,7 +67,8 @@ def accept_unattended(plan: Plan) -> None:
     offers = _offers(judgements(vault, proposals=()))
     rising = [offer for offer in offers if offer.suggestion.from_stratum == "L4" and offer.suggestion.id not in held]
     for offer in rising[: vault.settings.max_suggestions]:
-        plan.attempt(*_acceptance(plan, offer, offer.suggestion.id))
+        with plan.reporting_refusals():
+            plan.attempt(*_acceptance(plan, offer, offer.suggestion.id))
 
 
 def _offers(judged: list[Judgement]) -> list[_Offer]:
@@ -98,7 +103,7 @@ def _acceptance(plan: Plan, offer: _Offer, name: str) -> _Step:
     vault, (suggestion, judgement) = plan.vault, offer
     note = own_notes.note_or_new(vault, suggestion.destination)
     if suggestion.from_stratum != "L1":
-        changes = [_write_up(vault, note, suggestion, judgement.sections)]
+        changes = [_write_up(vault, note, offer)]
     elif judgement.entry:
         changes = _move_entry_down(vault, note, judgement.entry, judgement.sections[0])
     else:
@@ -118,24 +123,27 @@ def _entry_fields(plan: Plan, offer: _Offer | None) -> dict[str, str]:
     return {"from": offer.suggestion.from_stratum, "entry": lifetimes(plan.start).ids(entry)[0]}
 
 
-def _write_up(vault: Snapshot, note: Note, suggestion: Suggestion, sections: tuple[str, ...]) -> Change:
+def _write_up(vault: Snapshot, note: Note, offer: _Offer) -> Change:
+    suggestion, judgement = offer
     is_for_memory = suggestion.to_stratum == "L1"
     links = []
     for path in dict.fromkeys(place.path for place in suggestion.evidence):
         # In L1, a link to `project-core` would not say which project's.
         project = vault.project_at(path) if is_for_memory else None
         links.append(wikilink(path, label=project.name if project else ""))
-    line = f"- {as_entry(suggestion.text)} ({'sources' if len(links) > 1 else 'source'}: {', '.join(links)})"
-    splice = placing.under_heading(note, sections, line)
-    if is_for_memory and not is_pinned(_written_by(note, splice), vault.settings):
-        splice = placing.under_heading(note, sections, f"{line} {last_used_tag(vault.today)}")
-    return own_notes.add_to(vault, note, splice)
+    origin = judgement.origin or judgement.place.path
+    text = as_entry(with_definitions_inline(vault.note(origin), suggestion.text))
+    item = relinked(vault, f"- {text}", origin, note.path)
+    line = f"{item} ({'sources' if len(links) > 1 else 'source'}: {', '.join(links)})"
+    splices = arrivals.under_a_heading(note, judgement.sections, line)
+    if is_for_memory and not is_pinned(_written_by(note, splices[0]), vault.settings):
+        splices = arrivals.under_a_heading(note, judgement.sections, f"{line} {last_used_tag(vault.today)}")
+    return own_notes.add_to(vault, note, *splices)
 
 
 def _written_by(note: Note, splice: Splice) -> Entry:
     after = read_note(note.path, spliced(note.data, [splice]))
-    # The entry above may gain a line end, of two bytes at most.
-    return next(entry for entry in after.entries if entry.end > splice.start + 2)
+    return next(entry for entry in after.entries if entry.start >= splice.start)
 
 
 def _move_entry_down(vault: Snapshot, note: Note, judged: Entry, default_heading: str) -> list[Change]:
@@ -143,8 +151,8 @@ def _move_entry_down(vault: Snapshot, note: Note, judged: Entry, default_heading
     memory = vault.note(judged.path)
     entry = next(entry for entry in memory.entries if entry.text == judged.text and not entry.parent)
     home = Home(note.path, entry.kind, ((2, entry.section or default_heading),))
-    arrival = placing.back_home(note, home, source_of(memory, entry).decode())
-    return [own_notes.add_to(vault, note, arrival), edit(memory, Splice(entry.start, entry.end), destination=note.path)]
+    arrival = arrivals.in_a_place_like(note, home, for_another_note(vault, memory, source_of(memory, entry), note))
+    return [own_notes.add_to(vault, note, *arrival), edit(memory, *removal(memory, [entry]), destination=note.path)]
 
 
 def _move_section_down(plan: Plan, note: Note, judgement: Judgement) -> list[Change]:
@@ -152,5 +160,6 @@ def _move_section_down(plan: Plan, note: Note, judgement: Judgement) -> list[Cha
     name = next(heading.text for heading in plan.start.note(place.path).headings if heading.line == place.line)
     heading = next(heading for heading in memory.headings if heading.level == 2 and heading.text == name)
     start, end = section_span(memory, heading)
-    arrival = placing.at_end(note, memory.data[start:end].decode())
-    return [own_notes.add_to(plan.vault, note, arrival), edit(memory, Splice(start, end), destination=note.path)]
+    arrival = arrivals.at_the_end(note, for_another_note(plan.vault, memory, memory.data[start:end], note), NOTES[0])
+    departure = edit(memory, *removal_of_spans(memory, [(start, end)]), destination=note.path)
+    return [own_notes.add_to(plan.vault, note, *arrival), departure]

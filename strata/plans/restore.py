@@ -1,6 +1,6 @@
 """Brings an archived entry or a lost anchor back under its heading."""
 
-from strata.markdown import placing
+from strata.markdown.definitions import with_definitions
 from strata.markdown.entries import read_note
 from strata.markdown.extent import source_of
 from strata.markdown.quoting import excerpt
@@ -10,8 +10,8 @@ from strata.memory.visibility import quoted, require_not_withdrawn
 from strata.model.change import Action, Care, Change, Splice, spliced
 from strata.model.errors import StrataError
 from strata.model.home import Home
-from strata.plans import own_notes
-from strata.plans.plan import Plan, edit
+from strata.plans import arrivals, own_notes
+from strata.plans.plan import Plan
 from strata.records.archive import Archived, archived
 from strata.records.state import Anchor
 from strata.vault.layout import Role
@@ -28,7 +28,7 @@ def bring_back(plan: Plan, typed: str) -> None:
     else:
         home, source, removal = found.label.home, found.source, take_out(vault, [found])
     action = Action("restored", home.path, quoted(found, 60), found.id)
-    plan.add([put_back(vault, home, _used_today(vault, home, source)), removal], [action])
+    plan.add([put_back(vault, home, _used_today(vault, home, source), private=found.private), removal], [action])
 
 
 def let_go(plan: Plan, typed: str) -> None:
@@ -37,18 +37,16 @@ def let_go(plan: Plan, typed: str) -> None:
     plan.tell(Action("dismissed", anchor.home.path, quoted(anchor, 60), anchor.id))
 
 
-def put_back(vault: Snapshot, home: Home, source: bytes) -> Change | None:
+def put_back(vault: Snapshot, home: Home, source: bytes, *, private: bool) -> Change | None:
     """Nothing, if the note holds these very lines already."""
     # The archive is a note, which anyone can edit; it must not steer a write out of the vault.
     hidden = any(part.startswith(".") or not part for part in home.path.split("/"))
     if hidden or not home.path.lower().endswith(".md") or vault.layout.role(home.path) is Role.TARGET_ONLY:
         raise StrataError(f"The entry claims to come from {home.path!r}, which is no memory note.")
-    if not vault.exists(home.path):
-        return own_notes.create(home.path, placing.back_home(read_note(home.path, b""), home, source.decode()).new)
-    note = vault.note(home.path)
-    if any(source_of(note, entry).split() == source.split() for entry in note.entries):
+    note = vault.note(home.path) if vault.exists(home.path) else read_note(home.path, b"")
+    if any(with_definitions(note, source_of(note, entry)).split() == source.split() for entry in note.entries):
         return None
-    return edit(note, placing.back_home(note, home, source.decode()))
+    return own_notes.add_to(vault, note, *arrivals.back_home(note, home, source.decode(), private=private))
 
 
 def take_out(vault: Snapshot, records: list[Archived]) -> Change:

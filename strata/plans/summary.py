@@ -21,11 +21,11 @@ def summarise(plan: Plan) -> None:
     vault = plan.vault
     for back in range(vault.settings.summary_days, 0, -1):
         day = vault.today - timedelta(back)
-        path = vault.own_path(f"{vault.layout.paths.summaries}/{day}.md")
+        path = vault.own_path(f"{vault.layout.paths.summaries}/{day}.md", "summary")
         if _is_due(vault, day, path):
             journals = map(vault.note, vault.journals.get(day, ()))
             if notes := [note for note in journals if note.entries and not note.outline.generated]:
-                change = own_notes.rewrite(plan.vault, path, _summary(vault, day, notes))
+                change = own_notes.rewrite(plan.vault, path, "summary", _summary(vault, day, notes))
                 plan.attempt([change], [Action("summarised", path, str(day))])
 
 

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 
 from strata.markdown.extent import end_of_words
 from strata.markdown.quoting import wikilink
 from strata.markdown.tags import format_fields
 from strata.memory.facts import Version, by_subject, versions
+from strata.memory.visibility import name_of
 from strata.model.change import Action, Splice
 from strata.model.note import Note
 from strata.plans.plan import Plan, edit
@@ -30,19 +32,19 @@ def mark_superseded(plan: Plan) -> None:
         note = vault.note(path)
         splices, actions = [], []
         for subject, version in replaced:
-            if marking := list(_marking(note, version)):
+            if marking := list(_marking(note, version, vault.today)):
                 splices += marking
-                actions.append(Action("superseded", path, subject))
+                actions.append(Action("superseded", path, name_of(version.entry) if version.entry.private else subject))
         plan.attempt([edit(note, *splices)], actions)
 
 
-def _marking(note: Note, version: Version) -> Iterator[Splice]:
+def _marking(note: Note, version: Version, today: date) -> Iterator[Splice]:
     entry, successor = version.entry, version.successor
     if not successor:
         # If the next version was withdrawn or erased, this one stays superseded, and points to nothing.
-        for mark in _MARKS.finditer(note.data, entry.start, entry.end):
-            if mark["pointer"]:
-                yield Splice(*mark.span())
+        marks = list(_MARKS.finditer(note.data, entry.start, entry.end))
+        was_marked_too_soon = any(mark["pointer"] for mark in marks) and (version.valid_to or today) > today
+        yield from (Splice(*mark.span()) for mark in marks if mark["pointer"] or was_marked_too_soon)
         return
     pointer = wikilink(successor.path, block=successor.block_id, label=str(version.valid_to))
     fields = format_fields({"status": version.status, "valid_to": version.valid_to})

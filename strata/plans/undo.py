@@ -9,6 +9,7 @@ from strata.model.change import Action, Care, Change, Splice, in_order
 from strata.model.errors import StrataError
 from strata.plans import own_notes
 from strata.plans.plan import Plan
+from strata.plans.returning import private_again, without_doubles
 from strata.records.history import History, history_of
 from strata.records.review_note import review_path, ticks
 from strata.records.runs import Edit, Hunk, Run
@@ -26,6 +27,7 @@ def take_back(plan: Plan, name: str | None) -> Run:
             changes.append(change)
             vault = vault.after([change])
     paths = dict.fromkeys(change.path for change in changes)
+    changes += filter(None, (private_again(plan.vault, vault, path) for path in paths))
     plan.add(changes, [Action("undone", path, f"run {run.id}") for path in paths])
     plan.add([_unticked(plan.vault, {action.id for action in run.actions})])
     plan.undoes = run.id
@@ -54,6 +56,8 @@ def _run_named(history: History, name: str | None) -> Run:
     runs = [run for run in history.runs if name in (run.id, str(run.number))]
     if not runs:
         raise StrataError(f"No run is called {name!r}. `strata log` lists them.")
+    # A recall does not wait for the lock, and so can share its number with another run.
+    runs = [run for run in runs if run.edits] or runs[:1]
     if len(runs) > 1:
         raise StrataError(f"Several runs are called {name!r}. `strata log` lists them.")
     [run] = runs
@@ -75,11 +79,14 @@ def _inverse(vault: Snapshot, run: Run, edit: Edit) -> Change | None:
         raise _refusal(run, edit, edit.hunks)
     data = vault.note(edit.path).data
     in_place = digest_of(data[: edit.size]) == edit.digest
-    if edit.created and in_place and len(data) == edit.size:
+    is_untouched = in_place and len(data) == edit.size
+    if edit.created and is_untouched:
         return own_notes.delete(vault, edit.path, Care.RECORD)
     splices = []
     for hunk in edit.hunks:
         offset = hunk.offset if in_place else _locate(data, hunk)
+        if offset is None and _is_as_it_was(data, hunk):
+            continue
         if offset is None:
             raise _refusal(run, edit, (hunk,))
         end, old = offset + len(hunk.new.encode()), hunk.old.encode()
@@ -92,6 +99,8 @@ def _inverse(vault: Snapshot, run: Run, edit: Edit) -> Change | None:
     ordered = in_order(splices)
     if any(first.end > second.start for first, second in pairwise(ordered)):
         raise _refusal(run, edit, edit.hunks)
+    if not is_untouched:
+        ordered = without_doubles(vault.note(edit.path), ordered)
     return Change(edit.path, data, ordered, Care.RECORD)
 
 
@@ -108,6 +117,14 @@ def _locate(data: bytes, hunk: Hunk) -> int | None:
                 return places[0] + len(above)
     emptied_the_note = not new and not (hunk.above + hunk.below).strip()
     return 0 if emptied_the_note else None
+
+
+def _is_as_it_was(data: bytes, hunk: Hunk) -> bool:
+    """Someone has taken the change back by hand, or an editor has saved its old copy over it."""
+    as_it_was = (hunk.above + hunk.old + hunk.below).encode()
+    if hunk.below.strip():
+        return as_it_was in data
+    return bool(as_it_was.strip()) and data.rstrip().endswith(as_it_was.rstrip())
 
 
 def _refusal(run: Run, edit: Edit, hunks: tuple[Hunk, ...]) -> StrataError:

@@ -41,7 +41,9 @@ def lift_withdrawal(plan: Plan, name: str, signature: Signature) -> None:
     for record in records:
         home = record.label.home
         # A journal was never edited, so it needs nothing back.
-        if vault.layout.role(home.path) is not Role.JOURNAL and (change := put_back(vault, home, record.source)):
+        if vault.layout.role(home.path) is Role.JOURNAL:
+            continue
+        if change := put_back(vault, home, record.source, private=record.private):
             changes.append(change)
             vault = vault.after([change])
     changes += [take_out(vault, records), record_events(vault, "reinstated", [name], signature)]

@@ -110,7 +110,7 @@ class Exporter:
         hidden = self._hidden(note.entries, self._view)
         if len(hidden) == len(note.entries):
             return
-        spans = [(entry.start, entry.end) for entry in hidden] + self._view.hidden_sections(note)
+        spans = [*((entry.start, entry.end) for entry in hidden), *self._view.private_spans(note)]
         body = self._masked(_without(note, spans, note.body_start, len(note.data)))
         exported = self._exported(Home(note.path, note.entries[0].kind), body)
         yield _item(

@@ -6,9 +6,10 @@ import textwrap
 
 from strata.markdown.dates import date_in_name
 from strata.markdown.entries import read_note
-from strata.markdown.extent import end_of_words
+from strata.markdown.exposure import private_tag_for
 from strata.markdown.quoting import as_entry
 from strata.memory.filing import topic_path
+from strata.model.change import spliced
 from strata.model.home import Home
 from strata.portable.from_pam import IMPORTED
 from strata.records.exported_entry import ExportedEntry
@@ -17,6 +18,7 @@ from strata.vault.snapshot import Snapshot
 
 _ABOVE = "Start.\n\n"
 """Stands above a text that is tried out, so that it is not read as properties."""
+_BELOW = "\n\n# End\n\nEnd.\n"
 
 
 def path_for(vault: Snapshot, exported: ExportedEntry) -> str:
@@ -32,9 +34,9 @@ def path_for(vault: Snapshot, exported: ExportedEntry) -> str:
     else:
         path = notes.get(place, topic_path(vault, IMPORTED))
     path = vault.layout.spelled(path)
-    if vault.layout.role(path) is Role.MEMORY or (vault.exists(path) and vault.note(path).outline.generated):
-        return topic_path(vault, IMPORTED)
-    return path
+    note = vault.note(path) if vault.exists(path) else None
+    is_closed = note and (note.outline.generated or (note.is_private and not exported.private))
+    return topic_path(vault, IMPORTED) if is_closed or vault.layout.role(path) is Role.MEMORY else path
 
 
 def home_for(vault: Snapshot, exported: ExportedEntry) -> Home:
@@ -48,14 +50,14 @@ def safe_markdown(exported: ExportedEntry) -> str:
     """As it was written, unless that would run code or swallow what follows it."""
     text = textwrap.dedent(exported.markdown.encode(errors="replace").decode().replace("\0", "")).strip("\n")
     text = re.sub(r"`(?=\s*\$?=)", "`\u200b", text.replace("<%", "<\\%").replace("<!-- strata:", "<\\!-- strata:"))
-    trial = read_note("", f"{_ABOVE}{text}\n\n# End\n\nEnd.\n".encode())
-    if not trial.entries or trial.entries[-1].text != "End.":
+    trial = read_note("", f"{_ABOVE}{text}{_BELOW}".encode())
+    if not trial.entries or trial.entries[-1].text != "End." or trial.entries[-1].private:
         return f"- {as_entry(text)}\n"
     own_entries = trial.entries[1:-1]
     if exported.private and exported.place != "procedure" and own_entries and not own_entries[0].private:
         # It was private by its note's properties, which a note that is already here does not get.
-        end = end_of_words(trial, own_entries[0]) - len(_ABOVE)
-        text = (text.encode()[:end] + b" #private" + text.encode()[end:]).decode()
+        tagged = spliced(trial.data, [private_tag_for(trial, own_entries[0])]).decode()
+        text = tagged.removeprefix(_ABOVE).removesuffix(_BELOW)
     return text + "\n"
 
 

@@ -11,7 +11,7 @@ from strata.language.topics import Topic, topic_of
 from strata.markdown.dates import MONTHS, parse_date
 from strata.markdown.extent import with_its_code
 from strata.markdown.quoting import plain
-from strata.markdown.secrets import readable
+from strata.markdown.secrets import readable, redact
 from strata.memory.facts import field_date
 from strata.memory.projects import owner_of
 from strata.model.note import Entry, Note
@@ -25,6 +25,7 @@ from strata.vault.snapshot import Snapshot
 _Result = TypeVar("_Result")
 
 _NOTES_BETWEEN_PROGRESS = 200
+_MOST_UNREADABLE_BYTES = 1_000_000
 
 _SCHEMA = """
     CREATE TABLE IF NOT EXISTS vault (fingerprint TEXT);
@@ -79,7 +80,7 @@ def _stamps(vault: Snapshot) -> dict[str, str]:
     stamps = {}
     for path, stamp in vault.disk.stamp_keys.items():
         role = layout.role(path)
-        if role is not Role.TARGET_ONLY and path.lower().endswith(".md"):
+        if role not in (Role.TARGET_ONLY, Role.SECOND_NAME) and path.lower().endswith(".md"):
             belongs = vault.project_at(path) if role is Role.OTHER else projects
             day = layout.day_of(path) if role is Role.JOURNAL else None
             stamps[path] = f"{stamp} {role} {day} {belongs}" if stamp else ""
@@ -88,6 +89,8 @@ def _stamps(vault: Snapshot) -> dict[str, str]:
 
 def _add(vault: Snapshot, database: sqlite3.Connection, note: Note) -> None:
     role = vault.layout.role(note.path)
+    if not note.readable and role in STRATUM_NAMES:
+        _add_unreadable(vault, database, note, role)
     for entry, day, project in _entries(vault, note, role):
         status = next((outer.fields["status"] for outer in entry.lineage() if "status" in outer.fields), "active")
         row = (
@@ -106,9 +109,32 @@ def _add(vault: Snapshot, database: sqlite3.Connection, note: Note) -> None:
             topic_of(entry) is Topic.DECISION if role in STRATUM_NAMES else entry.has_tag("decision"),
             role is Role.PROCEDURE or entry.has_tag("procedure"),
         )
-        number = database.execute(f"INSERT INTO entries VALUES (NULL, {'?, ' * len(row)} NULL)", row).lastrowid
-        words = number, indexable(_with_link_targets(entry.text)), indexable(_surroundings(note, entry, role, day))
-        database.execute("INSERT INTO words (rowid, text, context) VALUES (?, ?, ?)", words)
+        _insert(database, row, _with_link_targets(entry.text), _surroundings(note, entry, role, day))
+
+
+def _add_unreadable(vault: Snapshot, database: sqlite3.Connection, note: Note, role: Role) -> None:
+    """One row, which is found by the note's words and only says why they are not shown."""
+    words = redact(note.data[:_MOST_UNREADABLE_BYTES].replace(b"\0", b"").decode(errors="ignore"))
+    day, project = vault.layout.day_of(note.path) or vault.modified(note.path), vault.project_at(note.path)
+    for problem in note.outline.problems:
+        text = f"This note has some of those words, and is not read. {problem.message}"
+        place = (
+            note.path,
+            problem.line or 1,
+            "",
+            "",
+            text,
+            STRATUM_NAMES[role],
+            str(day),
+            project.name if project else "",
+        )
+        _insert(database, (*place, "", "unreadable", False, "private" in words.lower(), False, False), words, "")
+
+
+def _insert(database: sqlite3.Connection, row: tuple[object, ...], text: str, context: str) -> None:
+    number = database.execute(f"INSERT INTO entries VALUES (NULL, {'?, ' * len(row)} NULL)", row).lastrowid
+    words = number, indexable(text), indexable(context)
+    database.execute("INSERT INTO words (rowid, text, context) VALUES (?, ?, ?)", words)
 
 
 def _surroundings(note: Note, entry: Entry, role: Role, day: date) -> str:

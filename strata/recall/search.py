@@ -6,7 +6,7 @@ from datetime import date
 from itertools import islice
 
 from strata.language.words import content_words, tokens
-from strata.memory.facts import is_replaced
+from strata.memory.facts import UPCOMING, status_by_dates
 from strata.memory.lookup import successor_of, typed_id
 from strata.memory.visibility import Standing, View
 from strata.model.note import is_entry_id
@@ -28,7 +28,7 @@ _NEIGHBOURS = {-2: 0.2, -1: 0.35, 1: 0.2, 2: 0.1}
 _LABEL_WEIGHT = 1.6
 _NOTE_WEIGHT = 0.6
 _STATUS_WEIGHTS = {"archived": 0.7, "stale": 0.7}
-_OUTDATED = ("superseded", "pending-cleanup")
+_OUTDATED = ("superseded", "pending-cleanup", UPCOMING)
 
 
 def ranked_hits(view: View, query: str, wanted: Filter, limit: int | None, meaning: Meaning | None = None) -> list[Hit]:
@@ -108,8 +108,8 @@ def _hits(vault: Snapshot, database: sqlite3.Connection, scores: Scores, asked: 
         score = scores[number]
         if asked & set(tokens(_label(text))):
             score *= _LABEL_WEIGHT
-        if has_subject and status not in _OUTDATED and is_replaced(vault, path, line):
-            status = "superseded"
+        if has_subject and status not in _OUTDATED:
+            status = status_by_dates(vault, path, line) or status
         score = round(score * _STATUS_WEIGHTS.get(status, 1), 4)
         yield Hit(name, path, line, stratum, text, score, date.fromisoformat(day), status, project or None), is_private
 

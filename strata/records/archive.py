@@ -141,11 +141,11 @@ def record_of(vault: Snapshot, entry: Entry) -> Archived | None:
 
 
 def todays_archive(vault: Snapshot) -> str:
-    return vault.own_path(f"{vault.layout.paths.archive}/{vault.today}.md")
+    return vault.own_path(f"{vault.layout.paths.archive}/{vault.today}.md", ARCHIVE)
 
 
 def withdrawn_path(vault: Snapshot) -> str:
-    return vault.own_path(f"{vault.layout.paths.archive}/{WITHDRAWN}.md")
+    return vault.own_path(f"{vault.layout.paths.archive}/{WITHDRAWN}.md", WITHDRAWN)
 
 
 @remembered

@@ -13,7 +13,7 @@ class Displaced(Record, frozen=True, kw_only=True):
     """The digest of the new content. While the held file has it, no exchange has happened."""
     size: int
     digest: str
-    """With `size`, of the old bytes that the note already accounts for."""
+    """With `size`, of the old bytes that the note already accounts for. It is empty while they are erased."""
     beside: bool = False
     """The held file lies beside the note, which is on another file system than `.strata/`."""
     returning: tuple[int, int] | None = None

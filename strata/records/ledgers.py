@@ -33,7 +33,7 @@ class Ledger(NamedTuple):
 
     def path(self, vault: Snapshot) -> str:
         """Beside the operations log."""
-        return vault.own_path(posixpath.join(posixpath.dirname(vault.layout.paths.log), f"{self.kind}.md"))
+        return vault.own_path(posixpath.join(posixpath.dirname(vault.layout.paths.log), f"{self.kind}.md"), self.kind)
 
     def events(self, vault: Snapshot) -> list[Event]:
         path = self.path(vault)

@@ -26,7 +26,7 @@ class Tick(NamedTuple):
 
 
 def review_path(vault: Snapshot) -> str:
-    return vault.own_path(vault.layout.paths.review)
+    return vault.own_path(vault.layout.paths.review, "review")
 
 
 def task_line(vault: Snapshot, suggestion: Suggestion, tick: str) -> str:

@@ -141,9 +141,14 @@ class DailyReport:
         lines = [f"{FINDINGS[code]}: {count:,}" for code, count in counts.items() if count > _MOST_RESOLVED_OF_A_KIND]
         for code, path, subject in resolved:
             if counts[code] <= _MOST_RESOLVED_OF_A_KIND:
-                about = f" ({inert(subject)})" if subject and code is not Code.ANCHOR_LOST else ""
+                about = f" ({inert(subject)})" if subject and self._may_repeat(code, path) else ""
                 lines.append(f"{FINDINGS[code]}: {place(self._vault, path)}{about}")
         return capped(lines, 10)
+
+    def _may_repeat(self, code: Code, path: str) -> bool:
+        """A finding also ends when its words are removed on purpose, or made private."""
+        may_be_private = self._vault.exists(path) and self._vault.outlines[path].may_be_private
+        return code is not Code.ANCHOR_LOST and not may_be_private
 
     def _was_fixed(self, code: Code, subject: str) -> bool:
         """A missing day that only slid out of the week was not, nor was an entry that aged on."""

@@ -39,7 +39,7 @@ def index_note(vault: Snapshot, inspection: Inspection, runs: list[Run]) -> str:
 
 def _now(vault: Snapshot, inspection: Inspection) -> str:
     attention = sum(finding.needs_attention for finding in inspection.findings)
-    report = vault.own_path(f"{vault.layout.paths.reports}/{vault.today}.md")
+    report = vault.own_path(f"{vault.layout.paths.reports}/{vault.today}.md", "report")
     lines = [health_line(inspection.health), ""]
     if vault.exists(report):
         lines.append(f"- {wikilink(report, label=f'The report of {vault.today}')}")
@@ -96,7 +96,9 @@ def _most_used(vault: Snapshot) -> list[str]:
 def _notes(vault: Snapshot) -> Iterator[str]:
     paths = vault.layout.paths
     journals = [path for day, of_day in reversed(vault.journals.items()) if day <= vault.today for path in of_day]
-    others = filter(vault.exists, (paths.inbox, paths.context_snapshot, paths.feedback, vault.own_path(paths.log)))
+    others = filter(
+        vault.exists, (paths.inbox, paths.context_snapshot, paths.feedback, vault.own_path(paths.log, "log"))
+    )
     bases = (path for path in sorted(vault.disk.listing.attachments) if path.endswith(".base"))
     groups = {
         "Recent journals": journals[:7],

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from strata.markdown.quoting import inert, wikilink
 from strata.markdown.secrets import MASK, redact
+from strata.memory.visibility import is_private_line
 from strata.report.names import AREAS
 from strata.vault.snapshot import Snapshot
 
@@ -30,10 +31,11 @@ def place(vault: Snapshot, path: str, line: int | None = None) -> str:
         label += f", line {line}"
         headings = vault.outlines[path].headings
         if above := bisect_right(headings, line, key=lambda heading: heading.line):
-            heading = headings[above - 1].text
-    # A heading is not quoted, even unseen, if it could hold what must not be repeated.
-    safe = "#private" not in heading and MASK not in redact(heading)
-    return wikilink(path, heading=heading if safe else "", label=label)
+            nearest = headings[above - 1]
+            # A heading is not quoted, even unseen, if it could hold what must not be repeated.
+            if not is_private_line(vault, path, nearest.line) and MASK not in redact(nearest.text):
+                heading = nearest.text
+    return wikilink(path, heading=heading, label=label)
 
 
 def callout(kind: str, title: str, lines: Iterable[str], *, folded: bool = False) -> str:

@@ -7,7 +7,7 @@ from strata.plans.plan import IsBusy, Plan, never_busy
 from strata.records.history import FOLDER
 from strata.report.diff import diff_of_steps
 from strata.run.attempts import Attempt, Planner, plan_and_write, planned
-from strata.run.lock import exclusive
+from strata.run.lock import PATIENCE_SECONDS, exclusive
 from strata.run.session import Session, plain_errors
 from strata.vault.layout import STRATA
 from strata.writer.writer import Failure, Writer
@@ -19,7 +19,7 @@ def change(
     planner: Planner,
     *,
     dry_run: bool = False,
-    patience: float | None = None,
+    patience: float = PATIENCE_SECONDS,
     is_busy: IsBusy = never_busy,
 ) -> Outcome:
     # A command that is refused leaves no trace in a vault that Strata has never written to.
@@ -42,8 +42,8 @@ def _write(session: Session, command: str, planner: Planner, is_busy: IsBusy) ->
         plan.released += _anchors_removed(plan)
 
     def can_start_over(attempt: Attempt) -> bool:
-        """Once a part is written, a second plan could write that part twice."""
-        return bool(_failures(attempt)) and not attempt.errors and not writer.run.edits
+        """The part that was written goes first, or a second plan could write it twice."""
+        return bool(_failures(attempt)) and not attempt.errors and writer.roll_back()
 
     attempt = plan_and_write(session, writer, releasing_anchors, again_if=can_start_over, is_busy=is_busy)
     failures = _failures(attempt)

@@ -8,15 +8,14 @@ from strata.writer.local import locked, pending_erasure
 from strata.writer.writer import recover
 
 NOTHING_IS_LOST = "Nothing is lost, and the next run completes the work."
+PATIENCE_SECONDS = 10
 CAPTURE_PATIENCE_SECONDS = 120
 """Several agents may capture at once, and none should be turned away."""
 
-_PATIENCE_SECONDS = 10
-
 
 @contextmanager
-def exclusive(session: Session, command: str, patience: float | None = None) -> Iterator[None]:
-    with plain_errors(NOTHING_IS_LOST), locked(session.root, command, patience or _PATIENCE_SECONDS):
+def exclusive(session: Session, command: str, patience: float = PATIENCE_SECONDS) -> Iterator[None]:
+    with plain_errors(NOTHING_IS_LOST), locked(session.root, command, patience):
         recover(session.root, session.now().date())
         if pending_erasure(session.root).exists():
             # Rare, and it needs most of Strata, which a capture should not wait for.

@@ -47,7 +47,7 @@ def propose(vault: Snapshot, settings: UserSettings) -> list[Proposal]:
     sources = {note.path: _shareable(vault, note) for _, note in vault.recent_journals(1)}
     for inbox in vault.notes(Role.INBOX):
         # This run is about to keep the inbox under this name.
-        snapshot = vault.own_path(f"{vault.layout.paths.inbox_snapshots}/{vault.today}.md")
+        snapshot = vault.own_path(f"{vault.layout.paths.inbox_snapshots}/{vault.today}.md", "inbox-snapshot")
         if inbox.entries:
             sources[snapshot] = _shareable(vault, inbox)
     if not sources:

@@ -16,9 +16,11 @@ from strata.report.review import review_note
 def write_overviews(plan: Plan, inspection: Inspection, unrecorded: Sequence[Run] = ()) -> None:
     paths = plan.vault.layout.paths
     if inspection.suggestions or plan.vault.exists(review_path(plan.vault)):
-        plan.add([own_notes.rewrite(plan.vault, paths.review, review_note(plan.vault, inspection.suggestions))])
+        plan.add(
+            [own_notes.rewrite(plan.vault, paths.review, "review", review_note(plan.vault, inspection.suggestions))]
+        )
     index = index_note(plan.vault, inspection, [*history_of(plan.vault).runs, *unrecorded])
-    plan.add([own_notes.rewrite(plan.vault, paths.index, index)])
+    plan.add([own_notes.rewrite(plan.vault, paths.index, "index", index)])
 
 
 def refresh_overviews(plan: Plan) -> None:

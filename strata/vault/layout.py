@@ -4,16 +4,17 @@ import posixpath
 import re
 from datetime import date
 from enum import IntEnum, auto
+from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import asdict
 
-from strata.markdown.dates import date_in_name
 from strata.model.errors import StrataError
 from strata.model.settings import Settings
 from strata.vault import obsidian
+from strata.vault.journal_names import day_in_path, is_day_first
 from strata.vault.layouts import FALLBACK, LAYOUTS, TEMPLATE, LayoutKind, Paths
-from strata.vault.scan import Listing
+from strata.vault.scan import Listing, Stamp
 
 
 class Role(IntEnum):
@@ -31,6 +32,8 @@ class Role(IntEnum):
     """In a folder of reports or the like, or a conflict copy: no journal, no sign of use, no finding."""
     TARGET_ONLY = auto()
     OTHER = auto()
+    SECOND_NAME = auto()
+    """A symbolic link makes it one file with another note, as which it is read and edited."""
 
     @property
     def is_live(self) -> bool:
@@ -40,7 +43,7 @@ class Role(IntEnum):
 
 STRATA = (Role.MEMORY, Role.CORE, Role.STATUS)
 LIVE = (*STRATA, Role.TOPIC, Role.PROCEDURE, Role.FEEDBACK, Role.INBOX, Role.CONTEXT)
-SILENT = (Role.TARGET_ONLY, Role.ARCHIVE, Role.BYPRODUCT)
+SILENT = (Role.TARGET_ONLY, Role.ARCHIVE, Role.BYPRODUCT, Role.SECOND_NAME)
 """What these notes say raises no finding."""
 STRATUM_NAMES = {
     Role.MEMORY: "L1",
@@ -76,16 +79,17 @@ def original_of(path: str) -> str | None:
 class Layout:
     def __init__(self, root: Path, listing: Listing, settings: Settings) -> None:
         self._spellings = {path.lower(): path for path in (*listing.folders, *listing.stamps)}
+        self._listing = listing
         self._daily_notes = obsidian.daily_notes(root)
         self._project_notes = {name.lower(): Role.CORE for name in settings.core_names}
         self._project_notes |= {name.lower(): Role.STATUS for name in settings.status_names}
         self._roles: dict[str, Role] = {}
         self.kind = LAYOUTS.get(settings.layout) or self._detect()
         paths = asdict(self.kind.paths)
-        if self.kind.follows_daily_notes and self._daily_notes and self._daily_notes.folder:
-            paths["journal"] = self._daily_notes.folder
+        if self.kind.follows_daily_notes and self._daily_notes and self._daily_notes[0].folder:
+            paths["journal"] = self._daily_notes[0].folder
         paths |= {key: _inside(root, key, path) for key, path in settings.paths.items() if path}
-        self.paths = Paths(**{key: self.spelled(path) for key, path in paths.items()})
+        self.paths = Paths(**{key: self.spelled(path) for key, path in _with_output_apart(paths).items()})
         self._notes = {
             self.paths.memory.lower(): Role.MEMORY,
             self.paths.inbox.lower(): Role.INBOX,
@@ -104,6 +108,7 @@ class Layout:
             self.paths.inbox_snapshots: Role.BYPRODUCT,
         }
         self._folder_roles = {folder.lower(): role for folder, role in folders.items()} | {"": Role.OTHER}
+        self._first_names = self._by_second_name()
 
     def has(self, path: str) -> bool:
         return path.lower() in self._spellings
@@ -118,8 +123,14 @@ class Layout:
     def role(self, path: str) -> Role:
         role = self._roles.get(path)
         if role is None:
-            role = self._roles[path] = self._role(path)
+            role = self._roles[path] = Role.SECOND_NAME if path in self._first_names else self._role(path)
         return role
+
+    def is_a_second_name(self, path: str) -> bool:
+        return path in self._first_names
+
+    def first_name(self, path: str | None) -> str | None:
+        return self._first_names.get(path or "", path)
 
     def is_incidental(self, path: str) -> bool:
         """A workspace also holds code and its docs, which were never written for Obsidian."""
@@ -127,11 +138,45 @@ class Layout:
 
     def day_of(self, path: str) -> date | None:
         """The day of a journal."""
-        day = self._daily_notes.day_of(path) if self._daily_notes else None
-        if day or not path.lower().startswith(self.paths.journal.lower() + "/"):
-            return day
-        # `2026/03/30.md` has its date in its folders.
-        return date_in_name(posixpath.basename(path)) or date_in_name(path[len(self.paths.journal) :])
+        try:
+            return self._read_day(path)
+        except ValueError:
+            return None
+
+    def fault_in_date_of(self, path: str) -> str:
+        """Why a note that is named like a journal is of no day, or nothing."""
+        try:
+            self._read_day(path)
+        except ValueError as error:
+            return str(error)
+        return ""
+
+    def _read_day(self, path: str) -> date | None:
+        for plugin in self._daily_notes:
+            if day := plugin.day_of(path):
+                return day
+        below = self._below_journal_folder(path)
+        return day_in_path(below, lambda: self._is_day_first) if below else None
+
+    def _below_journal_folder(self, path: str) -> str:
+        return path[len(self.paths.journal) + 1 :] if path.lower().startswith(self.paths.journal.lower() + "/") else ""
+
+    @cached_property
+    def _is_day_first(self) -> bool | None:
+        return is_day_first(filter(None, map(self._below_journal_folder, self._listing.stamps)))
+
+    def _by_second_name(self) -> dict[str, str]:
+        """Of the names that links give one file, the first is that with the greatest part in the memory."""
+        stamps, links = self._listing.stamps, self._listing.linked_notes
+        names: dict[Stamp, list[str]] = {stamps[path]: [] for path in links}
+        for path, stamp in stamps.items() if links else ():
+            if stamp in names:
+                names[stamp].append(path)
+        first_names: dict[str, str] = {}
+        for paths in names.values():
+            first, *others = sorted(paths, key=lambda path: (self._role(path), path in links, path))
+            first_names |= dict.fromkeys(others, first)
+        return first_names
 
     def _detect(self) -> LayoutKind:
         by_memory = (kind for kind in LAYOUTS.values() if kind.has_memory and self.has(kind.paths.memory))
@@ -165,6 +210,18 @@ class Layout:
         if (role is Role.JOURNAL or self._daily_notes) and self.day_of(path):
             return Role.JOURNAL
         return Role.OTHER if role is Role.JOURNAL else role
+
+
+def _with_output_apart(paths: dict[str, str]) -> dict[str, str]:
+    """Reports and the like are named by their day, as much else is. Given another's folder, they get one inside it."""
+    output = ("reports", "summaries", "inbox_snapshots")
+    taken = {path.lower() for key, path in paths.items() if key not in output}
+    apart = dict(paths)
+    for key in output:
+        if paths[key].lower() in taken:
+            apart[key] += f"/{key}"
+        taken.add(apart[key].lower())
+    return apart
 
 
 def _inside(root: Path, key: str, typed: str) -> str:

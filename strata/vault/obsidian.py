@@ -10,13 +10,13 @@ import msgspec
 from strata.markdown.dates import month_number
 from strata.vault.scan import read_file
 
-_Config = TypeVar("_Config", bound=msgspec.Struct)
+_Config = TypeVar("_Config")
 
 _MOMENT_TOKEN = re.compile(r"\[[^\]]*\]|YYYY|YY|M{1,4}|DDDD?|Do|DD?|d{1,4}|[gG]{2,4}|[wW][wWo]?|[Hhms]{1,2}|[QEeAa]|.")
 _MOMENT_PARTS = {
     "YYYY": ("year", r"\d{4}"),
     "YY": ("year", r"\d\d"),
-    "MMMM": ("month", r"[^\W\d]+"),
+    "MMMM": ("month", r"[^\W\d_]++"),
     "MMM": ("month", r"[^\W\d]{3}"),
     "MM": ("month", r"\d\d"),
     "M": ("month", r"\d\d?"),
@@ -24,6 +24,10 @@ _MOMENT_PARTS = {
     "D": ("day", r"\d\d?"),
     "Do": ("day", r"\d\d?(?:st|nd|rd|th)"),
 }
+_SKIPPED = "DdgGwWHhmsQEeAa"
+"""A weekday, a week, a time or the like, which the date does not need."""
+_MOST_SKIPPED = 5
+_MOST_PARTS = 9
 
 
 class _Folder(msgspec.Struct):
@@ -31,25 +35,42 @@ class _Folder(msgspec.Struct):
     format: str = ""
 
 
+class _Period(_Folder):
+    enabled: bool = False
+
+
+class _CalendarSet(msgspec.Struct):
+    day: _Period | None = None
+
+
+class _PeriodicNotes(msgspec.Struct, rename="camel"):
+    """Its first releases have `daily`, and the later ones sets of calendars."""
+
+    daily: _Period | None = None
+    calendar_sets: list[_CalendarSet] = []
+
+
 class _App(msgspec.Struct, rename="camel"):
     user_ignore_filters: list[str] | None = None
 
 
 class DailyNotes:
-    """The folder and the file name format of the Daily notes plugin."""
+    """The folder and the file name format of the Daily notes plugin, or of Periodic Notes."""
 
     def __init__(self, folder: str, moment_format: str) -> None:
         self.folder = folder
         self._fields: list[str] = []
         pattern = re.escape(folder + "/") if folder else ""
-        for token in _MOMENT_TOKEN.findall(moment_format):
+        tokens = _MOMENT_TOKEN.findall(moment_format)
+        # No real format has more, and with many the search would not end.
+        is_sane = sum(token[0] in _SKIPPED for token in tokens if token not in _MOMENT_PARTS) <= _MOST_SKIPPED
+        for token in tokens if is_sane and sum(token in _MOMENT_PARTS for token in tokens) <= _MOST_PARTS else ():
             if token in _MOMENT_PARTS:
                 field, expression = _MOMENT_PARTS[token]
                 self._fields.append(field)
                 pattern += f"({expression})"
-            elif token[0] in "DdgGwWHhmsQEeAa":
-                # A weekday, a week, a time or the like, which the date does not need.
-                pattern += r"\w{1,10}"
+            elif token[0] in _SKIPPED:
+                pattern += r"[^\W_]{1,10}"
             else:
                 pattern += re.escape(token.strip("[]"))
         self._pattern = re.compile(pattern + r"\.md", re.IGNORECASE)
@@ -71,9 +92,17 @@ class DailyNotes:
             return None
 
 
-def daily_notes(root: Path) -> DailyNotes | None:
-    config = _read(root, "daily-notes.json", _Folder)
-    return DailyNotes(config.folder.strip("/ "), config.format.strip() or "YYYY-MM-DD") if config else None
+def daily_notes(root: Path) -> list[DailyNotes]:
+    """Periodic Notes first, since it takes over where it is in use."""
+    configs = filter(None, [*_periodic_days(root), _read(root, "daily-notes.json", _Folder)])
+    return [DailyNotes(config.folder.strip("/ "), config.format.strip() or "YYYY-MM-DD") for config in configs]
+
+
+def _periodic_days(root: Path) -> list[_Period]:
+    is_in_use = "periodic-notes" in (_read(root, "community-plugins.json", list[str]) or ())
+    config = _read(root, "plugins/periodic-notes/data.json", _PeriodicNotes) if is_in_use else None
+    days = [config.daily, *(calendar.day for calendar in config.calendar_sets)] if config else []
+    return [day for day in days if day and day.enabled]
 
 
 def templates_folder(root: Path) -> str:
@@ -100,6 +129,7 @@ def settings_text(root: Path) -> str:
     return repr(
         [
             _read(root, "daily-notes.json", _Folder),
+            _periodic_days(root),
             _read(root, "templates.json", _Folder),
             _read(root, "app.json", _App),
         ]

@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ NO_STAMP: Stamp = (0, 0, 0, 0)
 MTIME, CTIME = 1, 2
 """Their places in a stamp, which is a plain tuple because a scan makes one for every note."""
 
+_LONGEST_SAVE_SECONDS = 0.1
+
 
 class Listing(NamedTuple):
     stamps: dict[str, Stamp]
@@ -23,10 +26,12 @@ class Listing(NamedTuple):
     folders: list[str]
     unreadable: dict[str, str]
     """What could not be listed, and why."""
+    linked_notes: set[str]
+    """The notes that are symbolic links."""
 
 
 def scan(root: Path) -> Listing:
-    listing = Listing({}, [], [], {})
+    listing = Listing({}, [], [], {}, set())
     entered = [os.path.realpath(root)]
     waiting = [""]
     links: list[str] = []
@@ -72,6 +77,8 @@ def _list_folder(folder: str, prefix: str, listing: Listing, waiting: list[str],
                 elif is_note:
                     status = item.stat()
                     stamps[prefix + name] = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
+                    if item.is_symlink():
+                        listing.linked_notes.add(prefix + name)
                 else:
                     listing.attachments.append(prefix + name)
             except OSError as error:
@@ -97,6 +104,11 @@ def read_file(file: str | Path) -> bytes:
         status = os.fstat(descriptor)
         if not stat.S_ISREG(status.st_mode):
             raise OSError(errno.EINVAL, "It is not a regular file")
+        # Many programs save by emptying the file first.
+        settled = status.st_mtime + _LONGEST_SAVE_SECONDS
+        while not status.st_size and 0 < settled - time.time() <= _LONGEST_SAVE_SECONDS:
+            time.sleep(0.002)
+            status = os.fstat(descriptor)
         data = os.read(descriptor, min(status.st_size, limits.NOTE_BYTES) + 1)
         while (
             len(data) != status.st_size and len(data) <= limits.NOTE_BYTES and (more := os.read(descriptor, limits.MB))

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime
 from functools import cached_property, wraps
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -94,14 +95,18 @@ class Snapshot:
         for note in self.notes(*roles):
             yield from note.entries
 
-    def own_path(self, wanted: str) -> str:
-        """Where a note of Strata's goes: at this path or, if another note is there, beside it."""
-        path, number = self.layout.spelled(wanted), 1
-        while self.exists(path) and not self.note(path).outline.generated:
-            mark = f"strata {number}" if number > 1 else "strata"
-            path = f"{wanted.removesuffix('.md')} ({mark}).md"
-            number += 1
-        return path
+    def own_path(self, wanted: str, kind: str) -> str:
+        """Where a note of Strata's goes: at this path or, if a note of any other kind is there, beside it."""
+        stem = wanted.removesuffix(".md")
+        first = self.layout.spelled(wanted), f"{stem} (strata).md"
+        # One that was put beside another note stays there when that note goes.
+        if known := next((path for path in first if self.exists(path) and self._is_of_kind(path, kind)), None):
+            return known
+        paths = chain(first, (f"{stem} (strata {number}).md" for number in count(2)))
+        return next(path for path in paths if not self.exists(path) or self._is_of_kind(path, kind))
+
+    def _is_of_kind(self, path: str, kind: str) -> bool:
+        return self.note(path).value("strata") == kind
 
     @cached_property
     def _by_role(self) -> dict[Role, list[str]]:

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
@@ -15,6 +16,8 @@ from strata.writer import files
 from strata.writer.local import local_folder, set_aside, store
 
 RETENTION_DAYS = 7
+_KEPT_OF_A_NOTE = 2
+"""Even if nobody has them open, for a program that is just now opening one."""
 _LONGEST_SAVE_SECONDS = 0.1
 _MOST_APPENDS = 3
 _MOST_READS = 5
@@ -77,6 +80,10 @@ class Slot:
         """
         label = self.label
         data = files.read_settled(self.held, label.size) if self.held.exists() else b""
+        if not label.digest:
+            # An erasure was cut short while it blanked the file.
+            self.update(digest=digest_of(data[: label.size]))
+            label = self.label
         appended_to = digest_of(data[: label.size]) == label.digest
         if not data or (appended_to and len(data) == label.size):
             return False
@@ -129,7 +136,9 @@ class Slot:
 
 
 def slots(root: Path, folder: Path) -> Iterator[Slot]:
-    for record in sorted((folder / "displaced").glob("*.json")):
+    """Oldest first: a record's name starts with the number of its run."""
+    records = (folder / "displaced").glob("*.json")
+    for record in sorted(records, key=lambda record: (len(record.name.partition("-")[0]), record.name)):
         if slot := Slot.load(root, record):
             yield slot
         else:
@@ -137,19 +146,19 @@ def slots(root: Path, folder: Path) -> Iterator[Slot]:
 
 
 def tend_displaced(root: Path, today: date) -> None:
-    """Looks at every old file again, and drops those that have not changed for a week and that nobody has open."""
-    expired = []
-    for slot in slots(root, local_folder(root)):
+    """Looks at every old file again, and drops those to which nothing more can be written."""
+    every = list(slots(root, local_folder(root)))
+    newer = Counter(slot.label.path for slot in every)
+    for slot in every:
+        newer[slot.label.path] -= 1
         if not slot.was_exchanged() or not slot.held.exists():
             slot.discard()
             continue
+        # Asked before the last look, or a write could fall in between.
+        is_open = files.is_open_for_writing(slot.held)
         slot.salvage(today)
-        if abs((today - slot.label.day).days) > RETENTION_DAYS:
-            expired.append(slot)
-    still_open = files.open_notes() if expired else set()
-    for slot in expired:
-        status = slot.held.stat()
-        if (status.st_dev, status.st_ino) not in still_open:
+        is_expired = abs((today - slot.label.day).days) > RETENTION_DAYS
+        if (is_expired and not is_open) or (is_open is False and newer[slot.label.path] >= _KEPT_OF_A_NOTE):
             slot.discard()
     for held in (local_folder(root) / "displaced").glob("*.held"):
         if not held.with_suffix(".json").exists() and not held.with_suffix(".damaged").exists():

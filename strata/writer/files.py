@@ -2,8 +2,10 @@
 
 import ctypes
 import errno
+import fcntl
 import os
 import secrets
+import signal
 import stat
 import sys
 import time
@@ -50,11 +52,11 @@ def write_new(file: Path, data: bytes, like: Path | None = None, mode: int = 0o6
         raise
 
 
-def replace(file: Path, data: bytes) -> None:
+def replace(file: Path, data: bytes, staging: Path | None = None) -> None:
     """Replaces a file in one step. Only for files that nothing else is writing, unlike notes."""
     target = file.resolve()
     make_folder(target.parent)
-    staged = target.with_name(f".{secrets.token_hex(4)}.strata-new")
+    staged = (staging or target.parent) / f".{secrets.token_hex(4)}.strata-new"
     write_new(staged, data, target if target.exists() else None)
     os.replace(staged, target)
     sync_folder(target.parent)
@@ -115,17 +117,18 @@ def read_settled(file: Path, expected_size: int = -1) -> bytes:
     return data
 
 
-def open_notes() -> set[tuple[int, int]]:
-    """The device and inode of each note that this user's programs hold open, as far as the system tells."""
-    found = set()
-    for process in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError):
-            for descriptor in (process / "fd").iterdir():
-                with suppress(OSError):
-                    if os.readlink(descriptor).lower().endswith(("held", ".md (deleted)")):
-                        status = descriptor.stat()
-                        found.add((status.st_dev, status.st_ino))
-    return found
+def is_open_for_writing(file: Path) -> bool | None:
+    """By any program of any user. None where the system does not tell."""
+    if sys.platform != "linux":
+        return None
+    with open(file, "rb") as stream:
+        try:
+            # Linux grants this lease only on a file with no writer. One that comes meanwhile sends a harmless signal.
+            fcntl.fcntl(stream, fcntl.F_SETSIG, signal.SIGURG)
+            fcntl.fcntl(stream, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+        except OSError as error:
+            return True if error.errno == errno.EAGAIN else None
+    return False
 
 
 def _copy_metadata(source: Path, descriptor: int) -> None:

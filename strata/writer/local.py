@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from strata.model.errors import StrataError
+from strata.model.errors import LockedError
 from strata.records.history import FOLDER
 from strata.writer import files
 
@@ -30,8 +30,8 @@ def pending_erasure(root: Path) -> Path:
     return local_folder(root) / "erasure.json"
 
 
-def store(file: Path, record: msgspec.Struct) -> None:
-    files.replace(file, msgspec.json.encode(record) + b"\n")
+def store(file: Path, record: msgspec.Struct, staging: Path | None = None) -> None:
+    files.replace(file, msgspec.json.encode(record) + b"\n", staging)
 
 
 def set_aside(file: Path) -> None:
@@ -56,7 +56,7 @@ def locked(root: Path, command: str, patience: float) -> Iterator[None]:
         who = "another Strata process"
         with suppress(OSError):
             who = holder.read_text() or who
-        raise StrataError(f"The vault's lock is held by {who}. Try again when it has finished.") from None
+        raise LockedError(f"The vault's lock is held by {who}. Try again when it has finished.") from None
     try:
         files.adopt(Path(lock.lock_file))
         if not ignore.exists():

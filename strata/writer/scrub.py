@@ -127,6 +127,8 @@ def _blanked(data: bytes, words: ErasedWords) -> bytes:
 
 def _overwrite(held: Path, clean: bytes, slot: Slot | None) -> None:
     """In place and at the same length, so that a program that still writes to the file loses nothing."""
+    if slot:
+        slot.update(digest="")
     with open(held, "r+b") as stream:
         stream.write(clean)
         stream.flush()

@@ -18,7 +18,7 @@ from strata.records.state import State
 from strata.writer import files
 from strata.writer.displaced import Slot, tend_displaced
 from strata.writer.edits import edit_of
-from strata.writer.local import local_folder, set_aside, store
+from strata.writer.local import LOCAL, local_folder, set_aside, store
 from strata.writer.swap import StaleError, require_as_planned, swap
 
 
@@ -40,6 +40,7 @@ class Writer:
         self._root = root
         self._batch = 0
         self._creations: list[Slot] = []
+        self._undoable: list[Change] = []
         self.run = run
         self.salvaged = False
         """Whether another program's late write was saved, so that the vault differs from the plan."""
@@ -68,17 +69,25 @@ class Writer:
         edits, actions = list(self.run.edits), list(self.run.actions)
         for number, step in enumerate(intent.steps):
             made, failure = self._make(step, f"{self.run.id}-{intent.batch}-{number}")
-            edits += [
-                edit_of(change, intent.last_user_edits.get(change.path))
-                for change in made
-                if change.care is not Care.OUTPUT
-            ]
-            if len(made) == len(step.changes):
-                actions += step.actions
+            undoable = [change for change in made if change.care is not Care.OUTPUT]
+            self._undoable += undoable
+            edits += [edit_of(change, intent.last_user_edits.get(change.path)) for change in undoable]
+            # Of a step that was made in part, what did leave a note is told all the same.
+            left = {change.path for change in made if change.destination}
+            actions += [action for action in step.actions if len(made) == len(step.changes) or action.path in left]
             if failure:
                 failures.append(failure)
         self.record(edits=tuple(edits), actions=tuple(actions))
         return failures
+
+    def roll_back(self) -> bool:
+        """Takes back the part of a plan that was made, so that a new plan can start from nothing. False if it fails."""
+        inverse = Step(tuple(change.inverse() for change in reversed(self._undoable)))
+        if self._undoable and self.apply([inverse], {}, last=False):
+            return False
+        self._undoable = []
+        self.record(edits=(), actions=())
+        return True
 
     def finish(self, *, finished: bool, state: State | None = None) -> Run:
         self.record(finished=finished)
@@ -140,6 +149,13 @@ def recover(root: Path, today: date) -> None:
     for folder in (local_folder(root), local_folder(root) / "displaced", root / RUNS, root / STATES):
         for leftover in folder.glob(".*.strata-new"):
             files.remove(leftover)
+
+
+def record_uses(root: Path, names: Sequence[str], now: datetime) -> None:
+    """Without the lock. The record has ids and no words, so no run or erasure that is under way can be upset by it."""
+    run = replace(Writer.begin(root, "recall", now).run, used=tuple(names), finished=True)
+    # It is staged where recovery does not sweep.
+    store(root / RUNS / f"{run.id}.json", run, staging=root / LOCAL)
 
 
 def _intent_file(root: Path) -> Path:

@@ -87,8 +87,8 @@ def test_a_note_that_changes_after_the_plan_is_planned_again(vault, monkeypatch,
     vault.memory(EXPIRED + FRESH)
     replace, waiting = files.replace, [change]
 
-    def after_the_intent(file, data):
-        replace(file, data)
+    def after_the_intent(file, *arguments):
+        replace(file, *arguments)
         if file.name == "intent.json" and waiting:
             vault.replace(MEMORY, "redis", "valkey") if waiting.pop() == "edited" else (vault.root / MEMORY).unlink()
 

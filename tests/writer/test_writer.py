@@ -111,7 +111,7 @@ def test_the_disk_fails_at_every_step(small, number, lasting):
 
 
 def test_a_second_process_says_who_holds_the_lock(vault, monkeypatch):
-    monkeypatch.setattr(lock, "_PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(lock, "locked", lambda root, command, patience: locked(root, command, 0.05))
     with locked(vault.root, "undo", 1):
         assert f"`strata undo` (process {os.getpid()}" in vault.run("maintain", code=2).err
         vault.run("check")

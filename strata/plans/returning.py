@@ -1,0 +1,58 @@
+"""What an undo brings back meets a note that may have changed since."""
+
+from collections import Counter
+
+from msgspec.structs import replace
+
+from strata.markdown.entries import read_note
+from strata.markdown.exposure import private_tag_for
+from strata.markdown.lines import DIVIDER, merged, outside, overlaps
+from strata.markdown.tags import without_bookkeeping
+from strata.model.change import Care, Change, Splice, new_spans, spliced
+from strata.model.note import Entry, Note
+from strata.records.archive import archived, withdrawn
+from strata.vault.snapshot import Snapshot
+
+
+def without_doubles(note: Note, splices: tuple[Splice, ...]) -> tuple[Splice, ...]:
+    """Less the entries that someone has put back by hand."""
+    after = read_note(note.path, spliced(note.data, splices))
+    spans = new_spans(splices)
+    returning = [entry for entry in after.entries if overlaps(spans, entry.start, entry.start + 1)]
+    there = Counter(_place_and_words(after, entry) for entry in after.entries)
+    there -= Counter(_place_and_words(after, entry) for entry in returning)
+    # A line that is only given its old tag back takes the place of itself.
+    inserted = [span for span, splice in zip(spans, splices, strict=True) if splice.start == splice.end]
+    doubles = []
+    for entry in returning:
+        if there[key := _place_and_words(after, entry)] and overlaps(inserted, entry.start, entry.start + 1):
+            there[key] -= 1
+            doubles.append((entry.start, entry.end))
+    if not doubles:
+        return splices
+    rests = (b"".join(after.data[first:last] for first, last in outside(merged(doubles), *span)) for span in spans)
+    pairs = zip(splices, rests, strict=True)
+    return tuple(
+        replace(splice, new=rest) for splice, rest in pairs if rest == splice.new or rest.replace(DIVIDER, b"").strip()
+    )
+
+
+def _place_and_words(note: Note, entry: Entry) -> tuple[object, ...]:
+    words = [without_bookkeeping(line) for line in note.bytes_of(entry).decode().splitlines()]
+    return entry.section, entry.parent.text if entry.parent else "", *words
+
+
+def private_again(before: Snapshot, after: Snapshot, path: str) -> Change | None:
+    """An entry that left as private may return to a place that no longer is."""
+    records = [
+        record
+        for record in (*archived(before), *withdrawn(before))
+        if record.private and record.label.home.path == path
+    ]
+    if not records or not after.exists(path):
+        return None
+    note, texts = after.note(path), {entry.text for record in records for entry in record.entries}
+    texts -= {entry.text for entry in before.note(path).entries if not entry.private}
+    exposed = [entry for entry in note.entries if entry.text in texts and not entry.private]
+    tags = tuple(private_tag_for(note, entry) for entry in exposed if entry.parent not in exposed)
+    return Change(path, note.data, tags, Care.RECORD) if tags else None
