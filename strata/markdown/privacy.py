@@ -52,7 +52,8 @@ class Privacy:
         self._definitions = definitions
         self._footnote_at = {start: label for label, (start, _) in definitions.items()}
         self._sections = merged(self._section(head) for head in headings if self._is_marked(head.start, head.end))
-        self._spans = [*self._sections, *(self._lines.around(*mark) for mark in self._marks)]
+        marked = ((lines.number(start), lines.number(end - 1)) for start, end in self._marks)
+        self._spans = [*self._sections, *((lines.start_of(first), lines.start_of(last + 1)) for first, last in marked)]
         self._private_until = 0
         self._last: Entry | None = None
         self._last_sibling: dict[Entry | None, Entry] = {}
