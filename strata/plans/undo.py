@@ -121,6 +121,10 @@ def _locate(data: bytes, hunk: Hunk) -> int | None:
 
 def _is_as_it_was(data: bytes, hunk: Hunk) -> bool:
     """Someone has taken the change back by hand, or an editor has saved its old copy over it."""
+    # The lines around it may be the run's work too, and have been taken back with it.
+    old, new = hunk.old.encode(), hunk.new.encode()
+    if old.strip() and new not in data and re.search(_LINE_START + re.escape(old), data):
+        return True
     as_it_was = (hunk.above + hunk.old + hunk.below).encode()
     if hunk.below.strip():
         return as_it_was in data
