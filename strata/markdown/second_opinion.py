@@ -22,6 +22,7 @@ _MOST_QUOTE_RESTARTS = 500
 _NO_WORDS = {"", "§", "⚡", "⚡\ufe0f"}
 _FOOTNOTE_MARKER = re.compile(rb"(?m)^ {0,3}\[\^[^\[\]\n]+\]:")
 _LINK_TARGET = re.compile(r"(?<=\]\()[^()]*|(?<=\[\[)[^\[\]|]*\||(?<=!\[\[)[^\[\]|]*|(?<=\[\^)[^\[\]]*")
+_DEFINED_TARGET = re.compile(r"^( *\[[^^\]][^\]]*\]:)\s*[^\s:]+(?!\S)")
 
 
 class _Leaf(NamedTuple):
@@ -62,6 +63,7 @@ def loses_text(before: bytes, splices: tuple[Splice, ...], destination: bytes) -
 def _essence(line: bytes) -> str:
     text = without_bookkeeping(line.decode(errors="replace"))
     # What moves may be tagged to stay private, and its links may be spelled for their new place.
+    text = _DEFINED_TARGET.sub(r"\1", text)
     text = " ".join(_LINK_TARGET.sub("", text.replace("#private", "")).split())
     return re.sub(r"^[>\s]*(?:(?:[-*+]|\d+[.)])(?: |$))?", "", text)
 

@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from strata.markdown.definitions import cited_by, with_definitions
+from strata.markdown.definitions import cited_by
 from strata.markdown.extent import end_of_words, with_its_code
 from strata.markdown.lead_ins import introduced_items, introduces_a_block, is_only_tags, rows_under
 from strata.markdown.lines import merged, outside, overlaps
@@ -23,7 +23,7 @@ from strata.model.change import Action, Care, Change, Splice, spliced
 from strata.model.note import Entry, Kind, Note
 from strata.plans import arrivals, own_notes
 from strata.plans.plan import Plan, edit
-from strata.plans.relinking import relinked
+from strata.plans.relinking import for_another_note, relinked
 from strata.vault.snapshot import Project, Snapshot
 
 
@@ -57,12 +57,12 @@ def _key(entry: Entry) -> tuple[object, ...]:
 def _arrival(vault: Snapshot, inbox: Note, entries: list[Entry], destination: str) -> Change | None:
     """An interrupted run may have filed some already, or an editor may have saved its old copy of the inbox."""
     note = own_notes.note_or_new(vault, destination)
-    items = (relinked(vault, _as_filed(vault, inbox, entry), inbox.path, destination) for entry in entries)
+    items = ((entry, _as_filed(vault, inbox, entry)) for entry in entries)
     filed = {_identity(entry, note.bytes_of(entry).decode()) for entry in note.entries if "source" in entry.fields}
-    new = [item for entry, item in zip(entries, items, strict=True) if _identity(entry, item) not in filed]
+    new = [item for entry, item in items if _identity(entry, relinked(vault, item, inbox.path, note.path)) not in filed]
     if not new:
         return None
-    text = with_definitions(inbox, "\n".join(new).encode()).decode()
+    text = for_another_note(vault, inbox, "\n".join(new).encode(), note)
     return own_notes.add_to(vault, note, *arrivals.under_a_heading(note, NOTES, text))
 
 
