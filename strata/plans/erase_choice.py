@@ -64,10 +64,11 @@ def words_to_erase(vault: Snapshot, typed: str, *, everywhere: bool) -> ErasedWo
         return _words_of(vault, [], phrases | {phrase_key(plain(line))})
     others = [holder for holder in _not_much_longer(every, meant) if holder not in found]
     copies = [holder for holder in others if _is_a_copy(vault, holder.entry, meant, or_like_one=everywhere)]
-    words = _words_of(vault, [*_not_much_longer(found, meant), *copies, *_own_footnotes(vault, meant, every)], phrases)
+    footnotes = _own_footnotes(vault, meant, every)
+    words = _words_of(vault, [*_not_much_longer(found, meant), *copies, *footnotes], phrases)
     if everywhere or meant.secret:
         return words
-    erased = {member for holder in (*found, *copies) for member in holder.family}
+    erased = {member for holder in (*found, *copies, *footnotes) for member in holder.family}
     staying = (holder.entry for holder in others if erased.isdisjoint(holder.family))
     spared = {place_key(entry) for entry in staying if _is_spared(vault, entry, meant, words)}
     return replace(words, spared=tuple(sorted(spared)))

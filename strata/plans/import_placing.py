@@ -3,6 +3,7 @@
 from itertools import groupby
 
 import yaml
+from msgspec.structs import replace
 
 from strata.markdown import placing
 from strata.markdown.entries import read_note
@@ -11,6 +12,7 @@ from strata.model.change import Change, Splice, in_order
 from strata.model.home import Home
 from strata.model.note import Kind, Note
 from strata.plans import arrivals, own_notes
+from strata.plans.footnotes import apart_from_its_definitions, followed_by
 from strata.portable.untrusted import home_for, safe_markdown
 from strata.records.exported_entry import PROPERTIES, ExportedEntry
 from strata.vault.snapshot import Snapshot
@@ -21,6 +23,7 @@ def arrival(vault: Snapshot, path: str, entries: list[ExportedEntry]) -> Change:
     note, first = own_notes.note_or_new(vault, path), entries[0]
     if not vault.exists(path) and first.place != "memory":
         note = read_note(path, _properties(first) + note.data)
+    entries, definitions = (entries, []) if first.place == "procedure" else _apart_from_definitions(note, entries)
     splices, loose = _under_known_parents(note, entries)
     tail: list[str] = []
     written: tuple[tuple[int, str], ...] = ()
@@ -41,7 +44,18 @@ def arrival(vault: Snapshot, path: str, entries: list[ExportedEntry]) -> Change:
         return own_notes.create(path, _properties(first) + "\n".join(tail).encode())
     if tail:
         splices += arrivals.at_the_end(note, "\n".join(tail), "Imported")
-    return own_notes.add_to(vault, note, *in_order(splices))
+    *others, last = in_order(splices) or [Splice(len(note.data), len(note.data))]
+    return own_notes.add_to(vault, note, *others, *followed_by(definitions, note, last))
+
+
+def _apart_from_definitions(note: Note, entries: list[ExportedEntry]) -> tuple[list[ExportedEntry], list[str]]:
+    """Each entry brings the footnotes that it cites, and the note gets each of them once."""
+    texts, definitions = [], []
+    for exported in entries:
+        text, own = apart_from_its_definitions(note, safe_markdown(exported))
+        texts += [replace(exported, markdown=text)] if text.strip() else []
+        definitions += own
+    return texts, list(dict.fromkeys(definitions))
 
 
 def _under_known_parents(note: Note, entries: list[ExportedEntry]) -> tuple[list[Splice], list[ExportedEntry]]:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from strata.language.words import phrase_key
 from strata.markdown.entries import read_note
+from strata.markdown.lines import merged, overlaps
 from strata.memory.visibility import OWNER, View
 from strata.model.change import Action, Splice, spliced
 from strata.model.note import Entry, Note
@@ -80,14 +81,17 @@ def _new(vault: Snapshot, entries: list[ExportedEntry]) -> Iterator[ExportedEntr
         note = read_note(path_for(vault, exported), safe_markdown(exported).encode())
         barred = _withdrawn_in(vault, note, exported)
         wanted: set[Entry] = set()
-        for entry in note.entries:
+        # A footnote comes if the entry that brings it does.
+        defined = merged(note.definitions.values())
+        own = [entry for entry in note.entries if not overlaps(defined, entry.start, entry.end)] or note.entries
+        for entry in own:
             # Each entry that the vault has stands for one that arrives, so that repeats come over too.
             key = _key(vault, note.path, entry)
             present[key] -= 1
             if present[key] < 0 and entry not in barred:
                 wanted.update(entry.lineage())
         if wanted:
-            dropped = barred if exported.place == "procedure" else set(note.entries) - wanted
+            dropped = barred if exported.place == "procedure" else (set(own) - wanted) | barred
             cuts = [Splice(entry.start, entry.end) for entry in dropped if entry.parent not in dropped]
             yield replace(exported, markdown=spliced(note.data, cuts).decode())
 
@@ -108,4 +112,4 @@ def _key(vault: Snapshot, path: str, entry: Entry) -> tuple[object, str, str]:
         scope = vault.layout.day_of(path)
     elif role in (Role.CORE, Role.STATUS):
         scope = path.rpartition("/")[0].casefold() or None
-    return scope, entry.block_id, phrase_key(re.sub(r"#private\b", "", entry.text))
+    return scope, entry.block_id, phrase_key(re.sub(r"#private\b|\[\^[^\[\]]+\]", "", entry.text))

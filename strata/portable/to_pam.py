@@ -13,9 +13,10 @@ from msgspec.structs import replace
 
 from strata.language.compare import are_one_fact
 from strata.links.resolver import notes_linked_from
+from strata.markdown.definitions import cited_by, is_a_footnote
 from strata.markdown.entries import read_note
 from strata.markdown.extent import home_of, source_of, with_its_code
-from strata.markdown.lines import Span
+from strata.markdown.lines import Span, merged, overlaps
 from strata.markdown.quoting import plain
 from strata.markdown.secrets import redact
 from strata.memory.facts import field_date
@@ -125,15 +126,22 @@ class Exporter:
         )
 
     def _outermost(self, note: Note) -> Iterator[tuple[Entry, ExportedEntry]]:
-        for entry in note.entries:
-            if not entry.parent and (markdown := self._markdown(note, note.family(entry), self._view)):
-                exported = self._exported(home_of(note, entry), markdown)
+        """A footnote that goes with the entry that cites it does not go by itself too."""
+        outermost = (entry for entry in note.entries if not entry.parent)
+        texts = {entry: self._markdown(note, note.family(entry), self._view) for entry in outermost}
+        cited = _definitions_for(note, texts, self._view)
+        carried = merged(span for spans in cited.values() for span in spans)
+        for entry, markdown in texts.items():
+            if markdown and not overlaps(carried, entry.start, entry.end):
+                exported = self._exported(home_of(note, entry), _followed_by(note, markdown, cited.get(entry, [])))
                 yield entry, replace(exported, private=entry.private, properties=_properties(note))
 
     def _from_the_archive(self, record: Archived, view: View) -> ExportedEntry | None:
         markdown = self._markdown(record.note, record.family(record.entries[0]), view) if record.entries else ""
         if not markdown:
             return None
+        cited = _definitions_for(record.note, {record.entries[0]: markdown}, view)
+        markdown = _followed_by(record.note, markdown, cited.get(record.entries[0], []))
         return replace(self._exported(record.label.home, markdown), private=record.label.private)
 
     def _exported(self, home: Home, markdown: str) -> ExportedEntry:
@@ -163,6 +171,26 @@ class Exporter:
 
     def _masked(self, text: str) -> str:
         return redact(text) if self._view.hides(Reason.SECRET) else text
+
+
+def _definitions_for(note: Note, texts: dict[Entry, str], view: View) -> dict[Entry, list[Span]]:
+    """The footnotes and link definitions that go with each entry. A private one never goes with a public entry."""
+    if not note.definitions:
+        return {}
+    hidden = merged((entry.start, entry.end) for entry in note.entries if not view.shows(entry))
+
+    def may_go(span: Span, entry: Entry) -> bool:
+        is_hidden = overlaps(hidden, *span) or (view.hides(Reason.SECRET) and note.holds_a_secret(*span))
+        is_inside = entry.start <= span[0] < entry.end
+        return not is_hidden and not is_inside and (entry.private or not overlaps(note.private, *span))
+
+    citing = (entry for entry in texts if not is_a_footnote(entry))
+    return {entry: [span for span in cited_by(note, texts[entry].encode()) if may_go(span, entry)] for entry in citing}
+
+
+def _followed_by(note: Note, markdown: str, definitions: list[Span]) -> str:
+    parts = [markdown, *(note.data[start:end].decode().replace("\r\n", "\n") for start, end in definitions)]
+    return "\n".join(part.rstrip("\n") + "\n" for part in parts) if definitions else markdown
 
 
 def _fact(entry: Entry, exported: ExportedEntry, day: date, sources: list[str]) -> pam.Item:
