@@ -20,7 +20,7 @@ removing = pytest.mark.parametrize("command", ["forget", "erase --yes"])
 
 @removing
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
-@pytest.mark.parametrize(("number", "word"), enumerate(["Debian", "harbour", "Reports"]))
+@pytest.mark.parametrize(("number", "word"), [(0, "Debian"), (1, "harbour"), (2, "Reports")])
 def test_a_fact_between_section_signs_goes_alone_with_one_sign(empty, command, newline, number, word):
     empty.write("MEMORY.md", "§\n".join(FACTS).replace("\n", newline))
     empty.run(f"{command} {word}")
