@@ -20,7 +20,7 @@ from typing import NamedTuple
 import atheris
 from benchmarks.harness import TODAY, write
 
-with atheris.instrument_imports(include=["strata.markdown", "strata.records", "strata.vault.obsidian"]):
+with atheris.instrument_imports(include=["strata.markdown", "strata.records", "strata.vault"]):
     from strata.markdown import dates, tags
     from strata.markdown.entries import read_note
     from strata.markdown.lines import Lines
@@ -33,6 +33,7 @@ with atheris.instrument_imports(include=["strata.markdown", "strata.records", "s
     from strata.records.archive import Label, format_record, records_in, without_empty_records
     from strata.records.ledgers import VERDICTS, Event
     from strata.run.session import Session
+    from strata.vault.journal_names import day_in_path
     from strata.vault.obsidian import DailyNotes
     from strata.vault.snapshot import Snapshot
 
@@ -45,7 +46,19 @@ TOKENS = (
     *("- ", "  - ", "* ", "1. ", "- [ ] ", "- [x] ", "- [-] ", "- ## ", "# ", "## ", "===\n", "---\n"),
     *("> ", "> [!note] ", "> [!help]- ", "| a | b |\n", "| - | - |\n", "```\n", "~~~\n", "`", "$$", "**", "__", "~~"),
     *("[[", "]]", "![[", "](", "[^1]", "[^1]: ", "[a]: ", " ^id", "%%", "<!--", "-->", "<div>", "<%", "&amp;"),
-    *("<private>", "</private>", "#private", "#pinned", "📌", " ⚡", "tags: ", "aliases: ", "&a ", "*a"),
+    *(
+        "<private>",
+        "</private>",
+        "#private",
+        "tags:: private",
+        "#pinned",
+        "📌",
+        " ⚡",
+        "tags: ",
+        "aliases: ",
+        "&a ",
+        "*a",
+    ),
     *("[last_used: ", "[last_used: 2026-03-31]", "【last used：", "[subject:: ", "(source: [[a]])"),
     *("2026-03-31", "20260331", "31st of March 2026", "Mar 31, 2026", "2026年3月31日", "Tuesday, ", "٣", "²", "ſ", "İ"),
     *("YYYY", "YY", "MMMM", "MM", "DD", "Do", "dddd", "ww", "[W]", ".md"),
@@ -102,7 +115,11 @@ def check_dates(data: bytes) -> None:
     for day in filter(None, days):
         assert dates.parse_date(str(day)) == day
     moment_format, _, path = text.partition("\n")
-    DailyNotes("", moment_format).day_of(path)
+    plugin = DailyNotes("", moment_format)
+    plugin.day_of(path)
+    plugin.path_for(TODAY)
+    with suppress(ValueError):
+        day_in_path(path, lambda: None)
 
 
 def check_ledgers(data: bytes) -> None:

@@ -6,6 +6,7 @@ from strata.cli.inputs import Day, open_session
 from strata.cli.options import json_option, vault_option
 from strata.cli.terminal import print_json, say
 from strata.commands.history import FactVersion, history
+from strata.memory.facts import UPCOMING
 
 
 @click.command("history")
@@ -31,5 +32,6 @@ def command(key: str, as_of: date | None, known_on: date | None, as_json: bool) 
 
 
 def _line(version: FactVersion) -> str:
-    end = str(version.valid_to or "now")
+    open_end = "…" if version.status == UPCOMING else "now"
+    end = str(version.valid_to or open_end)
     return f"{version.valid_from} to {end:<10}  {version.status:<10}  {version.text}  (recorded {version.recorded})"

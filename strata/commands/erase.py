@@ -1,11 +1,15 @@
 """`erase`: the one thing that cannot be undone."""
 
+from itertools import chain
+
 from strata.hosts.blocks import connections_with_a_block
 from strata.memory.lookup import described, matching_entries
 from strata.model.change import Change
 from strata.model.note import Entry
+from strata.model.wording import counted
 from strata.plans.erase import erasures, spared_in
 from strata.plans.erase_choice import words_to_erase
+from strata.records.archive import records_in
 from strata.records.erasure import ErasedWords
 from strata.run.erasure import Receipt, begin_erasure
 from strata.run.lock import exclusive
@@ -29,7 +33,7 @@ def preview(session: Session, typed: str, *, everywhere: bool = False) -> tuple[
             for entry in spared
         ]
         if stored := [*history_scrubbings(session.root, words), *displaced_scrubbings(session.root, words)]:
-            places.append(f"{len(stored)} files in .strata")
+            places.append(f"{counted(len(stored), 'file')} in .strata")
         places += [connection.block for connection in connections_with_a_block(session.root)]
     return words, [*places, "the caches"]
 
@@ -46,6 +50,10 @@ def _with_lines(vault: Snapshot, path: str, words: ErasedWords) -> str:
 
 def _taken_along(vault: Snapshot, changes: list[Change], typed: str, words: ErasedWords) -> list[Entry]:
     """The entries that go, though they do not have the words or the id that were given."""
-    erased = [entry for change in changes for entry in vault.note(change.path).entries if entry.id in words.ids]
+    notes = [vault.note(change.path) for change in changes]
+    archived = (
+        entry for note in notes if note.outline.generated for record in records_in(note) for entry in record.entries
+    )
+    erased = [entry for entry in chain(*(note.entries for note in notes), archived) if entry.id in words.ids]
     named = set(matching_entries(vault, typed, erased))
     return [entry for entry in erased if entry not in named] if len(erased) > 1 else []

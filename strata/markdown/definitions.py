@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterable
 
-from strata.markdown.lines import Lines, Span, newline_of, overlaps
+from strata.markdown.lines import Lines, Span, blanked, newline_of, overlaps
 from strata.model.note import Entry, Note
 
 _CITATION = re.compile(rb"\[([^\[\]\n]{1,100})\](?!\()")
@@ -27,17 +27,27 @@ def labels_in(source: bytes) -> list[str]:
     return [label.decode(errors="replace").lower() for label in _CITATION.findall(source)]
 
 
+def label_defined_by(entry: Entry) -> str:
+    """For a footnote. Else nothing."""
+    label = re.match(r"\[(\^[^\[\]]+)\]:", entry.text) if entry.text.startswith("[^") else None
+    return label[1].lower() if label else ""
+
+
 def is_a_footnote(entry: Entry) -> bool:
-    return bool(re.match(r"\[\^[^\[\]]+\]:", entry.text))
+    return bool(label_defined_by(entry))
 
 
 def cited_by(note: Note, source: bytes) -> list[Span]:
-    """The note's definitions that these lines cite, be it through another."""
+    """The note's definitions that these lines cite, be it through another.
+
+    Less one that is private by its place alone, which would be public anywhere else.
+    """
     cited: set[Span] = set()
     labels = labels_in(source) if note.definitions else []
+    in_public = set(labels_in(blanked(note.data, note.private))) if labels and note.private else set()
     while labels:
-        span = note.definitions.get(labels.pop())
-        if span and span not in cited:
+        span = note.definitions.get(label := labels.pop())
+        if span and span not in cited and not (label in in_public and overlaps(note.private, *span)):
             cited.add(span)
             labels += labels_in(note.data[slice(*span)])
     return sorted(cited)

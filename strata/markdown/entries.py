@@ -12,7 +12,8 @@ from strata.markdown.comments import comments
 from strata.markdown.definitions import definitions_in
 from strata.markdown.lines import Lines, Span, blanked
 from strata.markdown.outline import Parsed, UnreadableError, parse
-from strata.markdown.privacy import Privacy, private_elements
+from strata.markdown.privacy import Privacy
+from strata.markdown.private_marks import private_elements
 from strata.markdown.secrets import masked, readable
 from strata.model.note import Entry, Heading, Kind, Note
 
@@ -106,6 +107,8 @@ class _EntryReader:
         self._heading_starts = [heading.start for heading in self.headings]
         names = parsed.properties.values.get("tags") or parsed.properties.values.get("tag")
         note_tags = re.findall(r"[^\s,#]+", " ".join(names.values).lower()) if names else []
+        if (flag := parsed.properties.values.get("private")) and flag.values[:1] in (("true",), ("True",), ("yes",)):
+            note_tags.append("private")
         self._scopes = self._scopes_by_heading(frozenset(note_tags))
         self._times_seen: dict[str, int] = {}
         self.definitions = definitions_in(self._prose, structure.footnotes, self._lines)
@@ -114,7 +117,7 @@ class _EntryReader:
             # A tag that has a line to itself is blank in what was parsed.
             elements = private_elements(blanked(original, [*structure.fences, *structure.code]), self._lines)
             self._privacy = Privacy(
-                self._prose, self._lines, self._outside_code, elements, self.headings, self.definitions
+                original, self._prose, self._lines, self._outside_code, elements, self.headings, self.definitions
             )
 
     def read(self) -> tuple[Entry, ...]:

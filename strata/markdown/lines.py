@@ -9,6 +9,7 @@ from itertools import accumulate
 Span = tuple[int, int]
 
 DIVIDER = "§".encode()
+DIVIDER_LINE = re.compile(rb"(?m)^[ \t]*%b[ \t]*\r?(?:\n|\Z)" % DIVIDER)
 """On a line of its own, it stands between the entries of a Hermes memory."""
 
 _LINE_END = re.compile(rb"\r\n?|\n")

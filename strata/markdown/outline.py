@@ -26,6 +26,8 @@ _CONTENT = re.compile(rb"^[ \t]*+(?!#{1,6}(?:\s|$)|(?:[-*+_=>]|\d+\.|\[ \]|[ \t]
 
 _MOST_BLOCKS_IN_A_TEMPLATE = 50
 
+_MARK_OF_PRIVACY = re.compile(rb"[#<!]private|tags?[*_]{0,2}:[^\n]{0,400}private")
+
 
 class Parsed(NamedTuple):
     outline: Outline
@@ -80,7 +82,7 @@ def parse(original: bytes, *, with_secrets: bool) -> Parsed:
 
 def _mentions_privacy(data: bytes, body_start: int) -> bool:
     lower = data.lower()
-    return b"#private" in lower or b"<private" in lower or b"private" in lower[:body_start]
+    return b"private" in lower and (b"private" in lower[:body_start] or bool(_MARK_OF_PRIVACY.search(lower)))
 
 
 def _require_text(data: bytes) -> None:

@@ -1,14 +1,11 @@
 """The splices that take entries out of a note, and leave the rest whole."""
 
-import re
 from collections.abc import Iterable
 
 from strata.markdown.definitions import cited_by
-from strata.markdown.lines import DIVIDER, Span, blanked, merged, outside, text_start, with_line_feeds
+from strata.markdown.lines import DIVIDER, DIVIDER_LINE, Span, blanked, merged, outside, text_start, with_line_feeds
 from strata.model.change import Splice
 from strata.model.note import Entry, Note
-
-_DIVIDER_LINE = re.compile(rb"(?m)^[ \t]*%b[ \t]*\r?(?:\n|\Z)" % DIVIDER)
 
 
 def removal(note: Note, entries: Iterable[Entry]) -> list[Splice]:
@@ -32,10 +29,10 @@ def is_divided(note: Note) -> bool:
 
 
 def _with_their_own_definitions(note: Note, spans: list[Span]) -> list[Span]:
-    """One that stands inside a span stays, if something outside cites it."""
+    """One that stands inside a span stays, if something outside cites it. One that is named itself goes."""
     gone = b"\n".join(note.data[start:end] for start, end in spans)
     staying = blanked(note.data, [*spans, *note.definitions.values()])
-    still_cited = merged(cited_by(note, staying))
+    still_cited = merged(span for span in cited_by(note, staying) if all(span[0] != start for start, _ in spans))
     return [part for span in merged([*spans, *cited_by(note, gone)]) for part in outside(still_cited, *span)]
 
 
@@ -58,4 +55,4 @@ def _dividers(note: Note) -> list[Span]:
     if DIVIDER not in note.data:
         return []
     between_entries = blanked(with_line_feeds(note.data), [(entry.start, entry.end) for entry in note.entries])
-    return [line.span() for line in _DIVIDER_LINE.finditer(between_entries)]
+    return [line.span() for line in DIVIDER_LINE.finditer(between_entries)]

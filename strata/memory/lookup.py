@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import TypeVar
 
 from strata.language.words import phrase_key
@@ -17,6 +17,7 @@ from strata.vault.snapshot import Snapshot
 _Memory = TypeVar("_Memory")
 _MOST_CHOICES = 10
 _SENTENCE_END = re.compile(r"[.!?。！？]\W{0,2}$")
+_BREAKS_OFF = re.compile(r"(?:[,;:，、：]|\b(?:a|an|the|and|or|of|to|in|on|at|by|for|with|from|is|are))$")
 _LABEL = re.compile(r"[^:：,.]{1,40}(?::\s|：)|[•·▪◦]")
 
 
@@ -82,13 +83,21 @@ def one_entry(vault: Snapshot, typed: str, entries: Iterable[Entry]) -> Entry:
 
 
 def one_line_of(vault: Snapshot, entry: Entry, typed: str) -> str:
-    """The line that the words name, if the entry is a paragraph whose lines are each a statement of their own."""
-    if entry.kind is not Kind.PARAGRAPH or entry.quoted or not vault.note(entry.path).entries:
+    """The line that the words name, if it is a statement of its own in a paragraph or a quote that has others."""
+    if entry.kind is not Kind.PARAGRAPH or not vault.note(entry.path).entries:
         return ""
     source = readable(vault.note(entry.path).shown[entry.start : entry.end])
-    lines = [without_bookkeeping(line) for line in source.splitlines()]
-    are_apart = (_SENTENCE_END.search(plain(above)) or _LABEL.match(plain(below)) for above, below in pairwise(lines))
-    if len(lines) < 2 or not all(are_apart):
+    lines = [without_bookkeeping(line.lstrip("> \t")) for line in source.splitlines()]
+    lines = [line for line in lines if line and not line.startswith("[!")]
+    named = matching(typed, range(len(lines)), lambda number: ((), lines[number]))
+    if len(lines) < 2 or len(named) != 1:
         return ""
-    named = matching(typed, lines, lambda line: ((), line))
-    return named[0] if len(named) == 1 else ""
+    around = map(plain, lines[max(0, named[0] - 1) : named[0] + 2])
+    return lines[named[0]] if all(starmap(_are_apart, pairwise(around))) else ""
+
+
+def _are_apart(above: str, below: str) -> bool:
+    """A sentence that was wrapped goes on in lower case, or breaks off at a comma or a small word."""
+    if _SENTENCE_END.search(above) or _LABEL.match(below):
+        return True
+    return not below[:1].islower() and not _BREAKS_OFF.search(above)

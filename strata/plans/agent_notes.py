@@ -56,7 +56,7 @@ def write_snapshot(plan: Plan, now: datetime, text: str, project: str) -> None:
 def _todays_journal(vault: Snapshot) -> str:
     """A private one is passed by, since the agent would never see its own line again."""
     stem = f"{vault.layout.paths.journal}/{vault.today}"
-    new = chain([f"{stem}.md"], (f"{stem}-{number}.md" for number in count(2)))
+    new = chain([vault.layout.journal_for(vault.today)], (f"{stem}-{number}.md" for number in count(2)))
     paths = chain(sorted(vault.journals.get(vault.today, ()), key=len), new)
     return next(path for path in paths if not vault.exists(path) or not vault.note(path).is_private)
 

@@ -99,9 +99,15 @@ def _with_what_it_introduces(inbox: Note, entry: Entry) -> Entry:
     whole = with_its_code(inbox, entry)
     if whole.end > entry.end or not introduces_a_block(inbox, entry):
         return whole
-    block = [item for item, lead_in in introduced_items(inbox) if lead_in is entry]
-    block = list(takewhile(lambda item: "source" not in item.fields, block)) or rows_under(inbox, entry)
+    items = [item for item, lead_in in introduced_items(inbox) if lead_in is entry]
+    block = list(takewhile(lambda item: _continues(inbox, items[0], item), items)) or rows_under(inbox, entry)
     return replace(entry, end=block[-1].end) if block else entry
+
+
+def _continues(inbox: Note, first: Entry, item: Entry) -> bool:
+    """Bullets below numbered steps are another list."""
+    is_numbered = [inbox.bytes_of(entry).lstrip()[:1].isdigit() for entry in (first, item)]
+    return "source" not in item.fields and is_numbered[0] == is_numbered[1]
 
 
 def _project(vault: Snapshot, entry: Entry) -> Project | None:

@@ -16,7 +16,7 @@ from strata.links.resolver import notes_linked_from
 from strata.markdown.definitions import cited_by, is_a_footnote
 from strata.markdown.entries import read_note
 from strata.markdown.extent import home_of, source_of, with_its_code
-from strata.markdown.lines import Span, merged, overlaps
+from strata.markdown.lines import Span, merged, outside, overlaps
 from strata.markdown.quoting import plain
 from strata.markdown.secrets import redact
 from strata.memory.facts import field_date
@@ -160,7 +160,8 @@ class Exporter:
         if entry in hidden:
             return ""
         table_head = source_of(note, entry).removesuffix(note.bytes_of(entry)).decode()
-        words = _without(note, [(member.start, member.end) for member in hidden], entry.start, entry.end)
+        spans = [*((member.start, member.end) for member in hidden), *view.private_spans(note)]
+        words = _without(note, spans, entry.start, entry.end)
         code = note.data[entry.end : with_its_code(note, entry).end].decode()
         return (table_head + words + self._masked(code)).replace("\r\n", "\n")
 
@@ -213,11 +214,7 @@ def _item(day: date, exported: ExportedEntry, sources: list[str] | None = None, 
 
 
 def _without(note: Note, spans: list[Span], start: int, end: int) -> str:
-    kept = []
-    for first, last in sorted(spans):
-        kept.append(note.data[start:first])
-        start = max(start, last)
-    return b"".join([*kept, note.data[start:end]]).decode()
+    return b"".join(note.data[first:last] for first, last in outside(merged(spans), start, end)).decode()
 
 
 def _properties(note: Note) -> dict[str, tuple[str, ...]]:

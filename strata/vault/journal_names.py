@@ -27,6 +27,8 @@ _IN_A_YEARS_FOLDER = [
     _WEEKDAY + _MONTH + _GAP + _DAY,
     r"(?P<month>\d\d?)[-._月]" + _DAY,
 ]
+_COUNTS_SOMETHING = rf"\d(?:[-:]\d)?(?!st|nd|rd|th|er)[ _-]*+(?!mon|tue|wed|thu|fri|sat|sun|of |de |{_MONTH})[a-z]"
+"""`5 whys`, `1-1 with the team`."""
 _MONTHS_FOLDER = [_MONTH, r"^(?:\d{4}[-._ 年]?)?(?P<month>\d\d?)(?:$|月|[ ._-]\D)"]
 
 
@@ -40,6 +42,8 @@ def day_in_path(path: str, is_day_first: Callable[[], bool | None]) -> date | No
             return _day(**found.groupdict())
     if found := re.search(_YEAR_LAST, name):
         return _day_with_year_last(found, is_day_first)
+    if re.match(_COUNTS_SOMETHING, name):
+        return None
     if day := date_in_name(path) or _day_by_folders(folders, name):
         return day
     if re.fullmatch(_TWO_DIGITS_EACH, name):

@@ -151,6 +151,11 @@ class Layout:
             return str(error)
         return ""
 
+    def journal_for(self, day: date) -> str:
+        """Named as Obsidian would, so that it does not make a second one."""
+        named = self._daily_notes[0].path_for(day) if self._daily_notes else None
+        return named if named and self._below_journal_folder(named) else f"{self.paths.journal}/{day}.md"
+
     def _read_day(self, path: str) -> date | None:
         for plugin in self._daily_notes:
             if day := plugin.day_of(path):

@@ -1,5 +1,6 @@
 """The few of Obsidian's own settings that decide what Strata sees."""
 
+import posixpath
 import re
 from datetime import date
 from pathlib import Path
@@ -23,6 +24,18 @@ _MOMENT_PARTS = {
     "DD": ("day", r"\d\d"),
     "D": ("day", r"\d\d?"),
     "Do": ("day", r"\d\d?(?:st|nd|rd|th)"),
+}
+_STRFTIME = {
+    "YYYY": "%Y",
+    "YY": "%y",
+    "MMMM": "%B",
+    "MMM": "%b",
+    "MM": "%m",
+    "M": "%-m",
+    "DD": "%d",
+    "D": "%-d",
+    "dddd": "%A",
+    "ddd": "%a",
 }
 _SKIPPED = "DdgGwWHhmsQEeAa"
 """A weekday, a week, a time or the like, which the date does not need."""
@@ -61,7 +74,7 @@ class DailyNotes:
         self.folder = folder
         self._fields: list[str] = []
         pattern = re.escape(folder + "/") if folder else ""
-        tokens = _MOMENT_TOKEN.findall(moment_format)
+        self._tokens = tokens = _MOMENT_TOKEN.findall(moment_format)
         # No real format has more, and with many the search would not end.
         is_sane = sum(token[0] in _SKIPPED for token in tokens if token not in _MOMENT_PARTS) <= _MOST_SKIPPED
         for token in tokens if is_sane and sum(token in _MOMENT_PARTS for token in tokens) <= _MOST_PARTS else ():
@@ -74,6 +87,13 @@ class DailyNotes:
             else:
                 pattern += re.escape(token.strip("[]"))
         self._pattern = re.compile(pattern + r"\.md", re.IGNORECASE)
+
+    def path_for(self, day: date) -> str | None:
+        """The note that the plugin would open. None if its format has a part that Strata cannot write."""
+        parts = (_STRFTIME.get(token, token.strip("[]").replace("%", "%%")) for token in self._tokens)
+        path = posixpath.join(self.folder, day.strftime("".join(parts)) + ".md")
+        is_known = all(token in _STRFTIME or token[0] not in _SKIPPED for token in self._tokens)
+        return path if is_known and self.day_of(path) == day and ".." not in path else None
 
     def day_of(self, path: str) -> date | None:
         found = self._pattern.fullmatch(path)

@@ -22,6 +22,13 @@ PUBLIC = "# Office\n\nThe plotter takes rolls.\n\n"
         "Offers: #private\n\n| Who |\n| - |\n| zanzibar |\n",
         "| Who #private |\n| - |\n| first |\n| zanzibar |\n",
         "## Offers\n\n#private\n\n### Harbour\n\nzanzibar\n",
+        "## Offers\n#private\nOne\n\nzanzibar\n",
+        "## Offers\n\nTags: #work #private\n\nzanzibar\n",
+        "## Offers\ntags:: work, private\n\nzanzibar\n",
+        "## Offers\n\nzanzibar\n\n#private\n",
+        "#private\n- first\n- zanzibar\n",
+        "> [!private]\n> zanzibar\n",
+        "- An offer[^1] #private\n\n[^1]: One.\n\n[^1]: From zanzibar.\n",
         "- ## Offers #private\n\t- zanzibar\n",
         "- An offer[^1] #private\n\n[^1]: From zanzibar.\n",
     ],
@@ -42,6 +49,8 @@ def test_an_element_left_open_on_a_line_of_its_own_hides_the_rest(vault):
         "- Wrap zanzibar in `<private>` and `</private>`\n",
         "```\n<private>\n```\n\n- zanzibar\n",
         "- zanzibar is on the #private-network\n",
+        "Tags: private-network\n\nzanzibar\n",
+        "zanzibar\n\nA secret\n#private\n",
         "- zanzibar is at https://example.com/#private\n",
         "- Shared[^1]\n- Mine[^1] #private\n\n[^1]: From zanzibar.\n",
     ],
@@ -56,6 +65,8 @@ def test_what_only_looks_like_a_mark_hides_nothing(vault, text):
     [
         ("tags: #private", True),
         ("tag: #private", True),
+        ("private: true", True),
+        ("private: false", False),
         ("tags: #work #private", True),
         ("tags: work #private", True),
         ("tags: #private/pay", True),
@@ -88,3 +99,19 @@ def test_a_private_journal_line_is_neither_summarised_nor_suggested(vault, text)
     result = vault.maintain()
     assert "inventory" in vault.read("10-journal/summary/2026-03-30.md")
     assert "zanzibar" not in generated(vault) + str(result["suggestions"]) and recalled(vault, "zanzibar") == []
+
+
+def test_properties_below_a_blank_line_still_make_the_note_private(vault):
+    vault.write(NOTE, f"\n---\ntags: [work, private]\n---\n{PUBLIC}")
+    assert is_private(vault, "plotter")
+
+
+def test_all_between_two_dividers_is_private_together(vault):
+    vault.write(NOTE, "plotter\n§\nDoctor #private\n- pills\n\nzanzibar\n§\nToner\n")
+    assert [is_private(vault, word) for word in ("plotter", "pills", "zanzibar", "Toner")] == [False, True, True, False]
+
+
+def test_a_private_heading_in_a_tagged_section_is_not_exported(vault):
+    vault.write(NOTE, "## Office [last_used: 2026-03-30]\n\nplotter\n\n### zanzibar #private\n\nOffers\n")
+    exported = vault.run("export").out
+    assert "plotter" in exported and "zanzibar" not in exported

@@ -126,3 +126,19 @@ def test_a_private_lead_in_is_not_archived_from_its_list(vault):
 def test_a_removal_that_would_hide_a_public_list_is_refused(vault):
     vault.write(NOTE, "Offers: #private\n\n- zanzibar\n\nThe plotter takes rolls.\n\n- Toner comes by post\n")
     assert "would become private" in vault.run("forget plotter", code=2).err and not is_private(vault, "Toner")
+
+
+@pytest.mark.parametrize(
+    "text", ["North gate is red\nSouth gate is blue\n", "> [!note]\n> North gate is red.\n> South gate is blue.\n"]
+)
+def test_one_line_of_several_does_not_take_the_others(vault, text):
+    vault.memory(text)
+    assert "one line of a paragraph" in vault.run("forget 'North gate is red'", code=2).err
+    vault.run("erase 'North gate is red' --yes")
+    assert "North" not in vault.read(MEMORY) and "South gate is blue" in vault.read(MEMORY)
+
+
+def test_erase_names_the_details_of_an_archived_entry(vault):
+    vault.memory("- The old broker is kafka [last_used: 2026-01-10]\n  - on port 9092\n")
+    vault.maintain()
+    assert "on port 9092" in vault.run("erase 'old broker is kafka' --dry-run").out

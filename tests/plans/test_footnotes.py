@@ -157,3 +157,27 @@ def test_a_credential_in_a_definition_is_not_exported(vault, definition):
     vault.write(GENERAL, f"- Runs on kafka[^1] [1]\n\n{definition.format(address)}\n")
     exported = vault.run("export").out
     assert "kafka" in exported and "Vq8madeUpPass" not in exported
+
+
+@pytest.mark.parametrize("path", ["00-brain/inbox.md", "00-brain/MEMORY.md"])
+def test_a_footnote_in_a_private_section_stays_there_when_its_entry_moves(vault, path):
+    vault.append(path, "- Runs on kafka[^1] [last_used: 2026-01-10]\n\n## Mine #private\n\n[^1]: In zanzibar.\n")
+    vault.maintain()
+    assert "kafka" not in vault.read(path) and is_private(vault, "zanzibar")
+
+
+@pytest.mark.parametrize("command", ["erase", "forget"])
+def test_a_footnote_that_is_named_goes_though_it_is_cited(vault, command):
+    vault.write(GENERAL, "The desk[^1] is oak.\n\n[^1]: Bought in zanzibar\n")
+    vault.run(f"{command} 'Bought in zanzibar' --yes")
+    assert vault.read(GENERAL).strip() == "The desk[^1] is oak."
+
+
+def test_a_link_label_that_is_taken_is_changed(vault):
+    vault.write(GENERAL, "## Notes\n\n- Redis [docs][d]\n\n[d]: https://example.com/redis\n")
+    vault.write(
+        "00-brain/inbox.md", "- Kafka [docs][d], [d], [d][], [d](x.md), `a[d]`\n\n[d]: https://example.com/kafka\n"
+    )
+    vault.maintain()
+    assert "- Kafka [docs][d-2], [d][d-2], [d][d-2], [d](" in vault.read(GENERAL)
+    assert "`a[d]`" in vault.read(GENERAL) and "\n[d-2]: https://example.com/kafka\n" in vault.read(GENERAL)

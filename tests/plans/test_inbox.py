@@ -127,3 +127,9 @@ def test_a_line_is_filed_with_the_code_that_follows_it(vault):
     vault.write(INBOX, "Run this:\n\n```\nmake fast\n```\n")
     vault.maintain()
     assert vault.read(INBOX) == "" and vault.read(GENERAL).endswith("\n\n  ```\n  make fast\n  ```\n")
+
+
+def test_bullets_below_numbered_steps_are_filed_by_themselves(vault):
+    vault.write(INBOX, "Steps:\n\n1. Stop it\n2. Start it\n\n- The van is blue\n")
+    vault.maintain()
+    assert "  2. Start it\n- The van is blue [kind::" in vault.read("30-knowledge/general.md")

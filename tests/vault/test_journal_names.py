@@ -97,3 +97,23 @@ def test_periodic_notes_names_journals_while_it_is_in_use(vault, plugins, settin
     vault.write("Days/30-Mar-2026.md", "- Shipped.\n")
     (vault.root / "10-journal/2026-03-30.md").unlink()
     assert days(vault).get("Days/30-Mar-2026.md") == day and vault.codes() == ([] if day else ["journal-missing"])
+
+
+@pytest.mark.parametrize("name", ["2026/1-1 with sales", "2026/03/1on1", "2026/03/5 whys"])
+def test_a_name_that_counts_something_gives_no_day(empty, name):
+    empty.memory("")
+    empty.write(f"10-journal/{name}.md", "- Wrote.\n")
+    assert days(empty) == {}
+
+
+@pytest.mark.parametrize(
+    ("moment_format", "name"),
+    [
+        ("DD-MM-YY", "31-03-26"),
+        ("YYYY/MMMM/D [is] dddd", "2026/March/31 is Tuesday"),
+        ("YYYY-[W]ww-MM-DD", "2026-03-31"),
+    ],
+)
+def test_a_new_journal_is_named_as_the_plugin_would(vault, moment_format, name):
+    vault.write(".obsidian/daily-notes.json", json.dumps({"folder": "10-journal", "format": moment_format}))
+    assert vault.snapshot().layout.journal_for(date(2026, 3, 31)) == f"10-journal/{name}.md"

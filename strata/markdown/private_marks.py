@@ -1,0 +1,83 @@
+"""The marks that say `private`, and the stretches of a note that they cover whatever entries stand there."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
+
+from strata.markdown.lines import DIVIDER_LINE, Lines, Span, merged, overlaps
+from strata.model.note import Heading
+
+_TAG = re.compile(rb"(?i)(?<![A-Za-z0-9&/#\[\\_-])(?<!\]\()#private(?![\w-])|\[!private\]")
+_ELEMENT_TAG = re.compile(rb"(?i)<(/?)private(?: [^<>\n]{0,200})?>")
+_LINE_OF_TAGS = re.compile(
+    rb"(?im)^(?:\xef\xbb\xbf)?(?:[*_]{0,2}tags?[*_]{0,2}::?[*_]{0,2}(?P<names>(?:[ \t,\[\]]++[^\s,\[\]]++){1,20}+)\]?"
+    rb"|(?:#[^\s#]++[ \t,]*+)++)[ \t]*+\r?$"
+)
+_ONLY_FRONT_MATTER = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s++|---|[\w-]++::? [^\n]*+)*+")
+_LIST_OR_TABLE = re.compile(rb"\s*(?:[-*+]\s|\d+[.)]\s|\|)")
+
+
+def private_elements(outside_code: bytes, lines: Lines) -> list[Span]:
+    """One that is left open at the start of a line hides the rest of the note; within a line, only itself."""
+    spans, opened = [], []
+    for tag in _ELEMENT_TAG.finditer(outside_code):
+        if not tag[1]:
+            opened.append(tag.span())
+        elif opened:
+            spans.append((opened.pop()[0], tag.end()))
+    for start, end in opened:
+        starts_its_line = not outside_code[lines.start_of(lines.number(start)) : start].strip()
+        spans.append((start, len(outside_code) if starts_its_line else end))
+    return merged(spans)
+
+
+def private_tags(outside_code: bytes) -> list[Span]:
+    """After `Tags:`, a name needs no `#`."""
+    lists = (line for line in _LINE_OF_TAGS.finditer(outside_code) if line["names"])
+    named = (line.span() for line in lists if b"private" in re.split(rb"[\s,\[\]]", line["names"].lower()))
+    return [*(tag.span() for tag in _TAG.finditer(outside_code)), *named]
+
+
+def private_stretches(
+    data: bytes, outside_code: bytes, headings: Sequence[Heading], marks: Sequence[Span]
+) -> list[Span]:
+    """Under a marked heading, around a marked line of tags, and between two `§`."""
+    stretches = [_section(headings, head, len(data)) for head in headings if overlaps(marks, head.start, head.end)]
+    return merged([*stretches, *_tagged(outside_code, headings, marks), *_divided(data, headings, marks)])
+
+
+def _tagged(outside_code: bytes, headings: Sequence[Heading], marks: Sequence[Span]) -> Iterator[Span]:
+    """A line of tags speaks for its section, unless it ends an entry, or heads a list further down."""
+    for line in _LINE_OF_TAGS.finditer(outside_code):
+        if not overlaps(marks, *line.span()):
+            continue
+        above = bisect_right(headings, line.start(), key=lambda heading: heading.start)
+        heading = headings[above - 1] if above else None
+        # Properties that are out of place read as a heading.
+        if _ONLY_FRONT_MATTER.fullmatch(outside_code, 0, line.start()):
+            yield 0, len(outside_code)
+            continue
+        is_first = heading and _ONLY_FRONT_MATTER.fullmatch(outside_code, heading.end, line.start())
+        is_apart = re.search(rb"\n[ \t\r]*\n\Z", outside_code[max(0, line.start() - 80) : line.start()])
+        if not is_first and (not is_apart or _LIST_OR_TABLE.match(outside_code, line.end())):
+            continue
+        if heading:
+            yield _section(headings, heading, len(outside_code))
+        else:
+            yield 0, headings[0].start if headings else len(outside_code)
+
+
+def _divided(data: bytes, headings: Sequence[Heading], marks: Sequence[Span]) -> Iterator[Span]:
+    """To the host that writes `§`, all between two of them is one entry. Its files have no headings."""
+    if headings or not (dividers := [line.span() for line in DIVIDER_LINE.finditer(data)]):
+        return
+    for (_, start), (end, _) in pairwise([(0, 0), *dividers, (len(data), len(data))]):
+        if overlaps(marks, start, end):
+            yield start, end
+
+
+def _section(headings: Sequence[Heading], heading: Heading, end_of_note: int) -> Span:
+    first = bisect_right(headings, heading.start, key=lambda other: other.start)
+    ends = (other.start for other in islice(headings, first, None) if other.level <= heading.level)
+    return heading.start, next(ends, end_of_note)
