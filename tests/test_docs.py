@@ -31,7 +31,7 @@ PRINTS = {
     "connect codex --project atlas": r"\n\+\[mcp_servers.strata\].*Done",
     "connect codex --remove": r"\n-\[mcp_servers.strata\].*Done",
     "review": r"L3 → L2  \*\*Radio module.*L4 → L3  atlas: released version 1.1",
-    "review --explain coffee": r"coffee machine[^\n]*\n +not suggested: it is in one journal only",
+    "review --explain coffee": r"coffee machine[^\n]*\n +suggested as [^\n]*\n +score [^\n]*own\.schedule",
     'remember "The office gateway is 192.0.2.99" --subject office:gateway': r"^captured 00-brain/inbox.md",
     "history office:gateway": r"superseded .*2\.1 .*to 2026-03-31  superseded .*2\.77 .*now +active .*2\.99 ",
     "history office:gateway --as-of 2026-03-01 --known-on 2026-03-10": r"^2026-02-18 to [^\n]*192.0.2.1 [^\n]*\n$",

@@ -84,7 +84,7 @@ def _is_finished(work: _Work) -> bool:
 
 
 def _how_tos(vault: Snapshot) -> Iterator[_Mention]:
-    for day, note in vault.recent_journals(vault.settings.recurrence_days):
+    for day, note in vault.recent_journals(vault.settings.recent_days):
         for entry in note.entries:
             if _HOW_TO.match(plain(entry.text[:200])):
                 yield _Mention(entry, plain(entry.text), day)

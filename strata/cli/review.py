@@ -57,7 +57,10 @@ def _print_explanations(explained: list[Explanation], *, everything: bool) -> No
         if everything or explanation.suggestion or seen[explanation.why] <= _EXAMPLES:
             result = f"suggested as {explanation.suggestion}" if explanation.suggestion else "not suggested"
             say(f"{explanation.path}:{explanation.line}  {explanation.text}", f"    {result}: {explanation.why}")
+            if explanation.signals:
+                counted = ", ".join(f"{name} {share:+}" for name, share in explanation.signals.items())
+                say(f"    score {explanation.score:+}: {counted}")
     if not everything:
         say(*(f"And {count - _EXAMPLES:,} more: {why}" for why, count in seen.items() if count > _EXAMPLES))
     if not explained:
-        say("No entry of a recent journal, a dev-status or a project-core has those words.")
+        say("No entry of a journal, a dev-status or a project-core has those words.")

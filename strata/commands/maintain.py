@@ -76,7 +76,7 @@ def maintain(
 def _proposals(vault: Snapshot, *, ask: bool) -> tuple[tuple[Proposal, ...], list[Finding]]:
     """The recent ones that were kept, and today's. If the model fails, that is one finding."""
     earlier = history_of(vault).state.proposals
-    kept = [proposal for proposal in earlier if (vault.today - proposal.day).days <= vault.settings.recurrence_days]
+    kept = [proposal for proposal in earlier if (vault.today - proposal.day).days <= vault.settings.recent_days]
     try:
         settings = load_user_settings()
         if ask and settings.model_command:

@@ -1,14 +1,20 @@
 """`review`: what should move to another stratum, and why the rest should not."""
 
+from itertools import islice
+
 from msgspec import Struct
 
+from strata.judge.from_journals import passed_over
 from strata.judge.judgement import Judgement
 from strata.judge.suggest import judgements, suggestions
 from strata.markdown.quoting import excerpt
 from strata.memory.lookup import matching
 from strata.memory.visibility import OWNER, Audience, View
+from strata.model.note import Note
 from strata.model.suggestion import Suggestion
 from strata.run.session import Session
+from strata.vault.layout import Role
+from strata.vault.snapshot import Snapshot
 
 
 class Explanation(Struct, frozen=True):
@@ -18,20 +24,28 @@ class Explanation(Struct, frozen=True):
     suggestion: str | None
     """Its id, if it is suggested."""
     why: str
+    score: float | None = None
+    """For a passage of a journal, the log-odds that it is worth keeping."""
+    signals: dict[str, float] = {}
+    """Those that counted most, each with what it added to the score."""
 
 
 def review(session: Session, *, everything: bool = False, audience: Audience = OWNER) -> list[Suggestion]:
     view = View(session.snapshot(), audience)
-    shown = [suggestion for suggestion in suggestions(view.vault) if view.shows_suggestion(suggestion)]
-    return shown if everything else shown[: session.settings.max_suggestions]
+    shown = filter(view.shows_suggestion, suggestions(view.vault))
+    return list(islice(shown, None if everything else session.settings.max_suggestions))
 
 
 def explanations(session: Session, words: str = "") -> list[Explanation]:
-    """Why each entry with these words was suggested, or was not."""
+    """Why each entry with these words was suggested, or was not. The suggestions come first."""
     view = View(session.snapshot(), OWNER)
-    judged = judgements(view.vault)
-    if words:
-        judged = matching(words, judged, _id_and_text)
+    judged = sorted(judgements(view.vault), key=lambda judgement: not judgement.suggestion)
+    notes = _journals_to_explain(view.vault, words, judged)
+    rest = {_line_of(judgement): judgement for note in notes for judgement in passed_over(view.vault, note)}
+    for number, judgement in enumerate(judged):
+        if scored := rest.pop(_line_of(judgement), None):
+            judged[number] = judgement._replace(score=scored.score, signals=scored.signals)
+    judged += rest.values()
     return [
         Explanation(
             path=judgement.place.path,
@@ -39,9 +53,25 @@ def explanations(session: Session, words: str = "") -> list[Explanation]:
             text=excerpt(judgement.text, 200) if view.shows_words(judgement.text) else "a withdrawn entry",
             suggestion=judgement.suggestion.id if judgement.suggestion else None,
             why=judgement.why,
+            score=judgement.score,
+            signals=dict(judgement.signals or {}),
         )
-        for judgement in judged
+        for judgement in (matching(words, judged, _id_and_text) if words else judged)
     ]
+
+
+def _journals_to_explain(vault: Snapshot, words: str, judged: list[Judgement]) -> list[Note]:
+    """Those that have the words or, with none, the recent ones; and those that a suggestion comes from."""
+    paths = {judgement.place.path for judgement in judged if judgement.suggestion}
+    if words:
+        entries = matching(words, vault.entries(Role.JOURNAL), lambda entry: ((entry.id,), entry.text))
+        paths |= {entry.path for entry in entries}
+    paths |= {note.path for _, note in vault.recent_journals(vault.settings.recent_days)}
+    return [vault.note(path) for path in vault.paths_of(Role.JOURNAL) if path in paths]
+
+
+def _line_of(judgement: Judgement) -> tuple[str, int]:
+    return judgement.place.path, judgement.place.line
 
 
 def _id_and_text(judgement: Judgement) -> tuple[list[str], str]:

@@ -9,6 +9,7 @@ from strata.language.key_words import WordIndex, key_words
 from strata.language.signals import Signal
 from strata.language.topics import Topic, topic_of
 from strata.markdown.quoting import plain
+from strata.memory.filing import FACTS, LESSONS, PREFERENCES
 from strata.memory.pins import is_preference
 from strata.memory.projects import owner_of, project_named
 from strata.memory.visibility import SUGGESTION, View
@@ -21,10 +22,6 @@ _PREFERENCE = Signal("preference")
 _GENERAL_LESSON = Signal("general_lesson")
 _ADVICE = Signal("advice")
 _BOILERPLATE = Signal("core_boilerplate")
-
-_PREFERENCES = ("Preferences", "偏好")
-_LESSONS = ("Lessons", "经验教训")
-_FACTS = ("Context", "Facts", "Notes")
 
 
 def from_core(vault: Snapshot) -> Iterator[Judgement]:
@@ -74,10 +71,10 @@ def _kind_of(vault: Snapshot, entry: Entry) -> tuple[tuple[str, ...], str]:
     """The headings of L1 that fit it and, if it belongs there in its own right, why."""
     text = plain(entry.text)
     if is_preference(entry, vault.settings) or _PREFERENCE.search(text):
-        return _PREFERENCES, "A preference of the user's."
+        return PREFERENCES, "A preference of the user's."
     if _GENERAL_LESSON.search(text) or (_ADVICE.search(text) and topic_of(entry) is Topic.LESSON):
-        return _LESSONS, "A general lesson."
-    return _FACTS, ""
+        return LESSONS, "A general lesson."
+    return FACTS, ""
 
 
 def _without_label(vault: Snapshot, text: str) -> str:

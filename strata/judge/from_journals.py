@@ -1,156 +1,173 @@
-"""L4 to L3: a completed milestone, or one fact in two or more journals."""
+"""From L4 upwards: the best passages of all journals, unless a later day has overturned them."""
 
 from collections.abc import Iterator
-from datetime import date
-from typing import NamedTuple
 
-from strata.judge.gate import objection_to
-from strata.judge.judgement import Judgement, place_of, refuse, suggest
+from strata.judge.destinations import destinations
+from strata.judge.features import features_of
+from strata.judge.gate import fault_of, makes_the_cut, objection_to_words
+from strata.judge.judgement import Judgement, Origin, refuse, suggest
+from strata.judge.kinds import Keeper, is_from_outside, is_milestone, is_the_owners_rule, kind_of, stated_kind
+from strata.judge.passages import Passage, passages_in
+from strata.judge.past import OFTEN, Said, keeps_changing, past_of
+from strata.judge.ranking import Ranked, ranked
+from strata.judge.readings import mention_of
+from strata.judge.retelling import Retelling, own_words, retold
+from strata.judge.scores import score_of, what_counted
 from strata.language import facts
-from strata.language.compare import Relation, are_one_fact, compare
-from strata.language.key_words import WordIndex, key_words, value_words
-from strata.language.signals import Signal
-from strata.memory.filing import MILESTONES, NOTES, note_for
+from strata.language.key_words import key_words
+from strata.memory.filing import note_for
 from strata.memory.projects import project_of
-from strata.memory.routine import is_routine
 from strata.memory.visibility import SUGGESTION, Reason, View
-from strata.model.note import Entry
+from strata.model.note import Note
+from strata.model.suggestion import Place
 from strata.vault.snapshot import Project, Snapshot
 
-_FRAMING = Signal("framing_prefix")
-
-
-class _Mention(NamedTuple):
-    day: date
-    entry: Entry
-
-    @property
-    def moment(self) -> tuple[date, str, int]:
-        return self.day, self.entry.path, self.entry.line
-
-
-class _Fact:
-    """The journal entries that say one thing, oldest first."""
-
-    def __init__(self, first: _Mention, project: Project | None) -> None:
-        self.mentions = [first]
-        self.text = first.entry.text
-        self.project = project
-
-    def may_be_about(self, project: Project | None) -> bool:
-        return not project or not self.project or project == self.project
-
-    @property
-    def is_milestone(self) -> bool:
-        return any(facts.is_milestone(mention.entry, bool(self.project)) for mention in self.mentions)
+_MOST_SOURCES = 6
 
 
 def from_journals(vault: Snapshot) -> Iterator[Judgement]:
-    gathered, index = _gather(vault)
-    for fact in gathered:
-        judgement = _judge(vault, fact, index)
-        yield judgement
-        for mention in fact.mentions:
-            if place_of(mention.entry) != judgement.place:
-                yield refuse(mention.entry, f"it repeats {judgement.place.path}:{judgement.place.line}")
+    """Best first, and no further than they are asked for."""
+    journals = _Journals(vault)
+    return map(journals.judge, ranked(past_of(vault)))
 
 
-def _gather(vault: Snapshot) -> tuple[list[_Fact], WordIndex[_Fact]]:
-    gathered: list[_Fact] = []
-    index: WordIndex[_Fact] = WordIndex()
-    by_text: dict[str, _Fact] = {}
-    for day, note in vault.recent_journals(vault.settings.recurrence_days):
-        for entry in note.entries:
-            mention, project = _Mention(day, entry), project_of(vault, entry)
-            fact = by_text.get(entry.text)
-            if not fact or not fact.may_be_about(project):
-                near = (fact for fact in index.near(key_words(entry.text)) if are_one_fact(fact.text, entry.text))
-                fact = next((fact for fact in near if fact.may_be_about(project)), None)
-            if fact:
-                fact.mentions.append(mention)
-                fact.project = fact.project or project
-            else:
-                fact = _Fact(mention, project)
-                gathered.append(fact)
-                index.add(key_words(entry.text), fact)
-            by_text[entry.text] = fact
-    return gathered, index
+def passed_over(vault: Snapshot, note: Note) -> Iterator[Judgement]:
+    """For each passage of a journal, the signals that counted, and why it is no suggestion if ranking left it out."""
+    past, day, passages = past_of(vault), vault.layout.day_of(note.path), passages_in(note)
+    if not day or not past.has_read(note.path):
+        return
+    for passage, own in zip(passages, features_of(passages), strict=True):
+        said = Said(day, note.path, passage.line, mention_of(passage, score_of(own), day))
+        features = own | past.features(said)
+        why = objection_to_words(vault, passage.entry) or fault_of(passage) or _why_too_little(vault, passage)
+        judgement = refuse(passage.entry, why)._replace(place=_place(passage))
+        yield judgement._replace(score=round(score_of(features), 1), signals=what_counted(features))
 
 
-def _judge(vault: Snapshot, fact: _Fact, index: WordIndex[_Fact]) -> Judgement:
-    first, is_milestone = fact.mentions[0].entry, fact.is_milestone
-    if not is_milestone and len({mention.entry.path for mention in fact.mentions}) < 2:
-        return refuse(first, "it is in one journal only, and is no milestone")
-    if any(View(vault, SUGGESTION).why_hidden(mention.entry) is Reason.PRIVATE for mention in fact.mentions):
-        return refuse(first, f"it {Reason.PRIVATE.value}")
-
-    objections = {mention: _objection(vault, mention.entry, fact, is_milestone) for mention in fact.mentions}
-    sound = [mention for mention, objection in objections.items() if not objection]
-    recurs = len(_first_in_each_journal(sound)) >= 2 and len(sound) >= len(fact.mentions) / 2
-    if not (sound if is_milestone else recurs):
-        return refuse(first, next(filter(None, objections.values())))
-    if not is_milestone and (why := _instability(fact, index)):
-        return refuse(first, why)
-    return _suggestion(vault, fact, sound, is_milestone)
+def _why_too_little(vault: Snapshot, passage: Passage) -> str:
+    if not retold(passage, vault.today).is_whole:
+        return "its list is too long to bring, so each item is judged by itself"
+    return facts.why_no_fact(passage.entry, bool(project_of(vault, passage.entry))) or "too little speaks for it"
 
 
-def _suggestion(vault: Snapshot, fact: _Fact, sound: list[_Mention], is_milestone: bool) -> Judgement:
-    """In the wording that has the most values, and else the fewest words."""
-    entries = (mention.entry for mention in sound)
-    best = min(entries, key=lambda entry: (-len(value_words(entry.text)), len(_unframed(entry.text))))
-    sources = _first_in_each_journal(sound)
-    days = sorted({source.day for source in sources})
-    if is_milestone:
-        reason, sections, worth = f"A milestone, completed on {days[0]}.", MILESTONES, 2
-    else:
-        reason, sections, worth = f"It is in {len(sources)} journals, last on {days[-1]}.", NOTES, 1
-    judgement = suggest(
-        _unframed(best.text),
-        move=("L4", "L3"),
-        reason=reason,
-        evidence=[place_of(source.entry) for source in sources],
-        destination=note_for(vault, best, fact.project),
-        worth=worth + facts.weight(best) + 0.2 * min(len(days), 4) + (1 if fact.project else 0),
-        sections=sections,
-        first_wording=fact.text,
-    )
-    return judgement._replace(origin=best.path)
+def _place(passage: Passage) -> Place:
+    return Place(passage.entry.path, passage.line, passage.last_line)
 
 
-def _first_in_each_journal(mentions: list[_Mention]) -> list[_Mention]:
-    first: dict[str, _Mention] = {}
-    for mention in mentions:
-        first.setdefault(mention.entry.path, mention)
-    return list(first.values())
+class _Journals:
+    def __init__(self, vault: Snapshot) -> None:
+        self._vault = vault
+        self._view = View(vault, SUGGESTION)
+        self._past = past_of(vault)
+        self._passages: dict[str, dict[int, Passage]] = {}
+        self._repeated: dict[tuple[str, int], Said] = {}
+        """The passages that say what a better one does, each with that one."""
+
+    def judge(self, one: Ranked) -> Judgement:
+        said = one.said
+        if not (passage := self._passage(said)):
+            return Judgement(Place(said.path, said.line), "", "its journal has just changed")
+        if better := one.told_by or self._repeated.get((said.path, said.line)):
+            return self._refusal(passage, f"it repeats {better.path}:{better.line}")
+        if why := objection_to_words(self._vault, passage.entry):
+            return self._refusal(passage, why)
+        project = project_of(self._vault, passage.entry)
+        repeats = [other for other in self._past.repeats_of(said) if self._may_be_about(other, project)]
+        project = project or next(filter(None, map(self._project, repeats)), None)
+        repeats = [other for other in repeats if self._may_be_about(other, project)]
+        retelling = retold(passage, said.day, lambda part: self._view.shows(part.entry) and not part.is_the_hosts)
+        if why := self._objection(one, passage, repeats, project) or self._why_overturned(
+            repeats[-1], retelling, project
+        ):
+            return self._refusal(passage, why)
+        self._repeated |= {(other.path, other.line): said for other in repeats}
+        return self._suggestion(one, passage, retelling, repeats, project)
+
+    def _objection(self, one: Ranked, passage: Passage, repeats: list[Said], project: Project | None) -> str:
+        entries = (other.entry for other in map(self._passage, repeats) if other)
+        if any(self._view.why_hidden(entry) is Reason.PRIVATE for entry in entries):
+            return f"it {Reason.PRIVATE.value}"
+        if self._past.is_routine(one.said) and not is_the_owners_rule(passage):
+            return "it is written nearly every day"
+        if stated_kind(passage, names_a_project=bool(project)) or self._recurs(repeats, project):
+            return ""
+        if one.said.mention.may_rise and (
+            self._past.days_recalled(one.said) >= OFTEN or makes_the_cut(passage, one.score)
+        ):
+            return ""
+        return facts.why_no_fact(passage.entry, bool(project)) or "too little speaks for it"
+
+    def _why_overturned(self, last: Said, retelling: Retelling, project: Project | None) -> str:
+        contrary = [other for other in self._past.contrary_to(last) if self._may_be_about(other, project)]
+        if keeps_changing(contrary):
+            return "it is a reading whose numbers keep changing"
+        if later := next((other for other in contrary if other[:3] > last[:3]), None):
+            return f"{later.path}:{later.line} replaced its value"
+        retiring = (
+            other
+            for other in self._past.retiring(last, key_words(retelling.text))
+            if self._may_be_about(other, project)
+        )
+        if later := next(
+            (other for other in retiring if other.path != last.path or other.line > retelling.last_line), None
+        ):
+            return f"{later.path}:{later.line} gave it up"
+        return ""
+
+    def _recurs(self, repeats: list[Said], project: Project | None) -> bool:
+        """As a fact, in two journals."""
+        passages = (self._passage(said) for said in repeats if said.mention.is_a_statement)
+        sound = [passage for passage in passages if passage and not facts.why_no_fact(passage.entry, bool(project))]
+        return len({passage.entry.path for passage in sound}) > 1 and 2 * len(sound) >= len(repeats)
+
+    def _suggestion(
+        self, one: Ranked, passage: Passage, retelling: Retelling, repeats: list[Said], project: Project | None
+    ) -> Judgement:
+        vault, said = self._vault, one.said
+        kind = kind_of(passage, names_a_project=bool(project))
+        others = list({other.path: other for other in reversed(repeats) if other.path != said.path}.values())
+        sources = [Place(other.path, *other.mention.span) for other in others[::-1][: _MOST_SOURCES - 1]]
+        recent = [other for other in repeats if (vault.today - other.day).days <= vault.settings.recent_days]
+        is_reached = bool(recent) and is_milestone(passage, names_a_project=bool(project))
+        origin = Origin(
+            wordings=(own_words(passage), *(other.mention.text for other in repeats)),
+            is_established=is_reached or self._recurs(recent, project),
+        )
+        judgement = None
+        for stratum, path, sections in reversed(destinations(vault, passage, kind, project)):
+            judgement = suggest(
+                retelling.text,
+                move=("L4", stratum),
+                reason=_reason(kind, said, repeats),
+                evidence=[Place(said.path, retelling.line, retelling.last_line), *sources],
+                destination=path,
+                worth=one.score,
+                sections=sections,
+                certain=is_the_owners_rule(passage) and not is_from_outside(passage),
+                named_after=("L3", note_for(vault, passage.entry, project), repeats[0].mention.text),
+            )._replace(origin=origin, lower=judgement)
+        assert judgement
+        return judgement
+
+    def _refusal(self, passage: Passage, why: str) -> Judgement:
+        return refuse(passage.entry, why)._replace(place=_place(passage))
+
+    def _passage(self, said: Said) -> Passage | None:
+        """None if the journal has changed since it was read."""
+        if said.path not in self._passages:
+            self._passages[said.path] = {passage.line: passage for passage in passages_in(self._vault.note(said.path))}
+        passage = self._passages[said.path].get(said.line)
+        return passage if passage and passage.text.startswith(said.mention.text) else None
+
+    def _project(self, said: Said) -> Project | None:
+        passage = self._passage(said) if self._vault.projects else None
+        return project_of(self._vault, passage.entry) if passage else None
+
+    def _may_be_about(self, said: Said, project: Project | None) -> bool:
+        return not project or self._project(said) in (None, project)
 
 
-def _unframed(text: str) -> str:
-    while prefix := _FRAMING.match(text):
-        text = text[prefix.end() :]
-    return text
-
-
-def _objection(vault: Snapshot, entry: Entry, fact: _Fact, is_milestone: bool) -> str:
-    if objection := objection_to(vault, entry):
-        return objection
-    if is_routine(vault, entry):
-        return "it is written nearly every day"
-    if is_milestone:
-        return "" if facts.is_milestone(entry, bool(fact.project)) else "it does not say that the work is done"
-    return facts.why_no_fact(entry, bool(fact.project))
-
-
-def _instability(fact: _Fact, index: WordIndex[_Fact]) -> str:
-    last = fact.mentions[-1]
-    near = (other for other in index.near(key_words(last.entry.text)) if other is not fact)
-    contrary = [
-        other
-        for other in near
-        if other.may_be_about(fact.project) and compare(other.text, last.entry.text) is Relation.CONFLICTS
-    ]
-    if len({values for other in contrary if (values := value_words(other.text))}) > 2:
-        return "it is a reading whose numbers keep changing"
-    for later in (other.mentions[-1] for other in contrary):
-        if later.moment > last.moment and not later.entry.task.isspace():
-            return f"{later.entry.path}:{later.entry.line} replaced its value"
-    return ""
+def _reason(kind: Keeper, said: Said, repeats: list[Said]) -> str:
+    journals = len({other.path for other in repeats})
+    when = f"in {journals} journals, last on {repeats[-1].day}" if journals > 1 else f"from {said.day}"
+    return f"{kind.value}, {when}."

@@ -78,7 +78,7 @@ class _Memory:
                     f"The section “{name}”",
                     move=("L1", "L3"),
                     reason=f"MEMORY.md is over its budget, and this is a diary of {counted(len(inside), 'entry')}.",
-                    evidence=[Place(note.path, heading.line)],
+                    evidence=[Place(note.path, heading.line, inside[-1].last_line)],
                     destination=topic_path(self._vault, name),
                     worth=9,
                 )

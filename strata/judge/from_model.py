@@ -47,5 +47,5 @@ def _quoted(vault: Snapshot, proposal: Proposal) -> Place | None:
     for length in (1, 8):
         for number in range(len(lines) - 1, -1, -1):
             if quotes(" ".join(lines[number : number + length]), proposal.quote):
-                return Place(proposal.path, number + 1)
+                return Place(proposal.path, number + 1, number + 1)
     return None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from strata.judge.scores import scored
 from strata.language.noise import STATUS_LINE, noise, shape
 from strata.language.topics import Topic, heading_topic, is_finished_heading, not_struck_out, stated_topic, topic_of
 from strata.language.words import content_words, phrase_key
@@ -11,18 +12,19 @@ from strata.markdown.quoting import plain
 from strata.memory.projects import owner_of
 from strata.memory.routine import is_routine
 from strata.memory.visibility import GENERATED_NOTE, View
-from strata.model.note import Entry, Heading, Kind, Note
+from strata.model.note import Entry, Heading, Note
 from strata.vault.snapshot import Snapshot
 
 _COLONS = (":", "：")
 
 
 class Highlight(NamedTuple):
-    topic: Topic | None
+    topic: Topic
     text: str
     entry: Entry
     stated: bool
     """It says itself what it is, and does not only stand under a heading that does."""
+    score: float
 
 
 def highlights(vault: Snapshot, notes: list[Note]) -> list[Highlight]:
@@ -40,22 +42,26 @@ def highlights(vault: Snapshot, notes: list[Note]) -> list[Highlight]:
 def _lines(view: View, note: Note) -> Iterator[Highlight]:
     told_with_children: set[Entry] = set()
     heading = None
-    for entry in note.entries:
+    for entry, score in _scored_entries(note).items():
         if entry.headings and entry.headings[-1] != heading:
             heading = entry.headings[-1]
             if topic := _topic_of_heading(heading.text):
-                yield Highlight(topic, _in_context(entry, heading.text, entry.headings[:-1]), entry, stated=True)
-        topic, stated = topic_of(entry), bool(stated_topic(entry))
-        if entry.kind is Kind.ROW and not topic:
+                yield Highlight(topic, _in_context(entry, heading.text, entry.headings[:-1]), entry, True, score)
+        if not (topic := topic_of(entry)):
             continue
-        text = _with_children(view, note, entry)
+        text, stated = _with_children(view, note, entry), bool(stated_topic(entry))
         if len(content_words(text)) < (1 if entry.task else 2) or _is_a_label(entry):
             continue
         if _is_noise(entry, topic, stated) or (entry.parent in told_with_children and not entry.task):
             continue
-        if topic and text != entry.text:
+        if text != entry.text:
             told_with_children.add(entry)
-        yield Highlight(topic, _in_context(entry, text, entry.headings) if topic else text, entry, stated)
+        yield Highlight(topic, _in_context(entry, text, entry.headings), entry, stated, score)
+
+
+def _scored_entries(note: Note) -> dict[Entry, float]:
+    """Less a transcript and a host's notices."""
+    return {passage.entry: score for passage, score in scored(note) if not passage.is_the_hosts}
 
 
 def _is_noise(entry: Entry, topic: Topic | None, stated: bool) -> bool:

@@ -1,13 +1,24 @@
 """What a rule makes of one entry: a suggestion, or the reason for none."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import blake2b
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from strata.language.key_words import key_words
 from strata.memory.visibility import quoted
 from strata.model.note import Entry
 from strata.model.suggestion import Place, Suggestion
+
+
+class Origin(NamedTuple):
+    """Of a suggestion from the journals."""
+
+    wordings: tuple[str, ...]
+    """As the journals have it, without the subject and the list that its text adds."""
+    is_established: bool
+    """It is a recent milestone, or a fact in two recent journals."""
 
 
 class Judgement(NamedTuple):
@@ -20,8 +31,17 @@ class Judgement(NamedTuple):
     """The headings that fit it in its new note. The first is added if none is there."""
     entry: Entry | None = None
     """The entry of a memory note that it would copy or move."""
-    origin: str = ""
-    """The note whose wording it has, if that is not the first of its evidence."""
+    origin: Origin | None = None
+    lower: "Judgement | None" = None
+    """The same words bound for L3, if they are bound for higher."""
+    score: float | None = None
+    signals: Mapping[str, float] | None = None
+    """Those that counted, for a passage of a journal. They are worked out only to be explained."""
+
+    def named(self, name: str) -> "Judgement":
+        """With this id for its suggestion, wherever that is bound."""
+        suggestion = replace(self.suggestion, id=name) if self.suggestion else None
+        return self._replace(suggestion=suggestion, lower=self.lower.named(name) if self.lower else None)
 
     def refused(self, why: str) -> "Judgement":
         return Judgement(self.place, self.text, why)
@@ -32,7 +52,7 @@ def suggestion_id(text: str) -> str:
 
 
 def place_of(entry: Entry) -> Place:
-    return Place(entry.path, entry.line)
+    return Place(entry.path, entry.line, entry.last_line)
 
 
 def refuse(entry: Entry, why: str) -> Judgement:
@@ -49,11 +69,13 @@ def suggest(
     worth: float,
     sections: tuple[str, ...] = (),
     entry: Entry | None = None,
-    first_wording: str = "",
+    certain: bool = False,
+    named_after: tuple[str, str, str] | None = None,
 ) -> Judgement:
-    """The id rests on the first wording, so it stays when the fact comes up again."""
+    """The id is made of the stratum, the note and the words. `named_after` gives others, which change less."""
     source, target = move
-    words = " ".join(sorted(key_words(first_wording or text)))
-    name = suggestion_id(f"{source}>{target} {destination} {words}")
-    suggestion = Suggestion(name, source, target, text, reason, tuple(evidence), destination)
+    stratum, note, wording = named_after or (target, destination, text)
+    name = suggestion_id(f"{source}>{stratum} {note} {' '.join(sorted(key_words(wording)))}")
+    kind = "demote" if source == "L1" else "promote"
+    suggestion = Suggestion(name, source, target, text, reason, tuple(evidence), destination, kind, certain)
     return Judgement(evidence[0], text, reason, suggestion, worth, sections, entry)

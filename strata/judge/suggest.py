@@ -1,6 +1,7 @@
 """Runs every rule, drops what is known, settled or too big, and ranks the rest."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -8,8 +9,8 @@ from strata.judge.from_core import from_core
 from strata.judge.from_journals import from_journals
 from strata.judge.from_memory import from_memory
 from strata.judge.from_model import from_model
-from strata.judge.from_sections import from_sections
 from strata.judge.from_status import from_status
+from strata.judge.from_topics import from_topics
 from strata.judge.judgement import Judgement, suggestion_id
 from strata.language.compare import Relation, are_one_fact, compare
 from strata.language.key_words import WordIndex, key_words, value_words
@@ -23,24 +24,23 @@ from strata.records.state import Proposal
 from strata.vault.layout import STRATA, STRATUM_NAMES, Role
 from strata.vault.snapshot import Snapshot, remembered
 
-_RULES = (from_memory, from_core, from_status, from_journals, from_sections)
+_RULES = (from_memory, from_core, from_status, from_topics)
 # What writing to L1 adds beside the words: a heading at most, a link to the source and a tag.
 _HEADING_LINES = 3
 _BOOKKEEPING_CHARACTERS = 160
 
 
-def suggestions(vault: Snapshot, proposals: Iterable[Proposal] | None = None) -> list[Suggestion]:
+def suggestions(vault: Snapshot, proposals: Iterable[Proposal] | None = None) -> Iterator[Suggestion]:
     """Best first. Without `proposals`, those that the last `maintain` kept are used."""
-    return [judgement.suggestion for judgement in judgements(vault, proposals) if judgement.suggestion]
+    return (judgement.suggestion for judgement in judgements(vault, proposals) if judgement.suggestion)
 
 
-def judgements(vault: Snapshot, proposals: Iterable[Proposal] | None = None) -> list[Judgement]:
-    """One for each entry that a rule looked at: the suggestions, best first, and then the refusals."""
+def judgements(vault: Snapshot, proposals: Iterable[Proposal] | None = None) -> Iterator[Judgement]:
+    """The suggestions, best first, with the refusals among them. The journals' come last, as they are asked for."""
     if proposals is None:
         proposals = history_of(vault).state.proposals
     best_first = sorted([*_by_rule(vault), *from_model(vault, proposals)], key=lambda judgement: -judgement.worth)
-    shortlist = _Shortlist(vault)
-    return sorted(map(shortlist.consider, best_first), key=lambda judgement: not judgement.suggestion)
+    return map(_Shortlist(vault).consider, chain(best_first, from_journals(vault)))
 
 
 @remembered
@@ -52,33 +52,47 @@ class _Shortlist:
     def __init__(self, vault: Snapshot) -> None:
         self._vault = vault
         self._chosen: WordIndex[Suggestion] = WordIndex()
+        self._ids: set[str] = set()
         self._bound_for_memory: list[Suggestion] = []
 
     def consider(self, judgement: Judgement) -> Judgement:
         if not (suggestion := judgement.suggestion):
             return judgement
-        while verdicts(self._vault).has_id_of_its_opposite(suggestion):
+        while verdicts(self._vault).has_id_of_its_opposite(suggestion) or suggestion.id in self._ids:
             suggestion = replace(suggestion, id=suggestion_id(suggestion.id))
-        if why := self._objection(suggestion, judgement.entry):
+        if why := self._objection(suggestion, judgement):
             return judgement.refused(why)
+        if why := self._why_not_there(suggestion):
+            return self.consider(judgement.lower) if judgement.lower else judgement.refused(why)
+        self._ids.add(suggestion.id)
         self._chosen.add(key_words(suggestion.text), suggestion)
         if suggestion.to_stratum == "L1":
             self._bound_for_memory.append(suggestion)
-        return judgement._replace(suggestion=suggestion)
+        return judgement.named(suggestion.id)
 
-    def _objection(self, suggestion: Suggestion, entry: Entry | None) -> str:
+    def _objection(self, suggestion: Suggestion, judgement: Judgement) -> str:
         vault, project = self._vault, self._vault.project_at(suggestion.destination)
+        wordings = list(dict.fromkeys([suggestion.text, *(judgement.origin.wordings if judgement.origin else ())]))
         if not View(vault, SUGGESTION).shows_words(suggestion.text, project.name if project else ""):
             return "it was withdrawn"
-        if vault.exists(suggestion.destination) and vault.note(suggestion.destination).is_private:
-            return f"{suggestion.destination} is private, so no agent would see it there"
-        if verdict := verdicts(vault).on(suggestion, entry):
+        if verdict := verdicts(vault).on(suggestion, judgement.entry, wordings):
             return f"it was {verdict.what} on {verdict.day}"
-        if suggestion.from_stratum != "L1" and (known := _already_said(vault, suggestion)):
+        if suggestion.from_stratum != "L1" and (known := _already_said(vault, suggestion, wordings[:2])):
             return f"{known.path}:{known.line} already says it"
         for better in self._chosen.near(key_words(suggestion.text)):
-            if better.destination == suggestion.destination and are_one_fact(better.text, suggestion.text):
+            is_for_the_same = (
+                vault.project_at(better.destination) == project
+                and better.from_stratum == "L4" == suggestion.from_stratum
+            )
+            if (is_for_the_same or better.destination == suggestion.destination) and are_one_fact(
+                better.text, suggestion.text
+            ):
                 return f"suggestion {better.id} says the same"
+        return ""
+
+    def _why_not_there(self, suggestion: Suggestion) -> str:
+        if self._vault.exists(suggestion.destination) and self._vault.note(suggestion.destination).is_private:
+            return f"{suggestion.destination} is private, so no agent would see it there"
         if suggestion.to_stratum == "L1" and not self._has_room_for(suggestion):
             return "MEMORY.md has no room for it"
         return ""
@@ -90,14 +104,16 @@ class _Shortlist:
         return budget.fits(len(arriving) + _HEADING_LINES, characters)
 
 
-def _already_said(vault: Snapshot, suggestion: Suggestion) -> Entry | None:
-    """In the stratum that it would rise to, or a higher one."""
+def _already_said(vault: Snapshot, suggestion: Suggestion, wordings: list[str]) -> Entry | None:
+    """In the stratum that it would rise to, or a higher one. From a journal, in any: it can rise on from there."""
     project = vault.project_at(suggestion.destination)
-    for entry in _known(vault).near(key_words(suggestion.text)):
-        is_high_enough = STRATUM_NAMES[vault.layout.role(entry.path)] <= suggestion.to_stratum
-        is_in_scope = not project or vault.project_at(entry.path) in (None, project)
-        if is_high_enough and is_in_scope and _covers(entry.text, suggestion.text, project.name if project else ""):
-            return entry
+    lowest = "L3" if suggestion.from_stratum == "L4" else suggestion.to_stratum
+    for text in wordings:
+        for entry in _known(vault).near(key_words(text)):
+            is_high_enough = STRATUM_NAMES[vault.layout.role(entry.path)] <= lowest
+            is_in_scope = not project or vault.project_at(entry.path) in (None, project)
+            if is_high_enough and is_in_scope and _covers(entry.text, text, project.name if project else ""):
+                return entry
     return None
 
 

@@ -62,17 +62,10 @@ def why_no_fact(entry: Entry, names_a_project: bool) -> str:
     return "" if is_statement else _FRAGMENT
 
 
-def weight(entry: Entry) -> float:
-    """How much a line reads like knowledge."""
-    text = plain(entry.text)
-    total = 0.0
-    if _is_meant_to_be_kept(entry):
-        total += 1.5
-    if _LASTING.search(text):
-        total += 1
-    if _PASSING.search(text):
-        total -= 1
-    return total
+def is_of_that_day(markdown: str) -> bool:
+    """It tells what was done, or how things stood."""
+    text = plain(markdown[:1_000])
+    return bool(_why_short_lived(text, bool(_LASTING.search(text))))
 
 
 def _is_own_release(text: str, names_a_project: bool) -> bool:

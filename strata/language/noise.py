@@ -1,6 +1,7 @@
 """What journals are full of, and nobody wants kept."""
 
 import re
+from functools import lru_cache
 
 from strata.language.key_words import key_words, value_words
 from strata.language.signals import Signal
@@ -8,6 +9,7 @@ from strata.markdown.quoting import plain
 from strata.markdown.secrets import MASK
 
 STATUS_LINE = "a status line"
+BARE_COMMAND = "a bare command"
 
 _HEARTBEAT = Signal("heartbeat")
 _GREETING = Signal("greeting")
@@ -23,6 +25,7 @@ _LINK_OR_PUNCTUATION = re.compile(r"\[\[[^\[\]]*\]\]|\W")
 _OPENING_CHARACTERS = 1_000
 
 
+@lru_cache(maxsize=1_000)
 def noise(markdown: str) -> str:
     """What kind of routine this is, or nothing if it may be worth keeping."""
     opening = markdown[:_OPENING_CHARACTERS]
@@ -36,7 +39,7 @@ def noise(markdown: str) -> str:
     if _STATUS_LINE.search(text) and not _RULE_OR_REASON.search(text):
         return STATUS_LINE
     if _BARE_COMMAND.search(opening):
-        return "a bare command"
+        return BARE_COMMAND
     return ""
 
 

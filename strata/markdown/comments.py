@@ -1,14 +1,39 @@
-"""Where a note's comments are: HTML, Obsidian's `%%`, and the block that Strata manages for a host."""
+"""Where a note's comments are: HTML, Obsidian's `%%`, the block that Strata manages for a host, and a host's own."""
 
 import re
 
-from strata.markdown.lines import Span
+from strata.markdown.lines import Span, blanked, merged
 
 MANAGED_BEGIN = "<!-- strata:begin -->"
 MANAGED_END = "<!-- strata:end -->"
 
-_CLOSERS = {MANAGED_BEGIN.encode(): MANAGED_END.encode(), b"<!--": b"-->", b"%%": b"%%"}
+# OpenClaw writes these into daily notes, and they only repeat what other notes say.
+_DREAMS = {
+    b"<!-- openclaw:dreaming:%b:start -->" % phase: b"<!-- openclaw:dreaming:%b:end -->" % phase
+    for phase in (b"light", b"rem", b"deep")
+}
+_CLOSERS = {MANAGED_BEGIN.encode(): MANAGED_END.encode(), **_DREAMS, b"<!--": b"-->", b"%%": b"%%"}
 _OPENER = re.compile(b"|".join(map(re.escape, _CLOSERS)))
+
+
+_HOST_TAG = re.compile(rb"<(/?)([A-Za-z]+(?:[-_][A-Za-z]+)+|system|thinking)(?: [^<>\n]{0,200})?>")
+
+
+def host_notices(data: bytes) -> list[Span]:
+    """Text in a pair of tags that HTML does not have, such as `<system-reminder>`."""
+    spans, opened = [], {}
+    for tag in _HOST_TAG.finditer(data):
+        if not tag[1]:
+            opened[tag[2]] = tag.start()
+        elif tag[2] in opened:
+            spans.append((opened.pop(tag[2]), tag.end()))
+    return merged(spans)
+
+
+def without_dreams(data: bytes) -> bytes:
+    if b"openclaw:dreaming" not in data:
+        return data
+    return blanked(data, [span for span in comments(data) if data.startswith(tuple(_DREAMS), span[0])])
 
 
 def comments(prose: bytes) -> list[Span]:

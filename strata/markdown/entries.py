@@ -228,6 +228,7 @@ class _EntryReader:
             kind=block.kind,
             index=index,
             line=self._lines.number(block.start),
+            last_line=self._lines.number(block.start + max(0, len(self._shown[block.start : block.end].rstrip()) - 1)),
             start=block.start,
             end=block.end,
             text=text,

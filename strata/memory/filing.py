@@ -11,22 +11,26 @@ from strata.vault.layout import Role
 from strata.vault.snapshot import Project, Snapshot
 
 MILESTONES: tuple[str, ...] = ("Milestones", "Done", "Completed", "里程碑", "已完成")
+PREFERENCES: tuple[str, ...] = ("Preferences", "偏好")
+LESSONS: tuple[str, ...] = ("Lessons", "经验教训")
+DECISIONS: tuple[str, ...] = ("Decisions", "决策")
+FACTS: tuple[str, ...] = ("Context", "Facts", "Notes")
 NOTES: tuple[str, ...] = ("Notes", "Facts", "备注")
 """The headings that fit, of which the first is added to a note that has none."""
 
 _GENERAL = "general"
 
 
-def note_for(vault: Snapshot, entry: Entry, project: Project | None) -> str:
-    """Its project's dev-status; else the topic note that it links to, is tagged with or names; else a general one.
+def note_for(vault: Snapshot, entry: Entry, project: Project | None, *, name: str = _GENERAL) -> str:
+    """Its project's dev-status; else the topic note that it links to, is tagged with or names; else one of this name.
 
     A public entry passes a private note by.
     """
-    fitting = (path for path in _notes_for(vault, entry, project) if path)
+    fitting = (path for path in _notes_for(vault, entry, project, name) if path)
     return next(path for path in fitting if entry.private or not _is_private(vault, path))
 
 
-def _notes_for(vault: Snapshot, entry: Entry, project: Project | None) -> Iterator[str | None]:
+def _notes_for(vault: Snapshot, entry: Entry, project: Project | None, new_name: str) -> Iterator[str | None]:
     if project:
         yield from (project.status, project.core)
     topics = {phrase_key(posixpath.basename(path)[: -len(".md")]): path for path in vault.paths_of(Role.TOPIC)}
@@ -36,8 +40,8 @@ def _notes_for(vault: Snapshot, entry: Entry, project: Project | None) -> Iterat
     words = phrase_key(entry.text)
     mentioned = [key for key in topics if key.strip() and key in words]
     yield from (topics[key] for key in sorted(mentioned, key=len, reverse=True))
-    yield topic_path(vault, _GENERAL)
-    yield from (topic_path(vault, f"{_GENERAL} {number}") for number in count(2))
+    yield topic_path(vault, new_name)
+    yield from (topic_path(vault, f"{new_name} {number}") for number in count(2))
 
 
 def _is_private(vault: Snapshot, path: str) -> bool:
@@ -45,5 +49,5 @@ def _is_private(vault: Snapshot, path: str) -> bool:
 
 
 def topic_path(vault: Snapshot, name: str) -> str:
-    safe = " ".join(re.sub(r"[^\w -]", " ", name).split())[:60].strip() or _GENERAL
+    safe = " ".join(re.sub(r"[^\w -]", " ", re.sub("['’]", "", name)).split())[:60].strip() or _GENERAL
     return vault.layout.spelled(f"{vault.layout.paths.topics}/{safe}.md")

@@ -19,7 +19,7 @@ from strata.model.note import Entry
 from strata.records.archive import archived_today, withdrawn
 from strata.records.history import history_of
 from strata.records.lifetimes import Lifetime, Sighting
-from strata.vault.layout import LIVE
+from strata.vault.layout import LIVE, Role
 from strata.vault.snapshot import Snapshot, remembered
 
 _DAYS_KEPT_ONCE_GONE = 30
@@ -48,7 +48,7 @@ class Lifetimes:
 
     def recorded_uses(self, entry: Entry) -> set[date]:
         """The recent days on which it was touched or recalled."""
-        return {day for day in self.of(entry).uses if day <= self._vault.today} if self._any_uses else set()
+        return {day for day in self.of(entry).uses if day <= self._vault.today} if self.any_uses else set()
 
     def entry_once_called(self, name: str) -> Entry | None:
         """The entry that has this id, or had it before it was reworded or moved."""
@@ -113,7 +113,7 @@ class Lifetimes:
         return uses
 
     @cached_property
-    def _any_uses(self) -> bool:
+    def any_uses(self) -> bool:
         return bool(self._new_uses) or any(lifetime.uses for lifetime in self._known.values())
 
     @cached_property
@@ -154,8 +154,9 @@ class Lifetimes:
 
     @cached_property
     def _seen_since(self) -> dict[str, Sighting]:
-        """What commands saw after the last `maintain`."""
-        return {seen.id: seen for run in self._history.runs_since_the_state for seen in run.sightings}
+        """What commands saw after the last `maintain`. A journal's entry is no earlier wording of a memory."""
+        sightings = (seen for run in self._history.runs_since_the_state for seen in run.sightings)
+        return {seen.id: seen for seen in sightings if self._vault.layout.role(seen.path) is not Role.JOURNAL}
 
     @cached_property
     def _repeated(self) -> dict[str, list[Lifetime]]:

@@ -23,7 +23,7 @@ def is_routine(vault: Snapshot, entry: Entry) -> bool:
 def _shapes(vault: Snapshot) -> tuple[dict[frozenset[str], set[date]], int]:
     """The days on which each shape of line was written, and how many days have a journal."""
     days_by_shape: dict[frozenset[str], set[date]] = {}
-    journals = vault.recent_journals(vault.settings.recurrence_days)
+    journals = vault.recent_journals(vault.settings.recent_days)
     for day, note in journals:
         for entry in note.entries:
             days_by_shape.setdefault(shape(entry.text), set()).add(day)

@@ -7,6 +7,7 @@ from strata.language.key_words import key_words
 from strata.language.signals import Signal
 from strata.language.words import phrase_key
 from strata.links.resolver import ResolvedLink, resolver_of
+from strata.markdown.comments import without_dreams
 from strata.markdown.quoting import plain
 from strata.markdown.secrets import readable
 from strata.memory.lifetimes import lifetimes
@@ -26,7 +27,7 @@ class Uses:
         self._days_with: dict[str, set[date]] = {}
         for day, note in vault.recent_journals(vault.settings.auto_archive_days):
             # A journal with one bad byte is not edited or quoted, but what it names was still used.
-            text = phrase_key(readable((note.shown or note.data)[note.body_start :]))
+            text = phrase_key(readable(without_dreams(note.shown or note.data)[note.body_start :]))
             self._texts[day] = self._texts.get(day, "") + text
             for word in set(text.split()):
                 self._days_with.setdefault(word, set()).add(day)

@@ -1,7 +1,10 @@
 """What the owner has accepted or rejected, and whether that settles a suggestion."""
 
+from collections.abc import Sequence
+
 from strata.language.compare import Relation, are_one_fact, compare, have_two_subjects
 from strata.language.key_words import WordIndex, key_words
+from strata.language.words import phrase_key
 from strata.markdown.quoting import plain
 from strata.memory.lifetimes import lifetimes
 from strata.model.note import Entry
@@ -18,9 +21,10 @@ class Verdicts:
         self._by_entry = {(event.fields.get("entry"), event.fields.get("from")): event for event in events}
         self._by_words = WordIndex((key_words(event.text), event) for event in events)
 
-    def on(self, suggestion: Suggestion, entry: Entry | None) -> Event | None:
+    def on(self, suggestion: Suggestion, entry: Entry | None, wordings: Sequence[str] = ()) -> Event | None:
         """By its id; by the lifetime of the entry that it would move; or, as a journal's line has none, by words."""
-        return self._by_id.get(suggestion.id) or self._on_entry(suggestion, entry) or self._on_words(suggestion)
+        by_words = (self._on_words(suggestion, wording) for wording in wordings or [suggestion.text])
+        return self._by_id.get(suggestion.id) or self._on_entry(suggestion, entry) or next(filter(None, by_words), None)
 
     def has_id_of_its_opposite(self, suggestion: Suggestion) -> bool:
         """An id is made of key words, which a fact shares with its denial."""
@@ -41,14 +45,26 @@ class Verdicts:
                 return event
         return None
 
-    def _on_words(self, suggestion: Suggestion) -> Event | None:
-        for event in self._by_words.near(key_words(suggestion.text)):
-            is_same_move = event.fields.get("to") == suggestion.to_stratum and (
-                event.what == "rejected" or event.fields.get("note") == suggestion.destination
+    def _on_words(self, suggestion: Suggestion, wording: str) -> Event | None:
+        near = self._by_words.near(key_words(wording))
+        return next((event for event in near if self._is_same_move(event, suggestion) and _tells(event, wording)), None)
+
+    def _is_same_move(self, event: Event, suggestion: Suggestion) -> bool:
+        """Where a journal's line is bound changes with the room in L1 and with the notes that there are."""
+        note = event.fields.get("note", "")
+        if suggestion.from_stratum == "L4" and "from" not in event.fields:
+            return event.what == "rejected" or self._vault.project_at(note) == self._vault.project_at(
+                suggestion.destination
             )
-            if is_same_move and are_one_fact(event.text, plain(suggestion.text)):
-                return event
-        return None
+        return event.fields.get("to") == suggestion.to_stratum and (
+            event.what == "rejected" or note == suggestion.destination
+        )
+
+
+def _tells(event: Event, wording: str) -> bool:
+    """As one fact or, if there are enough words to be sure, word for word among others."""
+    is_among_others = len(key_words(wording)) > 3 and phrase_key(plain(wording)) in phrase_key(event.text)
+    return is_among_others or are_one_fact(event.text, plain(wording))
 
 
 def _contradicts(suggestion: Suggestion, event: Event) -> bool:

@@ -83,6 +83,7 @@ class Entry(Struct, frozen=True, eq=False):
     kind: Kind
     index: int
     line: int
+    last_line: int
     start: int
     end: int
     text: str

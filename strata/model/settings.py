@@ -39,7 +39,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     memory_max_lines: Count | None = None
     memory_max_characters: Count = 20_000
 
-    recurrence_days: Days = 30
+    recurrence_days: Days | None = None
     stable_days: Days = 30
     max_suggestions: Count = 10
     auto_accept: bool = False
@@ -58,6 +58,11 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
 
     keep_reports_days: Annotated[int, Meta(ge=0, le=36_500)] = 60
     keep_history_days: Days = 90
+
+    @property
+    def recent_days(self) -> int:
+        """How far back a journal is recent."""
+        return self.recurrence_days or 30
 
 
 class UserSettings(Struct, frozen=True, forbid_unknown_fields=True):

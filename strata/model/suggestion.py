@@ -6,6 +6,7 @@ from msgspec import Struct, field
 class Place(Struct, frozen=True):
     path: str
     line: int
+    last_line: int = 0
 
 
 class Suggestion(Struct, frozen=True):
@@ -17,5 +18,10 @@ class Suggestion(Struct, frozen=True):
     text: str
     reason: str
     evidence: tuple[Place, ...]
+    """The first is where its words come from."""
     destination: str
     """The note that accepting it writes to."""
+    kind: str = "promote"
+    certain: bool = False
+    """Strata would act on it with nobody looking."""
+    replacement: str | None = None

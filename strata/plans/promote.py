@@ -1,6 +1,7 @@
 """Accepts and rejects suggestions. A journal is never edited."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from strata.judge.judgement import Judgement
@@ -27,6 +28,7 @@ from strata.plans.relinking import for_another_note, relinked
 from strata.records.history import history_of
 from strata.records.ledgers import VERDICTS, Event
 from strata.records.review_note import Tick, pending_ticks, review_path, written_on
+from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
 _Step = tuple[list[Change], list[Action]]
@@ -50,7 +52,9 @@ def decide(plan: Plan, name: str, *, accepts: bool) -> None:
 
 def act_on_ticks(plan: Plan) -> None:
     for tick in pending_ticks(plan.vault):
-        offer = next((offer for offer in _offered(plan.start) if _is_ticked(offer.suggestion, tick)), None)
+        offer = next(
+            (_as_ticked(offer, tick) for offer in _offered(plan.start) if _is_ticked(offer.suggestion, tick)), None
+        )
         if not tick.accepts:
             plan.attempt(*_rejection(plan, offer, tick.id, tick.text, tick.to_stratum))
         elif offer:
@@ -61,18 +65,26 @@ def act_on_ticks(plan: Plan) -> None:
 
 
 def accept_unattended(plan: Plan) -> None:
-    """From the journals only, by the rules only, and not what an undo took back."""
+    """From the journals to L3 only, by the rules only, and not what an undo took back."""
     vault = plan.vault
     held = history_of(vault).held(vault.today, vault.settings.undo_hold_days)
-    offers = _offers(judgements(vault, proposals=()))
-    rising = [offer for offer in offers if offer.suggestion.from_stratum == "L4" and offer.suggestion.id not in held]
-    for offer in rising[: vault.settings.max_suggestions]:
+    offers = filter(None, map(_as_taken_unattended, judgements(vault, proposals=())))
+    for offer in islice((offer for offer in offers if offer.suggestion.id not in held), vault.settings.max_suggestions):
         with plan.reporting_refusals():
             plan.attempt(*_acceptance(plan, offer, offer.suggestion.id))
 
 
-def _offers(judged: list[Judgement]) -> list[_Offer]:
-    return [_Offer(judgement.suggestion, judgement) for judgement in judged if judgement.suggestion]
+def _as_taken_unattended(judgement: Judgement) -> _Offer | None:
+    """What is established goes to L3, also where a person would be offered a higher place for it."""
+    if not judgement.origin or not judgement.suggestion:
+        return None
+    if judgement.origin.is_established or (judgement.suggestion.certain and not judgement.lower):
+        return next(_offers([judgement.lower or judgement]))
+    return None
+
+
+def _offers(judged: Iterable[Judgement]) -> Iterator[_Offer]:
+    return (_Offer(judgement.suggestion, judgement) for judgement in judged if judgement.suggestion)
 
 
 def _offered(vault: Snapshot) -> Iterator[_Offer]:
@@ -90,6 +102,12 @@ def _is_ticked(suggestion: Suggestion, tick: Tick) -> bool:
     # What leaves L1 must be the very entry that was ticked.
     is_same_move = suggestion.from_stratum != "L1" and suggestion.to_stratum == tick.to_stratum
     return is_same_move and len(key_words(text) - key_words(tick.text)) <= 1 and are_one_fact(tick.text, text)
+
+
+def _as_ticked(offer: _Offer, tick: Tick) -> _Offer:
+    """It goes no higher than the line that was ticked said."""
+    lower = offer.judgement.lower
+    return next(_offers([lower])) if lower and tick.to_stratum == "L3" else offer
 
 
 def _rejection(plan: Plan, offer: _Offer | None, name: str, text: str, to_stratum: str) -> _Step:
@@ -127,16 +145,17 @@ def _write_up(vault: Snapshot, note: Note, offer: _Offer) -> Change:
     suggestion, judgement = offer
     is_for_memory = suggestion.to_stratum == "L1"
     links = []
-    for path in dict.fromkeys(place.path for place in suggestion.evidence):
+    for path in sorted({place.path for place in suggestion.evidence}):
         # In L1, a link to `project-core` would not say which project's.
         project = vault.project_at(path) if is_for_memory else None
         links.append(wikilink(path, label=project.name if project else ""))
-    origin = judgement.origin or judgement.place.path
+    origin = judgement.place.path
     text = as_entry(with_definitions_inline(vault.note(origin), suggestion.text))
     item = relinked(vault, f"- {text}", origin, note.path)
     line = f"{item} ({'sources' if len(links) > 1 else 'source'}: {', '.join(links)})"
     splices = arrivals.under_a_heading(note, judgement.sections, line)
-    if is_for_memory and not is_pinned(_written_by(note, splices[0]), vault.settings):
+    can_decay = vault.layout.role(note.path) in (Role.MEMORY, Role.STATUS)
+    if can_decay and not is_pinned(_written_by(note, splices[0]), vault.settings):
         splices = arrivals.under_a_heading(note, judgement.sections, f"{line} {last_used_tag(vault.today)}")
     return own_notes.add_to(vault, note, *splices)
 

@@ -2,19 +2,19 @@
 
 from datetime import date, timedelta
 
+from strata.judge.day_topics import day_topics
 from strata.judge.highlights import Highlight, highlights
 from strata.language.topics import Topic
 from strata.markdown.quoting import excerpt, inert, wikilink
 from strata.markdown.secrets import MASK
 from strata.model.change import Action
-from strata.model.note import Note
+from strata.model.note import Entry, Note
 from strata.plans import own_notes
 from strata.plans.plan import Plan
 from strata.records.generated_notes import generated_note, is_as_written, seal
 from strata.vault.snapshot import Snapshot
 
-_MOST_IN_A_SECTION = 15
-_MOST_OTHER_LINES = 8
+_MOST_IN_A_SECTION = 10
 
 
 def summarise(plan: Plan) -> None:
@@ -38,27 +38,29 @@ def _is_due(vault: Snapshot, day: date, path: str) -> bool:
 
 def _summary(vault: Snapshot, day: date, notes: list[Note]) -> str:
     lines = highlights(vault, notes)
-    sections = []
-    for topic in Topic:
-        sections += _section(topic.value, [line for line in lines if line.topic is topic], _MOST_IN_A_SECTION)
-    if not sections:
-        sections.append("No decision, finished work, blocker, lesson or open task stands out.")
-        sections += _section("Also noted", [line for line in lines if not line.entry.parent], _MOST_OTHER_LINES)
+    by_topic = {topic: [line for line in lines if line.topic is topic] for topic in Topic}
+    shown = {topic: _best(some) for topic, some in by_topic.items()}
+    told = {line.entry for some in shown.values() for line in some}
+    sections = _section("The day", [_item(topic.text, topic.entry) for topic in day_topics(vault, day, notes, told)])
+    for topic, some in shown.items():
+        left_out = len(by_topic[topic]) - len(some)
+        rest = [f"- and {left_out} more in the journal"] if left_out else []
+        sections += _section(topic.value, [*(_item(line.text, line.entry) for line in some), *rest])
     sources = ", ".join(wikilink(note.path) for note in notes)
-    body = "\n\n".join([f"# Summary of {day:%A} {day}", f"From {sources}.", *sections])
+    body = "\n\n".join([f"# Summary of {day:%A} {day}", f"From {sources}.", *(sections or ["Only routine."])])
     return generated_note("summary", body, date=day, seal=seal(body))
 
 
-def _section(title: str, lines: list[Highlight], most: int) -> list[str]:
-    """Where there are too many, those that say themselves what they are come first."""
-    shown = sorted(lines, key=lambda line: not line.stated)[:most]
-    items = [_item(line) for line in lines if line in shown]
-    if len(lines) > most:
-        items.append(f"- and {len(lines) - most} more in the journal")
+def _best(lines: list[Highlight]) -> list[Highlight]:
+    """Where there are too many, those that say themselves what they are, and then those that score best."""
+    best = sorted(lines, key=lambda line: (not line.stated, -line.score))[:_MOST_IN_A_SECTION]
+    return [line for line in lines if line in best]
+
+
+def _section(title: str, items: list[str]) -> list[str]:
     return [f"## {title}", "\n".join(items)] if items else []
 
 
-def _item(line: Highlight) -> str:
-    entry = line.entry
+def _item(text: str, entry: Entry) -> str:
     heading = entry.headings[-1].text if entry.headings and MASK not in entry.headings[-1].text else ""
-    return f"- {inert(excerpt(line.text, 240))} {wikilink(entry.path, heading=heading, label='↗')}"
+    return f"- {inert(excerpt(text, 240))} {wikilink(entry.path, heading=heading, label='↗')}"

@@ -58,7 +58,13 @@ class Archived(msgspec.Struct, frozen=True, eq=False, dict=True):
         """As they read in the archive: each with its line there, and the id that it had at home."""
         private = {"private"} if self.label.private else set()
         return tuple(
-            msgspec.structs.replace(entry, path=self.path, line=self.line + entry.line - 1, tags=entry.tags | private)
+            msgspec.structs.replace(
+                entry,
+                path=self.path,
+                line=self.line + entry.line - 1,
+                last_line=self.line + entry.last_line - 1,
+                tags=entry.tags | private,
+            )
             for entry in self.note.entries
         )
 

@@ -32,6 +32,14 @@ class Proposal(Struct, frozen=True):
     project: str = ""
 
 
+class Recall(Struct, frozen=True):
+    """An entry of a journal, and the recent days on which it was looked up."""
+
+    id: str
+    path: str
+    days: tuple[date, ...]
+
+
 def _with_lifetimes(state: dict[str, Any]) -> dict[str, Any]:
     """Version 1 knew entries by id alone, and its `first_seen` was the day since which one was unchanged."""
     entries, first_seen, uses = state.pop("entries", []), state.pop("first_seen", {}), state.pop("uses", {})
@@ -56,5 +64,6 @@ class State(Record, frozen=True, kw_only=True):
     link_targets: dict[str, str] = {}
     """The digest of each note that a link led to, by which it is known after a rename."""
     proposals: tuple[Proposal, ...] = ()
+    recalls: tuple[Recall, ...] = ()
 
     migrations: ClassVar[dict[int, Migration]] = {1: _with_lifetimes}

@@ -1,6 +1,7 @@
 """A vault's findings and best suggestions, which every report starts from."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from strata.checks.health import most_urgent_first, run_checks
 from strata.judge.suggest import suggestions
@@ -24,10 +25,6 @@ def inspect(
 
     health, findings = run_checks(vault, lambda finding: wanted(finding.path))
     findings = most_urgent_first([*findings, *also])
-    best = [
-        suggestion
-        for suggestion in suggestions(vault, proposals)
-        if wanted(suggestion.destination, suggestion.evidence[0].path)
-    ]
+    best = (one for one in suggestions(vault, proposals) if wanted(one.destination, one.evidence[0].path))
     ok = not any(finding.needs_attention for finding in findings)
-    return Inspection(vault.today, ok, health, tuple(findings), tuple(best[: vault.settings.max_suggestions]))
+    return Inspection(vault.today, ok, health, tuple(findings), tuple(islice(best, vault.settings.max_suggestions)))

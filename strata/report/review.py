@@ -13,21 +13,27 @@ _HOW = (
     "Tick a suggestion to accept it, or put `-` in its box to reject it for good. "
     "The daemon, or the next run, acts on it."
 )
-_NONE = (
-    "Nothing is waiting. A fact is suggested once it stands in two journals, or is a milestone. "
-    "`strata review --explain` says why the rest was not."
-)
+_NONE = "Nothing is waiting. `strata review --explain` says what counted for and against each line."
 
 
 def review_note(vault: Snapshot, suggestions: Sequence[Suggestion]) -> str:
-    """A tick that could not be acted on yet is kept."""
+    """A section for each note that they go to, the highest stratum first. A tick that still waits is kept."""
     ticks = {tick.id: "x" if tick.accepts else "-" for tick in pending_ticks(vault)}
-    lines = []
-    for suggestion in suggestions:
+    by_note: dict[str, list[str]] = {}
+    for suggestion in sorted(suggestions, key=lambda suggestion: suggestion.to_stratum):
         evidence = ", ".join(place(vault, source.path, source.line) for source in suggestion.evidence[:6])
-        lines += [
-            task_line(vault, suggestion, ticks.get(suggestion.id, " ")),
-            f"    - {inert(suggestion.reason)} {evidence}",
-        ]
-    parts = [callout("help", "How to review", [_HOW]), "\n".join(lines)] if lines else [_NONE]
+        by_note.setdefault(suggestion.destination, []).extend(
+            [
+                task_line(vault, suggestion, ticks.get(suggestion.id, " ")),
+                f"    - {inert(suggestion.reason)} {evidence}",
+            ]
+        )
+    sections = [f"## {_title(vault, path)}\n\n" + "\n".join(lines) for path, lines in by_note.items()]
+    parts = [callout("help", "How to review", [_HOW]), *sections] if sections else [_NONE]
     return generated_note("review", "\n\n".join(["# Review", *parts]), date=vault.today)
+
+
+def _title(vault: Snapshot, path: str) -> str:
+    name, project = path.rpartition("/")[2].removesuffix(".md"), vault.project_at(path)
+    title = inert(f"{project.name}: {name}" if project else name)
+    return f"For {title}" if vault.exists(path) else f"For {title}, a new note"

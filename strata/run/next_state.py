@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from strata.links.renames import link_targets
 from strata.memory.anchors import anchors, missing_anchors
 from strata.memory.lifetimes import lifetimes
+from strata.memory.recalls import recalls
 from strata.memory.uses import last_use
 from strata.model.results import Inspection
 from strata.records.history import history_of
@@ -27,6 +28,7 @@ def state_of(vault: Snapshot, inspection: Inspection, proposals: tuple[Proposal,
         findings=tuple(dict.fromkeys(finding.key for finding in inspection.findings)),
         link_targets=link_targets(vault, history_of(vault).state.link_targets),
         proposals=proposals,
+        recalls=tuple(recalls(vault).values()),
     )
 
 

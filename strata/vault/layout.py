@@ -67,6 +67,12 @@ _CONFLICT_MARK = re.compile(
 )
 
 
+_COPY_OR_DREAM = re.compile(
+    r"(?:^|/)(?:(?:dreaming|backups?(?:[-_ ]?\d[^/]*)?)/|memory(?:[^/]*(?:backup|bak)[^/]*)?\.md$)", re.IGNORECASE
+)
+"""Dated notes that a host puts among the journals. They only repeat, and so are no day's journal."""
+
+
 def original_of(path: str) -> str | None:
     """The note that this is a sync tool's conflict copy of."""
     # A quick test that fits both `conflict` and `SFConflict`.
@@ -157,10 +163,12 @@ class Layout:
         return named if named and self._below_journal_folder(named) else f"{self.paths.journal}/{day}.md"
 
     def _read_day(self, path: str) -> date | None:
+        below = self._below_journal_folder(path)
+        if _COPY_OR_DREAM.search(below):
+            return None
         for plugin in self._daily_notes:
             if day := plugin.day_of(path):
                 return day
-        below = self._below_journal_folder(path)
         return day_in_path(below, lambda: self._is_day_first) if below else None
 
     def _below_journal_folder(self, path: str) -> str:

@@ -2,8 +2,6 @@
 
 import os
 import sqlite3
-import sys
-import threading
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -14,6 +12,7 @@ import msgspec
 from strata.model.finding import Code
 from strata.model.note import Outline, Problem
 from strata.vault import cache
+from strata.vault.batches import in_batches
 from strata.vault.locate import cache_folder
 from strata.vault.scan import read_file
 
@@ -69,25 +68,9 @@ def unreadable(file: str | Path, error: OSError) -> Outline:
 
 
 def _read_all(root: Path, jobs: list[_Job]) -> Iterator[tuple[str, bytes]]:
-    batches = [jobs[first : first + _BATCH] for first in range(0, len(jobs), _BATCH)]
-    read = partial(_read_batch, str(root))
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    # Forking is what makes workers cheap, and it is safe only while there is one thread.
-    if len(jobs) >= _WORTH_MORE_CORES and cores > 1 and threading.active_count() == 1:
-        import multiprocessing
-        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-
+    if are_many := len(jobs) >= _WORTH_MORE_CORES:
         import strata.markdown.outline  # noqa: F401  (once here, not once in each worker)
-
-        try:
-            with ProcessPoolExecutor(min(cores, len(batches)), multiprocessing.get_context("fork")) as pool:
-                for results in pool.map(read, batches[:]):
-                    yield from results
-                    del batches[0]
-        except (BrokenExecutor, OSError):
-            pass
-    for batch in batches:
-        yield from read(batch)
+    return in_batches(partial(_read_batch, str(root)), jobs, size=_BATCH, on_all_cores=are_many)
 
 
 def _read_batch(root: str, jobs: list[_Job]) -> list[tuple[str, bytes]]:

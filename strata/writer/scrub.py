@@ -96,6 +96,7 @@ def _state(state: State, words: ErasedWords, *, is_spent: bool) -> State:
         anchors=tuple(
             replace(anchor, source=words.scrubbed(anchor.source), home=_home(anchor.home, words)) for anchor in anchors
         ),
+        recalls=tuple(recall for recall in state.recalls if recall.id not in gone),
         findings=tuple(key for key in state.findings if not words.are_named_in(key[2])),
         proposals=tuple(
             proposal

@@ -34,17 +34,22 @@ def atlas(vault):
             STATUS,
         ),
         ("atlas 的测试数据库监听 5544 端口", "再次确认：atlas 测试数据库的端口是 5544", STATUS),
-        ("No deploys on Fridays because support is offline.", None, "30-knowledge/general.md"),
-        ("The billing webhook must return HTTP 200 within 5 seconds.", None, "30-knowledge/general.md"),
-        ("生产环境部署必须先备份数据库。", "部署生产环境之前必须备份数据库。", "30-knowledge/general.md"),
-        ("Shared drive lives at /mnt/team.", "The shared drive is mounted at /mnt/team.", "30-knowledge/general.md"),
-        ("The office printer jams when the tray is full", None, "30-knowledge/general.md"),
-        ("办公室打印机必须先关闭纸盒", "打印机必须先关闭纸盒才能用", "30-knowledge/general.md"),
+        ("No deploys on Fridays because support is offline.", None, "30-knowledge/Facts.md"),
+        ("The billing webhook must return HTTP 200 within 5 seconds.", None, "30-knowledge/Billing webhook.md"),
+        ("生产环境部署必须先备份数据库。", "部署生产环境之前必须备份数据库。", "30-knowledge/Facts.md"),
+        (
+            "Shared drive lives at /mnt/team.",
+            "The shared drive is mounted at /mnt/team.",
+            "30-knowledge/Shared drive.md",
+        ),
+        ("The office printer jams when the tray is full", None, "30-knowledge/Office printer.md"),
+        ("办公室打印机必须先关闭纸盒", "打印机必须先关闭纸盒才能用", "30-knowledge/打印机.md"),
     ],
 )
 def test_a_fact_in_two_journals_rises(vault, first, second, destination):
     twice(vault, first, second)
     assert moves(vault) == [("L3", destination)]
+    assert len(vault.suggestions()[0]["evidence"]) == 2
 
 
 @pytest.mark.parametrize(
@@ -83,7 +88,7 @@ def test_a_value_that_a_later_day_replaced_does_not_rise(vault, later):
     twice(vault, "The atlas staging database is on port 5544")
     assert moves(vault) == [("L3", STATUS)]
     vault.journal("03-30", f"- {later}\n")
-    assert moves(vault) == []
+    assert {suggestion["text"] for suggestion in vault.suggestions()} <= {later}
 
 
 @pytest.mark.parametrize(
@@ -100,7 +105,7 @@ def test_like_words_are_not_one_fact(vault, first, second):
     twice(vault, first)
     assert len(moves(vault)) == 1
     twice(vault, first, second)
-    assert moves(vault) == []
+    assert all(len(suggestion["evidence"]) == 1 for suggestion in vault.suggestions())
 
 
 @pytest.mark.parametrize(
@@ -119,7 +124,8 @@ def test_like_words_are_not_one_fact(vault, first, second):
 )
 def test_milestones(vault, text, rises):
     vault.journal("03-30", text + "\n")
-    assert moves(vault) == [("L3", STATUS)] * rises
+    milestones = [offer["destination"] for offer in vault.suggestions() if offer["reason"].startswith("A milestone")]
+    assert milestones == [STATUS] * rises
 
 
 def test_an_id_stays_when_the_fact_comes_up_again(vault):
@@ -184,13 +190,14 @@ def test_ninety_days_of_a_project(vault):
                 MEMORY, f"- Scratch value{number} kept around" + f" [last_used: {day}]" * (number % 4 == 1) + "\n"
             )
         if number % 7 == 0:
-            vault.run("search 'hardware token' --touch", today=str(day))
+            for query in ("hardware token", "staging database", "radio module"):
+                vault.run(f"search '{query}' --touch", today=str(day))
         if ids := [suggestion["id"] for suggestion in vault.maintain(str(day))["suggestions"]]:
             vault.run(f"accept {' '.join(ids)}", today=str(day))
     assert not {"memory-over-budget", "anchor-lost", "entry-duplicate", "fact-conflict"} & set(vault.codes(str(day)))
     strata = [vault.read(path) for path in (STATUS, CORE, MEMORY)]
     reached = {word: sum(word in text for text in strata) for word in ("5544", "QX7", "hardware token", "Heartbeat")}
-    assert reached == {"5544": 1, "QX7": 2, "hardware token": 3, "Heartbeat": 0}
+    assert reached == {"5544": 1, "QX7": 2, "hardware token": 2, "Heartbeat": 0}
     assert "Landscape only" in strata[2]
 
 

@@ -20,6 +20,8 @@ PUBLIC = (
     "- [x] atlas: released {open} version 2.0 #milestone\n",
     "- Always ask before deleting {open}, because it has no backup\n",
     "- The map of {open} is in [[Project-core]] and [[dev-statsu]]\n",
+    "Decided on {open}:\n\n- first {open}\n- then {shut} #private\n- last {open}\n",
+    "- Problem: {shut} leaks #private\n- Root cause: the seal of {open} must always be wet\n",
     "## Next steps\n\n- [ ] Order {open}\n",
     "## Notes\n\n- The van is {open}\n",
 )

@@ -18,7 +18,7 @@ def test_a_tick_is_accepted_with_its_sources_even_after_the_window_has_moved(vau
     vault.replace(REVIEW, "- [ ]", "- [x]")
     vault.maintain("2026-04-02")
     sources = "[[10-journal/2026-03-01|2026-03-01]], [[10-journal/2026-03-28|2026-03-28]]"
-    assert vault.read(STATUS).endswith(f"## Notes\n\n- {FACT} (sources: {sources})\n")
+    assert vault.read(STATUS).endswith(f"## Notes\n\n- {FACT} (sources: {sources}) [last_used: 2026-04-02]\n")
     assert vault.read("10-journal/*.md") == journals and "5544" not in vault.read(REVIEW)
 
 

@@ -78,3 +78,23 @@ def test_a_summary_follows_its_journal_until_someone_writes_in_it(vault):
     vault.journal("03-30", "- Decided to use Go\n")
     vault.maintain()
     assert "designer" not in vault.read(older) and "My remark" in vault.read(SUMMARY)
+
+
+def test_a_summary_tells_each_subject_of_the_day_beside_its_tasks(vault):
+    vault.journal(
+        "03-30",
+        "# 2026-03-30\n\n## 09:10 Heartbeat\n\n- All quiet.\n\n## Label printer\n\nLooked at it for a while.\n\n"
+        "The vendor's driver cannot print, so the raster driver is now the default.\n\n"
+        "## Travel\n\nThe night train is cheaper than flying.\n\n- [ ] Buy stamps\n\n"
+        "## Health #private\n\nThe knee is fine now.\n",
+    )
+    vault.journal("03-29", "- Heartbeat OK\n")
+    vault.maintain()
+    assert sections(vault.read(SUMMARY)) == {
+        "The day": [
+            "Label printer: The vendor's driver cannot print, so the raster driver is now the default.",
+            "Travel: The night train is cheaper than flying.",
+        ],
+        "Open tasks": ["Buy stamps"],
+    }
+    assert vault.read("10-journal/summary/2026-03-29.md").endswith("Only routine.\n")

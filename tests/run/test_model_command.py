@@ -38,7 +38,7 @@ def test_only_a_proposal_with_real_evidence_joins_the_review(vault, home, model)
     model(f"print('```json', {json.dumps({'proposals': proposals})!r}, '```', sep='\\n')")
     vault.run("remember 'Apparently that old gate wants the blue badge, says facilities, always'")
     suggestions = vault.maintain()["suggestions"]
-    assert suggestions[0]["evidence"] == [{"path": "10-journal/2026-03-30.md", "line": 1}]
+    assert suggestions[0]["evidence"] == [{"path": "10-journal/2026-03-30.md", "line": 1, "last_line": 1}]
     assert "discount" not in vault.read(REVIEW) and "purchase order" in vault.read(REVIEW)
     asked = (home / "asked").read_text()
     assert "blue badge" in asked and "Pay is low" not in asked and "Vq8" not in asked and not (home / "shell").exists()

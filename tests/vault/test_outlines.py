@@ -1,6 +1,7 @@
 import os
 import shutil
 import tempfile
+import threading
 from pathlib import Path
 
 import pytest
@@ -92,7 +93,7 @@ def test_many_cores_read_what_one_does(vault, monkeypatch):
     shutil.rmtree(cache_folder(vault.root))
     monkeypatch.setattr(outlines, "_WORTH_MORE_CORES", 1)
     monkeypatch.setattr(outlines, "_BATCH", 4)
-    monkeypatch.setattr(outlines.threading, "active_count", lambda: 1)
+    monkeypatch.setattr(threading, "active_count", lambda: 1)
     monkeypatch.setattr(os, "sched_getaffinity", lambda process: {0, 1}, raising=False)
     parsed_here, read = [], outline.read_outline
     monkeypatch.setattr(

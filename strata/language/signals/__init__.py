@@ -1,13 +1,16 @@
-"""Named signals: the wording by which a text shows what it is. Each TOML file in this folder is one language.
+"""Named signals: the wording by which a text shows what it is. Each TOML file in this folder is of one language.
 
 To add a language, add its file. To add a signal, add its table and use `Signal("its_name")`. The head of `en.toml`
 describes a table.
 """
 
 import re
+from collections.abc import Iterator
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Literal, NotRequired, TypedDict
+
+from strata.language.words import CJK_RUN
 
 TextKind = Literal["sentence", "markdown", "heading", "title", "tag"]
 
@@ -17,6 +20,7 @@ class Table(TypedDict):
 
     means: NotRequired[str]
     reads: NotRequired[TextKind]
+    words: NotRequired[list[str]]
     patterns: list[str]
     examples: list[str]
     counter_examples: list[str]
@@ -35,17 +39,23 @@ class Signal:
         """Like `search`, at the start of the text only."""
         return self._expression.match(text)
 
+    def matches(self, text: str) -> Iterator[re.Match[str]]:
+        return self._expression.finditer(text)
+
+    def removed_from(self, text: str) -> str:
+        return self._expression.sub(" ", text)
+
     @property
     def means(self) -> str:
-        return next(table["means"] for table in self._tables if "means" in table)
+        return next(table["means"] for table in self.tables if "means" in table)
 
     @property
     def reads(self) -> TextKind:
         """The kind of text that its patterns are written for."""
-        return next((table["reads"] for table in self._tables if "reads" in table), "sentence")
+        return next((table["reads"] for table in self.tables if "reads" in table), "sentence")
 
     @property
-    def _tables(self) -> list[Table]:
+    def tables(self) -> list[Table]:
         tables = [language[self.name] for language in languages().values() if self.name in language]
         if not tables:
             raise LookupError(f"No file in {Path(__file__).parent} has a table [{self.name}].")
@@ -53,7 +63,35 @@ class Signal:
 
     @cached_property
     def _expression(self) -> re.Pattern[str]:
-        return compile_patterns(*(pattern for table in self._tables for pattern in table["patterns"]))
+        return compile_patterns(*(pattern for table in self.tables for pattern in table["patterns"]))
+
+
+class SignalSet:
+    """Many signals, for many texts. It answers as their `search` does, in half the time."""
+
+    def __init__(self, *signals: Signal) -> None:
+        self._signals = signals
+        self._searches: dict[bool, list[tuple[str, bool, re.Pattern[str]]]] = {}
+
+    def names_in(self, text: str) -> frozenset[str]:
+        has_cjk = not text.isascii() and bool(CJK_RUN.search(text))
+        if has_cjk not in self._searches:
+            self._searches[has_cjk] = list(self._compiled(has_cjk))
+        texts = text.lower(), text
+        return frozenset(
+            [name for name, minds_case, found in self._searches[has_cjk] if found.search(texts[minds_case])]
+        )
+
+    def _compiled(self, has_cjk: bool) -> Iterator[tuple[str, bool, re.Pattern[str]]]:
+        """Ignoring case is slow, so the text is put in lower case for each pattern that has no capital."""
+        for signal in self._signals:
+            tables = (table for table in signal.tables if has_cjk or not CJK_RUN.search(table["examples"][0]))
+            patterns = [pattern for table in tables for pattern in table["patterns"]]
+            with_capitals = [pattern for pattern in patterns if re.search(r"(?<!\\)[A-Z]", pattern)]
+            if with_capitals:
+                yield signal.name, True, compile_patterns(*with_capitals)
+            if plain := [pattern for pattern in patterns if pattern not in with_capitals]:
+                yield signal.name, False, re.compile("|".join(plain))
 
 
 def signal_names() -> list[str]:
@@ -75,7 +113,18 @@ def _read_language(path: Path) -> dict[str, Table]:
     import tomllib
 
     tables = tomllib.loads(path.read_text(encoding="utf-8"))
-    for name, fragment in tables.pop("fragments", {}).items():
+    fragments = tables.pop("fragments", {})
+    for table in tables.values():
+        table["patterns"] = [*table.get("patterns", ()), *_as_patterns(table.get("words", []))]
+    for name, fragment in fragments.items():
         for table in tables.values():
             table["patterns"] = [pattern.replace(f"{{{name}}}", fragment) for pattern in table["patterns"]]
     return tables
+
+
+def _as_patterns(words: list[str]) -> list[str]:
+    """Chinese and Japanese have no spaces, so their words match anywhere."""
+    if not words:
+        return []
+    either = "|".join(words)
+    return [either if CJK_RUN.match(either) else rf"\b(?:{either})\b"]

@@ -1,0 +1,110 @@
+"""What kind of thing a passage tells, and whether it says so itself."""
+
+from enum import Enum
+
+from strata.judge.passages import Passage
+from strata.judge.subjects import subject_in
+from strata.language import facts
+from strata.language.signals import Signal
+from strata.language.topics import Topic, heading_topic, is_finished_heading, stated_topic
+from strata.language.worth import signals_in
+from strata.markdown.quoting import plain
+
+_PREFERENCE = Signal("preference")
+_GIVES_A_RULE = Signal("gives_a_rule")
+_OWNERS_RULE_LABEL = Signal("owners_rule_label")
+_FROM_OUTSIDE = Signal("from_outside")
+_GENERAL_LESSON = Signal("general_lesson")
+_WORK_RESULT = Signal("work_result")
+_CHORE_HEADING = Signal("chore_heading")
+
+_THE_OWNER_SPEAKS = frozenset({"owner_speaks", "owner_wishes", "owner_decides"})
+_FOR_GOOD = frozenset({"standing_rule", "always_or_never"})
+_SPECIFIC = frozenset({"option", "home_path", "file_name", "host_address", "web_address", "product_name"})
+_FEWEST_PASSAGES_OF_A_MILESTONE = 3
+
+
+class Keeper(Enum):
+    """Each value is the start of a suggestion's reason."""
+
+    RULE = "A standing rule or preference"
+    LESSON = "A lesson"
+    DECISION = "A decision"
+    MILESTONE = "A milestone"
+    FACT = "A lasting fact"
+
+
+def stated_kind(passage: Passage, *, names_a_project: bool) -> Keeper | None:
+    """What it is in so many words, if anything."""
+    text, signals = plain(passage.text[:1_000]), signals_in(passage.text)
+    with_sequels = signals.union(*(signals_in(sequel.text) for sequel in passage.sequels()))
+    topic = None if passage.entry.task else stated_topic(passage.entry)
+    if is_the_owners_rule(passage):
+        return Keeper.RULE
+    if "declares_a_lesson" in signals or passage.entry.has_tag("lesson"):
+        return Keeper.LESSON
+    if with_sequels & {"cause", "cause_label"} and with_sequels & {"remedy", "remedy_label"}:
+        return Keeper.LESSON
+    if "declares_a_decision" in signals or (topic is Topic.DECISION and passage.text == passage.entry.text):
+        return Keeper.DECISION
+    if _GIVES_A_RULE.search(text):
+        return Keeper.LESSON if _is_under(passage, "declares_a_lesson") else Keeper.RULE
+    return Keeper.MILESTONE if is_milestone(passage, names_a_project=names_a_project) else None
+
+
+def kind_of(passage: Passage, *, names_a_project: bool) -> Keeper:
+    """By its words, or else by what it stands under."""
+    if kind := stated_kind(passage, names_a_project=names_a_project):
+        return kind
+    signals = signals_in(passage.text)
+    if _is_under(passage, "declares_a_lesson") or signals & {"cause_label", "remedy_label", "trouble_label"}:
+        return Keeper.LESSON
+    if _is_under(passage, "owner_wishes", "declares_a_rule") and signals & {*_FOR_GOOD, "prohibition", "taste"}:
+        return Keeper.RULE
+    if _is_under(passage, "declares_a_decision") or signals & {"choice", "owner_decides", "owner_wishes", "renaming"}:
+        return Keeper.DECISION
+    return Keeper.LESSON if signals & {"learning", "remedy"} else Keeper.FACT
+
+
+def is_the_owners_rule(passage: Passage) -> bool:
+    """A wish for one occasion is none."""
+    text, signals = plain(passage.text[:1_000]), signals_in(passage.text)
+    if _OWNERS_RULE_LABEL.match(text) or _PREFERENCE.search(text):
+        return "owner_wishes" not in signals or bool(signals & {*_FOR_GOOD, "taste", "declares_a_rule"})
+    if signals & _THE_OWNER_SPEAKS:
+        return bool(_GIVES_A_RULE.search(text)) or ("owner_wishes" in signals and bool(signals & _FOR_GOOD))
+    return bool(passage.lead_in and _OWNERS_RULE_LABEL.match(plain(passage.lead_in.text)))
+
+
+def is_from_outside(passage: Passage) -> bool:
+    """The journal only quotes it: from a mail, a page or a tool."""
+    above = [*(lead_in.text for lead_in in passage.lead_ins()), *(heading.text for heading in passage.entry.headings)]
+    return passage.entry.quoted or any(_FROM_OUTSIDE.search(plain(text[:1_000])) for text in (passage.text, *above))
+
+
+def is_general(passage: Passage) -> bool:
+    """Of a lesson: it gives advice or is called one, and is tied to no tool, file or address."""
+    text = plain(passage.text[:1_000])
+    is_specific = "`" in passage.text or signals_in(passage.text) & _SPECIFIC
+    return bool(_GENERAL_LESSON.search(text) or _GIVES_A_RULE.search(text)) and not is_specific
+
+
+def is_milestone(passage: Passage, *, names_a_project: bool) -> bool:
+    if passage.line == passage.entry.line and facts.is_milestone(passage.entry, names_a_project):
+        return True
+    return passage is _result_of_finished_work(passage)
+
+
+def _result_of_finished_work(passage: Passage) -> Passage | None:
+    """In a section whose heading is ticked off, the first line that says what came of it."""
+    heading = passage.entry.headings[-1].text if passage.entry.headings else ""
+    if not is_finished_heading(heading) or len(passage.section) < _FEWEST_PASSAGES_OF_A_MILESTONE:
+        return None
+    if not (name := subject_in(heading)) or _CHORE_HEADING.search(name) or heading_topic(name):
+        return None
+    return next((other for other in passage.section if _WORK_RESULT.match(plain(other.text))), None)
+
+
+def _is_under(passage: Passage, *signals: str) -> bool:
+    above = [*(lead_in.text for lead_in in passage.lead_ins()), *(head.text for head in passage.entry.headings[-1:])]
+    return any(signals_in(text).intersection(signals) for text in above)

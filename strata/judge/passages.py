@@ -1,0 +1,177 @@
+"""A journal cut into passages: each statement, with the lines that introduce it and those that it introduces."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import filterfalse, groupby, pairwise
+
+from strata.language.signals import Signal
+from strata.markdown.comments import host_notices
+from strata.markdown.definitions import is_a_footnote
+from strata.markdown.extent import source_of
+from strata.markdown.lines import overlaps
+from strata.markdown.quoting import plain
+from strata.markdown.secrets import readable, redact
+from strata.markdown.tags import without_bookkeeping
+from strata.model import limits
+from strata.model.note import Entry, Kind, Note
+
+_TURN = Signal("turn_of_a_chat")
+_TROUBLE = Signal("trouble_label")
+_CAUSE = Signal("cause_label")
+_REMEDY = Signal("remedy_label")
+
+_LONGEST_TURN = 40
+"""In passages."""
+_STARTS_A_STATEMENT = re.compile(
+    r"\W{0,3}\*\*|\d{4}-\d\d-\d\d |\d\d?:\d\d |[^\s:：,.][^:：,.]{0,30}(?::\s|：)|[•·▪◦✅❌⚠]"
+)
+_INTRODUCES = re.compile(r"[:：][*_]*$|^\W{0,3}\*\*[^*]+\*\*\W{0,3}(?:[(（][^()]*[)）])?$")
+
+
+@dataclass(eq=False)
+class Passage:
+    entry: Entry
+    text: str
+    """Its own words, as Markdown."""
+    line: int
+    last_line: int
+    lead_in: "Passage | None" = None
+    """The item that it is a detail of, or the line that introduces its list."""
+    details: list["Passage"] = field(default_factory=list)
+    sequel: "Passage | None" = None
+    """The cause or the remedy that follows it."""
+    prequel: "Passage | None" = None
+    section: list["Passage"] = field(default_factory=list)
+    """All under its heading, itself among them."""
+    is_the_hosts: bool = False
+    """It is in a transcript of a chat, or in tags that the agent's host put there."""
+
+    def lead_ins(self) -> Iterator["Passage"]:
+        """The nearest first."""
+        outer = self.lead_in
+        while outer:
+            yield outer
+            outer = outer.lead_in
+
+    def sequels(self) -> Iterator["Passage"]:
+        later = self.sequel
+        while later:
+            yield later
+            later = later.sequel
+
+    def texts(self) -> list[str]:
+        """Its own, and those that stand over it or come with it."""
+        others = (*self.lead_ins(), *self.details[:20], *self.sequels())
+        return [self.text, *(other.text for other in others), *(heading.text for heading in self.entry.headings[-1:])]
+
+    @property
+    def introduces(self) -> bool:
+        return bool(_INTRODUCES.search(self.text[-200:]))
+
+
+def passages_in(note: Note) -> list[Passage]:
+    """In the note's order."""
+    entries = (
+        entry
+        for entry in note.entries[: limits.JOURNAL_ENTRIES_RANKED]
+        if entry.text and entry.kind is not Kind.SECTION
+    )
+    sections = groupby(filterfalse(is_a_footnote, entries), lambda entry: entry.headings)
+    passages = [passage for _, section in sections for passage in _linked(note, section)]
+    _mark_the_hosts(note, passages)
+    return passages
+
+
+def _linked(note: Note, entries: Iterable[Entry]) -> list[Passage]:
+    """Those of one section, each tied to what introduces it and to what it follows from."""
+    section: list[Passage] = []
+    of_entry: dict[Entry | None, Passage] = {}
+    last_under: dict[Passage | None, Passage] = {}
+    opener, head = None, ""
+    for entry in entries:
+        if entry.kind is Kind.ROW and not (section and section[-1].entry.end == entry.start and head):
+            head = redact(readable(source_of(note, entry).splitlines()[0])).strip("|> \t")
+        is_prose = entry.kind is Kind.PARAGRAPH and not entry.quoted
+        for passage in _statements(note, entry):
+            passage.section = section
+            if entry.kind is Kind.ROW:
+                passage.text = _under_its_head(head, entry.text)
+            passage.lead_in = of_entry.get(entry.parent_item) or (None if is_prose else opener)
+            if passage.lead_in:
+                passage.lead_in.details.append(passage)
+            if (above := last_under.get(passage.lead_in)) and _goes_on(above, passage):
+                above.sequel, passage.prequel = passage, above
+            if is_prose:
+                opener = passage if passage.introduces else None
+            of_entry[entry] = last_under[passage.lead_in] = passage
+            section.append(passage)
+    return section
+
+
+def _mark_the_hosts(note: Note, passages: list[Passage]) -> None:
+    notices = host_notices(note.data)
+    for passage in passages:
+        passage.is_the_hosts = overlaps(notices, passage.entry.start, passage.entry.end)
+    for _, under_one_title in groupby(passages, _title_over):
+        for passage in _chat_in(list(under_one_title)):
+            passage.is_the_hosts = True
+
+
+def _title_over(passage: Passage) -> int:
+    """Its line, or 0."""
+    return next((heading.line for heading in passage.entry.headings if heading.level == 1), 0)
+
+
+def _chat_in(passages: list[Passage]) -> Iterator[Passage]:
+    """A turn can have headings of its own, so it lasts until the next turn. The last one ends with its section."""
+    turns = [number for number, passage in enumerate(passages) if _is_a_turn(passage)]
+    for turn, next_turn in pairwise([*turns, len(passages) + _LONGEST_TURN]):
+        if len(turns) == 1:
+            yield passages[turn]
+        elif next_turn - turn <= _LONGEST_TURN:
+            yield from passages[turn:next_turn]
+        else:
+            section = passages[turn].section
+            yield from section[section.index(passages[turn]) :]
+
+
+def _is_a_turn(passage: Passage) -> bool:
+    starts = [passage.text, *(heading.text for heading in passage.entry.headings[-1:])]
+    return any(_TURN.match(plain(text[:100])) for text in starts)
+
+
+def _statements(note: Note, entry: Entry) -> list[Passage]:
+    """Journals often put one labelled statement on each line of a paragraph."""
+    family = note.family(entry)
+    source = note.shown[entry.start : family[1].start if len(family) > 1 else entry.end].rstrip().splitlines()
+    whole = Passage(entry, entry.text, entry.line, entry.line + max(0, len(source) - 1))
+    if entry.kind is not Kind.PARAGRAPH or len(source) < 2:
+        return [whole]
+    lines = [without_bookkeeping(readable(line)) for line in source]
+    # Else it holds a comment or the like, which only the entry's text leaves out.
+    if " ".join(lines) != entry.text:
+        return [whole]
+    statements: list[Passage] = []
+    for number, line in enumerate(lines, entry.line):
+        if statements and (not _STARTS_A_STATEMENT.match(line) or statements[-1].text.endswith((":", "：", ":**"))):
+            statements[-1].text += f" {line}"
+            statements[-1].last_line = number
+        else:
+            statements.append(Passage(entry, line, number, number))
+    return statements
+
+
+def _under_its_head(head: str, row: str) -> str:
+    """`Host: north; Port: 80`."""
+    names, cells = ([cell.strip() for cell in re.split(r"(?<!\\)\|", line)] for line in (head, row))
+    pairs = ((name, cell) for name, cell in zip(names, cells, strict=False) if cell and name != "#")
+    return "; ".join(f"{plain(name)}: {cell}" if name else cell for name, cell in pairs) or row
+
+
+def _goes_on(above: Passage, below: Passage) -> bool:
+    """A trouble is followed by its cause, and either by the remedy."""
+    first, second = plain(above.text), plain(below.text)
+    if _REMEDY.match(second):
+        return bool(_TROUBLE.match(first) or _CAUSE.match(first))
+    return bool(_CAUSE.match(second)) and not _REMEDY.match(first) and not _CAUSE.match(first)

@@ -1,0 +1,160 @@
+"""What ranking needs of each journal, read once and cached by note, so that the whole past can be looked at."""
+
+import sqlite3
+from contextlib import suppress
+from datetime import date
+from functools import partial
+from pathlib import Path
+from zlib import crc32
+
+import msgspec
+from msgspec import Struct
+
+from strata.judge.gate import fault_of, makes_the_cut
+from strata.judge.kinds import stated_kind
+from strata.judge.passages import Passage
+from strata.judge.retelling import retold
+from strata.judge.scores import scored, weights
+from strata.language import facts
+from strata.language.key_words import key_words
+from strata.language.noise import shape
+from strata.language.worth import retired_in
+from strata.markdown.entries import read_note
+from strata.model.note import Note
+from strata.vault import cache
+from strata.vault.batches import in_batches
+from strata.vault.disk import Disk
+from strata.vault.locate import cache_folder
+from strata.vault.scan import read_file
+from strata.vault.snapshot import Snapshot, remembered
+
+_SCHEMA = "CREATE TABLE IF NOT EXISTS readings (path TEXT PRIMARY KEY, stamp TEXT, checksum INT, reading BLOB)"
+_BATCH = 10
+_LONGEST_TEXT = 400
+
+
+class Mention(Struct, frozen=True, array_like=True, gc=False):
+    """A passage that may be suggested, or may repeat or overturn one that is."""
+
+    line: int
+    span: tuple[int, int]
+    """The first and the last line of all that it brings."""
+    section: int
+    lead_in: int
+    """The lines of its heading and of its lead-in, or 0."""
+    text: str
+    words: str
+    """Its key words, with spaces between."""
+    shape: int
+    heading: int
+    """Checksums, by which to count how often the like is written."""
+    score: float
+    """By its own journal alone."""
+    may_rise: bool
+    is_stated: bool
+    """It is a rule, a lesson, a decision or a milestone in so many words."""
+    is_a_statement: bool
+    """It would be a fact, if it recurred."""
+    retires: tuple[str, ...]
+    """The key words of each thing that it says was given up."""
+
+
+class Reading(Struct, frozen=True, array_like=True, gc=False):
+    mentions: list[Mention]
+    shapes: list[int]
+    headings: list[int]
+    """These two are of all its passages."""
+
+
+_decode = msgspec.msgpack.Decoder(Reading).decode
+
+
+def readings(vault: Snapshot) -> dict[str, Reading]:
+    """Of the journals up to today, oldest first. No plan edits a journal, so they are read as they are on disk."""
+    every, bound = _on_disk(vault.disk), vault.settings.recurrence_days
+    ages = (((vault.today - day).days, paths) for day, paths in vault.journals.items())
+    wanted = (path for age, paths in ages if 0 <= age <= (bound or age) for path in paths)
+    return {path: every[path] for path in wanted if path in every}
+
+
+@remembered
+def _on_disk(disk: Disk) -> dict[str, Reading]:
+    days = {path: day for day, paths in Snapshot(disk, date.max).journals.items() for path in paths}
+    fitted = crc32(msgspec.json.encode(weights()))
+    stamps = {path: f"{stamp} {fitted}" for path in days if (stamp := disk.stamp_keys[path])}
+
+    def refresh(database: sqlite3.Connection) -> dict[str, Reading]:
+        known, gone = {}, []
+        for path, stamp, checksum, blob in database.execute("SELECT * FROM readings"):
+            if stamps.get(path) == stamp and isinstance(blob, bytes) and crc32(blob) == checksum:
+                known[path] = _decode(blob)
+            else:
+                gone.append((path,))
+        rows, jobs = [], [(path, day) for path, day in days.items() if path not in known]
+        blobs = in_batches(partial(_read_batch, disk.root), jobs, size=_BATCH, on_all_cores=len(jobs) > 3 * _BATCH)
+        for done, (path, blob) in enumerate(blobs, 1):
+            known[path] = _decode(blob)
+            if path in stamps:
+                rows.append((path, stamps[path], crc32(blob), blob))
+            disk.progress(done, len(jobs))
+        database.executemany("DELETE FROM readings WHERE path = ?", gone)
+        database.executemany("INSERT OR REPLACE INTO readings VALUES (?, ?, ?, ?)", rows)
+        return known
+
+    return cache.using(cache_folder(disk.root) / "journals.db", _SCHEMA, refresh) if days else {}
+
+
+def _read_batch(root: Path, jobs: list[tuple[str, date]]) -> list[tuple[str, bytes]]:
+    """A journal that cannot be opened is left out. That has a finding of its own."""
+    blobs = []
+    for path, day in jobs:
+        with suppress(OSError):
+            blobs.append((path, msgspec.msgpack.encode(_read(read_note(path, read_file(root / path)), day))))
+    return blobs
+
+
+def _read(note: Note, day: date) -> Reading:
+    every = [mention_of(passage, score, day) for passage, score in scored(note)]
+    return Reading(
+        mentions=[mention for mention in every if mention.may_rise or mention.is_a_statement or mention.retires],
+        shapes=[mention.shape for mention in every],
+        headings=list({mention.section: mention.heading for mention in every}.values()),
+    )
+
+
+def mention_of(passage: Passage, score: float, day: date, *, is_wanted: bool = False) -> Mention:
+    """Which project it names depends on other notes, so it gets the benefit of the doubt here."""
+    entry = passage.entry
+    is_stated = bool(stated_kind(passage, names_a_project=True))
+    is_hopeful = is_wanted or is_stated or makes_the_cut(passage, score)
+    reads_as_a_fact = not facts.why_no_fact(entry, names_a_project=True)
+    is_sound = (is_hopeful or reads_as_a_fact) and not fault_of(passage)
+    retelling = retold(passage, day) if is_sound and is_hopeful and not _is_part_of_a_keeper(passage, day) else None
+    heading = entry.headings[-1] if entry.headings else None
+    return Mention(
+        line=passage.line,
+        span=(retelling.line, retelling.last_line) if retelling else (passage.line, passage.last_line),
+        section=heading.line if heading else 0,
+        lead_in=passage.lead_in.line if passage.lead_in else 0,
+        text=passage.text[:_LONGEST_TEXT],
+        words=" ".join(sorted(key_words(passage.text))),
+        shape=_checksum(shape(passage.text)),
+        heading=_checksum(shape(heading.text if heading else "")),
+        score=score,
+        may_rise=bool(retelling and retelling.is_whole),
+        is_stated=is_stated,
+        is_a_statement=is_sound and reads_as_a_fact,
+        retires=retired_in(passage.text) if not entry.task.isspace() and not passage.is_the_hosts else (),
+    )
+
+
+def _is_part_of_a_keeper(passage: Passage, day: date) -> bool:
+    """One item of `Never deploy while:` is not the rule."""
+    lead_in = passage.lead_in
+    if not lead_in or not lead_in.introduces or fault_of(lead_in) or not stated_kind(lead_in, names_a_project=False):
+        return False
+    return retold(lead_in, day).is_whole
+
+
+def _checksum(words: frozenset[str]) -> int:
+    return crc32(" ".join(sorted(words)).encode())
