@@ -90,7 +90,7 @@ def rows_of(sample: Sample) -> list[Row]:
         passages = passages_in(note)
         for passage, own in zip(passages, features_of(passages), strict=True):
             if not fault_of(passage) and not passage.entry.secret:
-                said = Said(day, note.path, passage.line, mention_of(passage, 0, day))
+                said = Said(day, note.path, passage.line, mention_of(passage, 0))
                 found.append((own | past_of(vault).features(said), sample.facts.get((note.path, passage.line))))
     rows, lines = [], Counter(fact for _, fact in found)
     for (_, above), (features, fact) in pairwise([({}, None), *found]):

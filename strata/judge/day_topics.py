@@ -1,7 +1,6 @@
 """What a day was about: for each subject in its journals, the passage that scores best."""
 
 from collections.abc import Iterator
-from datetime import date
 from typing import NamedTuple
 
 from strata.judge.gate import fault_of
@@ -26,9 +25,9 @@ class DayTopic(NamedTuple):
     score: float
 
 
-def day_topics(vault: Snapshot, day: date, notes: list[Note], told: set[Entry]) -> list[DayTopic]:
+def day_topics(vault: Snapshot, notes: list[Note], told: set[Entry]) -> list[DayTopic]:
     """In the journals' order. What is `told` elsewhere in the summary is passed over."""
-    every = [topic for note in notes for topic in _candidates(vault, day, note) if topic.entry not in told]
+    every = [topic for note in notes for topic in _candidates(vault, note) if topic.entry not in told]
     best: dict[str, DayTopic] = {}
     loose: dict[str, DayTopic] = {}
     for topic in sorted(every, key=lambda topic: -topic.score):
@@ -40,12 +39,12 @@ def day_topics(vault: Snapshot, day: date, notes: list[Note], told: set[Entry]) 
     return [topic for topic in every if any(topic is other for other in chosen)]
 
 
-def _candidates(vault: Snapshot, day: date, note: Note) -> Iterator[DayTopic]:
+def _candidates(vault: Snapshot, note: Note) -> Iterator[DayTopic]:
     view = View(vault, GENERATED_NOTE)
     for passage, score in scored(note):
         entry = passage.entry
         if view.shows(entry) and not fault_of(passage) and not is_routine(vault, entry):
-            text = retold(passage, day, lambda part: view.shows(part.entry) and not part.is_the_hosts).text
+            text = retold(passage, None, lambda part: view.shows(part.entry) and not part.is_the_hosts).text
             subject = _widest_subject(passage)
             if subject and subject not in text:
                 text = f"{subject}: {text}"

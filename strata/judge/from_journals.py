@@ -37,7 +37,7 @@ def passed_over(vault: Snapshot, note: Note) -> Iterator[Judgement]:
     if not day or not past.has_read(note.path):
         return
     for passage, own in zip(passages, features_of(passages), strict=True):
-        said = Said(day, note.path, passage.line, mention_of(passage, score_of(own), day))
+        said = Said(day, note.path, passage.line, mention_of(passage, score_of(own)))
         features = own | past.features(said)
         why = objection_to_words(vault, passage.entry) or fault_of(passage) or _why_too_little(vault, passage)
         judgement = refuse(passage.entry, why)._replace(place=_place(passage))
@@ -45,7 +45,7 @@ def passed_over(vault: Snapshot, note: Note) -> Iterator[Judgement]:
 
 
 def _why_too_little(vault: Snapshot, passage: Passage) -> str:
-    if not retold(passage, vault.today).is_whole:
+    if not retold(passage, None).is_whole:
         return "its list is too long to bring, so each item is judged by itself"
     return facts.why_no_fact(passage.entry, bool(project_of(vault, passage.entry))) or "too little speaks for it"
 

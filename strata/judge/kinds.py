@@ -92,7 +92,7 @@ def is_general(passage: Passage) -> bool:
 def is_milestone(passage: Passage, *, names_a_project: bool) -> bool:
     if passage.line == passage.entry.line and facts.is_milestone(passage.entry, names_a_project):
         return True
-    return passage is _result_of_finished_work(passage)
+    return bool(_WORK_RESULT.match(plain(passage.text))) and passage is _result_of_finished_work(passage)
 
 
 def _result_of_finished_work(passage: Passage) -> Passage | None:

@@ -21,6 +21,7 @@ _TROUBLE = Signal("trouble_label")
 _CAUSE = Signal("cause_label")
 _REMEDY = Signal("remedy_label")
 
+_MOST_LINES_TO_DIVIDE = 40
 _LONGEST_TURN = 40
 """In passages."""
 _STARTS_A_STATEMENT = re.compile(
@@ -146,7 +147,7 @@ def _statements(note: Note, entry: Entry) -> list[Passage]:
     family = note.family(entry)
     source = note.shown[entry.start : family[1].start if len(family) > 1 else entry.end].rstrip().splitlines()
     whole = Passage(entry, entry.text, entry.line, entry.line + max(0, len(source) - 1))
-    if entry.kind is not Kind.PARAGRAPH or len(source) < 2:
+    if entry.kind is not Kind.PARAGRAPH or not 1 < len(source) <= _MOST_LINES_TO_DIVIDE:
         return [whole]
     lines = [without_bookkeeping(readable(line)) for line in source]
     # Else it holds a comment or the like, which only the entry's text leaves out.

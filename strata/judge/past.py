@@ -75,7 +75,7 @@ class Past:
         for path in {recall.path for recall in every.values()} & self._readings.keys():
             for passage, score in scored(self._vault.note(path)):
                 if (recall := every.get(passage.entry.id)) and (day := self._vault.layout.day_of(path)):
-                    mention = mention_of(passage, score, day, is_wanted=True)
+                    mention = mention_of(passage, score, is_wanted=True)
                     yield Said(day, path, passage.line, mention), len(recall.days)
 
     def days_recalled(self, said: Said) -> int:

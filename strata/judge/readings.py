@@ -2,7 +2,6 @@
 
 import sqlite3
 from contextlib import suppress
-from datetime import date
 from functools import partial
 from pathlib import Path
 from zlib import crc32
@@ -24,6 +23,7 @@ from strata.model.note import Note
 from strata.vault import cache
 from strata.vault.batches import in_batches
 from strata.vault.disk import Disk
+from strata.vault.layout import Role
 from strata.vault.locate import cache_folder
 from strata.vault.scan import read_file
 from strata.vault.snapshot import Snapshot, remembered
@@ -79,9 +79,9 @@ def readings(vault: Snapshot) -> dict[str, Reading]:
 
 @remembered
 def _on_disk(disk: Disk) -> dict[str, Reading]:
-    days = {path: day for day, paths in Snapshot(disk, date.max).journals.items() for path in paths}
+    journals = [path for path in disk.listing.stamps if disk.layout.role(path) is Role.JOURNAL]
     fitted = crc32(msgspec.json.encode(weights()))
-    stamps = {path: f"{stamp} {fitted}" for path in days if (stamp := disk.stamp_keys[path])}
+    stamps = {path: f"{stamp} {fitted}" for path in journals if (stamp := disk.stamp_keys[path])}
 
     def refresh(database: sqlite3.Connection) -> dict[str, Reading]:
         known, gone = {}, []
@@ -90,7 +90,7 @@ def _on_disk(disk: Disk) -> dict[str, Reading]:
                 known[path] = _decode(blob)
             else:
                 gone.append((path,))
-        rows, jobs = [], [(path, day) for path, day in days.items() if path not in known]
+        rows, jobs = [], [path for path in journals if path not in known]
         blobs = in_batches(partial(_read_batch, disk.root), jobs, size=_BATCH, on_all_cores=len(jobs) > 3 * _BATCH)
         for done, (path, blob) in enumerate(blobs, 1):
             known[path] = _decode(blob)
@@ -101,20 +101,20 @@ def _on_disk(disk: Disk) -> dict[str, Reading]:
         database.executemany("INSERT OR REPLACE INTO readings VALUES (?, ?, ?, ?)", rows)
         return known
 
-    return cache.using(cache_folder(disk.root) / "journals.db", _SCHEMA, refresh) if days else {}
+    return cache.using(cache_folder(disk.root) / "journals.db", _SCHEMA, refresh) if journals else {}
 
 
-def _read_batch(root: Path, jobs: list[tuple[str, date]]) -> list[tuple[str, bytes]]:
+def _read_batch(root: Path, paths: list[str]) -> list[tuple[str, bytes]]:
     """A journal that cannot be opened is left out. That has a finding of its own."""
     blobs = []
-    for path, day in jobs:
+    for path in paths:
         with suppress(OSError):
-            blobs.append((path, msgspec.msgpack.encode(_read(read_note(path, read_file(root / path)), day))))
+            blobs.append((path, msgspec.msgpack.encode(_read(read_note(path, read_file(root / path))))))
     return blobs
 
 
-def _read(note: Note, day: date) -> Reading:
-    every = [mention_of(passage, score, day) for passage, score in scored(note)]
+def _read(note: Note) -> Reading:
+    every = [mention_of(passage, score) for passage, score in scored(note)]
     return Reading(
         mentions=[mention for mention in every if mention.may_rise or mention.is_a_statement or mention.retires],
         shapes=[mention.shape for mention in every],
@@ -122,14 +122,14 @@ def _read(note: Note, day: date) -> Reading:
     )
 
 
-def mention_of(passage: Passage, score: float, day: date, *, is_wanted: bool = False) -> Mention:
+def mention_of(passage: Passage, score: float, *, is_wanted: bool = False) -> Mention:
     """Which project it names depends on other notes, so it gets the benefit of the doubt here."""
     entry = passage.entry
     is_stated = bool(stated_kind(passage, names_a_project=True))
     is_hopeful = is_wanted or is_stated or makes_the_cut(passage, score)
     reads_as_a_fact = not facts.why_no_fact(entry, names_a_project=True)
     is_sound = (is_hopeful or reads_as_a_fact) and not fault_of(passage)
-    retelling = retold(passage, day) if is_sound and is_hopeful and not _is_part_of_a_keeper(passage, day) else None
+    retelling = retold(passage, None) if is_sound and is_hopeful and not _is_part_of_a_keeper(passage) else None
     heading = entry.headings[-1] if entry.headings else None
     return Mention(
         line=passage.line,
@@ -148,12 +148,12 @@ def mention_of(passage: Passage, score: float, day: date, *, is_wanted: bool = F
     )
 
 
-def _is_part_of_a_keeper(passage: Passage, day: date) -> bool:
+def _is_part_of_a_keeper(passage: Passage) -> bool:
     """One item of `Never deploy while:` is not the rule."""
     lead_in = passage.lead_in
     if not lead_in or not lead_in.introduces or fault_of(lead_in) or not stated_kind(lead_in, names_a_project=False):
         return False
-    return retold(lead_in, day).is_whole
+    return retold(lead_in, None).is_whole
 
 
 def _checksum(words: frozenset[str]) -> int:

@@ -34,8 +34,8 @@ class Retelling(NamedTuple):
     """False if the list that it introduces did not fit."""
 
 
-def retold(passage: Passage, day: date, shows: Shows = lambda _: True) -> Retelling:
-    """It takes in only those other passages that may be shown."""
+def retold(passage: Passage, day: date | None, shows: Shows = lambda _: True) -> Retelling:
+    """It takes in only those other passages that may be shown. With the day of writing, it dates its times."""
     is_only_a_label = passage.introduces and passage.details and len(passage.text) <= _LONGEST_LABEL
     first, *rest = _short_list_around(passage.details[0] if is_only_a_label else passage, shows) or [passage]
     context = _context(first, shows)
@@ -47,7 +47,7 @@ def retold(passage: Passage, day: date, shows: Shows = lambda _: True) -> Retell
             is_whole = part.lead_in is not passage or not passage.introduces
             break
         text, last_line = longer, part.last_line
-    text = dated(context + text, day)
+    text = dated(context + text, day) if day else context + text
     return Retelling(text if len(text) <= LONGEST else excerpt(text, LONGEST), first.line, last_line, is_whole)
 
 

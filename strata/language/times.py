@@ -53,7 +53,9 @@ def _with_dates(text: str, written: date) -> str:
             if time.start() not in taken and not re.match(r"\W{0,3}\d{1,4}[-/月年]\d", text[time.end() :]):
                 found[time.end()] = resolve(time, written)
             taken.update(range(*time.span()))
-    for end in sorted(found, reverse=True):
+    # Each date is given once.
+    firsts = {when: end for end, when in sorted(found.items(), reverse=True)}
+    for end in sorted(firsts.values(), reverse=True):
         text = f"{text[:end]} ({found[end]}){text[end:]}"
     return text
 

@@ -41,7 +41,7 @@ def _summary(vault: Snapshot, day: date, notes: list[Note]) -> str:
     by_topic = {topic: [line for line in lines if line.topic is topic] for topic in Topic}
     shown = {topic: _best(some) for topic, some in by_topic.items()}
     told = {line.entry for some in shown.values() for line in some}
-    sections = _section("The day", [_item(topic.text, topic.entry) for topic in day_topics(vault, day, notes, told)])
+    sections = _section("The day", [_item(topic.text, topic.entry) for topic in day_topics(vault, notes, told)])
     for topic, some in shown.items():
         left_out = len(by_topic[topic]) - len(some)
         rest = [f"- and {left_out} more in the journal"] if left_out else []

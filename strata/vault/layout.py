@@ -67,10 +67,12 @@ _CONFLICT_MARK = re.compile(
 )
 
 
-_COPY_OR_DREAM = re.compile(
-    r"(?:^|/)(?:(?:dreaming|backups?(?:[-_ ]?\d[^/]*)?)/|memory(?:[^/]*(?:backup|bak)[^/]*)?\.md$)", re.IGNORECASE
+_NO_JOURNAL = re.compile(
+    r"(?:^|/)(?:(?:dreaming|research|transcripts?|backups?(?:[-_ ]?\d[^/]*)?)/|"
+    r"memory(?:[^/]*(?:backup|bak)[^/]*)?\.md$)",
+    re.IGNORECASE,
 )
-"""Dated notes that a host puts among the journals. They only repeat, and so are no day's journal."""
+"""Dated notes that a host or an agent puts among the journals, and that tell of no day."""
 
 
 def original_of(path: str) -> str | None:
@@ -164,7 +166,7 @@ class Layout:
 
     def _read_day(self, path: str) -> date | None:
         below = self._below_journal_folder(path)
-        if _COPY_OR_DREAM.search(below):
+        if _NO_JOURNAL.search(below):
             return None
         for plugin in self._daily_notes:
             if day := plugin.day_of(path):

@@ -119,6 +119,7 @@ def test_a_quiet_week_gives_nothing(vault):
         ("2026-03-27", f"<!-- openclaw:dreaming:rem:start -->\n\n- {RULE}\n\n<!-- openclaw:dreaming:rem:end -->\n"),
         ("2026-03-27", f"## Next steps\n\n- {PORT}\n"),
         ("dreaming/light/2026-03-27", f"- {RULE}\n"),
+        ("research/2026-03-27_git", f"- {RULE}\n"),
         ("backups/20260327_031500/MEMORY", f"- {RULE}\n"),
         ("MEMORY-backup-2026-03-27", f"- {RULE}\n"),
     ],

@@ -48,3 +48,7 @@ def test_a_time_gets_its_date(time, when):
 )
 def test_what_is_no_such_time_is_left(text):
     assert dated(text, WEDNESDAY) == text
+
+
+def test_each_date_is_given_once():
+    assert dated("Today, tonight or tomorrow", WEDNESDAY) == "Today (2026-12-30), tonight or tomorrow (2026-12-31)"
