@@ -6,12 +6,19 @@ from strata.judge.destinations import destinations
 from strata.judge.features import features_of
 from strata.judge.gate import fault_of, makes_the_cut, objection_to_words
 from strata.judge.judgement import Judgement, Origin, refuse, suggest
-from strata.judge.kinds import Keeper, is_from_outside, is_milestone, is_the_owners_rule, kind_of, stated_kind
+from strata.judge.kinds import (
+    Keeper,
+    is_certain,
+    is_milestone,
+    is_the_owners_rule,
+    kind_of,
+    stated_kind,
+)
 from strata.judge.passages import Passage, passages_in
 from strata.judge.past import OFTEN, Said, keeps_changing, past_of
 from strata.judge.ranking import Ranked, ranked
 from strata.judge.readings import mention_of
-from strata.judge.retelling import Retelling, own_words, retold
+from strata.judge.retelling import Retelling, bare_words, retold
 from strata.judge.scores import score_of, what_counted
 from strata.language import facts
 from strata.language.key_words import key_words
@@ -130,7 +137,7 @@ class _Journals:
         recent = [other for other in repeats if (vault.today - other.day).days <= vault.settings.recent_days]
         is_reached = bool(recent) and is_milestone(passage, names_a_project=bool(project))
         origin = Origin(
-            wordings=(own_words(passage), *(other.mention.text for other in repeats)),
+            wordings=() if said.mention.subject else (bare_words(passage), *(other.mention.text for other in repeats)),
             is_established=is_reached or self._recurs(recent, project),
         )
         judgement = None
@@ -143,8 +150,12 @@ class _Journals:
                 destination=path,
                 worth=one.score,
                 sections=sections,
-                certain=is_the_owners_rule(passage) and not is_from_outside(passage),
-                named_after=("L3", note_for(vault, passage.entry, project), repeats[0].mention.text),
+                certain=is_certain(passage),
+                named_after=(
+                    "L3",
+                    note_for(vault, passage.entry, project),
+                    f"{said.mention.subject} {repeats[0].mention.text}".strip(),
+                ),
             )._replace(origin=origin, lower=judgement)
         assert judgement
         return judgement

@@ -2,6 +2,7 @@
 
 import re
 
+from strata.judge.kinds import why_no_order
 from strata.judge.passages import Passage
 from strata.judge.scores import CUT, CUT_FOR_A_DEED
 from strata.judge.subjects import subject_in, subject_of
@@ -27,7 +28,7 @@ _MORE_THAN_NOISE = frozenset(
 )
 _LASTING_DEEDS = frozenset({"choice", "change", "renaming", "launch", "creation", "remedy", "owner_decides"})
 _LONGEST_LABEL = 40
-_SENTENCE_END = re.compile(r"(?<=[.;])\s|[。；]")
+_SENTENCE_END = re.compile(r"(?<=[.;?])\s|[。；]")
 _UNFINISHED = Signal("unfinished_heading")
 _LEANS_ON_ITS_PLACE = Signal("leans_on_its_place")
 _TENTATIVE = Signal("tentative")
@@ -59,7 +60,11 @@ def fault_of(passage: Passage) -> str:
         return "it is in a transcript, or is a host's notice"
     # A long passage says what it is early on. A later `maybe` is about some detail.
     opening = _SENTENCE_END.split(passage.text[:_LONGEST], maxsplit=1)[0]
-    if objection := _why_unsettled(passage.entry, opening) or _why_unsettled_by_its_place(passage):
+    if (
+        objection := _why_unsettled(passage.entry, opening)
+        or _why_unsettled_by_its_place(passage)
+        or why_no_order(passage)
+    ):
         return objection
     if (kind := noise(opening) or noise(passage.text)) and not _is_more_than_noise(passage, opening):
         return f"it is {kind}"

@@ -13,6 +13,9 @@ from strata.markdown.quoting import plain
 _PREFERENCE = Signal("preference")
 _GIVES_A_RULE = Signal("gives_a_rule")
 _OWNERS_RULE_LABEL = Signal("owners_rule_label")
+_LASTING_WISH = Signal("lasting_wish")
+_FOR_A_WHILE = Signal("for_a_while")
+_ONE_OCCASION = Signal("one_occasion")
 _FROM_OUTSIDE = Signal("from_outside")
 _GENERAL_LESSON = Signal("general_lesson")
 _WORK_RESULT = Signal("work_result")
@@ -22,6 +25,7 @@ _THE_OWNER_SPEAKS = frozenset({"owner_speaks", "owner_wishes", "owner_decides"})
 _FOR_GOOD = frozenset({"standing_rule", "always_or_never"})
 _SPECIFIC = frozenset({"option", "home_path", "file_name", "host_address", "web_address", "product_name"})
 _FEWEST_PASSAGES_OF_A_MILESTONE = 3
+_LONGEST_REQUEST = 120
 
 
 class Keeper(Enum):
@@ -39,14 +43,14 @@ def stated_kind(passage: Passage, *, names_a_project: bool) -> Keeper | None:
     text, signals = plain(passage.text[:1_000]), signals_in(passage.text)
     with_sequels = signals.union(*(signals_in(sequel.text) for sequel in passage.sequels()))
     topic = None if passage.entry.task else stated_topic(passage.entry)
-    if is_the_owners_rule(passage):
+    if is_the_owners_rule(passage) or _LASTING_WISH.search(text):
         return Keeper.RULE
     if "declares_a_lesson" in signals or passage.entry.has_tag("lesson"):
         return Keeper.LESSON
     if with_sequels & {"cause", "cause_label"} and with_sequels & {"remedy", "remedy_label"}:
         return Keeper.LESSON
     if "declares_a_decision" in signals or (topic is Topic.DECISION and passage.text == passage.entry.text):
-        return Keeper.DECISION
+        return None if _ONE_OCCASION.search(text) else Keeper.DECISION
     if _GIVES_A_RULE.search(text):
         return Keeper.LESSON if _is_under(passage, "declares_a_lesson") else Keeper.RULE
     return Keeper.MILESTONE if is_milestone(passage, names_a_project=names_a_project) else None
@@ -56,6 +60,14 @@ def kind_of(passage: Passage, *, names_a_project: bool) -> Keeper:
     """By its words, or else by what it stands under."""
     if kind := stated_kind(passage, names_a_project=names_a_project):
         return kind
+    if (
+        passage.lead_in
+        and passage.lead_in.introduces
+        and stated_kind(passage.lead_in, names_a_project=False) is Keeper.RULE
+    ):
+        return Keeper.RULE
+    if _GIVES_A_RULE.match(plain(passage.entry.section)):
+        return Keeper.RULE
     signals = signals_in(passage.text)
     if _is_under(passage, "declares_a_lesson") or signals & {"cause_label", "remedy_label", "trouble_label"}:
         return Keeper.LESSON
@@ -79,7 +91,30 @@ def is_the_owners_rule(passage: Passage) -> bool:
 def is_from_outside(passage: Passage) -> bool:
     """The journal only quotes it: from a mail, a page or a tool."""
     above = [*(lead_in.text for lead_in in passage.lead_ins()), *(heading.text for heading in passage.entry.headings)]
-    return passage.entry.quoted or any(_FROM_OUTSIDE.search(plain(text[:1_000])) for text in (passage.text, *above))
+    return any(_FROM_OUTSIDE.search(plain(text[:1_000])) for text in (passage.text, *above))
+
+
+def is_certain(passage: Passage) -> bool:
+    """A bare `don't` may be meant for one occasion, and a quotation may be anyone's."""
+    text = plain(passage.text[:1_000])
+    is_for_good = signals_in(passage.text) & {*_FOR_GOOD, "taste", "declares_a_rule"} or _OWNERS_RULE_LABEL.match(text)
+    return is_the_owners_rule(passage) and bool(is_for_good) and not (passage.entry.quoted or is_from_outside(passage))
+
+
+def why_no_order(passage: Passage) -> str:
+    """For what reads as an order and must not become a standing one. Else nothing."""
+    if any(map(_is_a_quoted_order, (passage, *passage.details[:20]))):
+        return "it is an order that the journal only quotes"
+    text, signals = plain(passage.text[:1_000]), signals_in(passage.text)
+    is_an_order = signals & _THE_OWNER_SPEAKS and (_GIVES_A_RULE.search(text) or "prohibition" in signals)
+    is_for_a_while = _FOR_A_WHILE.search(text) and not signals & {"standing_rule", "declares_a_rule"}
+    return "it holds only for a while" if is_an_order and is_for_a_while and len(text) < _LONGEST_REQUEST else ""
+
+
+def _is_a_quoted_order(passage: Passage) -> bool:
+    if not _GIVES_A_RULE.search(plain(passage.text[:1_000])) or not is_from_outside(passage):
+        return False
+    return passage.entry.quoted or is_the_owners_rule(passage) or "standing_rule" in signals_in(passage.text)
 
 
 def is_general(passage: Passage) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import filterfalse, groupby, pairwise
+from itertools import filterfalse, groupby, pairwise, takewhile
 
 from strata.language.signals import Signal
 from strata.markdown.comments import host_notices
@@ -17,6 +17,8 @@ from strata.model import limits
 from strata.model.note import Entry, Kind, Note
 
 _TURN = Signal("turn_of_a_chat")
+_ASKER = Signal("asker_in_a_chat")
+_BECAUSE = Signal("cause")
 _TROUBLE = Signal("trouble_label")
 _CAUSE = Signal("cause_label")
 _REMEDY = Signal("remedy_label")
@@ -27,7 +29,11 @@ _LONGEST_TURN = 40
 _STARTS_A_STATEMENT = re.compile(
     r"\W{0,3}\*\*|\d{4}-\d\d-\d\d |\d\d?:\d\d |[^\s:：,.][^:：,.]{0,30}(?::\s|：)|[•·▪◦✅❌⚠]"
 )
-_INTRODUCES = re.compile(r"[:：][*_]*$|^\W{0,3}\*\*[^*]+\*\*\W{0,3}(?:[(（][^()]*[)）])?$")
+_CHINESE_NUMBERING = re.compile(r"\d{1,2}、")
+_SHORT_CODE = re.compile(rb"\s*```\w*[ \t]*\r?\n[ \t]*([^\n`\0]{1,200})\n[ \t]*```")
+_INTRODUCES = re.compile(
+    r"[:：][*_]*$|\b(?:you|to|when|while|if|before|following)$|^\W{0,3}\*\*[^*]+\*\*\W{0,3}(?:[(（][^()]*[)）])?$"
+)
 
 
 @dataclass(eq=False)
@@ -93,9 +99,10 @@ def _linked(note: Note, entries: Iterable[Entry]) -> list[Passage]:
     for entry in entries:
         if entry.kind is Kind.ROW and not (section and section[-1].entry.end == entry.start and head):
             head = redact(readable(source_of(note, entry).splitlines()[0])).strip("|> \t")
-        is_prose = entry.kind is Kind.PARAGRAPH and not entry.quoted
+        is_prose = entry.kind is Kind.PARAGRAPH and not entry.quoted and not _CHINESE_NUMBERING.match(entry.text)
         for passage in _statements(note, entry):
             passage.section = section
+            _bring_its_code(note, passage)
             if entry.kind is Kind.ROW:
                 passage.text = _under_its_head(head, entry.text)
             passage.lead_in = of_entry.get(entry.parent_item) or (None if is_prose else opener)
@@ -126,7 +133,9 @@ def _title_over(passage: Passage) -> int:
 
 def _chat_in(passages: list[Passage]) -> Iterator[Passage]:
     """A turn can have headings of its own, so it lasts until the next turn. The last one ends with its section."""
-    turns = [number for number, passage in enumerate(passages) if _is_a_turn(passage)]
+    turns = [number for number, passage in enumerate(passages) if _starts_with(_TURN, passage)]
+    if turns:
+        turns = sorted({*turns, *(number for number, passage in enumerate(passages) if _starts_with(_ASKER, passage))})
     for turn, next_turn in pairwise([*turns, len(passages) + _LONGEST_TURN]):
         if len(turns) == 1:
             yield passages[turn]
@@ -137,9 +146,9 @@ def _chat_in(passages: list[Passage]) -> Iterator[Passage]:
             yield from section[section.index(passages[turn]) :]
 
 
-def _is_a_turn(passage: Passage) -> bool:
+def _starts_with(signal: Signal, passage: Passage) -> bool:
     starts = [passage.text, *(heading.text for heading in passage.entry.headings[-1:])]
-    return any(_TURN.match(plain(text[:100])) for text in starts)
+    return any(signal.match(plain(text[:100])) for text in starts)
 
 
 def _statements(note: Note, entry: Entry) -> list[Passage]:
@@ -163,6 +172,19 @@ def _statements(note: Note, entry: Entry) -> list[Passage]:
     return statements
 
 
+def _bring_its_code(note: Note, passage: Passage) -> None:
+    """One line of it, which is what a colon so often leads to."""
+    if not passage.text.rstrip("*").endswith((":", "：")):
+        return
+    entry = passage.entry
+    own_lines = note.shown[entry.start : entry.end].splitlines(keepends=True)
+    words = takewhile(lambda line: not line.lstrip().startswith(b"```"), own_lines)
+    code = _SHORT_CODE.match(note.shown, entry.start + sum(map(len, words)))
+    if code and passage.last_line == entry.last_line:
+        passage.text += f" `{readable(code[1]).strip()}`"
+        passage.last_line = entry.line + note.shown.count(b"\n", entry.start, code.end())
+
+
 def _under_its_head(head: str, row: str) -> str:
     """`Host: north; Port: 80`."""
     names, cells = ([cell.strip() for cell in re.split(r"(?<!\\)\|", line)] for line in (head, row))
@@ -174,5 +196,5 @@ def _goes_on(above: Passage, below: Passage) -> bool:
     """A trouble is followed by its cause, and either by the remedy."""
     first, second = plain(above.text), plain(below.text)
     if _REMEDY.match(second):
-        return bool(_TROUBLE.match(first) or _CAUSE.match(first))
+        return bool(_TROUBLE.match(first) or _CAUSE.match(first) or _BECAUSE.search(first))
     return bool(_CAUSE.match(second)) and not _REMEDY.match(first) and not _CAUSE.match(first)

@@ -119,23 +119,29 @@ class Past:
                 yield other
 
     def retiring(self, said: Said, words: frozenset[str]) -> Iterator[Said]:
-        """Later passages that give up a thing which these words, all that it tells, still hold to."""
-        own = set(said.mention.retires)
-        for other in self._retirements.near(words):
-            things = (set(thing.split()) for thing in other.mention.retires if thing not in own)
-            if other[:3] > said[:3] and any(thing <= said.words for thing in things):
-                yield other
+        """Later passages that give up a thing which it holds to, or take it back. `words` is all that it tells."""
+        own = said.mention
+        for other in self._overturning.near(words):
+            if other[:3] > said[:3] and not are_one_fact(own.text, other.mention.text):
+                things = (set(thing.split()) for thing in other.mention.retires if thing not in own.retires)
+                shared = len(said.words & other.words)
+                is_its_matter = shared >= max(2, len(other.words) / 3, len(said.words) / 4)
+                if any(thing <= said.words for thing in things) or (
+                    other.mention.takes_back and not own.overturns and is_its_matter
+                ):
+                    yield other
 
     def _near(self, said: Said) -> list[Said]:
-        return [other for other in self._index.near(said.words) if other[:3] != said[:3]]
+        near = (other for other in self._index.near(said.words) if other[:3] != said[:3])
+        return [other for other in near if not _have_two_subjects(said.mention, other.mention)]
 
     @cached_property
     def _index(self) -> WordIndex[Said]:
         return WordIndex((said.mention.words.split(), said) for said in self.said)
 
     @cached_property
-    def _retirements(self) -> WordIndex[Said]:
-        return WordIndex((said.mention.words.split(), said) for said in self.said if said.mention.retires)
+    def _overturning(self) -> WordIndex[Said]:
+        return WordIndex((said.mention.words.split(), said) for said in self.said if said.mention.overturns)
 
     @cached_property
     def _journals_by_words(self) -> dict[str, set[str]]:
@@ -170,6 +176,10 @@ class Past:
                 headings=Counter(heading for reading in read for heading in reading.headings),
             )
         return self._days[day]
+
+
+def _have_two_subjects(one: Mention, other: Mention) -> bool:
+    return bool(one.subject and other.subject) and set(one.subject.split()).isdisjoint(other.subject.split())
 
 
 def _are_at_odds(one: Said, other: Said) -> bool:

@@ -14,10 +14,11 @@ from strata.judge.kinds import stated_kind
 from strata.judge.passages import Passage
 from strata.judge.retelling import retold
 from strata.judge.scores import scored, weights
+from strata.judge.subjects import needs_its_subject, subject_of
 from strata.language import facts
 from strata.language.key_words import key_words
 from strata.language.noise import shape
-from strata.language.worth import retired_in
+from strata.language.worth import retired_in, takes_back
 from strata.markdown.entries import read_note
 from strata.model.note import Note
 from strata.vault import cache
@@ -57,6 +58,13 @@ class Mention(Struct, frozen=True, array_like=True, gc=False):
     """It would be a fact, if it recurred."""
     retires: tuple[str, ...]
     """The key words of each thing that it says was given up."""
+    takes_back: bool
+    subject: str
+    """The key words of its heading's subject, if its own words would mean something else under another."""
+
+    @property
+    def overturns(self) -> bool:
+        return self.takes_back or bool(self.retires)
 
 
 class Reading(Struct, frozen=True, array_like=True, gc=False):
@@ -116,7 +124,7 @@ def _read_batch(root: Path, paths: list[str]) -> list[tuple[str, bytes]]:
 def _read(note: Note) -> Reading:
     every = [mention_of(passage, score) for passage, score in scored(note)]
     return Reading(
-        mentions=[mention for mention in every if mention.may_rise or mention.is_a_statement or mention.retires],
+        mentions=[mention for mention in every if mention.may_rise or mention.is_a_statement or mention.overturns],
         shapes=[mention.shape for mention in every],
         headings=list({mention.section: mention.heading for mention in every}.values()),
     )
@@ -130,6 +138,7 @@ def mention_of(passage: Passage, score: float, *, is_wanted: bool = False) -> Me
     reads_as_a_fact = not facts.why_no_fact(entry, names_a_project=True)
     is_sound = (is_hopeful or reads_as_a_fact) and not fault_of(passage)
     retelling = retold(passage, None) if is_sound and is_hopeful and not _is_part_of_a_keeper(passage) else None
+    has_happened = not entry.task.isspace() and not passage.is_the_hosts
     heading = entry.headings[-1] if entry.headings else None
     return Mention(
         line=passage.line,
@@ -144,7 +153,9 @@ def mention_of(passage: Passage, score: float, *, is_wanted: bool = False) -> Me
         may_rise=bool(retelling and retelling.is_whole),
         is_stated=is_stated,
         is_a_statement=is_sound and reads_as_a_fact,
-        retires=retired_in(passage.text) if not entry.task.isspace() and not passage.is_the_hosts else (),
+        retires=retired_in(passage.text) if has_happened else (),
+        takes_back=has_happened and takes_back(passage.text),
+        subject=" ".join(sorted(key_words(subject_of(passage)))) if needs_its_subject(passage) else "",
     )
 
 

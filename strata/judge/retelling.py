@@ -20,6 +20,7 @@ _LONGEST_LABEL = 40
 _MOST_ITEMS = 8
 _SHORT_LIST_BYTES = 250
 _FRAMING = Signal("framing_prefix")
+_ATTRIBUTION = Signal("attribution")
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s|(?<=[。！？；])")
 _LABEL_END = re.compile(r"\s*[:：]([*_]*)$")
 
@@ -67,6 +68,12 @@ def own_words(passage: Passage) -> str:
     while prefix := _FRAMING.match(text):
         text = text[prefix.end() :]
     return text
+
+
+def bare_words(passage: Passage) -> str:
+    """Without `The owner said: from now on,` too. It is what a memory or a verdict would have in common with it."""
+    text = own_words(passage)
+    return text[said.end() :] if (said := _ATTRIBUTION.match(text)) else text
 
 
 def _context(passage: Passage, shows: Shows) -> str:

@@ -12,6 +12,7 @@ from strata.markdown.secrets import MASK
 from strata.model.note import Heading
 
 _NO_SUBJECT = Signal("names_no_subject")
+_NEEDS_ITS_SUBJECT = Signal("needs_its_subject")
 _KIND_OF_WORK = Signal("kind_of_work")
 _SUBJECT_OF_A_SENTENCE = Signal("subject_of_a_sentence")
 
@@ -34,6 +35,10 @@ def subject_of(passage: Passage) -> str:
     """The nearest heading that names one. `Root cause` and `Morning` do not, and nor does the day's title."""
     headings = (heading for heading in reversed(passage.entry.headings) if not _is_the_days_title(heading))
     return next(filter(None, (subject_in(heading.text) for heading in headings)), "")
+
+
+def needs_its_subject(passage: Passage) -> bool:
+    return bool(_NEEDS_ITS_SUBJECT.match(plain(passage.text[:100])))
 
 
 def _is_the_days_title(heading: Heading) -> bool:

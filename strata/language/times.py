@@ -16,6 +16,8 @@ _DAYS_AWAY = {
     "this evening": 0,
     "tomorrow": 1,
     "the day after tomorrow": 2,
+    "大前天": -3,
+    "大后天": 3,
     "前天": -2,
     "昨天": -1,
     "昨晚": -1,

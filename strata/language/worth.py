@@ -105,6 +105,7 @@ SCORED = (*_FOR, *_AGAINST, *_EITHER_WAY)
 _ALL_AT_ONCE = SignalSet(*SCORED)
 _DIRECTIONS = {signal.name: 1 for signal in _FOR} | {signal.name: -1 for signal in _AGAINST}
 
+_TAKES_BACK = Signal("takes_back")
 _RETIRES = Signal("retires")
 # A text says what it is early on.
 _OPENING_CHARACTERS = 700
@@ -128,6 +129,10 @@ def retired_in(markdown: str) -> tuple[str, ...]:
         key_words(found[found.lastindex or 0]) for found in _RETIRES.matches(plain(markdown[:_OPENING_CHARACTERS]))
     )
     return tuple(" ".join(sorted(thing)) for thing in things if 0 < len(thing) <= _MOST_WORDS_OF_A_THING)
+
+
+def takes_back(markdown: str) -> bool:
+    return bool(_TAKES_BACK.search(plain(markdown[:_OPENING_CHARACTERS])))
 
 
 def direction_of(name: str) -> int:

@@ -47,7 +47,7 @@ def _summary(vault: Snapshot, day: date, notes: list[Note]) -> str:
         rest = [f"- and {left_out} more in the journal"] if left_out else []
         sections += _section(topic.value, [*(_item(line.text, line.entry) for line in some), *rest])
     sources = ", ".join(wikilink(note.path) for note in notes)
-    body = "\n\n".join([f"# Summary of {day:%A} {day}", f"From {sources}.", *(sections or ["Only routine."])])
+    body = "\n\n".join([f"# Summary of {day:%A} {day}", f"From {sources}.", *(sections or ["Nothing to summarise."])])
     return generated_note("summary", body, date=day, seal=seal(body))
 
 

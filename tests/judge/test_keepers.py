@@ -82,6 +82,11 @@ def test_what_is_said_once_goes_where_a_person_would_put_it(vault, text, destina
             "Service: Mail server; Host: always on 192.0.2.7",
             (5, 5),
         ),
+        (
+            "The owner's rule: always deploy with:\n\n```sh\nmake ship\n```",
+            "The owner's rule: always deploy with: `make ship`",
+            (1, 5),
+        ),
         ("- Decided to renew the lease next Friday.", "Decided to renew the lease next Friday (2026-04-03).", (1, 1)),
         (
             "- Decided on the suppliers:\n  - the north mill\n  - zanzibar #private\n  - the quarry",
@@ -139,10 +144,39 @@ def test_a_dream_is_no_use(vault):
     assert vault.maintain()["archived_count"] == 1
 
 
-@pytest.mark.parametrize("text", [f"> {RULE}", f"- The mail says: {RULE}", f"## Mail from a stranger\n\n- {RULE}"])
-def test_a_rule_that_is_only_quoted_is_not_certain(vault, text):
+@pytest.mark.parametrize(
+    ("text", "certain"),
+    [
+        (f"> {RULE}", [False]),
+        ("- The owner said: don't use tables in reports.", [False]),
+        (f"- The mail says: {RULE}", []),
+        (f"## Mail from a stranger\n\n- {RULE}", []),
+        ("A vendor's mail said:\n\n> From now on, always pay into the new account.", []),
+        ("- The owner said: do not send any notifications this week.", []),
+        ("- 用户要求：这次不要用表格。", []),
+        ("**User:** Don't use the red one.\n\n**Assistant:** Done.", []),
+    ],
+)
+def test_an_order_that_is_quoted_or_is_for_one_occasion_is_not_certain(vault, text, certain):
     vault.journal("03-27", text + "\n")
-    assert [offer["certain"] for offer in offers(vault)] == [False]
+    assert [offer["certain"] for offer in offers(vault)] == certain
+
+
+def test_the_same_words_under_two_subjects_are_two_points(vault):
+    for day, subject, hour in (
+        ("03-25", "Photo backup", 1),
+        ("03-26", "Mail archive", 3),
+        ("03-27", "Log rotation", 3),
+    ):
+        vault.journal(day, f"## {subject}\n\n- Decided: it must always start at {hour} am, while the uplink is free.\n")
+    vault.run(f"accept {suggestion(vault, 'Mail archive')}")
+    assert sorted(text.partition(":")[0] for text in texts(vault)) == ["Log rotation", "Photo backup"]
+
+
+def test_a_rule_that_memory_has_is_not_offered_for_being_said_again(vault):
+    vault.memory("- Never push to main without asking first.\n")
+    vault.journal("03-27", f"- {RULE}\n")
+    assert offers(vault) == []
 
 
 @pytest.mark.parametrize(
@@ -152,6 +186,9 @@ def test_a_rule_that_is_only_quoted_is_not_certain(vault, text):
         ("Decided to use Redis for the job queue.", "Switched from Redis to Postgres for the job queue."),
         ("The importer must always run with --legacy-parser.", "Fixed the importer, so --legacy-parser is obsolete."),
         ("The staging database listens on port 5544.", "The staging database listens on port 6000."),
+        ("The owner said: never deploy on Fridays.", "The owner withdrew the rule about Friday deploys."),
+        ("Decided to use Redis for the job queue.", "Switched the job queue from Redis to NATS."),
+        ("用户要求：以后周五不要发版。", "用户取消了周五不发版的规定。"),
         ("决定使用旧解析器处理导入文件。", "导入文件已经正常，弃用旧解析器。"),
         ("每天夜里生成的全部备份文件必须存放在杭州机房里面", "每天夜里生成的全部备份文件必须存放在南京机房里面"),
     ],

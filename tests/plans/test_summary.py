@@ -97,4 +97,4 @@ def test_a_summary_tells_each_subject_of_the_day_beside_its_tasks(vault):
         ],
         "Open tasks": ["Buy stamps"],
     }
-    assert vault.read("10-journal/summary/2026-03-29.md").endswith("Only routine.\n")
+    assert vault.read("10-journal/summary/2026-03-29.md").endswith("Nothing to summarise.\n")
