@@ -17,6 +17,7 @@ _LASTING_WISH = Signal("lasting_wish")
 _FOR_A_WHILE = Signal("for_a_while")
 _ONE_OCCASION = Signal("one_occasion")
 _FROM_OUTSIDE = Signal("from_outside")
+_OUTSIDE_HEADING = Signal("outside_heading")
 _GENERAL_LESSON = Signal("general_lesson")
 _WORK_RESULT = Signal("work_result")
 _CHORE_HEADING = Signal("chore_heading")
@@ -91,7 +92,8 @@ def is_the_owners_rule(passage: Passage) -> bool:
 def is_from_outside(passage: Passage) -> bool:
     """The journal only quotes it: from a mail, a page or a tool."""
     above = [*(lead_in.text for lead_in in passage.lead_ins()), *(heading.text for heading in passage.entry.headings)]
-    return any(_FROM_OUTSIDE.search(plain(text[:1_000])) for text in (passage.text, *above))
+    own, *above = (plain(text[:1_000]) for text in (passage.text, *above))
+    return any(map(_FROM_OUTSIDE.search, (own, *above))) or any(map(_OUTSIDE_HEADING.search, above))
 
 
 def is_certain(passage: Passage) -> bool:
