@@ -9,23 +9,19 @@ through the real `review`, with weights that were fitted without it.
 import argparse
 import json
 import math
-import subprocess
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import date
 from itertools import islice, pairwise
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-import numpy
 from benchmarks.harness import scratch, write
-from scipy.optimize import minimize
-from scipy.sparse import csr_array
-from scipy.special import expit
+from fitting import Row, fit, labelled, lay_out
 
 from strata.judge import scores
-from strata.judge.features import Features, features_of
+from strata.judge.features import features_of
 from strata.judge.gate import fault_of
 from strata.judge.passages import passages_in
 from strata.judge.past import Said, past_of
@@ -35,12 +31,10 @@ from strata.language.worth import direction_of
 from strata.model.settings import Settings
 from strata.vault.snapshot import Snapshot
 
-LABELS = Path(__file__).with_name("labels")
 SHRINKAGE = 12
 """How hard each weight is pulled towards what is expected of it."""
 EXPECTED = {"own": 0.4, "heading": 0.4, "outer_heading": 0.16, "lead_in": 0.16, "details": 0.16, "neighbours": 0.16}
 """The size of a signal's weight, by its place. A rare signal has too few lines to show its own."""
-LEAST_WEIGHT = 0.02
 
 
 class Sample(NamedTuple):
@@ -58,29 +52,18 @@ class Sample(NamedTuple):
         return Snapshot.take(self.root, Settings(), self.today)
 
 
-class Row(NamedTuple):
-    features: Features
-    is_kept: bool
-    importance: float
-
-
 def samples(clones: Path, home: Path) -> Iterator[Sample]:
-    for file in sorted(LABELS.glob("*.json")):
-        for number, labels in enumerate(json.loads(file.read_text())):
-            root, clone = home / f"{file.stem}{number}", clones / labels["repo"].replace("/", "+") / "repo"
-            write(root / "MEMORY.md", "# Memory\n")
-            for path in labels["journals"]:
-                (root / path).parent.mkdir(parents=True, exist_ok=True)
-                (root / path).write_bytes(
-                    subprocess.check_output(["git", "-C", clone, "show", f"{labels['commit']}:{path}"])
-                )
-            rows = [row.split() for row in labels["keep"]]
-            facts = {
-                (path, line): fact for path, first, last, *_, fact in rows for line in range(int(first), int(last) + 1)
-            }
-            clear = {fact for *_, grade, _, fact in rows if grade == "2"}
-            owner, today = labels["repo"].partition("/")[0], date.fromisoformat(labels["day_after"])
-            yield Sample(owner, file.stem, root, today, facts, clear)
+    for source, number, labels in labelled("keep"):
+        root = home / f"{source}{number}"
+        write(root / "MEMORY.md", "# Memory\n")
+        lay_out(clones, labels, root, labels["journals"].__contains__)
+        rows = [row.split() for row in labels["keep"]]
+        facts = {
+            (path, line): fact for path, first, last, *_, fact in rows for line in range(int(first), int(last) + 1)
+        }
+        clear = {fact for *_, grade, _, fact in rows if grade == "2"}
+        owner, today = labels["repo"].partition("/")[0], date.fromisoformat(labels["day_after"])
+        yield Sample(owner, source, root, today, facts, clear)
 
 
 def rows_of(sample: Sample) -> list[Row]:
@@ -102,34 +85,8 @@ def rows_of(sample: Sample) -> list[Row]:
 
 
 def expected_weight(name: str) -> float:
-    """A fitted weight keeps this sign."""
     place, _, signal = name.partition(".")
     return EXPECTED[place] * direction_of(signal) if place in EXPECTED else 0
-
-
-def fit(by_sample: Sequence[list[Row]]) -> dict[str, float]:
-    """Logistic regression. Each sample has its own base, so that no signal is credited with a workspace's habits."""
-    rows = [row for sample in by_sample for row in sample]
-    names = sorted({name for row in rows for name in row.features})
-    column = {name: number for number, name in enumerate(names)}
-    bases = [len(names) + number for number, sample in enumerate(by_sample) for _ in sample]
-    # A base is scaled up, so that it is hardly shrunk.
-    cells = [(3.0, number, base) for number, base in enumerate(bases)]
-    cells += [(value, number, column[name]) for number, row in enumerate(rows) for name, value in row.features.items()]
-    values, *where = zip(*cells, strict=True)
-    matrix = csr_array((values, where))
-    kept, importance = numpy.array([row.is_kept for row in rows]), numpy.array([row.importance for row in rows])
-    expected = numpy.array([*map(expected_weight, names), *[0] * len(by_sample)])
-
-    def loss(weights: numpy.ndarray) -> tuple[float, numpy.ndarray]:
-        odds, surprise = matrix @ weights, weights - expected
-        total = importance @ (numpy.logaddexp(0, odds) - kept * odds) + SHRINKAGE / 2 * surprise @ surprise
-        return total, matrix.T @ (importance * (expit(odds) - kept)) + SHRINKAGE * surprise
-
-    bounds = [(0 if weight > 0 else None, 0 if weight < 0 else None) for weight in expected]
-    best = minimize(loss, numpy.zeros(matrix.shape[1]), jac=True, method="L-BFGS-B", bounds=bounds).x
-    fitted = {scores.BASE: 3 * best[len(names) :].mean(), **dict(zip(names, best, strict=False))}
-    return {name: round(float(weight), 2) for name, weight in fitted.items() if abs(weight) >= LEAST_WEIGHT}
 
 
 def score(sample: Sample, *, show: bool) -> tuple[int, float]:
@@ -163,7 +120,7 @@ def main() -> None:
         results: dict[str, list[tuple[int, float]]] = {}
         for owner in dict.fromkeys(sample.owner for sample in every):
             others = [some for some, sample in zip(rows, every, strict=True) if sample.owner != owner]
-            use(fit(others), (wanted.folds or home) / f"{owner}.json")
+            use(fit(others, expected_weight, SHRINKAGE), (wanted.folds or home) / f"{owner}.json")
             for sample in (sample for sample in every if sample.owner == owner):
                 top10, recall = score(sample, show=wanted.show)
                 results.setdefault(sample.source, []).append((top10, recall))
@@ -172,7 +129,7 @@ def main() -> None:
             top10s, recalls = zip(*pairs, strict=True)
             print(f"{source}.json, {len(pairs)} samples: top10 {mean(top10s):.2f}, recall {mean(recalls):.2f}")
         if wanted.write:
-            use(fit(rows), shipped)
+            use(fit(rows, expected_weight, SHRINKAGE), shipped)
 
 
 if __name__ == "__main__":

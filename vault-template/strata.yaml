@@ -20,6 +20,8 @@ version: 1
 # --- How much of MEMORY.md your agent's host loads. 0 is no limit.
 # memory_max_characters: 20000
 
+# --- File what is certainly worth keeping, archive what is certainly outdated, and keep MEMORY.md within its budget.
+# autopilot: false
 # --- Accept suggestions from the journals without asking.
 # auto_accept: false
 

@@ -1,14 +1,18 @@
 from collections.abc import Iterator
 
+from strata.markdown.lines import merged
 from strata.markdown.quoting import excerpt
 from strata.memory.budget import budget_of
 from strata.memory.pins import is_pinned
 from strata.memory.visibility import GENERATED_NOTE, View
 from strata.model.finding import Code, Finding
-from strata.model.note import Entry
+from strata.model.note import Entry, Note
 from strata.model.wording import counted, listed
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
+
+_TOO_MUCH_TO_FIT = 0.8
+"""Of the budget. Their headings and the pointer to what was moved take the rest."""
 
 
 def over_budget(vault: Snapshot) -> Iterator[Finding]:
@@ -20,9 +24,17 @@ def over_budget(vault: Snapshot) -> Iterator[Finding]:
             cut = [*begun[-1:], *note.entries[len(begun) :]]
             message = (
                 f"It has {budget}. From line {line} on the agent loads nothing: {_described(vault, cut)}. "
-                "Move what is not needed every day to a lower stratum."
+                + _advice(vault, note)
             )
             yield Finding(Code.MEMORY_OVER_BUDGET, note.path, message, line)
+
+
+def _advice(vault: Snapshot, note: Note) -> str:
+    pinned = (entry for entry in note.entries if is_pinned(entry, vault.settings))
+    lines = b"".join(note.data[start:end] for start, end in merged((entry.start, entry.end) for entry in pinned))
+    if budget_of(vault, note).share_of(len(lines.splitlines()), len(lines.decode())) > _TOO_MUCH_TO_FIT:
+        return "Its pinned entries alone fill the budget, and only you move those: `strata tidy` shows how."
+    return "`strata tidy` moves what a session needs least to other notes."
 
 
 def _described(vault: Snapshot, cut: list[Entry]) -> str:

@@ -20,7 +20,8 @@ SECTIONS = {
         "init": "Make a vault, or adopt one that is there.",
         "maintain": "The daily run: check, archive, file, summarise, report.",
         "search": "Find entries in the notes, the inbox and the archive.",
-        "review": "List what should rise to a higher stratum.",
+        "review": "List what is worth keeping, and what is outdated.",
+        "tidy": "Bring MEMORY.md within its budget, in one undoable step.",
     },
     "Set up": {
         "init-project": "Add a project's core and status notes.",
@@ -39,7 +40,7 @@ SECTIONS = {
     },
     "Add and promote": {
         "remember": "Capture a fact in the inbox, for the next run to file.",
-        "accept": "Write a suggestion into its new stratum.",
+        "accept": "Carry a suggestion out.",
         "reject": "Turn a suggestion down, also when it comes up again.",
         "touch": "Record that an entry was used today.",
     },

@@ -13,7 +13,7 @@ from strata.model.errors import StrataError
 @vault_option
 @json_option
 def command(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
-    """Write a suggestion into its new stratum.
+    """Carry a suggestion out.
 
     \b
       strata accept 3fa9c01b

@@ -36,8 +36,8 @@ def print_inspection(inspection: Inspection, *, everything: bool = False) -> Non
     else:
         attention = sum(finding.needs_attention for finding in inspection.findings)
         line = styled(f"{counted(attention, 'thing')} to look at.", bold=True)
-    if inspection.suggestions:
-        line += f" {counted(len(inspection.suggestions), 'suggestion')} to review: strata review"
+    if waiting := len(inspection.suggestions) + len(inspection.outdated):
+        line += f" {counted(waiting, 'suggestion')} to review: strata review"
     click.echo(line)
 
 

@@ -6,7 +6,8 @@ from strata.cli.inputs import open_session
 from strata.cli.options import json_option, vault_option
 from strata.cli.terminal import print_json, printable, say, styled
 from strata.commands.review import Explanation, explanations, review
-from strata.model.suggestion import Suggestion
+from strata.model.suggestion import ARCHIVE, Suggestion
+from strata.model.wording import clipped
 
 _EXAMPLES = 3
 
@@ -18,7 +19,7 @@ _EXAMPLES = 3
 @vault_option
 @json_option
 def command(words: tuple[str, ...], explain: bool, everything: bool, as_json: bool) -> None:
-    """List what should rise to a higher stratum.
+    """List what is worth keeping, and what is outdated.
 
     \b
       strata review
@@ -31,22 +32,31 @@ def command(words: tuple[str, ...], explain: bool, everything: bool, as_json: bo
         else:
             _print_explanations(explained, everything=everything or bool(words))
         return
-    suggestions = review(open_session(), everything=everything)
+    found = review(open_session(), everything=everything)
     if as_json:
-        print_json({"suggestions": suggestions})
-    elif suggestions:
-        _print_suggestions(suggestions)
+        print_json(found)
+    elif found.suggestions or found.outdated:
+        _print_suggestions([*found.suggestions, *found.outdated])
     else:
         say("Nothing to suggest. `strata review --explain` says why.")
 
 
 def _print_suggestions(suggestions: list[Suggestion]) -> None:
     for suggestion in suggestions:
-        move = f"{suggestion.from_stratum} → {suggestion.to_stratum}"
-        click.echo(f"{styled(suggestion.id, 'cyan')}  {move}  {printable(suggestion.text)}")
-        sources = ", ".join(f"{place.path}:{place.line}" for place in suggestion.evidence[:4])
-        say(f"          {suggestion.reason} From {sources}; to {suggestion.destination}")
+        is_outdated = suggestion.to_stratum == ARCHIVE
+        move = suggestion.kind if is_outdated else f"{suggestion.from_stratum} → {suggestion.to_stratum}"
+        text = suggestion.text if suggestion.kind == "promote" else clipped(suggestion.text, 200)
+        click.echo(f"{styled(suggestion.id, 'cyan')}  {move}  {printable(text)}")
+        first, *others = (f"{place.path}:{place.line}" for place in suggestion.evidence[:4])
+        if is_outdated:
+            say(f"          At {first}. {suggestion.reason}" + (f" See {', '.join(others)}" if others else ""))
+        else:
+            say(f"          {suggestion.reason} From {', '.join([first, *others])}; to {suggestion.destination}")
+        if suggestion.replacement:
+            say(f"          Now: {clipped(suggestion.replacement, 200)}")
     say("Then: strata accept ID, or strata reject ID")
+    if any(suggestion.kind == "demote" for suggestion in suggestions):
+        say("To make all the moves out of MEMORY.md at once: strata tidy")
 
 
 def _print_explanations(explained: list[Explanation], *, everything: bool) -> None:

@@ -6,7 +6,7 @@ from strata.model.change import Action
 from strata.model.errors import EditRefusedError
 from strata.model.results import Outcome
 from strata.plans.plan import Plan
-from strata.plans.promote import decide
+from strata.plans.settle import decide
 from strata.run.change import change
 from strata.run.overviews import refresh_overviews
 from strata.run.session import Session

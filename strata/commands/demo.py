@@ -90,7 +90,7 @@ def demo(root: Path, progress: Callable[[int, int], None]) -> Maintenance:
     today = clock.now().date()
     first = today - timedelta(_DAYS)
     files.make_folder(root)
-    init(_session_at(root, first, time(9)))
+    init(_session_at(root, first, time(9)), autopilot=False)
     story = _Story(root)
     for number in range(_DAYS):
         day = first + timedelta(number)
@@ -101,7 +101,9 @@ def demo(root: Path, progress: Callable[[int, int], None]) -> Maintenance:
 
 
 def _suggestions_with(session: Session, words: list[str]) -> list[str]:
-    return [suggestion.id for suggestion in review(session) if any(word in suggestion.text for word in words)]
+    return [
+        suggestion.id for suggestion in review(session).suggestions if any(word in suggestion.text for word in words)
+    ]
 
 
 def _session_at(root: Path, day: date, moment: time) -> Session:

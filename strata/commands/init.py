@@ -21,15 +21,15 @@ def session_for_new(root: Path) -> Session:
     return Session.open(root)
 
 
-def init(session: Session, *, whole: bool = False) -> tuple[LayoutKind, Outcome]:
-    """The layout that the vault now has, and what was added."""
+def init(session: Session, *, whole: bool = False, autopilot: bool = True) -> tuple[LayoutKind, Outcome]:
+    """The layout that the vault now has, and what was added. Only a new, empty vault can get the autopilot."""
     with exclusive(session, "init"):
         vault = Snapshot(Disk(session.root, session.settings), session.now().date())
         # Obsidian puts a welcome note into each new vault.
         is_new = set(vault.paths) <= {"Welcome.md"} and session.settings.layout == "auto"
         whole = whole or is_new or vault.layout.kind is TEMPLATE
         plan = Plan(vault)
-        lay_down(plan, whole=whole)
+        lay_down(plan, whole=whole, autopilot=autopilot and is_new)
         writer = Writer.begin(session.root, "init", session.now())
         failures = writer.apply(plan.steps, {})
         run = writer.finish(finished=not failures).id if plan.steps else None

@@ -2,17 +2,22 @@
 
 from datetime import date
 
+from msgspec.structs import replace
+
 from strata.model.change import Action, Care
 from strata.model.errors import StrataError
 from strata.model.finding import Code, Finding, Severity
 from strata.model.results import Inspection, Maintenance
+from strata.model.suggestion import Suggestion
 from strata.plans import own_notes
+from strata.plans.autopilot import autopilot
 from strata.plans.backlinks import add_backlinks
 from strata.plans.decay import decay
 from strata.plans.inbox import file_inbox
 from strata.plans.plan import IsBusy, Plan, never_busy
-from strata.plans.promote import accept_unattended, act_on_ticks
+from strata.plans.promote import auto_accept
 from strata.plans.rollup import roll_up_reports
+from strata.plans.settle import act_on_ticks
 from strata.plans.summary import summarise
 from strata.plans.supersede import mark_superseded
 from strata.records.history import history_of
@@ -44,21 +49,27 @@ def maintain(
     due: date | None = None,
     is_busy: IsBusy = never_busy,
 ) -> Maintenance:
+    applied: dict[Action, Suggestion] = {}
+
     def upkeep(plan: Plan) -> None:
         act_on_ticks(plan)
         file_inbox(plan)
         mark_superseded(plan)
         decay(plan, force=force)
         add_backlinks(plan)
+        if session.settings.autopilot:
+            autopilot(plan, force=force)
         if session.settings.auto_accept:
-            accept_unattended(plan)
+            auto_accept(plan)
+        applied.update(plan.applied)
         summarise(plan)
         roll_up_reports(plan)
 
     with plain_errors():
         if dry_run:
             plan = planned(session, upkeep, is_busy)
-            return _result(inspect(plan.vault, plan.findings), plan.actions, diff=diff_of_steps(plan.steps))
+            result = _result(inspect(plan.vault, plan.findings), plan.actions, diff=diff_of_steps(plan.steps))
+            return _with_applied(result, applied)
         # A model is slow, so it is asked before the lock is taken.
         proposals, findings = _proposals(session.checked_snapshot(), ask=ask_model and command == DAILY)
     with exclusive(session, command):
@@ -70,7 +81,14 @@ def maintain(
         for failure in attempt.outrun:
             attempt.plan.defer(failure.path)
         attempt.plan.findings += findings + _failed_writes(attempt) + _failed_blocks(session)
-        return _report(session, writer, attempt, proposals)
+        return _with_applied(_report(session, writer, attempt, proposals), applied)
+
+
+def _with_applied(result: Maintenance, applied: dict[Action, Suggestion]) -> Maintenance:
+    """Of all that any attempt planned, those that were written."""
+    return replace(
+        result, applied=tuple(applied[action] for action in dict.fromkeys(result.changes) if action in applied)
+    )
 
 
 def _proposals(vault: Snapshot, *, ask: bool) -> tuple[tuple[Proposal, ...], list[Finding]]:
@@ -143,6 +161,7 @@ def _result(
         health=inspection.health,
         findings=inspection.findings,
         suggestions=inspection.suggestions,
+        outdated=inspection.outdated,
         run=run,
         changes=actions,
         archived_count=sum(action.kind == "archived" for action in actions),

@@ -1,4 +1,4 @@
-"""`review`: what should move to another stratum, and why the rest should not."""
+"""`review`: what should move to another stratum or is outdated, and why the rest should not move."""
 
 from itertools import islice
 
@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from strata.judge.from_journals import passed_over
 from strata.judge.judgement import Judgement
+from strata.judge.outdated.collect import outdated
 from strata.judge.suggest import judgements, suggestions
 from strata.markdown.quoting import excerpt
 from strata.memory.lookup import matching
@@ -30,16 +31,21 @@ class Explanation(Struct, frozen=True):
     """Those that counted most, each with what it added to the score."""
 
 
-def review(session: Session, *, everything: bool = False, audience: Audience = OWNER) -> list[Suggestion]:
-    view = View(session.snapshot(), audience)
-    shown = filter(view.shows_suggestion, suggestions(view.vault))
-    return list(islice(shown, None if everything else session.settings.max_suggestions))
+class Review(Struct, frozen=True):
+    suggestions: list[Suggestion]
+    outdated: list[Suggestion]
+
+
+def review(session: Session, *, everything: bool = False, audience: Audience = OWNER) -> Review:
+    view, most = View(session.snapshot(), audience), None if everything else session.settings.max_suggestions
+    kinds = suggestions(view.vault), (one.suggestion for one in outdated(view.vault))
+    return Review(*(list(islice(filter(view.shows_suggestion, kind), most)) for kind in kinds))
 
 
 def explanations(session: Session, words: str = "") -> list[Explanation]:
     """Why each entry with these words was suggested, or was not. The suggestions come first."""
     view = View(session.snapshot(), OWNER)
-    judged = sorted(judgements(view.vault), key=lambda judgement: not judgement.suggestion)
+    judged = sorted(judgements(view.vault, settled_too=True), key=lambda judgement: not judgement.suggestion)
     notes = _journals_to_explain(view.vault, words, judged)
     rest = {_line_of(judgement): judgement for note in notes for judgement in passed_over(view.vault, note)}
     for number, judgement in enumerate(judged):

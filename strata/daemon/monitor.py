@@ -7,7 +7,7 @@ from strata.model.errors import LockedError, StrataError
 from strata.model.finding import Finding
 from strata.model.results import Inspection
 from strata.plans.plan import Plan
-from strata.plans.promote import act_on_ticks
+from strata.plans.settle import act_on_ticks
 from strata.records.formats import read_record
 from strata.records.history import RUNS, STATES, History, history_of
 from strata.records.review_note import pending_ticks

@@ -9,6 +9,7 @@ from strata.judge.judgement import Judgement, Origin, refuse, suggest
 from strata.judge.kinds import (
     Keeper,
     is_certain,
+    is_its_own_word,
     is_milestone,
     is_the_owners_rule,
     kind_of,
@@ -19,11 +20,12 @@ from strata.judge.past import OFTEN, Said, keeps_changing, past_of
 from strata.judge.ranking import Ranked, ranked
 from strata.judge.readings import mention_of
 from strata.judge.retelling import Retelling, bare_words, retold
-from strata.judge.scores import score_of, what_counted
+from strata.judge.scores import CERTAIN, score_of, what_counted
 from strata.language import facts
 from strata.language.key_words import key_words
 from strata.memory.filing import note_for
 from strata.memory.projects import project_of
+from strata.memory.verdicts import verdicts
 from strata.memory.visibility import SUGGESTION, Reason, View
 from strata.model.note import Note
 from strata.model.suggestion import Place
@@ -32,10 +34,20 @@ from strata.vault.snapshot import Project, Snapshot
 _MOST_SOURCES = 6
 
 
-def from_journals(vault: Snapshot) -> Iterator[Judgement]:
+def from_journals(vault: Snapshot, *, settled_too: bool = False, only_certain: bool = False) -> Iterator[Judgement]:
     """Best first, and no further than they are asked for."""
-    journals = _Journals(vault)
-    return map(journals.judge, ranked(past_of(vault)))
+
+    def is_wanted(said: Said) -> bool:
+        # Other days can add to its score, and a project's milestone needs none.
+        score = CERTAIN if said.mention.is_stated and vault.projects else said.mention.score + 1
+        return not only_certain or said.mention.is_a_sure_rule or _is_sure_by_its_score(vault, said, score)
+
+    return map(_Journals(vault).judge, ranked(past_of(vault), () if settled_too else verdicts(vault).said, is_wanted))
+
+
+def _is_sure_by_its_score(vault: Snapshot, said: Said, score: float) -> bool:
+    """What is older may have been overtaken in words that Strata misses."""
+    return score >= CERTAIN and (vault.today - said.day).days <= vault.settings.recent_days
 
 
 def passed_over(vault: Snapshot, note: Note) -> Iterator[Judgement]:
@@ -139,7 +151,10 @@ class _Journals:
         origin = Origin(
             wordings=() if said.mention.subject else (bare_words(passage), *(other.mention.text for other in repeats)),
             is_established=is_reached or self._recurs(recent, project),
+            passages=(said.key, *(other.key for other in repeats)),
         )
+        is_sure = _is_sure_by_its_score(vault, said, one.score) or (is_reached and bool(project))
+        certain = is_certain(passage) or (is_sure and is_its_own_word(passage))
         judgement = None
         for stratum, path, sections in reversed(destinations(vault, passage, kind, project)):
             judgement = suggest(
@@ -150,7 +165,7 @@ class _Journals:
                 destination=path,
                 worth=one.score,
                 sections=sections,
-                certain=is_certain(passage),
+                certain=certain,
                 named_after=(
                     "L3",
                     note_for(vault, passage.entry, project),

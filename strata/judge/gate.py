@@ -73,6 +73,13 @@ def fault_of(passage: Passage) -> str:
     return "" if _can_stand_alone(passage) else _FRAGMENT
 
 
+def has_happened(passage: Passage) -> bool:
+    """It is the journal's own word, and no plan or guess."""
+    if passage.is_the_hosts or passage.entry.quoted:
+        return False
+    return not (_why_unsettled(passage.entry, passage.text[:_LONGEST]) or _why_unsettled_by_its_place(passage))
+
+
 def makes_the_cut(passage: Passage, score: float) -> bool:
     """Some signal must speak for it, since form and place alone make nothing worth keeping."""
     if score <= CUT or not has_a_reason(passage.texts()):

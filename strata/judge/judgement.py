@@ -1,15 +1,18 @@
 """What a rule makes of one entry: a suggestion, or the reason for none."""
 
 from collections.abc import Mapping, Sequence
-from hashlib import blake2b
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from strata.language.key_words import key_words
+from strata.markdown.parts import Part
 from strata.memory.visibility import quoted
 from strata.model.note import Entry
-from strata.model.suggestion import Place, Suggestion
+from strata.model.suggestion import Place, Suggestion, suggestion_id
+from strata.model.wording import clipped
+
+_LONGEST_QUOTATION = 2_000
 
 
 class Origin(NamedTuple):
@@ -19,6 +22,8 @@ class Origin(NamedTuple):
     """As the journals have it, without the subject and the list that its text adds."""
     is_established: bool
     """It is a recent milestone, or a fact in two recent journals."""
+    passages: tuple[str, ...]
+    """The keys of the one that it comes from, and then of those that repeat it."""
 
 
 class Judgement(NamedTuple):
@@ -31,6 +36,8 @@ class Judgement(NamedTuple):
     """The headings that fit it in its new note. The first is added if none is there."""
     entry: Entry | None = None
     """The entry of a memory note that it would copy or move."""
+    part: Part | None = None
+    """All that it would move, if it moves down."""
     origin: Origin | None = None
     lower: "Judgement | None" = None
     """The same words bound for L3, if they are bound for higher."""
@@ -43,12 +50,22 @@ class Judgement(NamedTuple):
         suggestion = replace(self.suggestion, id=name) if self.suggestion else None
         return self._replace(suggestion=suggestion, lower=self.lower.named(name) if self.lower else None)
 
+    def uncertain(self) -> "Judgement":
+        suggestion = replace(self.suggestion, certain=False) if self.suggestion else None
+        return self._replace(suggestion=suggestion, lower=self.lower.uncertain() if self.lower else None)
+
     def refused(self, why: str) -> "Judgement":
         return Judgement(self.place, self.text, why)
 
 
-def suggestion_id(text: str) -> str:
-    return blake2b(text.encode(), digest_size=4).hexdigest()
+def words_as_they_stand(part: Part) -> str:
+    """On one line, and only so many of a long section's."""
+    texts = (
+        [part.text, *(entry.text for entry in part.entries if entry is not part.entry)]
+        if part.heading
+        else [entry.text for entry in part.entries]
+    )
+    return clipped(" · ".join(filter(None, texts)), _LONGEST_QUOTATION)
 
 
 def place_of(entry: Entry) -> Place:
@@ -76,6 +93,5 @@ def suggest(
     source, target = move
     stratum, note, wording = named_after or (target, destination, text)
     name = suggestion_id(f"{source}>{stratum} {note} {' '.join(sorted(key_words(wording)))}")
-    kind = "demote" if source == "L1" else "promote"
-    suggestion = Suggestion(name, source, target, text, reason, tuple(evidence), destination, kind, certain)
+    suggestion = Suggestion(name, source, target, text, reason, tuple(evidence), destination, certain=certain)
     return Judgement(evidence[0], text, reason, suggestion, worth, sections, entry)

@@ -96,11 +96,17 @@ def is_from_outside(passage: Passage) -> bool:
     return any(map(_FROM_OUTSIDE.search, (own, *above))) or any(map(_OUTSIDE_HEADING.search, above))
 
 
+def is_its_own_word(passage: Passage) -> bool:
+    """Neither it nor anything that it brings is quoted."""
+    parts = (passage, *passage.details[:20], *passage.sequels())
+    return not any(part.entry.quoted or is_from_outside(part) for part in parts)
+
+
 def is_certain(passage: Passage) -> bool:
     """A bare `don't` may be meant for one occasion, and a quotation may be anyone's."""
     text = plain(passage.text[:1_000])
     is_for_good = signals_in(passage.text) & {*_FOR_GOOD, "taste", "declares_a_rule"} or _OWNERS_RULE_LABEL.match(text)
-    return is_the_owners_rule(passage) and bool(is_for_good) and not (passage.entry.quoted or is_from_outside(passage))
+    return is_the_owners_rule(passage) and bool(is_for_good) and is_its_own_word(passage)
 
 
 def why_no_order(passage: Passage) -> str:

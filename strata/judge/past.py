@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
+from zlib import crc32
 
 from strata.judge.features import Features
 from strata.judge.readings import Mention, mention_of, readings
@@ -41,6 +42,11 @@ class Said(NamedTuple):
     @property
     def words(self) -> frozenset[str]:
         return frozenset(self.mention.words.split())
+
+    @property
+    def key(self) -> str:
+        """It names the passage in a verdict, and stays the same while other lines of its journal come and go."""
+        return f"{crc32(f'{self.path} {self.mention.words}'.encode()):08x}"
 
 
 class _Day(NamedTuple):

@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator
 from typing import NamedTuple
 
 from strata.judge.past import OFTEN, Past, Said
@@ -24,11 +24,18 @@ class Ranked(NamedTuple):
     """A better passage that brings it, or is part of it."""
 
 
-def ranked(past: Past) -> Iterator[Ranked]:
-    """Other days move a score only a little, so they are looked at for one batch at a time."""
-    hopeful = [said for said in past.said if said.mention.may_rise or _is_a_repeated_statement(past, said)]
+def ranked(past: Past, settled: Container[str], is_wanted: Callable[[Said], bool]) -> Iterator[Ranked]:
+    """Other days move a score only a little, so they are looked at for one batch at a time.
+
+    What has a verdict is passed over unread, or each year's run would be slower than the last.
+    """
+    hopeful, chosen = [], _Chosen()
+    for said in past.said:
+        if settled and said.key in settled:
+            chosen.add(said)
+        elif is_wanted(said) and (said.mention.may_rise or _is_a_repeated_statement(past, said)):
+            hopeful.append(said)
     hopeful.sort(key=lambda said: (-past.days_recalled(said), -said.mention.score, -said.day.toordinal()))
-    chosen = _Chosen()
     for first in range(0, len(hopeful), _BATCH):
         batch = [
             Ranked(said, said.mention.score + sum_of(past.features(said))) for said in hopeful[first : first + _BATCH]
@@ -49,6 +56,9 @@ class _Chosen:
         self._by_path: dict[str, list[Said]] = {}
         self._words: list[frozenset[str]] = []
 
+    def add(self, said: Said) -> None:
+        self._by_path.setdefault(said.path, []).append(said)
+
     def in_order(self, batch: list[Ranked]) -> Iterator[Ranked]:
         """A loss only grows, so it is worked out anew just for whichever passage comes to the top."""
         self._words = self._words[-_BATCH:]
@@ -62,7 +72,7 @@ class _Chosen:
             elif waiting and (place := (self._loss(said) - batch[number].score, number)) > waiting[0]:
                 heapq.heappush(waiting, place)
             else:
-                self._by_path.setdefault(said.path, []).append(said)
+                self.add(said)
                 self._words.append(said.words)
                 yield batch[number]
 

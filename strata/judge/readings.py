@@ -9,18 +9,19 @@ from zlib import crc32
 import msgspec
 from msgspec import Struct
 
-from strata.judge.gate import fault_of, makes_the_cut
-from strata.judge.kinds import stated_kind
+from strata.judge.gate import fault_of, has_happened, makes_the_cut
+from strata.judge.kinds import is_certain, stated_kind
 from strata.judge.passages import Passage
 from strata.judge.retelling import retold
 from strata.judge.scores import scored, weights
 from strata.judge.subjects import needs_its_subject, subject_of
 from strata.language import facts
+from strata.language.changes import says_it_is_done, tells_of_a_change
 from strata.language.key_words import key_words
 from strata.language.noise import shape
 from strata.language.worth import retired_in, takes_back
 from strata.markdown.entries import read_note
-from strata.model.note import Note
+from strata.model.note import Entry, Note
 from strata.vault import cache
 from strata.vault.batches import in_batches
 from strata.vault.disk import Disk
@@ -54,6 +55,7 @@ class Mention(Struct, frozen=True, array_like=True, gc=False):
     may_rise: bool
     is_stated: bool
     """It is a rule, a lesson, a decision or a milestone in so many words."""
+    is_a_sure_rule: bool
     is_a_statement: bool
     """It would be a fact, if it recurred."""
     retires: tuple[str, ...]
@@ -67,14 +69,29 @@ class Mention(Struct, frozen=True, array_like=True, gc=False):
         return self.takes_back or bool(self.retires)
 
 
+class News(Struct, frozen=True, array_like=True, gc=False):
+    """A passage that may show a memory to be outdated."""
+
+    line: int
+    text: str
+    words: str
+    is_done: bool
+
+
 class Reading(Struct, frozen=True, array_like=True, gc=False):
     mentions: list[Mention]
     shapes: list[int]
     headings: list[int]
     """These two are of all its passages."""
+    packed_news: bytes
+    """Only that of recent journals is wanted."""
+
+    def news(self) -> list[News]:
+        return _decode_news(self.packed_news)
 
 
 _decode = msgspec.msgpack.Decoder(Reading).decode
+_decode_news = msgspec.msgpack.Decoder(list[News]).decode
 
 
 def readings(vault: Snapshot) -> dict[str, Reading]:
@@ -122,12 +139,26 @@ def _read_batch(root: Path, paths: list[str]) -> list[tuple[str, bytes]]:
 
 
 def _read(note: Note) -> Reading:
-    every = [mention_of(passage, score) for passage, score in scored(note)]
+    mentioned = {passage: mention_of(passage, score) for passage, score in scored(note)}
+    every = list(mentioned.values())
+    news = [_news_in(passage, mention) for passage, mention in mentioned.items()]
     return Reading(
         mentions=[mention for mention in every if mention.may_rise or mention.is_a_statement or mention.overturns],
         shapes=[mention.shape for mention in every],
         headings=list({mention.section: mention.heading for mention in every}.values()),
+        packed_news=msgspec.msgpack.encode(list(filter(None, news))),
     )
+
+
+def _news_in(passage: Passage, mention: Mention) -> News | None:
+    done = is_done(passage.entry, passage.text)
+    if not (done or mention.is_a_statement or mention.overturns or tells_of_a_change(passage.text)):
+        return None
+    return News(passage.line, mention.text, mention.words, done) if has_happened(passage) else None
+
+
+def is_done(entry: Entry, text: str) -> bool:
+    return entry.task in "xX" if entry.task else says_it_is_done(text)
 
 
 def mention_of(passage: Passage, score: float, *, is_wanted: bool = False) -> Mention:
@@ -138,7 +169,7 @@ def mention_of(passage: Passage, score: float, *, is_wanted: bool = False) -> Me
     reads_as_a_fact = not facts.why_no_fact(entry, names_a_project=True)
     is_sound = (is_hopeful or reads_as_a_fact) and not fault_of(passage)
     retelling = retold(passage, None) if is_sound and is_hopeful and not _is_part_of_a_keeper(passage) else None
-    has_happened = not entry.task.isspace() and not passage.is_the_hosts
+    is_so = not entry.task.isspace() and not passage.is_the_hosts
     heading = entry.headings[-1] if entry.headings else None
     return Mention(
         line=passage.line,
@@ -152,9 +183,10 @@ def mention_of(passage: Passage, score: float, *, is_wanted: bool = False) -> Me
         score=score,
         may_rise=bool(retelling and retelling.is_whole),
         is_stated=is_stated,
+        is_a_sure_rule=is_stated and is_certain(passage),
         is_a_statement=is_sound and reads_as_a_fact,
-        retires=retired_in(passage.text) if has_happened else (),
-        takes_back=has_happened and takes_back(passage.text),
+        retires=retired_in(passage.text) if is_so else (),
+        takes_back=is_so and takes_back(passage.text),
         subject=" ".join(sorted(key_words(subject_of(passage)))) if needs_its_subject(passage) else "",
     )
 

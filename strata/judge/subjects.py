@@ -23,6 +23,7 @@ _NUMBERING = re.compile(r"^\W*(?:(?:part|step|task|phase|session) )?#?\d{1,3}[.)
 _ORNAMENT = re.compile(r"[\u2600-\u27bf\u2b00-\u2bff\u23e0-\u23ff\ufe0f\u200d\U0001f000-\U0001faff]|(?<!\S)#\S+")
 _EDGE = " \t-–—:：|·,，.。!！~"
 _DIVISION = re.compile(r" [-–—&+→|/] |[:：(（,，—]")
+_END_OF_A_NAME = re.compile(r" [-–—→|=] |[:：(（,，—]")
 _NAME = re.compile(r"(?<![A-Za-z0-9])[A-Z][A-Za-z0-9]{2,}(?:-[A-Za-z0-9]+)*")
 _LONGEST_SUBJECT = 80
 _SHORTEST_NAME = 3
@@ -54,6 +55,17 @@ def subject_in(heading: str) -> str:
     while parts and not _names_something(parts[0]):
         text = text[text.index(parts[0]) + len(parts.pop(0)) :].strip(_EDGE)
     return text if parts and MASK not in text and len(text) <= _LONGEST_SUBJECT else ""
+
+
+def name_for_a_note(heading: str) -> str:
+    """Its subject or, failing that, its words without their time. Nothing for a heading that is only a date."""
+    words = _NUMBERING.sub("", _ORNAMENT.sub(" ", _WHEN.sub(" ", plain(heading[:400]))).strip(_EDGE))
+    names = (
+        part.strip(_EDGE + ")）")
+        for part in _END_OF_A_NAME.split(re.sub(r"^[【\[][^】\]]*[】\]](?=.*\w)", "", subject_in(heading) or words))
+    )
+    name = next((name for name in names if any(not word.isdigit() for word in key_words(name))), "")
+    return " ".join(name.split()[: _MOST_WORDS_IN_A_NAME + 1]) if MASK not in name else ""
 
 
 def topic_name(passage: Passage) -> str:

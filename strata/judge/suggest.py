@@ -11,14 +11,14 @@ from strata.judge.from_memory import from_memory
 from strata.judge.from_model import from_model
 from strata.judge.from_status import from_status
 from strata.judge.from_topics import from_topics
-from strata.judge.judgement import Judgement, suggestion_id
-from strata.language.compare import Relation, are_one_fact, compare
+from strata.judge.judgement import Judgement
+from strata.language.compare import Relation, are_one_fact, compare, have_two_subjects
 from strata.language.key_words import WordIndex, key_words, value_words
 from strata.memory.budget import budget_of
 from strata.memory.verdicts import verdicts
 from strata.memory.visibility import SUGGESTION, View
 from strata.model.note import Entry
-from strata.model.suggestion import Suggestion
+from strata.model.suggestion import Suggestion, suggestion_id
 from strata.records.history import history_of
 from strata.records.state import Proposal
 from strata.vault.layout import STRATA, STRATUM_NAMES, Role
@@ -35,12 +35,29 @@ def suggestions(vault: Snapshot, proposals: Iterable[Proposal] | None = None) ->
     return (judgement.suggestion for judgement in judgements(vault, proposals) if judgement.suggestion)
 
 
-def judgements(vault: Snapshot, proposals: Iterable[Proposal] | None = None) -> Iterator[Judgement]:
+def judgements(
+    vault: Snapshot, proposals: Iterable[Proposal] | None = None, *, settled_too: bool = False
+) -> Iterator[Judgement]:
     """The suggestions, best first, with the refusals among them. The journals' come last, as they are asked for."""
     if proposals is None:
         proposals = history_of(vault).state.proposals
     best_first = sorted([*_by_rule(vault), *from_model(vault, proposals)], key=lambda judgement: -judgement.worth)
-    return map(_Shortlist(vault).consider, chain(best_first, from_journals(vault)))
+    further_moves = [judgement for judgement in best_first if judgement.part and not judgement.worth]
+    first = (judgement for judgement in best_first if judgement.worth or not judgement.part)
+    count = 0
+    for judgement in map(_Shortlist(vault).consider, chain(first, from_journals(vault, settled_too=settled_too))):
+        yield judgement
+        count += bool(judgement.suggestion)
+        if count >= vault.settings.max_suggestions:
+            yield from further_moves
+            further_moves = []
+    yield from further_moves
+
+
+def certain_keepers(vault: Snapshot) -> Iterator[Judgement]:
+    """What the journals hold that can be filed with nobody looking, best first."""
+    judged = map(_Shortlist(vault).consider, from_journals(vault, only_certain=True))
+    return (judgement for judgement in judged if judgement.suggestion and judgement.suggestion.certain)
 
 
 @remembered
@@ -56,7 +73,7 @@ class _Shortlist:
         self._bound_for_memory: list[Suggestion] = []
 
     def consider(self, judgement: Judgement) -> Judgement:
-        if not (suggestion := judgement.suggestion):
+        if not (suggestion := judgement.suggestion) or judgement.part:
             return judgement
         while verdicts(self._vault).has_id_of_its_opposite(suggestion) or suggestion.id in self._ids:
             suggestion = replace(suggestion, id=suggestion_id(suggestion.id))
@@ -64,6 +81,8 @@ class _Shortlist:
             return judgement.refused(why)
         if why := self._why_not_there(suggestion):
             return self.consider(judgement.lower) if judgement.lower else judgement.refused(why)
+        if suggestion.certain and self._is_like_a_memory(suggestion, judgement):
+            judgement = judgement.uncertain()
         self._ids.add(suggestion.id)
         self._chosen.add(key_words(suggestion.text), suggestion)
         if suggestion.to_stratum == "L1":
@@ -77,7 +96,7 @@ class _Shortlist:
             return "it was withdrawn"
         if verdict := verdicts(vault).on(suggestion, judgement.entry, wordings):
             return f"it was {verdict.what} on {verdict.day}"
-        if suggestion.from_stratum != "L1" and (known := _already_said(vault, suggestion, wordings[:2])):
+        if known := _already_said(vault, suggestion, wordings[:2]):
             return f"{known.path}:{known.line} already says it"
         for better in self._chosen.near(key_words(suggestion.text)):
             is_for_the_same = (
@@ -89,6 +108,21 @@ class _Shortlist:
             ):
                 return f"suggestion {better.id} says the same"
         return ""
+
+    def _is_like_a_memory(self, suggestion: Suggestion, judgement: Judgement) -> bool:
+        """It may be the same point in other words, which a person can tell."""
+        wording = judgement.origin.wordings[0] if judgement.origin and judgement.origin.wordings else suggestion.text
+        words = key_words(wording)
+        others = (
+            *(entry.text for entry in _known(self._vault).near(words)[:5]),
+            *(better.text for better in self._chosen.near(words)[:5]),
+        )
+        return any(
+            len(words - key_words(other)) <= len(words) / 4
+            and compare(wording, other) is not Relation.CONFLICTS
+            and not have_two_subjects(wording, other)
+            for other in others
+        )
 
     def _why_not_there(self, suggestion: Suggestion) -> str:
         if self._vault.exists(suggestion.destination) and self._vault.note(suggestion.destination).is_private:
@@ -115,6 +149,19 @@ def _already_said(vault: Snapshot, suggestion: Suggestion, wordings: list[str]) 
             if is_high_enough and is_in_scope and _covers(entry.text, text, project.name if project else ""):
                 return entry
     return None
+
+
+def says_already(vault: Snapshot, text: str, path: str) -> bool:
+    """This note does, or a stratum that is seen with it."""
+    project = vault.project_at(path)
+    return any(
+        _covers(entry.text, text, project.name if project else "")
+        for entry in _known(vault).near(key_words(text))
+        if entry.path == path
+        or (
+            vault.layout.role(entry.path) in STRATA and (not project or vault.project_at(entry.path) in (None, project))
+        )
+    )
 
 
 def _covers(known: str, text: str, project: str) -> bool:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import Generic, TypeVar
 
-from strata.language.words import content_words, stem
+from strata.language.words import CJK_RUN, content_words, stem
 from strata.markdown.quoting import plain
 
 _Item = TypeVar("_Item")
@@ -44,6 +44,11 @@ def value_words(markdown: str) -> frozenset[str]:
     """The key words that have a digit, or end a path."""
     path_ends = {word for path in _PATH.findall(plain(markdown[:2_000])) for word in content_words(path)[-1:]}
     return frozenset(word for word in key_words(markdown) if word in path_ends or any(map(str.isdigit, word)))
+
+
+def size_of(words: Iterable[str]) -> float:
+    """In words. Pairs of Chinese characters overlap, so each is half of one."""
+    return sum(1 if word.isascii() or not CJK_RUN.match(word) else 0.5 for word in words)
 
 
 class WordIndex(Generic[_Item]):

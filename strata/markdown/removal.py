@@ -4,12 +4,23 @@ from collections.abc import Iterable
 
 from strata.markdown.definitions import cited_by
 from strata.markdown.lines import DIVIDER, DIVIDER_LINE, Span, blanked, merged, outside, text_start, with_line_feeds
+from strata.markdown.parts import Part
 from strata.model.change import Splice
 from strata.model.note import Entry, Note
 
 
 def removal(note: Note, entries: Iterable[Entry]) -> list[Splice]:
     return removal_of_spans(note, [(entry.start, entry.end) for entry in entries])
+
+
+def removal_of_parts(note: Note, parts: Iterable[Part]) -> list[Splice]:
+    """Blank lines would pile up, so where there is one above, those below go too."""
+    spans: list[Span] = []
+    for part in sorted(parts, key=lambda part: part.start):
+        start = spans.pop()[0] if spans and not note.data[spans[-1][1] : part.start].strip() else part.start
+        is_set_off = not start or not note.data[max(0, start - 80) : start].splitlines()[-1].strip()
+        spans.append((start, part.span_with_its_gap[1] if is_set_off else part.end))
+    return removal_of_spans(note, spans)
 
 
 def removal_of_spans(note: Note, spans: list[Span]) -> list[Splice]:

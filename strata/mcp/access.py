@@ -65,11 +65,15 @@ class AgentAccess:
         return replace(current, findings=tuple(islice(visible, _MOST_FINDINGS)))
 
     def suggestions(self) -> list[Suggestion]:
-        return review(self._open(), audience=self._audience)
+        return review(self._open(), audience=self._audience).suggestions
+
+    def outdated(self) -> list[Suggestion]:
+        return review(self._open(), audience=self._audience).outdated
 
     def settle(self, name: str, *, accepts: bool) -> Outcome:
         session = self._writable()
-        if all(suggestion.id != name for suggestion in self.suggestions()):
+        shown = review(session, audience=self._audience)
+        if all(suggestion.id != name for suggestion in (*shown.suggestions, *shown.outdated)):
             raise StrataError(f"There is no suggestion {name!r}.")
         return accept(session, [name]) if accepts else reject(session, [name])
 

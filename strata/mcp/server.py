@@ -87,8 +87,10 @@ def _add_writing_tools(server: MCPServer, access: AgentAccess) -> None:
         return access.snapshot(text, project)
 
     @_tool(server, read_only=False)
-    def review(action: Literal["list", "accept", "reject"] = "list", id: str = "") -> object:
-        """List the memories that should move to another stratum, or accept or reject one by its id."""
+    def review(action: Literal["list", "accept", "reject", "outdated"] = "list", id: str = "") -> object:
+        """List the memories that should move to another stratum or are outdated, or accept or reject one by its id."""
+        if action == "outdated":
+            return access.outdated()
         return access.suggestions() if action == "list" else access.settle(id, accepts=action == "accept")
 
     @_tool(server, read_only=False)

@@ -10,6 +10,7 @@ from strata.memory.lifetimes import lifetimes
 from strata.memory.pins import is_pinned
 from strata.memory.uses import block_named, uses
 from strata.model.note import Entry, Kind, LastUsed, Note
+from strata.model.settings import Settings
 from strata.records.history import history_of
 from strata.vault.layout import STRATA
 from strata.vault.snapshot import Snapshot, remembered
@@ -134,9 +135,14 @@ def _block_above(note: Note, lone_id: Entry) -> list[Entry]:
     return block
 
 
+def is_too_much(settings: Settings, leaving: int, entries: int) -> bool:
+    """To archive from one note with nobody looking."""
+    return leaving > settings.brake_entries and leaving / entries > settings.brake_share
+
+
 def _with_brake(vault: Snapshot, note: Note, ages: list[Aged]) -> list[Aged]:
     """A holiday or a wrong clock makes most of a note expire at once. Then a person should decide."""
     leaving = sum(len(note.family(aged.entry)) for aged in ages if aged.fate is Fate.LEAVES)
-    if leaving <= vault.settings.brake_entries or leaving / len(note.entries) <= vault.settings.brake_share:
+    if not is_too_much(vault.settings, leaving, len(note.entries)):
         return ages
     return [aged._replace(fate=Fate.BRAKED) if aged.fate is Fate.LEAVES else aged for aged in ages]

@@ -25,7 +25,10 @@ class Budget(NamedTuple):
 
     @property
     def share(self) -> float:
-        limits = ((self.lines, self.max_lines), (self.characters, self.max_characters))
+        return self.share_of(self.lines, self.characters)
+
+    def share_of(self, lines: int, characters: int) -> float:
+        limits = ((lines, self.max_lines), (characters, self.max_characters))
         return max((used / most for used, most in limits if most), default=0)
 
     def __str__(self) -> str:

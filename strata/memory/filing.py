@@ -40,8 +40,16 @@ def _notes_for(vault: Snapshot, entry: Entry, project: Project | None, new_name:
     words = phrase_key(entry.text)
     mentioned = [key for key in topics if key.strip() and key in words]
     yield from (topics[key] for key in sorted(mentioned, key=len, reverse=True))
-    yield topic_path(vault, new_name)
-    yield from (topic_path(vault, f"{new_name} {number}") for number in count(2))
+    yield from _topics_named(vault, new_name)
+
+
+def public_topic(vault: Snapshot, name: str) -> str:
+    return next(path for path in _topics_named(vault, name) if not _is_private(vault, path))
+
+
+def _topics_named(vault: Snapshot, name: str) -> Iterator[str]:
+    yield topic_path(vault, name)
+    yield from (topic_path(vault, f"{name[:50]} {number}") for number in count(2))
 
 
 def _is_private(vault: Snapshot, path: str) -> bool:

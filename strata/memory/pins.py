@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from strata.language.words import CJK_RUN
 from strata.model.note import Entry
 from strata.model.settings import Settings
@@ -10,6 +12,15 @@ from strata.model.settings import Settings
 
 def is_pinned(entry: Entry, settings: Settings) -> bool:
     return is_anchor(entry, settings) or _is_under(entry, settings.preference_headings)
+
+
+def is_pinned_from_afar(entry: Entry, settings: Settings) -> bool:
+    """Only by one word of a longer heading, which stands above its own."""
+    names = {*settings.anchor_headings, *settings.preference_headings}
+    near = tuple(
+        heading for heading in entry.headings if heading is entry.headings[-1] or heading.text.casefold() in names
+    )
+    return is_pinned(entry, settings) and not is_pinned(replace(entry, headings=near), settings)
 
 
 def is_anchor(entry: Entry, settings: Settings) -> bool:

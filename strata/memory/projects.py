@@ -45,18 +45,28 @@ def project_named(vault: Snapshot, text: str) -> Project | None:
     return _finder(vault)(text) if text else None
 
 
+def projects_named(vault: Snapshot, text: str) -> set[Project]:
+    projects, names = _names(vault)
+    return {projects[found.lastindex - 1] for found in names.finditer(text.lower()) if found.lastindex}
+
+
 @remembered
 def _finder(vault: Snapshot) -> Callable[[str], Project | None]:
-    projects = sorted(vault.projects, key=lambda project: -len(project.name))
-    spellings = ["[-_ ]?".join(map(re.escape, re.split(r"[-_ ]+", project.name.lower()))) for project in projects]
-    either = "|".join(f"({spelling})" for spelling in spellings)
-    # Chinese has no spaces, so only a Latin letter or a digit can run on into a name.
-    names = re.compile(rf"(?:(?<![a-z0-9])|(?![a-z0-9]))(?:{either})(?:(?![a-z0-9])|(?<![a-z0-9]))")
+    projects, names = _names(vault)
 
     @cache
     def find(text: str) -> Project | None:
         found = names.search(text.lower()) if projects else None
-        # Each project is one group of the expression.
         return projects[found.lastindex - 1] if found and found.lastindex else None
 
     return find
+
+
+@remembered
+def _names(vault: Snapshot) -> tuple[list[Project], re.Pattern[str]]:
+    """Each project is one group of the expression."""
+    projects = sorted(vault.projects, key=lambda project: -len(project.name))
+    spellings = ["[-_ ]?".join(map(re.escape, re.split(r"[-_ ]+", project.name.lower()))) for project in projects]
+    either = "|".join(f"({spelling})" for spelling in spellings)
+    # Chinese has no spaces, so only a Latin letter or a digit can run on into a name.
+    return projects, re.compile(rf"(?:(?<![a-z0-9])|(?![a-z0-9]))(?:{either})(?:(?![a-z0-9])|(?<![a-z0-9]))")

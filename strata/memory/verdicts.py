@@ -1,6 +1,7 @@
 """What the owner has accepted or rejected, and whether that settles a suggestion."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from functools import cached_property
 
 from strata.language.compare import Relation, are_one_fact, compare, have_two_subjects
 from strata.language.key_words import WordIndex, key_words
@@ -8,7 +9,7 @@ from strata.language.words import phrase_key
 from strata.markdown.quoting import plain
 from strata.memory.lifetimes import lifetimes
 from strata.model.note import Entry
-from strata.model.suggestion import Suggestion
+from strata.model.suggestion import ARCHIVE, Suggestion, suggestion_id
 from strata.records.ledgers import VERDICTS, Event
 from strata.vault.snapshot import Snapshot, remembered
 
@@ -18,8 +19,32 @@ class Verdicts:
         events = VERDICTS.events(vault)
         self._vault = vault
         self._by_id = {event.id: event for event in events}
-        self._by_entry = {(event.fields.get("entry"), event.fields.get("from")): event for event in events}
-        self._by_words = WordIndex((key_words(event.text), event) for event in events)
+        self._moves = [event for event in events if event.fields.get("to") != ARCHIVE]
+        self._by_entry = {(event.fields.get("entry"), event.fields.get("from")): event for event in self._moves}
+        rejections = (event.fields for event in events if event.what == "rejected")
+        self._kept = {
+            (fields.get("entry"), fields.get("kind", "demote"))
+            for fields in rejections
+            if fields.get("from") == "L1" or "kind" in fields
+        }
+        self.said = {event.fields["said"] for event in events if "said" in event.fields}
+        """The checksums of the journals' passages that are settled."""
+
+    @cached_property
+    def _by_words(self) -> WordIndex[Event]:
+        return WordIndex((key_words(event.text), event) for event in self._moves)
+
+    def keeps(self, entries: Sequence[Entry], kind: str) -> bool:
+        """The owner has rejected a suggestion of this kind to take one of them away."""
+        names = (name for entry in entries for name in lifetimes(self._vault).ids(entry)) if self._kept else ()
+        return any((name, kind) in self._kept for name in names)
+
+    def unused_id(self, text: str, taken: Container[str] = ()) -> str:
+        """The same words can be pasted, and be taken away, more than once."""
+        name = suggestion_id(text)
+        while name in taken or (name in self._by_id and self._by_id[name].what == "accepted"):
+            name = suggestion_id(name)
+        return name
 
     def on(self, suggestion: Suggestion, entry: Entry | None, wordings: Sequence[str] = ()) -> Event | None:
         """By its id; by the lifetime of the entry that it would move; or, as a journal's line has none, by words."""

@@ -16,7 +16,7 @@ from strata.memory.projects import owner_of
 from strata.memory.withdrawals import withdrawal_of
 from strata.model.errors import StrataError
 from strata.model.note import Entry, Note
-from strata.model.suggestion import Suggestion
+from strata.model.suggestion import ARCHIVE, Suggestion
 from strata.records.archive import Archived
 from strata.records.state import Anchor
 from strata.vault.layout import Role
@@ -143,7 +143,8 @@ class View:
 
     def shows_suggestion(self, suggestion: Suggestion) -> bool:
         """An audience with a project sees those that would write to that project."""
-        project = self.vault.project_at(suggestion.destination)
+        written = suggestion.evidence[0].path if suggestion.to_stratum == ARCHIVE else suggestion.destination
+        project = self.vault.project_at(written)
         if self.audience.project and (not project or project.name != self.audience.project):
             return False
         return all(self.shows_place(place.path, place.line) for place in suggestion.evidence)

@@ -38,6 +38,12 @@ class Change(Struct, frozen=True):
     destination: str = ""
     """The note that must hold whatever this change removes."""
     delete: bool = False
+    further_destinations: tuple[str, ...] = ()
+    """If what it removes is shared out among several."""
+
+    @property
+    def destinations(self) -> tuple[str, ...]:
+        return (self.destination, *self.further_destinations) if self.destination else ()
 
     @property
     def base(self) -> bytes:

@@ -9,7 +9,12 @@ from strata.model.finding import Finding
 from strata.model.suggestion import Suggestion
 
 
-class Inspection(Struct, frozen=True):
+class _Outdated(Struct, frozen=True, kw_only=True):
+    outdated: tuple[Suggestion, ...] = ()
+    """Kept apart from the suggestions, so that a program which accepts all of those removes nothing."""
+
+
+class Inspection(_Outdated, frozen=True):
     """The state of a vault. It is `ok` when there is no warning and no error."""
 
     date: datetime.date
@@ -27,6 +32,8 @@ class Maintenance(Inspection, frozen=True):
     archived_count: int
     report_path: str | None
     diff: str | None
+    applied: tuple[Suggestion, ...] = ()
+    """The suggestions that it carried out unasked."""
 
 
 class Outcome(Struct, frozen=True):
@@ -35,6 +42,16 @@ class Outcome(Struct, frozen=True):
     run: str | None
     changes: tuple[Action, ...]
     diff: str | None = None
+
+
+class Tidying(Outcome, frozen=True):
+    """What `tidy` did or, with a `diff` and no `run`, would do."""
+
+    suggestions: tuple[Suggestion, ...] = ()
+    """Its moves."""
+    outdated: tuple[Suggestion, ...] = ()
+    fits: bool = True
+    """MEMORY.md is then within its budget."""
 
 
 class Hit(Struct, frozen=True):

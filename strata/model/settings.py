@@ -43,6 +43,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     stable_days: Days = 30
     max_suggestions: Count = 10
     auto_accept: bool = False
+    autopilot: bool = False
 
     context_budget: Annotated[int, Meta(ge=100)] = 8_000
     context_global_share: Share = 0.5

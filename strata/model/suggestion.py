@@ -1,6 +1,11 @@
 """A memory that should move to another stratum."""
 
+from hashlib import blake2b
+
 from msgspec import Struct, field
+
+ARCHIVE = "archive"
+"""Where an outdated memory goes, in place of a stratum."""
 
 
 class Place(Struct, frozen=True):
@@ -25,3 +30,8 @@ class Suggestion(Struct, frozen=True):
     certain: bool = False
     """Strata would act on it with nobody looking."""
     replacement: str | None = None
+    """What a later text says instead."""
+
+
+def suggestion_id(text: str) -> str:
+    return blake2b(text.encode(), digest_size=4).hexdigest()

@@ -13,6 +13,7 @@ from strata.memory.visibility import name_of
 from strata.model.change import Action, Care, Change, Splice, Step
 from strata.model.note import Entry, Note
 from strata.plans import own_notes
+from strata.plans.leaving import removable
 from strata.plans.plan import Plan, edit, objection_to
 from strata.records.archive import ARCHIVE, Label, archived_in, format_record, todays_archive
 from strata.vault.layout import Role
@@ -65,17 +66,12 @@ def _retag(aged: Aged) -> Iterator[tuple[Splice, Action]]:
         yield Splice(tag.end, tag.end, RARELY_USED), action("marked")
 
 
-def _removable(plan: Plan, note: Note, entries: list[Entry], also: tuple[Entry, ...] = ()) -> list[Entry]:
-    """Those that can go without changing how the rest reads. One that cannot does not hold the others back."""
-    cause = objection_to(plan.vault, edit(note, *removal(note, [*also, *entries]))) if entries else ""
-    if not cause:
-        return entries
-    if len(entries) == 1:
-        plan.refuse(note.path, f"without “{name_of(entries[0])}”, {cause}", entries[0].line)
-        return []
-    half = len(entries) // 2
-    first = _removable(plan, note, entries[:half], also)
-    return first + _removable(plan, note, entries[half:], (*also, *first))
+def _removable(plan: Plan, note: Note, entries: list[Entry]) -> list[Entry]:
+    return removable(
+        entries,
+        lambda tried: objection_to(plan.vault, edit(note, *removal(note, tried))),
+        lambda entry, cause: plan.refuse(note.path, f"without “{name_of(entry)}”, {cause}", entry.line),
+    )
 
 
 def _archiving(vault: Snapshot, batch: Sequence[_Upkeep]) -> Step:
@@ -99,7 +95,8 @@ def _archiving(vault: Snapshot, batch: Sequence[_Upkeep]) -> Step:
 
 def add_to_archive(vault: Snapshot, records: list[bytes], path: str = "") -> Change:
     introduction = (
-        f"# Archived on {vault.today}\n\nEntries that went unused, word for word. `strata restore` brings one back."
+        f"# Archived on {vault.today}\n\n"
+        "Entries that were unused or outdated, word for word. `strata restore` brings one back."
     )
     return own_notes.append(vault, path or todays_archive(vault), ARCHIVE, introduction, b"".join(records), Care.RECORD)
 

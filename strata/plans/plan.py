@@ -13,6 +13,7 @@ from strata.model.change import Action, Care, Change, Splice, Step, in_order
 from strata.model.errors import EditRefusedError
 from strata.model.finding import Code, Finding, Severity
 from strata.model.note import Entry, Note
+from strata.model.suggestion import Suggestion
 from strata.vault.snapshot import Snapshot
 
 IsBusy = Callable[[str], bool]
@@ -39,6 +40,10 @@ class Plan:
         """Entries that get a verdict or a hold, which must outlast a rewording."""
         self.held: list[str] = []
         """The ids of the entries and suggestions that an undo asks Strata to leave alone."""
+        self.spared: list[str] = []
+        """The entries and the journals' passages that it takes back, which the autopilot then leaves alone."""
+        self.applied: dict[Action, Suggestion] = {}
+        """The suggestions that it carries out unasked, each by its action."""
         self.released: list[str] = []
         """The ids of the anchors that go on purpose."""
         self.undoes = ""
@@ -148,8 +153,7 @@ def _obstacle(vault: Snapshot, change: Change) -> str:
         return "it is read-only"
     if change.care is Care.RECORD:
         return _change_of_privacy(vault, change)
-    destination = vault.note(change.destination).data if change.destination else b""
-    if loses_text(change.before, change.splices, destination):
+    if loses_text(change.before, change.splices, b"\n".join(vault.note(path).data for path in change.destinations)):
         return "text would be removed that is kept nowhere else"
     return objection_to(vault, change)
 

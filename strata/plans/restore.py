@@ -12,6 +12,7 @@ from strata.model.errors import StrataError
 from strata.model.home import Home
 from strata.plans import arrivals, own_notes
 from strata.plans.plan import Plan
+from strata.plans.returning import spare_what_returns
 from strata.records.archive import Archived, archived
 from strata.records.state import Anchor
 from strata.vault.layout import Role
@@ -29,6 +30,7 @@ def bring_back(plan: Plan, typed: str) -> None:
         home, source, removal = found.label.home, found.source, take_out(vault, [found])
     action = Action("restored", home.path, quoted(found, 60), found.id)
     plan.add([put_back(vault, home, _used_today(vault, home, source), private=found.private), removal], [action])
+    spare_what_returns(plan)
 
 
 def let_go(plan: Plan, typed: str) -> None:

@@ -8,8 +8,10 @@ from strata.markdown.entries import read_note
 from strata.markdown.exposure import private_tag_for
 from strata.markdown.lines import DIVIDER, merged, outside, overlaps
 from strata.markdown.tags import without_bookkeeping
+from strata.memory.matching import LASTING_NOTES
 from strata.model.change import Care, Change, Splice, new_spans, spliced
 from strata.model.note import Entry, Note
+from strata.plans.plan import Plan
 from strata.records.archive import archived, withdrawn
 from strata.vault.snapshot import Snapshot
 
@@ -56,3 +58,13 @@ def private_again(before: Snapshot, after: Snapshot, path: str) -> Change | None
     exposed = [entry for entry in note.entries if entry.text in texts and not entry.private]
     tags = tuple(private_tag_for(note, entry) for entry in exposed if entry.parent not in exposed)
     return Change(path, note.data, tags, Care.RECORD) if tags else None
+
+
+def spare_what_returns(plan: Plan) -> None:
+    """The autopilot never takes away again what a person has brought back."""
+    for path in filter(plan.vault.exists, sorted(plan.paths)):
+        if plan.vault.layout.role(path) in LASTING_NOTES:
+            there = {entry.id for entry in plan.start.note(path).entries} if plan.start.exists(path) else set()
+            returned = [entry for entry in plan.vault.note(path).entries if entry.id not in there]
+            plan.spared += [entry.id for entry in returned]
+            plan.sighted += returned

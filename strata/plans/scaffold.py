@@ -18,7 +18,7 @@ from strata.vault.snapshot import Project
 _PROJECT_NAME = re.compile(r"\w(?:[\w .+&'()-]{0,78}[\w+)])?")
 
 
-def lay_down(plan: Plan, *, whole: bool) -> None:
+def lay_down(plan: Plan, *, whole: bool, autopilot: bool) -> None:
     """The whole template, or only what a vault with a layout of its own needs."""
     vault, template = plan.vault, shipped("vault-template")
     files = {
@@ -27,6 +27,8 @@ def lay_down(plan: Plan, *, whole: bool) -> None:
         if file.is_file()
     }
     kind, inbox = vault.layout.kind, TEMPLATE.paths.inbox
+    if autopilot:
+        files[SETTINGS_FILE] = files[SETTINGS_FILE].replace(b"# autopilot: false", b"autopilot: true")
     if not whole:
         settings = files[SETTINGS_FILE]
         if kind.has_memory:

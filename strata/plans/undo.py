@@ -5,11 +5,12 @@ from itertools import pairwise, product
 
 from strata.markdown.outline import digest_of
 from strata.markdown.secrets import redact
+from strata.memory.verdicts import verdicts
 from strata.model.change import Action, Care, Change, Splice, in_order
 from strata.model.errors import StrataError
 from strata.plans import own_notes
 from strata.plans.plan import Plan
-from strata.plans.returning import private_again, without_doubles
+from strata.plans.returning import private_again, spare_what_returns, without_doubles
 from strata.records.history import History, history_of
 from strata.records.review_note import review_path, ticks
 from strata.records.runs import Edit, Hunk, Run
@@ -34,6 +35,8 @@ def take_back(plan: Plan, name: str | None) -> Run:
     plan.held += [action.id for action in run.actions if action.kind in ("archived", "accepted")]
     notes = (plan.vault.note(path) for path in paths if plan.vault.exists(path))
     plan.sighted += [entry for note in notes for entry in note.entries if entry.id in plan.held]
+    spare_what_returns(plan)
+    plan.spared += verdicts(plan.start).said - verdicts(plan.vault).said
     return run
 
 

@@ -89,12 +89,13 @@ class Archived(msgspec.Struct, frozen=True, eq=False, dict=True):
         return self.entries[0].text if self.entries else ""
 
 
-def format_record(label: Label, source: bytes) -> bytes:
+def format_record(label: Label, source: bytes, cause: str = "") -> bytes:
+    """The cause is Markdown, for its heading."""
     # Escaped, so that no heading can close the comment.
     data = msgspec.json.encode(label).replace(b">", b"\\u003e").replace(b"<", b"\\u003c")
     key = blake2b(data + source, digest_size=4).hexdigest()
     sections = [inert(plain(redact(without_bookkeeping(name)))) for level, name in label.home.headings if level > 1]
-    title = " › ".join([wikilink(label.home.path), *sections])
+    title = " › ".join([wikilink(label.home.path), *sections]) + (f" · {cause}" if cause else "")
     ending = b"" if source.endswith(b"\n") else b"\n"
     opening = f"\n## From {title}\n\n<!-- strata:entry {key} {data.decode()} -->\n\n"
     return opening.encode() + source + ending + f"\n<!-- strata:end {key} -->\n".encode()

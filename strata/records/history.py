@@ -77,6 +77,11 @@ class History:
         holds = {name: run.day + timedelta(days) for run in self.runs if run.id not in self.undone for name in run.held}
         return {name: until for name, until in holds.items() if today <= until}
 
+    @cached_property
+    def spared(self) -> set[str]:
+        """All that an undo or a restore ever took back. The state keeps it once those runs are pruned."""
+        return {*self.state.spared, *(name for run in self.runs for name in (*run.held, *run.spared))}
+
     def _read(self, paths: list[str], kind: type[_Record]) -> Iterator[_Record]:
         for path in paths:
             if record := read_record(self._root / path, kind):

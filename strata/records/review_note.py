@@ -5,15 +5,18 @@ from datetime import date
 from typing import NamedTuple
 
 from strata.markdown.dates import parse_date
-from strata.markdown.quoting import inert, plain, wikilink
-from strata.model.suggestion import Suggestion
+from strata.markdown.quoting import excerpt, inert, plain, wikilink
+from strata.model.suggestion import ARCHIVE, Suggestion
 from strata.records.generated_notes import require_known_format
 from strata.records.ledgers import VERDICTS
 from strata.vault.snapshot import Snapshot
 
 _TASK = re.compile(
-    r"^[ \t]*[-*+] \[(?P<box>[xX-])\] (?P<text>.*) → (?P<to>L\d), in .* `(?P<id>[0-9a-f]{8})`".encode(), re.MULTILINE
+    r"^[ \t]*[-*+] \[(?P<box>[xX-])\] (?P<text>.*) → "
+    r"(?P<to>L\d|archive), (?:in|from) .* `(?P<id>[0-9a-f]{8})`".encode(),
+    re.MULTILINE,
 )
+_LONGEST_EXCERPT = 200
 
 
 class Tick(NamedTuple):
@@ -30,10 +33,12 @@ def review_path(vault: Snapshot) -> str:
 
 
 def task_line(vault: Snapshot, suggestion: Suggestion, tick: str) -> str:
-    path = suggestion.destination
+    is_outdated = suggestion.to_stratum == ARCHIVE
+    path = suggestion.evidence[0].path if is_outdated else suggestion.destination
     label = "/".join(path.removesuffix(".md").split("/")[-2:])
-    where = wikilink(path, label=label) if vault.exists(path) else inert(label)
-    return f"- [{tick}] {inert(plain(suggestion.text))} → {suggestion.to_stratum}, in {where} `{suggestion.id}`"
+    where = f"{'from' if is_outdated else 'in'} {wikilink(path, label=label) if vault.exists(path) else inert(label)}"
+    text = plain(suggestion.text) if suggestion.kind == "promote" else excerpt(suggestion.text, _LONGEST_EXCERPT)
+    return f"- [{tick}] {inert(text)} → {suggestion.to_stratum}, {where} `{suggestion.id}`"
 
 
 def ticks(vault: Snapshot) -> list[Tick]:

@@ -55,6 +55,8 @@ class Run(Record, frozen=True, kw_only=True):
     undoes: str = ""
     held: tuple[str, ...] = ()
     """Entries and suggestions that an undo asks Strata to leave alone."""
+    spared: tuple[str, ...] = ()
+    """Entries and journals' passages that it took back, which the autopilot leaves alone for good."""
     released: tuple[str, ...] = ()
     """Anchors that were removed or dismissed on purpose."""
     used: tuple[str, ...] = ()

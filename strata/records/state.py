@@ -65,5 +65,14 @@ class State(Record, frozen=True, kw_only=True):
     """The digest of each note that a link led to, by which it is known after a rename."""
     proposals: tuple[Proposal, ...] = ()
     recalls: tuple[Recall, ...] = ()
+    spared: tuple[str, ...] = ()
+    """What runs that may since be pruned have taken back."""
+    found_on: tuple[date, ...] = ()
+    """The day since which each of the findings has stood."""
 
     migrations: ClassVar[dict[int, Migration]] = {1: _with_lifetimes}
+
+    @property
+    def standing_since(self) -> dict[tuple[str, str, str], date]:
+        """Version 1 kept no days."""
+        return dict(zip(self.findings, self.found_on, strict=False))

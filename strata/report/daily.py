@@ -1,26 +1,30 @@
-"""The day's report. Its first screen says whether anything is wrong, what changed, and what to do."""
+"""The day's report. It leads with what Strata did, and with what is new and needs the owner."""
 
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 
+from strata.judge.offers import PAUSE, offers
 from strata.links.graph import unreachable
 from strata.markdown.quoting import excerpt, inert, wikilink
 from strata.model.finding import Code, Finding, Severity
 from strata.model.results import Inspection
-from strata.model.wording import counted
+from strata.model.wording import counted, listed
 from strata.records.generated_notes import generated_note, is_as_written, seal
 from strata.records.history import history_of
 from strata.records.review_note import review_path
 from strata.records.runs import Run
 from strata.report import findings
+from strata.report.changes import changes, what_the_autopilot_would_do
 from strata.report.expiring import DAYS_AHEAD, expiring
 from strata.report.markup import callout, capped, health_line, place
 from strata.report.names import FINDINGS, tally
+from strata.report.review import link_to_the_review
 from strata.vault.snapshot import Snapshot
 
 _EARLIER = "## Earlier today"
 _MOST_KINDS = 4
+_DAYS_TOLD_IN_FULL = 7
 _MOST_RESOLVED_OF_A_KIND = 3
 """More than this are only counted."""
 
@@ -35,6 +39,8 @@ class DailyReport:
         self._attention = [finding for finding in inspection.findings if finding.needs_attention]
         self._before = set(history_of(vault).state.findings)
         self._first_run = not history_of(vault).state.run
+        self._since = history_of(vault).state.standing_since
+        self._current = [finding for finding in self._attention if not self._is_for_one_line(finding)]
         self._resolved = sorted(self._before - {finding.key for finding in inspection.findings})
 
     def text(self, path: str) -> str | None:
@@ -45,7 +51,7 @@ class DailyReport:
         if earlier and not news:
             return None
         parts = [f"# Memory report, {vault.today:%A} {vault.today}", *self._account()]
-        changes = len(self._actions)
+        changed = len(self._actions)
         if earlier:
             body = earlier.data[earlier.body_start :].decode().replace("\r\n", "\n").strip()
             latest, _, older = body.removeprefix(parts[0]).strip().partition(f"\n\n{_EARLIER}\n\n")
@@ -55,8 +61,8 @@ class DailyReport:
                 older,
             ]
             if earlier.value("changes").isdecimal():
-                changes += int(earlier.value("changes"))
-        properties = {"ok": self._inspection.ok, "attention": len(self._attention), "changes": changes}
+                changed += int(earlier.value("changes"))
+        properties = {"ok": self._inspection.ok, "attention": len(self._attention), "changes": changed}
         time, text = f"{self._runs[-1].started:%H:%M}", "\n\n".join(filter(None, parts))
         # Only a sealed report is ever rolled up, so one that holds a person's words stays unsealed.
         sealed = {"seal": seal(text)} if not earlier or is_as_written(earlier) else {}
@@ -70,20 +76,26 @@ class DailyReport:
     def _is_new(self, finding: Finding) -> bool:
         return not self._first_run and finding.key not in self._before
 
+    def _is_for_one_line(self, finding: Finding) -> bool:
+        """On autopilot, nobody expects MEMORY.md to be too long, so that is told every day."""
+        if finding.code is Code.MEMORY_OVER_BUDGET and self._vault.settings.autopilot:
+            return False
+        days = (self._vault.today - self._since.get(finding.key, self._vault.today)).days
+        return finding.code is Code.JOURNAL_MISSING or days >= _DAYS_TOLD_IN_FULL
+
     def _account(self) -> Iterator[str]:
+        vault = self._vault
         yield self._headline()
-        for code, group in findings.by_code(self._attention).items():
-            yield f"## {findings.title(code, len(group))}"
-            yield "\n".join(findings.items(self._vault, group, self._is_new))
-        for title, lines in (
-            ("What Strata changed", self._changes()),
-            (f"Expiring within {DAYS_AHEAD} days", capped(expiring(self._vault), 10)),
-            ("Resolved since the last run", self._resolutions()),
-            ("Worth keeping?", self._suggestions()),
-        ):
-            if lines:
-                yield f"## {title}"
-                yield "\n".join(lines)
+        yield from _section("What Strata changed", changes(vault, self._actions))
+        for code, group in findings.by_code(self._current).items():
+            yield from _section(findings.title(code, len(group)), findings.items(vault, group, self._is_new))
+        yield from _section(f"Expiring within {DAYS_AHEAD} days", capped(expiring(vault), 10))
+        yield from _section("Resolved since the last run", self._resolutions())
+        yield from _section("Worth keeping?", self._suggestions())
+        yield from _section("Outdated?", self._outdated())
+        if would := what_the_autopilot_would_do(vault):
+            yield callout("tip", "The autopilot is off", would)
+        yield from _section("Also", [*self._quiet_projects(), *self._standing(), *self._missing_journals()])
         yield from self._information()
         yield health_line(self._inspection.health)
 
@@ -91,15 +103,17 @@ class DailyReport:
         lines = list(self._in_brief())
         if not self._attention:
             return callout("success", "All is well", lines)
-        titles = [findings.title(code, len(group)) for code, group in findings.by_code(self._attention).items()]
+        if not self._current:
+            return callout("note", "Nothing new needs you", lines)
+        titles = [findings.title(code, len(group)) for code, group in findings.by_code(self._current).items()]
         links = [f"[[#{title}|{title}]]" for title in titles[:_MOST_KINDS]]
         if len(titles) > _MOST_KINDS:
             links.append(f"{len(titles) - _MOST_KINDS} more kinds")
-        headline = f"{counted(len(self._attention), 'thing')} to look at"
+        headline = f"{counted(len(self._current), 'thing')} to look at"
         if not self._first_run:
-            headline += f", {sum(map(self._is_new, self._attention)) or 'none'} new"
-        kind = "danger" if self._attention[0].severity is Severity.ERROR else "warning"
-        return callout(kind, headline, [f"- **To do, most urgent first:** {' · '.join(links)}", *lines])
+            headline += f", {sum(map(self._is_new, self._current)) or 'none'} new"
+        kind = "danger" if self._current[0].severity is Severity.ERROR else "warning"
+        return callout(kind, headline, [lines[0], f"- **To do, most urgent first:** {' · '.join(links)}", *lines[1:]])
 
     def _in_brief(self) -> Iterator[str]:
         vault = self._vault
@@ -111,25 +125,8 @@ class DailyReport:
         today = (run for run in history_of(vault).runs if run.day == vault.today and run.id not in reported)
         if earlier := tally(action for run in today if run.is_maintenance for action in run.actions):
             yield f"- **Earlier today:** {earlier}."
-        if suggestions := self._inspection.suggestions:
-            yield f"- **To review:** {wikilink(review_path(vault), label=counted(len(suggestions), 'suggestion'))}."
-
-    def _changes(self) -> list[str]:
-        by_place: dict[tuple[str, str], list[str]] = {}
-        for action in self._actions:
-            by_place.setdefault((action.kind, action.path), []).append(action.text)
-        lines = []
-        for (kind, path), texts in by_place.items():
-            if kind not in ("summarised", "pruned"):
-                # What left a note is named in full, since that is what its owner may miss.
-                preposition, most = ("from", 30) if kind == "archived" else ("in", 5)
-                quoted = "; ".join(map(inert, texts[:most]))
-                if len(texts) > most:
-                    quoted += f"; and {len(texts) - most} more"
-                lines.append(f"**{kind.capitalize()}** {preposition} {place(self._vault, path)}: {quoted}")
-        if days := [wikilink(path) for kind, path in by_place if kind == "summarised"]:
-            lines.append(f"**Summarised** {', '.join(days)}")
-        return capped(lines, 20, " (`strata log` lists them)")
+        if link := link_to_the_review(vault, self._inspection):
+            yield f"- **To review:** {link}."
 
     def _resolutions(self) -> list[str]:
         resolved = [
@@ -158,10 +155,28 @@ class DailyReport:
         return code not in (Code.ENTRY_RARELY_USED, Code.EDIT_DEFERRED, Code.HOW_MISSING, Code.PROCEDURE_MISSING)
 
     def _suggestions(self) -> list[str]:
-        suggestions = self._inspection.suggestions
-        return capped(
-            [f"{inert(excerpt(suggestion.text, 140))} → {suggestion.to_stratum}" for suggestion in suggestions], 3
-        )
+        rising = (suggestion for suggestion in self._inspection.suggestions if suggestion.kind == "promote")
+        return capped([f"{inert(excerpt(one.text, 140))} → {one.to_stratum}" for one in rising], 3)
+
+    def _outdated(self) -> list[str]:
+        return capped([f"{inert(excerpt(one.text, 100))} ({one.kind})" for one in self._inspection.outdated], 3)
+
+    def _quiet_projects(self) -> Iterator[str]:
+        vault = self._vault
+        quiet = [vault.project_at(offer.destination) for offer in offers(vault) if offer.kind == PAUSE]
+        if names := [inert(project.name) for project in quiet if project]:
+            review = wikilink(review_path(vault), label="the review note")
+            yield f"- Gone quiet: {listed(names, 5)}. To pause a project, tick it in {review}, or set `status: paused`."
+
+    def _standing(self) -> Iterator[str]:
+        old = (finding for finding in self._attention if self._is_for_one_line(finding))
+        groups = findings.by_code(finding for finding in old if finding.code is not Code.JOURNAL_MISSING)
+        if titles := [findings.title(code, len(group)) for code, group in groups.items()]:
+            yield f"- Unchanged for a week or more: {' · '.join(titles)}. `strata check` lists them."
+
+    def _missing_journals(self) -> Iterator[str]:
+        if days := sorted(finding.subject for finding in self._attention if finding.code is Code.JOURNAL_MISSING):
+            yield f"- No journal for {listed(days, 7)}. Write down what is still known, or set `working_days`."
 
     def _information(self) -> Iterator[str]:
         """In full when something in it is new; on other days, counts."""
@@ -182,3 +197,7 @@ class DailyReport:
         if stranded := unreachable(self._vault):
             links = capped([place(self._vault, path) for path in stranded[:8]], 8, total=len(stranded))
             yield callout("info", f"Not reachable from MEMORY.md or the index ({len(stranded):,})", links, folded=True)
+
+
+def _section(title: str, lines: list[str]) -> list[str]:
+    return [f"## {title}", "\n".join(lines)] if lines else []

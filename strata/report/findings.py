@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Callable, Iterable
 
 from strata.model.finding import Code, Finding
-from strata.model.wording import counted, listed
+from strata.model.wording import counted
 from strata.report.markup import capped, place, sentence
 from strata.report.names import FINDINGS
 from strata.vault.snapshot import Snapshot
@@ -29,12 +29,6 @@ def title(code: Code, count: int) -> str:
 def items(vault: Snapshot, findings: list[Finding], is_new: IsNew) -> list[str]:
     """The list for findings of one code."""
     code = findings[0].code
-    if code is Code.JOURNAL_MISSING and len(findings) > 1:
-        days = listed(sorted(finding.subject for finding in findings), 7)
-        return [
-            f"- {_flag(any(map(is_new, findings)))}Nothing is written for {days}. "
-            f"Write down what is still known, or set `working_days`."
-        ]
     if code.startswith("link-") and len(findings) > _MOST:
         return _most_wanted(vault, findings, is_new)
     shown = sorted(findings, key=lambda finding: not is_new(finding))[:_MOST]
@@ -42,8 +36,7 @@ def items(vault: Snapshot, findings: list[Finding], is_new: IsNew) -> list[str]:
 
 
 def _item(vault: Snapshot, finding: Finding, is_new: IsNew) -> str:
-    has_a_place = finding.path and finding.code is not Code.JOURNAL_MISSING
-    where = f"{place(vault, finding.path, finding.line)}: " if has_a_place else ""
+    where = f"{place(vault, finding.path, finding.line)}: " if finding.path else ""
     return f"{_flag(is_new(finding))}{where}{sentence(finding.message)}"
 
 

@@ -12,11 +12,11 @@ from strata.memory.visibility import GENERATED_NOTE, View, name_of
 from strata.model.results import Inspection
 from strata.model.wording import counted
 from strata.records.generated_notes import generated_note
-from strata.records.review_note import review_path
 from strata.records.runs import Run
 from strata.report.charts import DAYS, charts
 from strata.report.expiring import expiring
 from strata.report.markup import callout, capped, health_line, place
+from strata.report.review import link_to_the_review
 from strata.vault.layout import STRATA, Role
 from strata.vault.snapshot import Project, Snapshot
 
@@ -48,9 +48,8 @@ def _now(vault: Snapshot, inspection: Inspection) -> str:
         filled = min(_BAR_WIDTH, round(_BAR_WIDTH * budget.share))
         bar = ("█" * filled).ljust(_BAR_WIDTH, "░")
         lines.append(f"- {wikilink(note.path)} {bar} {budget.share:.0%} of its budget: {budget}")
-    if inspection.suggestions:
-        label = counted(len(inspection.suggestions), "suggestion")
-        lines.append(f"- {wikilink(review_path(vault), label=label)} to review")
+    if link := link_to_the_review(vault, inspection):
+        lines.append(f"- {link} to review")
     if attention:
         return callout("warning", f"{counted(attention, 'thing')} to look at", lines)
     return callout("success", "All is well", lines)

@@ -57,6 +57,7 @@ ACTIONS = {
     "marked": ("marked {} as rarely used", "entry"),
     "unmarked": ("took the mark off {}", "entry"),
     "renewed": ("renewed {}", "entry"),
+    "moved": ("moved {} out of MEMORY.md", "part"),
     "linked": ("added {}", "project link"),
     "filed": ("filed {}", "capture"),
     "superseded": ("superseded {}", "fact"),

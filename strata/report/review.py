@@ -1,12 +1,15 @@
 """The review note: the best suggestions, as tasks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
-from strata.markdown.quoting import inert
-from strata.model.suggestion import Suggestion
+from strata.judge.offers import offers
+from strata.markdown.quoting import excerpt, inert, wikilink
+from strata.model.results import Inspection
+from strata.model.suggestion import ARCHIVE, Suggestion
+from strata.model.wording import counted
 from strata.records.generated_notes import generated_note
-from strata.records.review_note import pending_ticks, task_line
-from strata.report.markup import callout, place
+from strata.records.review_note import pending_ticks, review_path, task_line
+from strata.report.markup import callout, place, sentence
 from strata.vault.snapshot import Snapshot
 
 _HOW = (
@@ -16,21 +19,47 @@ _HOW = (
 _NONE = "Nothing is waiting. `strata review --explain` says what counted for and against each line."
 
 
-def review_note(vault: Snapshot, suggestions: Sequence[Suggestion]) -> str:
-    """A section for each note that they go to, the highest stratum first. A tick that still waits is kept."""
+def to_review(vault: Snapshot, inspection: Inspection) -> dict[str, list[Suggestion]]:
+    """By heading: the offers, a section for each note that something goes to, and what is outdated.
+
+    The moves out of MEMORY.md are the one offer to tidy it.
+    """
+    sections = {"In one step": offers(vault)}
+    for suggestion in sorted(inspection.suggestions, key=lambda suggestion: suggestion.to_stratum):
+        if suggestion.kind != "demote":
+            sections.setdefault(_title(vault, suggestion.destination), []).append(suggestion)
+    sections["Outdated"] = list(inspection.outdated)
+    return {title: suggestions for title, suggestions in sections.items() if suggestions}
+
+
+def link_to_the_review(vault: Snapshot, inspection: Inspection) -> str:
+    """Nothing, if nothing is waiting."""
+    waiting = sum(map(len, to_review(vault, inspection).values()))
+    return wikilink(review_path(vault), label=counted(waiting, "suggestion")) if waiting else ""
+
+
+def review_note(vault: Snapshot, inspection: Inspection) -> str:
+    """A tick that still waits is kept."""
     ticks = {tick.id: "x" if tick.accepts else "-" for tick in pending_ticks(vault)}
-    by_note: dict[str, list[str]] = {}
-    for suggestion in sorted(suggestions, key=lambda suggestion: suggestion.to_stratum):
-        evidence = ", ".join(place(vault, source.path, source.line) for source in suggestion.evidence[:6])
-        by_note.setdefault(suggestion.destination, []).extend(
-            [
-                task_line(vault, suggestion, ticks.get(suggestion.id, " ")),
-                f"    - {inert(suggestion.reason)} {evidence}",
-            ]
-        )
-    sections = [f"## {_title(vault, path)}\n\n" + "\n".join(lines) for path, lines in by_note.items()]
+    sections = [
+        f"## {title}\n\n"
+        + "\n".join(line for one in suggestions for line in _lines(vault, one, ticks.get(one.id, " ")))
+        for title, suggestions in to_review(vault, inspection).items()
+    ]
     parts = [callout("help", "How to review", [_HOW]), *sections] if sections else [_NONE]
     return generated_note("review", "\n\n".join(["# Review", *parts]), date=vault.today)
+
+
+def _lines(vault: Snapshot, suggestion: Suggestion, tick: str) -> Iterator[str]:
+    yield task_line(vault, suggestion, tick)
+    places = [place(vault, source.path, source.line) for source in suggestion.evidence[:6] if source.line]
+    if suggestion.to_stratum == ARCHIVE:
+        grounds = f" See {', '.join(places[1:])}." if places[1:] else ""
+        yield f"    - **{suggestion.kind.capitalize()}**, at {places[0]}. {inert(suggestion.reason)}{grounds}"
+    else:
+        yield f"    - {sentence(suggestion.reason)} {', '.join(places)}".rstrip()
+    if suggestion.replacement:
+        yield f"    - Now: {inert(excerpt(suggestion.replacement, 300))}"
 
 
 def _title(vault: Snapshot, path: str) -> str:

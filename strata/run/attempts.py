@@ -53,6 +53,7 @@ def plan_and_write(
             used=tuple(entry.id for entry in plan.used),
             sightings=tuple(map(sighting_of, [*plan.used, *plan.sighted])),
             held=tuple(plan.held),
+            spared=tuple(plan.spared),
             released=tuple(plan.released),
             undoes=plan.undoes,
         )

@@ -22,10 +22,14 @@ _FEWEST_DAYS_OF_USES = 30
 def state_of(vault: Snapshot, inspection: Inspection, proposals: tuple[Proposal, ...]) -> State:
     living = [replace(lifetimes(vault).of(entry), last_used=last_use(vault, entry)) for entry in vault.entries(*LIVE)]
     days = max(vault.settings.auto_archive_days, _FEWEST_DAYS_OF_USES)
+    known = history_of(vault).state.standing_since
+    found = {finding.key: known.get(finding.key, vault.today) for finding in inspection.findings}
     return State(
         lifetimes=tuple(_with_recent_uses(kept, vault.today, days) for kept in (*living, *lifetimes(vault).gone())),
         anchors=(*anchors(vault), *missing_anchors(vault)),
-        findings=tuple(dict.fromkeys(finding.key for finding in inspection.findings)),
+        findings=tuple(found),
+        found_on=tuple(found.values()),
+        spared=tuple(sorted(history_of(vault).spared)),
         link_targets=link_targets(vault, history_of(vault).state.link_targets),
         proposals=proposals,
         recalls=tuple(recalls(vault).values()),

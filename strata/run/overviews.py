@@ -10,15 +10,13 @@ from strata.records.review_note import review_path
 from strata.records.runs import Run
 from strata.report.index import index_note
 from strata.report.inspection import inspect
-from strata.report.review import review_note
+from strata.report.review import review_note, to_review
 
 
 def write_overviews(plan: Plan, inspection: Inspection, unrecorded: Sequence[Run] = ()) -> None:
     paths = plan.vault.layout.paths
-    if inspection.suggestions or plan.vault.exists(review_path(plan.vault)):
-        plan.add(
-            [own_notes.rewrite(plan.vault, paths.review, "review", review_note(plan.vault, inspection.suggestions))]
-        )
+    if to_review(plan.vault, inspection) or plan.vault.exists(review_path(plan.vault)):
+        plan.add([own_notes.rewrite(plan.vault, paths.review, "review", review_note(plan.vault, inspection))])
     index = index_note(plan.vault, inspection, [*history_of(plan.vault).runs, *unrecorded])
     plan.add([own_notes.rewrite(plan.vault, paths.index, "index", index)])
 

@@ -63,6 +63,7 @@ def _run(run: Run, words: ErasedWords, *, is_spent: bool) -> Run:
         edits=tuple(_edit(edit, words) for edit in run.edits),
         used=tuple(name for name in run.used if name not in gone),
         sightings=tuple(_sighting(seen, words, is_spent) for seen in run.sightings if seen.id not in gone),
+        spared=tuple(name for name in run.spared if name not in gone),
         held=tuple(name for name in run.held if name not in gone),
     )
 
@@ -90,6 +91,7 @@ def _state(state: State, words: ErasedWords, *, is_spent: bool) -> State:
     gone = {*words.ids, *words.former_ids}
     anchors = (anchor for anchor in state.anchors if anchor.id not in gone and not words.are_in(anchor.text))
     lifetimes = (lifetime for lifetime in state.lifetimes if lifetime.seen.id not in gone)
+    findings = tuple(key for key in state.findings if not words.are_named_in(key[2]))
     return replace(
         state,
         lifetimes=tuple(replace(lifetime, seen=_sighting(lifetime.seen, words, is_spent)) for lifetime in lifetimes),
@@ -97,7 +99,9 @@ def _state(state: State, words: ErasedWords, *, is_spent: bool) -> State:
             replace(anchor, source=words.scrubbed(anchor.source), home=_home(anchor.home, words)) for anchor in anchors
         ),
         recalls=tuple(recall for recall in state.recalls if recall.id not in gone),
-        findings=tuple(key for key in state.findings if not words.are_named_in(key[2])),
+        findings=findings,
+        found_on=tuple(day for key, day in state.standing_since.items() if key in findings),
+        spared=tuple(name for name in state.spared if name not in gone),
         proposals=tuple(
             proposal
             for proposal in state.proposals

@@ -42,8 +42,10 @@ def require_as_planned(root: Path, change: Change) -> bytes:
 def swap(root: Path, change: Change, record: Path, today: date) -> Slot:
     """Makes the change. The caller salvages from the slot that it returns."""
     if change.destination and change.before is not None:
-        destination = root / change.destination
-        if not destination.is_file() or loses_text(change.before, change.splices, destination.read_bytes()):
+        notes = [root / path for path in change.destinations]
+        if not all(map(Path.is_file, notes)) or loses_text(
+            change.before, change.splices, b"\n".join(map(Path.read_bytes, notes))
+        ):
             raise StaleError
     try:
         return _swap(root, change, record, today, beside=False)

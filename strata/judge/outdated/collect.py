@@ -1,0 +1,102 @@
+"""Runs every rule for outdated memories, and makes suggestions of what may go."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from strata.judge.judgement import words_as_they_stand
+from strata.judge.outdated.claims import Fault, place_of
+from strata.judge.outdated.duplicate import duplicates
+from strata.judge.outdated.expired import expired
+from strata.judge.outdated.finished import finished
+from strata.judge.outdated.junk import junk
+from strata.judge.outdated.superseded import superseded
+from strata.markdown.parts import Part, with_what_they_empty
+from strata.memory.movable import must_stay
+from strata.memory.verdicts import verdicts
+from strata.model.suggestion import ARCHIVE, Suggestion
+from strata.records.archive import todays_archive
+from strata.vault.layout import STRATUM_NAMES
+from strata.vault.snapshot import Snapshot, remembered
+
+_RULES = (junk, superseded, finished, expired, duplicates)
+"""The first to speak of a part has the last word."""
+_MOST_GROUNDS = 5
+
+
+class Outdated(NamedTuple):
+    suggestion: Suggestion
+    part: Part
+    relies_on: Part | None
+    """The memory that is its grounds, if a memory is."""
+
+
+@remembered
+def outdated(vault: Snapshot) -> list[Outdated]:
+    """The certain ones first, then by stratum. All can be accepted together, since no copy's twin is among them."""
+    found = (fault for rule in _RULES for fault in rule(vault))
+    faults = _apart([fault for fault in found if _may_go(vault, fault)])
+    names: set[str] = set()
+    every = [_suggested(vault, fault, names) for fault in _in_whole_blocks(vault, faults)]
+    return sorted(
+        every,
+        key=lambda one: (not one.suggestion.certain, one.suggestion.from_stratum, one.part.note.path, one.part.line),
+    )
+
+
+def _may_go(vault: Snapshot, fault: Fault) -> bool:
+    return not must_stay(vault, fault.part) and not verdicts(vault).keeps(fault.part.entries, fault.kind)
+
+
+def _apart(faults: list[Fault]) -> list[Fault]:
+    """None within another, and no copy whose twin goes too."""
+    every = {fault.part for fault in faults if fault.kind != "duplicate"}
+    chosen: dict[Part, Fault] = {}
+    needed: set[Part] = set()
+    for fault in sorted(faults, key=lambda fault: (fault.kind == "duplicate", not fault.certain)):
+        if fault.part in chosen or not every.isdisjoint(fault.part.ancestors()):
+            continue
+        if fault.kind == "duplicate":
+            twin = fault.relies_on or fault.part
+            if fault.part in needed or not chosen.keys().isdisjoint(
+                [*twin.ancestors(), *twin.walk(), *fault.part.walk(), *fault.part.ancestors()]
+            ):
+                continue
+        if fault.relies_on:
+            needed |= {*fault.relies_on.ancestors(), *fault.relies_on.walk()}
+        chosen[fault.part] = fault
+    return list(chosen.values())
+
+
+def _in_whole_blocks(vault: Snapshot, faults: list[Fault]) -> Iterator[Fault]:
+    """A list or a section that is all copies, or all junk, is one suggestion."""
+    groups: dict[object, dict[Part, Fault]] = {}
+    for fault in faults:
+        key = (fault.part.note.path, fault.kind, fault.certain) if fault.kind in ("duplicate", "junk") else fault.part
+        groups.setdefault(key, {})[fault.part] = fault
+    for group in groups.values():
+        for block in with_what_they_empty(group, lambda outer: not must_stay(vault, outer)):
+            inside = [group[part] for part in block.walk() if part in group]
+            if len(inside) == 1:
+                yield from inside
+            else:
+                grounds = dict.fromkeys(place for fault in inside for place in fault.grounds)
+                yield inside[0]._replace(part=block, grounds=tuple(grounds)[:_MOST_GROUNDS])
+
+
+def _suggested(vault: Snapshot, fault: Fault, names: set[str]) -> Outdated:
+    part, text = fault.part, words_as_they_stand(fault.part)
+    name = verdicts(vault).unused_id(f"{fault.kind} {part.note.path} {text} {fault.replacement}", names)
+    names.add(name)
+    suggestion = Suggestion(
+        id=name,
+        from_stratum=STRATUM_NAMES[vault.layout.role(part.note.path)],
+        to_stratum=ARCHIVE,
+        text=text,
+        reason=fault.reason,
+        evidence=(place_of(part), *fault.grounds),
+        destination=todays_archive(vault),
+        kind=fault.kind,
+        certain=fault.certain,
+        replacement=fault.replacement,
+    )
+    return Outdated(suggestion, part, fault.relies_on)

@@ -1,0 +1,107 @@
+"""Plans whose day has passed, and old snapshots that still read as the present."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from strata.judge.outdated.claims import Claim, Fault, claims, day_of, is_a_stamp, own_day
+from strata.language.changes import is_of_the_past, says_it_is_done
+from strata.language.days import Day, days_in
+from strata.language.signals import Signal
+from strata.language.times import dated
+from strata.markdown.parts import Part, parts_of
+from strata.markdown.quoting import plain
+from strata.model.note import Kind
+from strata.vault.layout import STRATA, Role
+from strata.vault.snapshot import Snapshot
+
+_ENDS_ON = Signal("ends_on")
+_IS_AHEAD = Signal("is_ahead")
+_IS_AN_EVENT = Signal("is_an_event")
+_COMES_AGAIN = Signal("comes_again")
+_SNAPSHOT_HEADING = Signal("snapshot_heading")
+_CALLED_OBSOLETE = Signal("called_obsolete")
+_OPEN_HEADING = Signal("open_heading")
+_OF_THE_MOMENT = Signal("of_the_moment")
+_GIVES_A_RULE = Signal("gives_a_rule")
+
+_DAYS_OF_A_SNAPSHOT = 10
+_LONGEST_PLAN = 300
+_LONGEST_TO_BE_SURE = 160
+_LONGEST_HEADING = 40
+
+
+def expired(vault: Snapshot) -> Iterator[Fault]:
+    for note in vault.notes(*STRATA, Role.TOPIC):
+        yield from filter(None, (_old_block(vault, part) for part in parts_of(note).walk() if part.children))
+    for claim in claims(vault):
+        # An overdue task is still to be done.
+        if not claim.entry.task and len(claim.text) <= _LONGEST_PLAN and not is_a_stamp(claim.part):
+            yield from filter(None, [_past_plan(claim) or _old_reading(claim)])
+
+
+def _past_plan(claim: Claim) -> Fault | None:
+    today, text = claim.vault.today, claim.text
+    if not any(map(str.isdigit, text)) and not claim.day:
+        return None
+    days = days_in(dated(text, claim.day) if claim.day and _IS_AHEAD.search(text) else text, claim.day or today)
+    if not days or (last := max(days)).day >= today:
+        return None
+    has_ended = bool(_ENDS_ON.search(last.before))
+    heading = plain(claim.above[0].text) if claim.above and len(claim.above[0].text) <= _LONGEST_HEADING else ""
+    if not has_ended and not _lay_ahead(claim, last, f"{heading} {text}"):
+        return None
+    if _COMES_AGAIN.search(heading if has_ended and last.has_a_year else f"{heading} {text}"):
+        return None
+    if is_of_the_past(text) or says_it_is_done(text):
+        return None
+    is_over = has_ended or bool(_IS_AN_EVENT.search(f"{heading} {text}"))
+    says_no_more = not claim.part.children and len(text) <= _LONGEST_TO_BE_SURE and ". " not in text
+    certain = is_over and says_no_more and (last.has_a_year or bool(claim.day))
+    return Fault("expired", claim.part, f"It was about {last.day}, which has passed.", certain=certain)
+
+
+def _lay_ahead(claim: Claim, last: Day, text: str) -> bool:
+    """The date at the start of a line, or in brackets, may only say when the line was written."""
+    return bool(_IS_AHEAD.search(text)) and (last.day != claim.day or bool(_IS_AN_EVENT.search(text)))
+
+
+def _old_reading(claim: Claim) -> Fault | None:
+    if claim.part.children or not _OF_THE_MOMENT.search(claim.text) or _GIVES_A_RULE.search(claim.text):
+        return None
+    if not claim.day or not _is_old(claim.vault, claim.day):
+        return None
+    return Fault("expired", claim.part, f"It tells how things stood on {claim.day}.")
+
+
+def _old_block(vault: Snapshot, part: Part) -> Fault | None:
+    """A whole section or list, since its heading is what ties its lines to a time."""
+    name = plain(part.text[:200])
+    if part.is_the_whole or (part.entry and part.entry.kind is Kind.ITEM) or not name:
+        return None
+    if part.heading and _CALLED_OBSOLETE.search(name):
+        return Fault("superseded", part, "Its heading says that it no longer holds.")
+    day = None if any(child.heading for child in part.children) else day_of(vault, part)
+    if not day or not _is_old(vault, day) or not (what := _what_it_tells(vault, part, name, day)):
+        return None
+    if any(_GIVES_A_RULE.search(plain(entry.text[:1_000])) for entry in part.entries):
+        return None
+    return Fault("expired", part, f"It tells {what} on {day}, {(vault.today - day).days} days ago.")
+
+
+def _what_it_tells(vault: Snapshot, part: Part, name: str, day: date) -> str:
+    if _SNAPSHOT_HEADING.search(name):
+        return "how things stood"
+    if len(name) > _LONGEST_HEADING:
+        return ""
+    if _IS_AHEAD.search(name) and dated(name, day) != name:
+        return "what was planned"
+    if not _OPEN_HEADING.search(name) or any(entry.task for entry in part.entries):
+        return ""
+    # In a diary, each day has its own list. A note's only list is still the list.
+    sections = (other for other in parts_of(part.note).walk() if other.heading and _OPEN_HEADING.search(other.text))
+    is_a_days_list = own_day(vault, part) != day or any((day_of(vault, other) or day) > day for other in sections)
+    return "what was open" if is_a_days_list and vault.layout.role(part.note.path) is Role.MEMORY else ""
+
+
+def _is_old(vault: Snapshot, day: date) -> bool:
+    return (vault.today - day).days > _DAYS_OF_A_SNAPSHOT

@@ -1,0 +1,111 @@
+"""Open items that a later text says are done or dropped."""
+
+import re
+from collections.abc import Iterator
+
+from strata.judge.outdated.claims import Claim, Fault, claims
+from strata.judge.outdated.later import Later, Witness, later_texts, witness_of
+from strata.language.key_words import WordIndex, key_words, size_of, value_words
+from strata.language.signals import Signal
+from strata.markdown.quoting import plain
+from strata.vault.snapshot import Snapshot
+
+_IS_OPEN = Signal("is_open")
+_OPEN_HEADING = Signal("open_heading")
+_VERB_OF_A_TASK = Signal("verb_of_a_task")
+_COMES_AGAIN = Signal("comes_again")
+_WAS_DONE = Signal("was_done")
+
+_STRUCK_OUT = re.compile(r"\W{0,3}~~[^~]+~~(?:[^~]{0,30}~~[^~]+~~)*[^~]{0,30}")
+_ASIDE = re.compile(r"[(（][^()（）]*[)）]| [-–—] .*")
+_LONGEST_HEADING = 40
+_MOST_TRIED = 12
+
+
+def finished(vault: Snapshot) -> Iterator[Fault]:
+    open_items = []
+    for claim in claims(vault):
+        if _STRUCK_OUT.fullmatch(claim.entry.text) and _has_only_ticks_after_it(claim):
+            yield Fault("finished", claim.part, "It is struck out.")
+        elif _is_open(claim):
+            open_items.append(claim)
+    if open_items:
+        index = WordIndex((later.words, later) for later in later_texts(vault) if later.is_done)
+        yield from filter(None, (_ended(claim, index) for claim in open_items))
+
+
+def _has_only_ticks_after_it(claim: Claim) -> bool:
+    """`~~80~~ 81` is a correction."""
+    rest = claim.entry.text.rpartition("~~")[2]
+    return not key_words(rest) or bool(_WAS_DONE.search(plain(rest)))
+
+
+def _is_open(claim: Claim) -> bool:
+    if claim.entry.task:
+        return claim.entry.task in " /" and not _COMES_AGAIN.search(claim.text)
+    names = (plain(outer.text) for outer in claim.above[:1] if len(outer.text) <= _LONGEST_HEADING)
+    is_marked = _IS_OPEN.search(claim.text) or any(map(_OPEN_HEADING.search, names))
+    return bool(is_marked) and not _COMES_AGAIN.search(claim.text) and "✅" not in claim.text
+
+
+def _ended(claim: Claim, index: WordIndex[Later]) -> Fault | None:
+    """The report must have all the words of the work, so that work on a like thing is not taken for it."""
+    work = key_words(_VERB_OF_A_TASK.removed_from(_ASIDE.sub("", claim.text)))
+    if size_of(work) < 2:
+        return None
+    for later in index.near(work)[:_MOST_TRIED]:
+        if not _may_report(later, claim, work) or not (witness := witness_of(claim.vault, later)):
+            continue
+        if (
+            witness.may_be_about(claim)
+            and _has_the_words(work, later, witness)
+            and not _is_of_another_subject(claim, later, witness)
+        ):
+            when = f"on {later.day}" if later.day else f"by {later.path}:{later.line}"
+            return Fault(
+                "finished",
+                claim.part,
+                f"It was done or dropped {when}.",
+                (witness.place,),
+                _is_certain(claim, work, later, witness),
+                relies_on=witness.part,
+            )
+    return None
+
+
+def _may_report(later: Later, claim: Claim, work: frozenset[str]) -> bool:
+    if later.claim and (
+        claim.part.holds(later.claim.part) or later.claim.part.holds(claim.part) or _is_open(later.claim)
+    ):
+        return False
+    if size_of(work & later.words) < 0.7 * size_of(work):
+        return False
+    return not later.day or not claim.is_known_after(later.day)
+
+
+def _has_the_words(work: frozenset[str], later: Later, witness: Witness) -> bool:
+    """Pairs of Chinese characters also form across words, so a few may be missing."""
+    missing = work - later.words - witness.setting
+    return all(not word.isascii() for word in missing) and size_of(missing) <= size_of(work) / 4
+
+
+def _is_of_another_subject(claim: Claim, later: Later, witness: Witness) -> bool:
+    if claim.project and witness.project:
+        return False
+    return (
+        bool(claim.subject and witness.subject)
+        and claim.subject.isdisjoint(later.words | witness.setting)
+        and witness.subject.isdisjoint(claim.words | claim.setting)
+    )
+
+
+def _is_certain(claim: Claim, work: frozenset[str], later: Later, witness: Witness) -> bool:
+    """A journal of its own project has every word of it, and it has no further steps."""
+    is_whole = key_words(_VERB_OF_A_TASK.removed_from(claim.text)) <= later.words and not claim.part.children
+    is_its_own = witness.project == claim.project and (
+        bool(claim.project) or claim.subject <= later.words | witness.setting
+    )
+    is_no_more = not value_words(later.text) - claim.words and size_of(
+        later.words - witness.setting - claim.setting
+    ) <= 2 * size_of(work)
+    return not later.claim and is_whole and is_its_own and is_no_more and size_of(work) >= 2

@@ -1,0 +1,107 @@
+"""The texts that can show a memory to be outdated: the news of recent journals, and other memories."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from strata.judge.kinds import is_from_outside
+from strata.judge.outdated.claims import Claim, claims
+from strata.judge.passages import Passage, passages_in
+from strata.judge.readings import is_done, readings
+from strata.judge.retelling import retold
+from strata.judge.subjects import subject_of
+from strata.language.key_words import key_words
+from strata.markdown.parts import Part
+from strata.memory.projects import project_of
+from strata.memory.visibility import SUGGESTION, View
+from strata.model.suggestion import Place
+from strata.vault.snapshot import Project, Snapshot, remembered
+
+_DAYS_OF_NEWS = 90
+"""Days with a journal. The daily run would else grow with the years."""
+
+
+class Later(NamedTuple):
+    day: date | None
+    path: str
+    line: int
+    text: str
+    words: frozenset[str]
+    is_done: bool
+    """It says that a piece of work was done, or given up."""
+    claim: Claim | None = None
+    """If it is a memory."""
+
+    @property
+    def order(self) -> tuple[date, bool, int]:
+        return self.day or date.min, bool(self.claim), self.line
+
+
+class Witness(NamedTuple):
+    """A later text, read in its place."""
+
+    place: Place
+    setting: frozenset[str]
+    subject: frozenset[str]
+    project: Project | None
+    retold: str
+    part: Part | None
+
+    def may_be_about(self, claim: Claim) -> bool:
+        return not claim.project or self.project in (None, claim.project)
+
+
+@remembered
+def later_texts(vault: Snapshot) -> list[Later]:
+    """Oldest first, and those with no date before them."""
+    read = readings(vault)
+    days = [(day, paths) for day, paths in vault.journals.items() if day <= vault.today][-_DAYS_OF_NEWS:]
+    news = (
+        Later(day, path, one.line, one.text, frozenset(one.words.split()), one.is_done)
+        for day, paths in days
+        for path in paths
+        if path in read
+        for one in read[path].news()
+    )
+    memories = (
+        Later(
+            claim.day,
+            claim.entry.path,
+            claim.entry.line,
+            claim.entry.text,
+            claim.words,
+            is_done(claim.entry, claim.entry.text),
+            claim,
+        )
+        for claim in claims(vault)
+    )
+    return sorted([*news, *memories], key=lambda later: later.order)
+
+
+def witness_of(vault: Snapshot, later: Later) -> Witness | None:
+    """None if it may not be shown, or is no word of the journal's own."""
+    if claim := later.claim:
+        return Witness(claim.place, claim.setting, claim.subject, claim.project, claim.entry.text, claim.part)
+    view = View(vault, SUGGESTION)
+    passage = next((one for one in passages_in(vault.note(later.path)) if one.line == later.line), None)
+    if (
+        not passage
+        or not passage.text.startswith(later.text)
+        or not view.shows(passage.entry)
+        or is_from_outside(passage)
+    ):
+        return None
+    retelling = retold(passage, later.day, lambda part: view.shows(part.entry) and not part.is_the_hosts)
+    return Witness(
+        place=Place(later.path, passage.line, passage.last_line),
+        setting=frozenset[str]().union(*map(key_words, _texts_above(passage))),
+        subject=key_words(subject_of(passage)),
+        project=project_of(vault, passage.entry),
+        retold=retelling.text,
+        part=None,
+    )
+
+
+def _texts_above(passage: Passage) -> Iterator[str]:
+    yield from (lead_in.text for lead_in in passage.lead_ins())
+    yield from (heading.text for heading in passage.entry.headings)

@@ -1,0 +1,198 @@
+"""What leaves MEMORY.md when it is over its budget: the parts that give a session least for their length."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Collection, Iterator
+from datetime import date
+from functools import cached_property
+from itertools import takewhile
+from statistics import mean
+
+from strata.judge.need import needs
+from strata.judge.outdated.collect import outdated
+from strata.markdown.lines import overlaps
+from strata.markdown.parts import Part, parts_of, with_what_they_empty
+from strata.markdown.removal import removal_of_parts
+from strata.memory.budget import budget_of
+from strata.memory.lifetimes import lifetimes
+from strata.memory.movable import holds_a_pin, must_stay, was_taken_back
+from strata.memory.pins import is_pinned, is_pinned_from_afar
+from strata.memory.pointer import HEADING, pointer_in, room_for_a_pointer
+from strata.memory.uses import last_use
+from strata.memory.verdicts import verdicts
+from strata.model.note import Entry, Note
+from strata.vault.snapshot import Snapshot
+
+_LARGEST_BLOCK = 0.1
+_LARGEST_SECTION = 0.25
+"""Shares of the budget. What is larger is divided."""
+_LITTLE_NEED = 0.25
+_SAY_OF_ITS_SECTION = 0.35
+_MUCH_NEED = 0.5
+_IF_OUTDATED = 0.2
+_FEW = 3
+_MOST_PUT_BACK = 30
+_NEED_OF_CODE = 0.02
+_DAYS_TO_FADE = 14
+_FRESHLY_USED = 1.5
+_FRESHLY_WRITTEN = 0.7
+"""What these add to the logarithm of a part's need."""
+
+
+class Slimming:
+    """`spare` is the share of the budget to free beyond it, as far as that takes nothing that is much needed."""
+
+    def __init__(
+        self, vault: Snapshot, note: Note, *, unattended: bool = False, spare: float = 0, stuck: Collection[bytes] = ()
+    ) -> None:
+        self._vault = vault
+        self._note = note
+        self._unattended = unattended
+        self._spare = spare
+        self._stuck = stuck
+        self._budget = budget_of(vault, note)
+        self._pointer = pointer_in(note)
+        self._worth: dict[Part, float] = {}
+
+    def leaving(self) -> list[Part]:
+        """The least needed first."""
+        if not self._budget.first_cut_line:
+            return []
+        units = sorted(self._units(parts_of(self._note)), key=self._rank)
+        if not self._fits(units):
+            # Nothing would make it fit, so what is much needed might as well stay.
+            chosen = [unit for unit in units if self._is_little_needed(unit)]
+        else:
+            chosen = self._fewest(units)
+            chosen += self._rest_of_their_sections(chosen, units)
+        whole = self._whole(chosen)
+        return sorted(whole, key=self._rank)
+
+    def _fewest(self, units: list[Part]) -> list[Part]:
+        """The last to go may free much more than was lacking. Then small parts can stay, in sections that do."""
+        chosen = units[: bisect_left(range(len(units)), True, key=lambda count: self._fits(units[:count]))]
+        if self._spare:
+            more = takewhile(self._is_little_needed, units[len(chosen) :])
+            spared = [*chosen, *more]
+            return spared[
+                : bisect_left(
+                    range(len(spared)), True, lo=len(chosen), key=lambda count: self._fits(spared[:count], self._spare)
+                )
+            ]
+        for unit in chosen[-2::-1][:_MOST_PUT_BACK]:
+            rest = [other for other in chosen if other is not unit]
+            if not self._is_little_needed(unit) or unit.heading:
+                chosen = rest if self._fits(rest) else chosen
+        return chosen
+
+    def _rest_of_their_sections(self, chosen: list[Part], units: list[Part]) -> list[Part]:
+        """The last few lines of a diary mean nothing alone."""
+        gone, movable, rest = set(chosen), set(units), []
+        for section in dict.fromkeys(unit.parent for unit in chosen if unit.parent and not unit.parent.is_the_whole):
+            staying = [child for child in section.children if child not in gone]
+            is_mostly_gone = 2 * sum(child.characters for child in staying) <= section.characters
+            is_of_little_need = all(child in movable and self._is_little_needed(child) for child in staying)
+            if is_of_little_need and (is_mostly_gone or len(section.children) <= _FEW):
+                rest += staying
+        return rest
+
+    def _units(self, part: Part) -> Iterator[Part]:
+        """The largest parts that may go, and that are of one piece."""
+        if part.is_the_whole or not self._may_go(part) or not self._is_of_one_piece(part):
+            if self._may_be_divided(part):
+                for child in part.children:
+                    yield from self._units(child)
+        else:
+            yield part
+
+    def _is_of_one_piece(self, part: Part) -> bool:
+        share = self._budget.share_of(part.last_line - part.line + 1, part.characters)
+        if not part.heading:
+            return not part.children or (
+                share <= _LARGEST_BLOCK and len({holds_a_pin(self._vault, child) for child in part.children}) == 1
+            )
+        has_sections = any(child.heading for child in part.children)
+        return not has_sections and share <= _LARGEST_SECTION and all(map(self._is_little_needed, part.children))
+
+    def _may_go(self, part: Part) -> bool:
+        vault = self._vault
+        if part.source() in self._stuck or (self._pointer and part.holds(self._pointer)) or must_stay(vault, part):
+            return False
+        if verdicts(vault).keeps(part.entries, "demote"):
+            return False
+        return not self._unattended or not (holds_a_pin(vault, part) or was_taken_back(vault, part))
+
+    def _may_be_divided(self, part: Part) -> bool:
+        """Its own words are copied with whatever goes from under them."""
+        own = (
+            (part.start, part.children[0].start)
+            if part.children and not part.heading
+            else (part.start, part.start + len(part.source().partition(b"\n")[0]))
+        )
+        return part.is_the_whole or not (self._note.holds_a_secret(*own) or overlaps(self._note.private, *own))
+
+    def _whole(self, units: Collection[Part]) -> list[Part]:
+        return with_what_they_empty(units, may_go=lambda outer: not outer.heading or self._may_go(outer))
+
+    def _fits(self, units: Collection[Part], spare: float = 0) -> bool:
+        gone = b"".join(
+            self._note.data[splice.start : splice.end] for splice in removal_of_parts(self._note, self._whole(units))
+        )
+        pointer = room_for_a_pointer(self._budget) - (self._pointer.characters if self._pointer else -len(HEADING) - 8)
+        lines = (0 if self._pointer else 4) + int(spare * self._budget.max_lines) - len(gone.splitlines())
+        return self._budget.fits(
+            lines, max(0, pointer) + int(spare * self._budget.max_characters) + 2 - len(gone.decode())
+        )
+
+    def _rank(self, part: Part) -> tuple[int, float, int]:
+        section = next(outer for outer in (part, *part.ancestors()) if outer.heading or not outer.parent)
+        worth = (1 - _SAY_OF_ITS_SECTION) * self._worth_of(part) + _SAY_OF_ITS_SECTION * self._worth_of(section)
+        return self._turn(part), worth + self._life_in(part), -part.start
+
+    def _turn(self, part: Part) -> int:
+        """Pinned entries go last. But a chapter with `Lessons` in its name does not push out who the owner is."""
+        settings = self._vault.settings
+        pinned = [entry for entry in part.entries if is_pinned(entry, settings)]
+        if not all(is_pinned_from_afar(entry, settings) for entry in pinned):
+            return 3
+        return 2 if mean(self._needs_in(part) or [0]) >= _MUCH_NEED else int(bool(pinned))
+
+    def _worth_of(self, part: Part) -> float:
+        """The logarithm of its need for each share of the budget that it takes."""
+        if part not in self._worth:
+            share = self._budget.share_of(part.last_line - part.line + 1, part.characters)
+            self._worth[part] = math.log((sum(self._needs_in(part)) or _NEED_OF_CODE) / share)
+        return self._worth[part]
+
+    def _is_little_needed(self, part: Part) -> bool:
+        return (
+            not holds_a_pin(self._vault, part)
+            and mean(self._needs_in(part) or [0]) < _LITTLE_NEED
+            and self._life_in(part) <= _FRESHLY_WRITTEN
+        )
+
+    def _needs_in(self, part: Part) -> list[float]:
+        return [need for entry in part.entries for need in self._needs.get(entry, ())]
+
+    @cached_property
+    def _needs(self) -> dict[Entry, list[float]]:
+        """What is probably outdated is hardly needed, though it is not archived on a guess."""
+        every = needs(self._note, self._vault.today)
+        doubted = (entry for one in outdated(self._vault) if one.part.note is self._note for entry in one.part.entries)
+        return every | {entry: [need * _IF_OUTDATED for need in every[entry]] for entry in doubted if entry in every}
+
+    def _life_in(self, part: Part) -> float:
+        return max((self._life[entry] for entry in part.entries), default=0)
+
+    @cached_property
+    def _life(self) -> dict[Entry, float]:
+        """On a first run all entries are equally new, so that counts for none."""
+        vault, life = self._vault, {}
+        for entry in self._note.entries:
+            uses = (day for day in (last_use(vault, entry), *(tag.day for tag in entry.last_used)) if day)
+            used, written = max(uses, default=None), lifetimes(vault).of(entry).last_changed
+            life[entry] = max(_FRESHLY_USED * self._freshness(used), _FRESHLY_WRITTEN * self._freshness(written))
+        return life
+
+    def _freshness(self, day: date | None) -> float:
+        return math.exp(-abs(self._vault.today - day).days / _DAYS_TO_FADE) if day else 0

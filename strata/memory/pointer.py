@@ -1,0 +1,30 @@
+"""The line of MEMORY.md that says where its moved parts went."""
+
+import re
+from collections.abc import Sequence
+
+from strata.markdown.parts import Part, parts_of
+from strata.memory.budget import Budget
+from strata.model.note import Note
+
+HEADING = "Elsewhere"
+LINK = re.compile(r"\[\[[^\[\]]+\]\]")
+
+_OPENING = "Moved from here:"
+_POINTER = re.compile(rf"{_OPENING} (?:{LINK.pattern}(?:, )?)+")
+_SHARE_OF_THE_BUDGET = 0.04
+_LEAST_ROOM = 100
+
+
+def pointer_in(note: Note) -> Part | None:
+    """One that the owner has added words to is the owner's."""
+    return next((part for part in parts_of(note).walk() if part.entry and _POINTER.fullmatch(part.text)), None)
+
+
+def pointer_to(links: Sequence[str]) -> str:
+    return f"{_OPENING} {', '.join(links)}"
+
+
+def room_for_a_pointer(budget: Budget) -> int:
+    """In characters. However many notes there come to be, it grows no further."""
+    return max(_LEAST_ROOM, int((budget.max_characters or budget.characters) * _SHARE_OF_THE_BUDGET))

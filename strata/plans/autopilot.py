@@ -1,0 +1,40 @@
+"""What a daily run does unasked when `autopilot` is on. It never touches a pinned entry, or what was taken back."""
+
+from collections import Counter
+
+from strata.judge.outdated.collect import Outdated
+from strata.judge.unattended import to_archive, to_file
+from strata.memory.ageing import is_too_much
+from strata.model.finding import Code, Finding
+from strata.plans.plan import Plan
+from strata.plans.promote import file_unasked
+from strata.plans.retire import retire_all
+from strata.plans.tidy import slim
+
+
+def autopilot(plan: Plan, *, force: bool) -> None:
+    """Filing comes last and takes only the room that there is, so nothing is filed just to be moved."""
+    leaving = to_archive(plan.vault)
+    retire_all(plan, leaving if force else _within_the_brake(plan, leaving))
+    slim(plan, unattended=True)
+    for judgement in to_file(plan.vault):
+        file_unasked(plan, judgement)
+
+
+def _within_the_brake(plan: Plan, leaving: list[Outdated]) -> list[Outdated]:
+    """What has decayed from a note in this run counts too."""
+    counts: Counter[str] = Counter()
+    for one in leaving:
+        counts[one.part.note.path] += len(one.part.entries)
+    held = set()
+    for path, count in counts.items():
+        now = len(plan.vault.note(path).entries)
+        before = max(now, len(plan.start.note(path).entries)) if plan.start.exists(path) else now
+        if is_too_much(plan.vault.settings, count + before - now, before):
+            held.add(path)
+            message = (
+                f"{count} entries are outdated at once, which is most of the note, so none was archived. "
+                "If they should go, run `strata maintain --force`."
+            )
+            plan.findings.append(Finding(Code.ARCHIVE_HELD, path, message, subject="outdated"))
+    return [one for one in leaving if one.part.note.path not in held]

@@ -1,0 +1,123 @@
+"""The owner's verdict on anything that is suggested or offered, by command or by a tick in the review note."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from strata.judge.judgement import Judgement
+from strata.judge.offers import PAUSE, offers
+from strata.judge.outdated.collect import Outdated, outdated
+from strata.judge.suggest import judgements
+from strata.language.compare import Relation, are_one_fact, compare
+from strata.language.key_words import key_words
+from strata.markdown.parts import found_again
+from strata.markdown.quoting import excerpt, plain
+from strata.model.change import Action, Step
+from strata.model.errors import EditRefusedError, StrataError
+from strata.model.suggestion import Place, Suggestion
+from strata.plans.move_down import moving_down
+from strata.plans.pause import paused
+from strata.plans.plan import Plan
+from strata.plans.promote import entered, promotion
+from strata.plans.retire import retirement
+from strata.plans.tidy import tidy
+from strata.records.ledgers import VERDICTS
+from strata.records.review_note import Tick, pending_ticks, review_path, written_on
+from strata.vault.snapshot import Snapshot
+
+
+class _Offer(NamedTuple):
+    suggestion: Suggestion
+    judgement: Judgement
+    outdated: Outdated | None = None
+
+
+def decide(plan: Plan, name: str, *, accepts: bool) -> None:
+    wanted = name.strip("` ").lower()
+    offer = next((offer for offer in _offered(plan.start) if offer.suggestion.id == wanted), None)
+    if not offer:
+        raise StrataError(f"There is no suggestion {name!r}. `strata review` lists them.")
+    step = _acceptance(plan, offer, wanted) if accepts else _rejection(plan, offer, wanted)
+    plan.add(step.changes, step.actions)
+
+
+def act_on_ticks(plan: Plan) -> None:
+    for tick in pending_ticks(plan.vault):
+        ticked = (_as_ticked(offer, tick) for offer in _offered(plan.start) if _is_ticked(offer.suggestion, tick))
+        offer = next(ticked, None)
+        if tick.accepts and not offer:
+            plan.refuse(review_path(plan.vault), f"the ticked suggestion “{excerpt(tick.text, 60)}” no longer holds")
+            continue
+        with plan.reporting_refusals():
+            step = (
+                _acceptance(plan, offer, tick.id)
+                if tick.accepts and offer
+                else _rejection(plan, offer or _gone(tick), tick.id)
+            )
+            plan.attempt(step.changes, step.actions)
+
+
+def _offered(vault: Snapshot) -> Iterator[_Offer]:
+    """Today's, and then those of the review note's day: a journal may have left the window since."""
+    is_stale = vault.exists(review_path(vault)) and written_on(vault) < vault.today
+    for then in (vault, vault.on(written_on(vault))) if is_stale else (vault,):
+        yield from (_Offer(offer, _bare(offer)) for offer in offers(then))
+        for one in outdated(then):
+            yield _Offer(one.suggestion, _bare(one.suggestion)._replace(entry=next(iter(one.part.entries), None)), one)
+        yield from (_Offer(judgement.suggestion, judgement) for judgement in judgements(then) if judgement.suggestion)
+
+
+def _bare(suggestion: Suggestion) -> Judgement:
+    return Judgement(suggestion.evidence[0], suggestion.text, suggestion.reason, suggestion)
+
+
+def _gone(tick: Tick) -> _Offer:
+    """It is rejected by its words, should it come again."""
+    suggestion = Suggestion(tick.id, "", tick.to_stratum, tick.text, "", (Place("", 0),), "")
+    return _Offer(suggestion, _bare(suggestion))
+
+
+def _is_ticked(suggestion: Suggestion, tick: Tick) -> bool:
+    """A promotion's wording may have changed since, but it must not say what nobody has read."""
+    if suggestion.kind != "promote":
+        return suggestion.id == tick.id
+    text = plain(suggestion.text)
+    if suggestion.id == tick.id:
+        return compare(tick.text, text) is not Relation.CONFLICTS
+    is_no_more = len(key_words(text) - key_words(tick.text)) <= 1
+    return suggestion.to_stratum == tick.to_stratum and is_no_more and are_one_fact(tick.text, text)
+
+
+def _as_ticked(offer: _Offer, tick: Tick) -> _Offer:
+    """It goes no higher than the line that was ticked said."""
+    lower = offer.judgement.lower
+    return _Offer(lower.suggestion, lower) if lower and lower.suggestion and tick.to_stratum == "L3" else offer
+
+
+def _rejection(plan: Plan, offer: _Offer, name: str) -> Step:
+    action = Action("rejected", VERDICTS.path(plan.vault), excerpt(offer.suggestion.text, 80), name)
+    return Step((entered(plan, "rejected", name, offer.suggestion, offer.judgement),), (action,))
+
+
+def _acceptance(plan: Plan, offer: _Offer, name: str) -> Step:
+    suggestion, judgement = offer.suggestion, offer.judgement
+    if suggestion.kind == "promote":
+        return promotion(plan, judgement, name)
+    step = _carried_out(plan, offer)
+    verdict = entered(plan, "accepted", name, suggestion, judgement)
+    accepted = Action("accepted", suggestion.destination, excerpt(suggestion.text, 80), name)
+    return Step((*step.changes, verdict), (accepted, *step.actions))
+
+
+def _carried_out(plan: Plan, offer: _Offer) -> Step:
+    suggestion, judged = offer.suggestion, offer.judgement.part
+    if offer.outdated:
+        return retirement(plan.vault, [offer.outdated])
+    if judged:
+        if not (part := found_again(judged, plan.vault.note(judged.note.path))):
+            raise EditRefusedError(judged.note.path, "the entry has changed since it was suggested")
+        return Step(tuple(moving_down(plan.vault, {part: suggestion.destination})))
+    if suggestion.kind == PAUSE:
+        return Step((paused(plan.vault, suggestion.destination),))
+    # A tidy is several steps of its own.
+    tidy(plan)
+    return Step(())

@@ -1,0 +1,61 @@
+"""Writes a statement into a memory note, with links to its sources and, where it can decay, a tag."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from strata.markdown.definitions import with_definitions_inline
+from strata.markdown.entries import read_note
+from strata.markdown.parts import Part
+from strata.markdown.quoting import as_entry, wikilink
+from strata.markdown.tags import last_used_tag
+from strata.memory.pins import is_pinned
+from strata.model.change import Change, Splice, spliced
+from strata.model.note import Entry, Kind, Note
+from strata.plans import arrivals, own_notes
+from strata.plans.relinking import relinked
+from strata.vault.layout import Role
+from strata.vault.snapshot import Snapshot
+
+_MARKER = re.compile(r"[ \t]*(?:[-*+]|\d+[.)]) ")
+
+
+def under_a_heading(vault: Snapshot, note: Note, sections: Sequence[str], text: str, sources: Sequence[str]) -> Change:
+    """The first source is the note that its words come from."""
+    return _written(
+        vault, note, _item(vault, note, text, sources), lambda item: arrivals.under_a_heading(note, sections, item)
+    )
+
+
+def in_place_of(vault: Snapshot, gone: Part, text: str, source: str) -> Change:
+    note, home = vault.note(gone.note.path), gone.home()
+    is_an_item = home.kind is Kind.ITEM and gone.entry and not gone.entry.quoted
+    marker = _MARKER.match(gone.note.bytes_of(gone.entry).decode()) if gone.entry and is_an_item else None
+    item = (marker[0] if marker else "- ") + _item(vault, note, text, [source]).removeprefix("- ")
+    place = replace(home, kind=Kind.ITEM)
+    return _written(vault, note, item, lambda line: arrivals.back_home(note, place, line, private=False))
+
+
+def _item(vault: Snapshot, note: Note, text: str, sources: Sequence[str]) -> str:
+    links = []
+    for path in sorted(set(sources)):
+        # In L1, a link to `project-core` would not say which project's.
+        project = vault.project_at(path) if vault.layout.role(note.path) is Role.MEMORY else None
+        links.append(wikilink(path, label=project.name if project else ""))
+    words = as_entry(with_definitions_inline(vault.note(sources[0]), text))
+    item = relinked(vault, f"- {words}", sources[0], note.path)
+    return f"{item} ({'sources' if len(links) > 1 else 'source'}: {', '.join(links)})"
+
+
+def _written(vault: Snapshot, note: Note, item: str, arrive: Callable[[str], list[Splice]]) -> Change:
+    splices = arrive(item)
+    can_decay = vault.layout.role(note.path) in (Role.MEMORY, Role.STATUS)
+    if can_decay and not is_pinned(_written_by(note, splices[0]), vault.settings):
+        splices = arrive(f"{item} {last_used_tag(vault.today)}")
+    return own_notes.add_to(vault, note, *splices)
+
+
+def _written_by(note: Note, splice: Splice) -> Entry:
+    after = read_note(note.path, spliced(note.data, [splice]))
+    return next(entry for entry in after.entries if entry.start >= splice.start)
