@@ -3,16 +3,17 @@
 Usage: .venv/bin/python scripts/fit_keepers.py CLONES [--write] [--show] [--folds FOLDER]
 
 CLONES holds a clone of each repository that scripts/labels/*.json names, at OWNER+NAME/repo. Each workspace is scored
-through the real `review`, with weights that were fitted without it.
+through the real `review` and the real autopilot, with weights that were fitted without it.
 """
 
 import argparse
 import json
 import math
 from collections import Counter
-from collections.abc import Iterator
-from datetime import date
-from itertools import islice, pairwise
+from collections.abc import Iterable, Iterator
+from datetime import date, datetime, time, timedelta
+from itertools import groupby, islice, pairwise
+from operator import itemgetter
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
@@ -20,6 +21,7 @@ from typing import NamedTuple
 from benchmarks.harness import scratch, write
 from fitting import Row, fit, labelled, lay_out
 
+from strata.commands.maintain import maintain
 from strata.judge import scores
 from strata.judge.features import features_of
 from strata.judge.gate import fault_of
@@ -29,6 +31,8 @@ from strata.judge.readings import mention_of
 from strata.judge.suggest import suggestions
 from strata.language.worth import direction_of
 from strata.model.settings import Settings
+from strata.model.suggestion import Suggestion
+from strata.run.session import Session
 from strata.vault.snapshot import Snapshot
 
 SHRINKAGE = 12
@@ -89,16 +93,46 @@ def expected_weight(name: str) -> float:
     return EXPECTED[place] * direction_of(signal) if place in EXPECTED else 0
 
 
-def score(sample: Sample, *, show: bool) -> tuple[int, float]:
-    """Different labelled facts among the first ten suggestions, and the share of clear facts among the first thirty."""
+def new_facts(sample: Sample, some: Iterable[Suggestion], *, show: bool) -> list[str | None]:
+    """The labelled fact that each brings, if it brings a new one."""
     found: list[str | None] = []
-    for suggestion in islice(suggestions(sample.vault()), 30):
+    for suggestion in some:
         place = suggestion.evidence[0]
         fact = sample.facts.get((place.path, place.line))
         found.append(None if fact in found else fact)
         if show:
             print("   ", "right" if found[-1] else "WRONG", suggestion.destination, suggestion.text)
-    return sum(map(bool, found[:10])), len(sample.clear.intersection(found)) / len(sample.clear)
+    return found
+
+
+def recall_of(sample: Sample, found: list[str | None]) -> float:
+    return len(sample.clear.intersection(found)) / len(sample.clear)
+
+
+def score(sample: Sample, *, show: bool) -> tuple[int, float]:
+    """Different labelled facts among the first ten suggestions, and the share of clear facts among the first thirty."""
+    found = new_facts(sample, islice(suggestions(sample.vault()), 30), show=show)
+    return sum(map(bool, found[:10])), recall_of(sample, found)
+
+
+def alone(sample: Sample, *, show: bool) -> tuple[int, int, float]:
+    """The journals arrive day by day, on autopilot: how much is filed, how much of it rightly, and the recall."""
+    root, vault, applied = sample.root.with_suffix(".alone"), sample.vault(), []
+    write(root / "MEMORY.md", "# Memory\n")
+    journals = sorted(vault.recent_journals(days=366), key=itemgetter(0))
+    for day, of_the_day in groupby(journals, key=itemgetter(0)):
+        for _, note in of_the_day:
+            write(root / note.path, note.data.decode())
+        morning = datetime.combine(day + timedelta(1), time(9)).astimezone()
+        applied += maintain(Session(root, Settings(autopilot=True), stopped_clock=morning)).applied
+    found = new_facts(sample, (one for one in applied if one.from_stratum == "L4"), show=show)
+    return len(found), sum(map(bool, found)), recall_of(sample, found)
+
+
+def summary(results: list[tuple[float, ...]]) -> str:
+    top10, recall, filed, right, recall_alone = map(mean, zip(*results, strict=True))
+    precision = right / filed if filed else 0
+    return f"top10 {top10:.2f}, recall {recall:.2f}; alone: precision {precision:.2f}, recall {recall_alone:.2f}"
 
 
 def use(weights: dict[str, float], file: Path) -> None:
@@ -117,17 +151,16 @@ def main() -> None:
     with scratch() as home:
         every = list(samples(wanted.clones, home))
         rows = [rows_of(sample) for sample in every]
-        results: dict[str, list[tuple[int, float]]] = {}
+        results: dict[str, list[tuple[float, ...]]] = {}
         for owner in dict.fromkeys(sample.owner for sample in every):
             others = [some for some, sample in zip(rows, every, strict=True) if sample.owner != owner]
             use(fit(others, expected_weight, SHRINKAGE), (wanted.folds or home) / f"{owner}.json")
             for sample in (sample for sample in every if sample.owner == owner):
-                top10, recall = score(sample, show=wanted.show)
-                results.setdefault(sample.source, []).append((top10, recall))
-                print(f"{sample.source} {owner}: top10 {top10}, recall {recall:.2f}", flush=True)
-        for source, pairs in results.items():
-            top10s, recalls = zip(*pairs, strict=True)
-            print(f"{source}.json, {len(pairs)} samples: top10 {mean(top10s):.2f}, recall {mean(recalls):.2f}")
+                result = (*score(sample, show=wanted.show), *alone(sample, show=wanted.show))
+                results.setdefault(sample.source, []).append(result)
+                print(f"{sample.source} {owner}: {summary([result])}", flush=True)
+        for source, some in results.items():
+            print(f"{source}.json, {len(some)} samples: {summary(some)}")
         if wanted.write:
             use(fit(rows, expected_weight, SHRINKAGE), shipped)
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from strata.judge.judgement import Judgement, words_as_they_stand
+from strata.judge.judgement import Judgement, identity_of_a_move, words_as_they_stand
 from strata.judge.slimming import Slimming
 from strata.judge.subjects import name_for_a_note
 from strata.markdown.parts import Part
+from strata.markdown.quoting import plain
 from strata.memory.filing import note_for, public_topic
 from strata.memory.movable import holds_a_pin
 from strata.memory.projects import project_of
@@ -29,12 +30,14 @@ def moves_down(vault: Snapshot, parts: list[Part]) -> Iterator[Judgement]:
     for rank, part in enumerate(parts):
         text, place = words_as_they_stand(part), Place(part.note.path, part.line, part.last_line)
         destination = _destination(vault, part)
-        name = verdicts(vault).unused_id(f"demote {text}", names)
+        stratum = "L2" if vault.layout.role(destination) is Role.CORE else "L3"
+        wording = f"The section “{plain(part.text)}”" if part.heading else part.text or text
+        name = verdicts(vault).unused_id(identity_of_a_move("L1", stratum, destination, wording), names)
         names.add(name)
         suggestion = Suggestion(
             id=name,
             from_stratum="L1",
-            to_stratum="L2" if vault.layout.role(destination) is Role.CORE else "L3",
+            to_stratum=stratum,
             text=text,
             reason=f"MEMORY.md is over its budget, and a session needs {_described(vault, part)} least.",
             evidence=(place,),

@@ -91,7 +91,10 @@ def suggest(
 ) -> Judgement:
     """The id is made of the stratum, the note and the words. `named_after` gives others, which change less."""
     source, target = move
-    stratum, note, wording = named_after or (target, destination, text)
-    name = suggestion_id(f"{source}>{stratum} {note} {' '.join(sorted(key_words(wording)))}")
+    name = suggestion_id(identity_of_a_move(source, *(named_after or (target, destination, text))))
     suggestion = Suggestion(name, source, target, text, reason, tuple(evidence), destination, certain=certain)
     return Judgement(evidence[0], text, reason, suggestion, worth, sections, entry)
+
+
+def identity_of_a_move(source: str, target: str, note: str, wording: str) -> str:
+    return f"{source}>{target} {note} {' '.join(sorted(key_words(wording)))}"

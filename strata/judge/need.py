@@ -40,6 +40,8 @@ def need_features(note: Note, today: date) -> Iterator[tuple[Passage, Features]]
     for passage, features in zip(passages, features_of(passages), strict=True):
         start = passage.entry.start
         place = {"place.early": math.exp(-start / 2_000), "place.in_the_note": start / len(note.data)}
+        if all(heading.level == 1 for heading in passage.entry.headings):
+            place["place.preamble"] = 1.0
         worth = score_of({name: value for name, value in features.items() if not name.startswith("place.")})
         yield passage, features | place | {"worth_keeping": worth / 2} | _kinds_above(passage, today)
 

@@ -10,14 +10,13 @@ from statistics import mean
 
 from strata.judge.need import needs
 from strata.judge.outdated.collect import outdated
-from strata.markdown.lines import overlaps
 from strata.markdown.parts import Part, parts_of, with_what_they_empty
 from strata.markdown.removal import removal_of_parts
 from strata.memory.budget import budget_of
 from strata.memory.lifetimes import lifetimes
-from strata.memory.movable import holds_a_pin, must_stay, was_taken_back
+from strata.memory.movable import holds_a_pin, holds_hidden_words, must_stay, was_taken_back
 from strata.memory.pins import is_pinned, is_pinned_from_afar
-from strata.memory.pointer import HEADING, pointer_in, room_for_a_pointer
+from strata.memory.pointer import growth_of_the_pointer, pointer_in
 from strata.memory.uses import last_use
 from strata.memory.verdicts import verdicts
 from strata.model.note import Entry, Note
@@ -26,9 +25,10 @@ from strata.vault.snapshot import Snapshot
 _LARGEST_BLOCK = 0.1
 _LARGEST_SECTION = 0.25
 """Shares of the budget. What is larger is divided."""
+_TOO_SHORT_TO_DIVIDE = 200
 _LITTLE_NEED = 0.25
 _SAY_OF_ITS_SECTION = 0.35
-_MUCH_NEED = 0.5
+_MUCH_NEED = 0.4
 _IF_OUTDATED = 0.2
 _FEW = 3
 _MOST_PUT_BACK = 30
@@ -70,20 +70,19 @@ class Slimming:
 
     def _fewest(self, units: list[Part]) -> list[Part]:
         """The last to go may free much more than was lacking. Then small parts can stay, in sections that do."""
-        chosen = units[: bisect_left(range(len(units)), True, key=lambda count: self._fits(units[:count]))]
+        chosen = self._first_that_fit(units)
         if self._spare:
             more = takewhile(self._is_little_needed, units[len(chosen) :])
-            spared = [*chosen, *more]
-            return spared[
-                : bisect_left(
-                    range(len(spared)), True, lo=len(chosen), key=lambda count: self._fits(spared[:count], self._spare)
-                )
-            ]
+            return self._first_that_fit([*chosen, *more], self._spare)
         for unit in chosen[-2::-1][:_MOST_PUT_BACK]:
             rest = [other for other in chosen if other is not unit]
-            if not self._is_little_needed(unit) or unit.heading:
-                chosen = rest if self._fits(rest) else chosen
+            if (unit.heading or not self._is_little_needed(unit)) and self._fits(rest):
+                chosen = rest
         return chosen
+
+    def _first_that_fit(self, units: list[Part], spare: float = 0) -> list[Part]:
+        """As many as must go for the rest to fit, or all."""
+        return units[: bisect_left(range(len(units)), True, key=lambda count: self._fits(units[:count], spare))]
 
     def _rest_of_their_sections(self, chosen: list[Part], units: list[Part]) -> list[Part]:
         """The last few lines of a diary mean nothing alone."""
@@ -106,13 +105,16 @@ class Slimming:
             yield part
 
     def _is_of_one_piece(self, part: Part) -> bool:
-        share = self._budget.share_of(part.last_line - part.line + 1, part.characters)
-        if not part.heading:
-            return not part.children or (
-                share <= _LARGEST_BLOCK and len({holds_a_pin(self._vault, child) for child in part.children}) == 1
-            )
-        has_sections = any(child.heading for child in part.children)
-        return not has_sections and share <= _LARGEST_SECTION and all(map(self._is_little_needed, part.children))
+        share = self._share_of(part)
+        if part.heading:
+            has_sections = any(child.heading for child in part.children)
+            return not has_sections and share <= _LARGEST_SECTION and all(map(self._is_little_needed, part.children))
+        is_small = share <= _LARGEST_BLOCK or part.characters <= _TOO_SHORT_TO_DIVIDE
+        is_pinned_alike = len({holds_a_pin(self._vault, child) for child in part.children}) == 1
+        return not part.children or (is_small and is_pinned_alike)
+
+    def _share_of(self, part: Part) -> float:
+        return self._budget.share_of(part.last_line - part.line + 1, part.characters)
 
     def _may_go(self, part: Part) -> bool:
         vault = self._vault
@@ -124,24 +126,20 @@ class Slimming:
 
     def _may_be_divided(self, part: Part) -> bool:
         """Its own words are copied with whatever goes from under them."""
-        own = (
-            (part.start, part.children[0].start)
-            if part.children and not part.heading
-            else (part.start, part.start + len(part.source().partition(b"\n")[0]))
-        )
-        return part.is_the_whole or not (self._note.holds_a_secret(*own) or overlaps(self._note.private, *own))
+        first_line = part.source().partition(b"\n")[0]
+        end = part.children[0].start if part.children and not part.heading else part.start + len(first_line)
+        return part.is_the_whole or not holds_hidden_words(self._vault, self._note, part.start, end)
 
     def _whole(self, units: Collection[Part]) -> list[Part]:
         return with_what_they_empty(units, may_go=lambda outer: not outer.heading or self._may_go(outer))
 
     def _fits(self, units: Collection[Part], spare: float = 0) -> bool:
-        gone = b"".join(
-            self._note.data[splice.start : splice.end] for splice in removal_of_parts(self._note, self._whole(units))
-        )
-        pointer = room_for_a_pointer(self._budget) - (self._pointer.characters if self._pointer else -len(HEADING) - 8)
-        lines = (0 if self._pointer else 4) + int(spare * self._budget.max_lines) - len(gone.splitlines())
-        return self._budget.fits(
-            lines, max(0, pointer) + int(spare * self._budget.max_characters) + 2 - len(gone.decode())
+        budget, splices = self._budget, removal_of_parts(self._note, self._whole(units))
+        gone = b"".join(self._note.data[splice.start : splice.end] for splice in splices)
+        lines, characters = growth_of_the_pointer(self._pointer, budget)
+        return budget.fits(
+            lines + int(spare * budget.max_lines) - len(gone.splitlines()),
+            characters + int(spare * budget.max_characters) - len(gone.decode()),
         )
 
     def _rank(self, part: Part) -> tuple[int, float, int]:
@@ -160,8 +158,7 @@ class Slimming:
     def _worth_of(self, part: Part) -> float:
         """The logarithm of its need for each share of the budget that it takes."""
         if part not in self._worth:
-            share = self._budget.share_of(part.last_line - part.line + 1, part.characters)
-            self._worth[part] = math.log((sum(self._needs_in(part)) or _NEED_OF_CODE) / share)
+            self._worth[part] = math.log((sum(self._needs_in(part)) or _NEED_OF_CODE) / self._share_of(part))
         return self._worth[part]
 
     def _is_little_needed(self, part: Part) -> bool:

@@ -1,4 +1,4 @@
-"""The L3 note in which something belongs."""
+"""The note and the heading under which something belongs, and whether it ages there."""
 
 import posixpath
 import re
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from strata.language.words import phrase_key
+from strata.memory.pins import is_pinned
 from strata.model.note import Entry
 from strata.vault.layout import Role
 from strata.vault.snapshot import Project, Snapshot
@@ -41,6 +42,11 @@ def _notes_for(vault: Snapshot, entry: Entry, project: Project | None, new_name:
     mentioned = [key for key in topics if key.strip() and key in words]
     yield from (topics[key] for key in sorted(mentioned, key=len, reverse=True))
     yield from _topics_named(vault, new_name)
+
+
+def is_to_be_tagged(vault: Snapshot, filed: Entry) -> bool:
+    """With `last_used`, so that it can decay. What is in a core or a topic note is meant to last."""
+    return vault.layout.role(filed.path) in (Role.MEMORY, Role.STATUS) and not is_pinned(filed, vault.settings)
 
 
 def public_topic(vault: Snapshot, name: str) -> str:

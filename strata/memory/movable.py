@@ -8,6 +8,7 @@ from strata.memory.lifetimes import lifetimes
 from strata.memory.pins import is_pinned
 from strata.memory.uses import block_named
 from strata.memory.visibility import SUGGESTION, Reason, View
+from strata.model.note import Note
 from strata.records.history import history_of
 from strata.vault.snapshot import Snapshot, remembered
 
@@ -15,7 +16,7 @@ from strata.vault.snapshot import Snapshot, remembered
 def must_stay(vault: Snapshot, part: Part) -> bool:
     """It holds something that is hidden, or that a link leads to."""
     note, view = part.note, View(vault, SUGGESTION)
-    if overlaps(note.private, *part.span) or note.holds_a_secret(*part.span):
+    if holds_hidden_words(vault, note, *part.span):
         return True
     if MANAGED_BEGIN.encode() in part.source() or MANAGED_END.encode() in part.source():
         return True
@@ -25,6 +26,10 @@ def must_stay(vault: Snapshot, part: Part) -> bool:
     return any((note.path, block) in _linked(vault) for block in blocks) or any(
         is_linked_heading(vault, inner) for inner in part.walk()
     )
+
+
+def holds_hidden_words(vault: Snapshot, note: Note, start: int, end: int) -> bool:
+    return overlaps(View(vault, SUGGESTION).private_spans(note), start, end) or note.holds_a_secret(start, end)
 
 
 def is_linked_heading(vault: Snapshot, part: Part) -> bool:

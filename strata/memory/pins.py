@@ -17,10 +17,9 @@ def is_pinned(entry: Entry, settings: Settings) -> bool:
 def is_pinned_from_afar(entry: Entry, settings: Settings) -> bool:
     """Only by one word of a longer heading, which stands above its own."""
     names = {*settings.anchor_headings, *settings.preference_headings}
-    near = tuple(
-        heading for heading in entry.headings if heading is entry.headings[-1] or heading.text.casefold() in names
-    )
-    return is_pinned(entry, settings) and not is_pinned(replace(entry, headings=near), settings)
+    exact = [heading for heading in entry.headings[:-1] if heading.text.casefold() in names]
+    seen_from_near = replace(entry, headings=(*exact, *entry.headings[-1:]))
+    return is_pinned(entry, settings) and not is_pinned(seen_from_near, settings)
 
 
 def is_anchor(entry: Entry, settings: Settings) -> bool:

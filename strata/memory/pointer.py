@@ -28,3 +28,10 @@ def pointer_to(links: Sequence[str]) -> str:
 def room_for_a_pointer(budget: Budget) -> int:
     """In characters. However many notes there come to be, it grows no further."""
     return max(_LEAST_ROOM, int((budget.max_characters or budget.characters) * _SHARE_OF_THE_BUDGET))
+
+
+def growth_of_the_pointer(pointer: Part | None, budget: Budget) -> tuple[int, int]:
+    """The most lines and characters that a move can add to MEMORY.md."""
+    frame = "\r\n" if pointer else f"\r\n## {HEADING}\r\n\r\n\r\n"
+    words = max(0, room_for_a_pointer(budget) - (pointer.characters if pointer else 0))
+    return 0 if pointer else frame.count("\n"), len(frame) + words

@@ -15,8 +15,8 @@ from strata.markdown.lines import merged, outside, overlaps
 from strata.markdown.placing import dedented
 from strata.markdown.removal import removal
 from strata.markdown.secrets import readable
-from strata.markdown.tags import block_id, format_fields, hashtags, without_bookkeeping
-from strata.memory.filing import NOTES, note_for
+from strata.markdown.tags import block_id, format_fields, hashtags, last_used_tag, without_bookkeeping
+from strata.memory.filing import NOTES, is_to_be_tagged, note_for
 from strata.memory.projects import project_named
 from strata.memory.visibility import FILING, View, name_of
 from strata.model.change import Action, Care, Change, Splice, spliced
@@ -57,7 +57,7 @@ def _key(entry: Entry) -> tuple[object, ...]:
 def _arrival(vault: Snapshot, inbox: Note, entries: list[Entry], destination: str) -> Change | None:
     """An interrupted run may have filed some already, or an editor may have saved its old copy of the inbox."""
     note = own_notes.note_or_new(vault, destination)
-    items = ((entry, _as_filed(vault, inbox, entry)) for entry in entries)
+    items = ((entry, _as_filed(vault, inbox, entry, destination)) for entry in entries)
     filed = {_identity(entry, note.bytes_of(entry).decode()) for entry in note.entries if "source" in entry.fields}
     new = [item for entry, item in items if _identity(entry, relinked(vault, item, inbox.path, note.path)) not in filed]
     if not new:
@@ -136,8 +136,8 @@ def _keep_raw_copy(plan: Plan, inbox: Note) -> str:
     return path
 
 
-def _as_filed(vault: Snapshot, inbox: Note, entry: Entry) -> str:
-    """A list item, with the id, date, kind and source that a line typed by hand lacks."""
+def _as_filed(vault: Snapshot, inbox: Note, entry: Entry, destination: str) -> str:
+    """A list item, with the id, date, kind, source and tag that a line typed by hand lacks."""
     defaults = {
         "kind": "state" if "subject" in entry.fields else "knowledge",
         "recorded": vault.today,
@@ -147,6 +147,9 @@ def _as_filed(vault: Snapshot, inbox: Note, entry: Entry) -> str:
     marks = ["#private"] if entry.private and "private" not in hashtags(re.sub("`[^`]*`", "", entry.text)) else []
     if added:
         marks.append(added)
+    # The inbox's headings do not come along, and so pin nothing.
+    if not entry.last_used and is_to_be_tagged(vault, replace(entry, path=destination, headings=())):
+        marks.append(last_used_tag(vault.today))
     if not entry.block_id:
         # Ids sort in the order of capture, which settles two values of one day.
         digest = blake2b(f"{vault.today}{entry.text}".encode(), digest_size=3).hexdigest()

@@ -10,7 +10,7 @@ from strata.markdown.entries import read_note
 from strata.markdown.parts import Part
 from strata.markdown.quoting import as_entry, wikilink
 from strata.markdown.tags import last_used_tag
-from strata.memory.pins import is_pinned
+from strata.memory.filing import is_to_be_tagged
 from strata.model.change import Change, Splice, spliced
 from strata.model.note import Entry, Kind, Note
 from strata.plans import arrivals, own_notes
@@ -50,8 +50,7 @@ def _item(vault: Snapshot, note: Note, text: str, sources: Sequence[str]) -> str
 
 def _written(vault: Snapshot, note: Note, item: str, arrive: Callable[[str], list[Splice]]) -> Change:
     splices = arrive(item)
-    can_decay = vault.layout.role(note.path) in (Role.MEMORY, Role.STATUS)
-    if can_decay and not is_pinned(_written_by(note, splices[0]), vault.settings):
+    if is_to_be_tagged(vault, _written_by(note, splices[0])):
         splices = arrive(f"{item} {last_used_tag(vault.today)}")
     return own_notes.add_to(vault, note, *splices)
 
