@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from strata.judge.certainty import stands_out
 from strata.judge.destinations import destinations
 from strata.judge.features import features_of
 from strata.judge.gate import fault_of, makes_the_cut, objection_to_words
@@ -13,6 +14,7 @@ from strata.judge.kinds import (
     is_milestone,
     is_the_owners_rule,
     kind_of,
+    may_be_filed_unasked,
     stated_kind,
 )
 from strata.judge.passages import Passage, passages_in
@@ -20,7 +22,7 @@ from strata.judge.past import OFTEN, Said, keeps_changing, past_of
 from strata.judge.ranking import Ranked, ranked
 from strata.judge.readings import mention_of
 from strata.judge.retelling import Retelling, bare_words, retold
-from strata.judge.scores import CERTAIN, score_of, what_counted
+from strata.judge.scores import score_of, sum_of, what_counted
 from strata.language import facts
 from strata.language.key_words import key_words
 from strata.memory.filing import note_for
@@ -38,16 +40,18 @@ def from_journals(vault: Snapshot, *, settled_too: bool = False, only_certain: b
     """Best first, and no further than they are asked for."""
 
     def is_wanted(said: Said) -> bool:
-        # Other days can add to its score, and a project's milestone needs none.
-        score = CERTAIN if said.mention.is_stated and vault.projects else said.mention.score + 1
-        return not only_certain or said.mention.is_a_sure_rule or _is_sure_by_its_score(vault, said, score)
+        return not only_certain or _may_be_certain(vault, said)
 
     return map(_Journals(vault).judge, ranked(past_of(vault), () if settled_too else verdicts(vault).said, is_wanted))
 
 
-def _is_sure_by_its_score(vault: Snapshot, said: Said, score: float) -> bool:
-    """What is older may have been overtaken in words that Strata misses."""
-    return score >= CERTAIN and (vault.today - said.day).days <= vault.settings.recent_days
+def _may_be_certain(vault: Snapshot, said: Said) -> bool:
+    """Told without reading its journal, so it is given the lowest bar, a lesson's."""
+    if (vault.today - said.day).days > vault.settings.recent_days:
+        return said.mention.is_a_sure_rule
+    if said.mention.is_a_sure_rule or (said.mention.is_stated and vault.projects):
+        return True
+    return stands_out(vault, said, said.mention.score + sum_of(past_of(vault).features(said)), Keeper.LESSON)
 
 
 def passed_over(vault: Snapshot, note: Note) -> Iterator[Judgement]:
@@ -152,9 +156,11 @@ class _Journals:
             wordings=() if said.mention.subject else (bare_words(passage), *(other.mention.text for other in repeats)),
             is_established=is_reached or self._recurs(recent, project),
             passages=(said.key, *(other.key for other in repeats)),
+            is_sure_by_its_words=is_certain(passage) or (is_reached and bool(project) and is_its_own_word(passage)),
         )
-        is_sure = _is_sure_by_its_score(vault, said, one.score) or (is_reached and bool(project))
-        certain = is_certain(passage) or (is_sure and is_its_own_word(passage))
+        certain = origin.is_sure_by_its_words or (
+            stands_out(vault, said, one.score, kind) and may_be_filed_unasked(passage, kind)
+        )
         judgement = None
         for stratum, path, sections in reversed(destinations(vault, passage, kind, project)):
             judgement = suggest(

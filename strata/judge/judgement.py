@@ -24,6 +24,8 @@ class Origin(NamedTuple):
     """It is a recent milestone, or a fact in two recent journals."""
     passages: tuple[str, ...]
     """The keys of the one that it comes from, and then of those that repeat it."""
+    is_sure_by_its_words: bool
+    """It is the owner's rule or a project's milestone, whatever it scores."""
 
 
 class Judgement(NamedTuple):

@@ -109,6 +109,11 @@ def is_certain(passage: Passage) -> bool:
     return is_the_owners_rule(passage) and bool(is_for_good) and is_its_own_word(passage)
 
 
+def may_be_filed_unasked(passage: Passage, kind: Keeper) -> bool:
+    """An order that is not said to be the owner's may have been pasted from anywhere."""
+    return is_its_own_word(passage) and (kind is not Keeper.RULE or is_the_owners_rule(passage))
+
+
 def why_no_order(passage: Passage) -> str:
     """For what reads as an order and must not become a standing one. Else nothing."""
     if any(map(_is_a_quoted_order, (passage, *passage.details[:20]))):

@@ -1,12 +1,12 @@
 """The passages of all journals, best first, and each point once. Only as many are worked out as are asked for."""
 
 import heapq
-import math
 from collections.abc import Callable, Container, Iterator
 from typing import NamedTuple
 
 from strata.judge.past import OFTEN, Past, Said
 from strata.judge.scores import CUT, sum_of
+from strata.language.key_words import likeness
 
 _BATCH = 300
 # What a passage loses by each better one of its journal, its section and its list, and by having the words of one.
@@ -86,6 +86,6 @@ class _Chosen:
         journal = [other.mention for other in self._by_path.get(said.path, ())]
         section = [other for other in journal if other.section == own.section]
         in_its_list = sum(1 for other in section if own.lead_in and other.lead_in == own.lead_in)
-        likenesses = (len(words & other) / math.sqrt(len(words) * len(other) or 1) for other in self._words)
+        likenesses = (likeness(words, other) for other in self._words)
         crowding = _SAME_JOURNAL * len(journal) + _SAME_SECTION * len(section) + _SAME_LIST * in_its_list
         return crowding + _SAME_WORDS * max(0, max(likenesses, default=0) - _LIKENESS_BY_CHANCE)

@@ -16,8 +16,6 @@ CUT = -1.0
 """The lowest score that is suggested, unless a passage is a keeper in so many words, recurs or is often recalled."""
 CUT_FOR_A_DEED = 0.2
 """For a line that reads as what was done that day, and not as what is so."""
-CERTAIN = 1.0
-"""From this score on, a recent passage is filed with nobody looking."""
 
 _LEAST_THAT_COUNTS = 0.15
 _MOST_NAMED = 8

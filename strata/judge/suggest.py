@@ -13,7 +13,7 @@ from strata.judge.from_status import from_status
 from strata.judge.from_topics import from_topics
 from strata.judge.judgement import Judgement
 from strata.language.compare import Relation, are_one_fact, compare, have_two_subjects
-from strata.language.key_words import WordIndex, key_words, value_words
+from strata.language.key_words import WordIndex, key_words, likeness, value_words
 from strata.memory.budget import budget_of
 from strata.memory.verdicts import verdicts
 from strata.memory.visibility import SUGGESTION, View
@@ -28,6 +28,7 @@ _RULES = (from_memory, from_core, from_status, from_topics)
 # What writing to L1 adds beside the words: a heading at most, a link to the source and a tag.
 _HEADING_LINES = 3
 _BOOKKEEPING_CHARACTERS = 160
+_LIKENESS_OF_ONE_MATTER = 0.35
 
 
 def suggestions(vault: Snapshot, proposals: Iterable[Proposal] | None = None) -> Iterator[Suggestion]:
@@ -111,18 +112,18 @@ class _Shortlist:
 
     def _is_like_a_memory(self, suggestion: Suggestion, judgement: Judgement) -> bool:
         """It may be the same point in other words, which a person can tell."""
-        wording = judgement.origin.wordings[0] if judgement.origin and judgement.origin.wordings else suggestion.text
-        words = key_words(wording)
-        others = (
-            *(entry.text for entry in _known(self._vault).near(words)[:5]),
-            *(better.text for better in self._chosen.near(words)[:5]),
-        )
-        return any(
-            len(words - key_words(other)) <= len(words) / 4
-            and compare(wording, other) is not Relation.CONFLICTS
-            and not have_two_subjects(wording, other)
-            for other in others
-        )
+        origin = judgement.origin
+        wording = origin.wordings[0] if origin and origin.wordings else suggestion.text
+        words, is_sure = key_words(wording), not origin or origin.is_sure_by_its_words
+        known, chosen = _known(self._vault).near(words)[:5], self._chosen.near(words)[:5]
+
+        def is_like(other: str) -> bool:
+            if len(words - key_words(other)) <= len(words) / 4 and not have_two_subjects(wording, other):
+                return True
+            return not is_sure and likeness(words, key_words(other)) >= _LIKENESS_OF_ONE_MATTER
+
+        others = [*(entry.text for entry in known), *(better.text for better in chosen)]
+        return any(is_like(other) and compare(wording, other) is not Relation.CONFLICTS for other in others)
 
     def _why_not_there(self, suggestion: Suggestion) -> str:
         if self._vault.exists(suggestion.destination) and self._vault.note(suggestion.destination).is_private:

@@ -1,5 +1,6 @@
 """The words that say what a text is about. They find what is worth comparing; `compare` decides."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -74,3 +75,8 @@ class WordIndex(Generic[_Item]):
         least = min(2, len(words))
         ranked = sorted((-count, number) for number, count in shared.items() if count >= least)
         return [self._items[number] for _, number in ranked[: self._MOST_FOUND]]
+
+
+def likeness(words: frozenset[str], others: frozenset[str]) -> float:
+    """From 0, with no word in common, to 1."""
+    return len(words & others) / math.sqrt(len(words) * len(others) or 1)
