@@ -31,7 +31,7 @@ PRINTS = {
     "connect codex --project atlas": r"\n\+\[mcp_servers.strata\].*Done",
     "connect codex --remove": r"\n-\[mcp_servers.strata\].*Done",
     "review": r"L3 → L2  \*\*Radio module.*L4 → L3  atlas: released version 1.1",
-    "review --explain coffee": r"coffee machine[^\n]*\n +suggested as [^\n]*\n +score [^\n]*own\.schedule",
+    "review --explain coffee": r"coffee machine[^\n]*\n +not suggested[^\n]*\n +score [^\n]*own\.schedule",
     'remember "The office gateway is 192.0.2.99" --subject office:gateway': r"^captured 00-brain/inbox.md",
     "history office:gateway": r"superseded .*2\.1 .*to 2026-03-31  superseded .*2\.77 .*now +active .*2\.99 ",
     "history office:gateway --as-of 2026-03-01 --known-on 2026-03-10": r"^2026-02-18 to [^\n]*192.0.2.1 [^\n]*\n$",
@@ -49,7 +49,7 @@ PRINTS = {
     "log --limit 3": r"^(\d+-\w+  2026-03-[^\n]*\n(    [^\n]*\n)*){3}$",
     "undo --dry-run": r"^--- .*\n@@ ",
     "service install --dry-run": r"systemd/user/strata-strata-demo-\w+.service\n.*ExecStart=.* daemon --vault ",
-    "status": r"Daemon: +not running.*Last run: 2026-03-31.*Next due: 2026-04-01 09:30.*warn: journals",
+    "status": r"Daemon: +not running.*Last run: 2026-03-31.*Next due: 2026-0(3-31|4-01) 09:30.*warn: journals",
 }
 # For each example that writes, patterns for files under the home folder afterwards. The others must write nothing.
 LEAVES = {

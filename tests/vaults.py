@@ -153,5 +153,8 @@ class Vault:
     def suggestions(self, today=None):
         return self.check(today)["suggestions"]
 
+    def outdated(self, today=None):
+        return self.run("review --all --json", today=today).json["outdated"]
+
     def search(self, arguments):
         return self.run(f"search {arguments} --json").json

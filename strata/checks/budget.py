@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 
-from strata.markdown.lines import merged
 from strata.markdown.quoting import excerpt
-from strata.memory.budget import budget_of
+from strata.memory.budget import budget_of, pinned_share
 from strata.memory.pins import is_pinned
 from strata.memory.visibility import GENERATED_NOTE, View
 from strata.model.finding import Code, Finding
@@ -30,9 +29,7 @@ def over_budget(vault: Snapshot) -> Iterator[Finding]:
 
 
 def _advice(vault: Snapshot, note: Note) -> str:
-    pinned = (entry for entry in note.entries if is_pinned(entry, vault.settings))
-    lines = b"".join(note.data[start:end] for start, end in merged((entry.start, entry.end) for entry in pinned))
-    if budget_of(vault, note).share_of(len(lines.splitlines()), len(lines.decode())) > _TOO_MUCH_TO_FIT:
+    if pinned_share(vault, note.path) > _TOO_MUCH_TO_FIT:
         return "Its pinned entries alone fill the budget, and only you move those: `strata tidy` shows how."
     return "`strata tidy` moves what a session needs least to other notes."
 

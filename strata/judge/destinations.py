@@ -25,6 +25,8 @@ _NOTE_OF_A_KIND = {
     Keeper.FACT: "Facts",
 }
 """For a passage that names no subject."""
+_LONGEST_IN_MEMORY = 300
+"""What is longer tells a story, which every session would pay for."""
 
 
 class Destination(NamedTuple):
@@ -42,6 +44,7 @@ def destinations(vault: Snapshot, passage: Passage, kind: Keeper, project: Proje
     if project:
         is_for_the_core = project.core and kind in (Keeper.RULE, Keeper.LESSON, Keeper.DECISION)
         return [Destination("L2", project.core, sections), lowest] if project.core and is_for_the_core else [lowest]
-    if vault.layout.kind.has_memory and (kind is Keeper.RULE or (kind is Keeper.LESSON and is_general(passage))):
+    is_for_every_session = kind is Keeper.RULE or (kind is Keeper.LESSON and is_general(passage))
+    if vault.layout.kind.has_memory and is_for_every_session and len(passage.text) <= _LONGEST_IN_MEMORY:
         return [Destination("L1", vault.layout.paths.memory, sections), lowest]
     return [lowest]

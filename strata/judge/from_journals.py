@@ -9,8 +9,8 @@ from strata.judge.gate import fault_of, makes_the_cut, objection_to_words
 from strata.judge.judgement import Judgement, Origin, refuse, suggest
 from strata.judge.kinds import (
     Keeper,
+    is_a_projects_news,
     is_certain,
-    is_its_own_word,
     is_milestone,
     is_the_owners_rule,
     kind_of,
@@ -156,7 +156,7 @@ class _Journals:
             wordings=() if said.mention.subject else (bare_words(passage), *(other.mention.text for other in repeats)),
             is_established=is_reached or self._recurs(recent, project),
             passages=(said.key, *(other.key for other in repeats)),
-            is_sure_by_its_words=is_certain(passage) or (is_reached and bool(project) and is_its_own_word(passage)),
+            is_sure_by_its_words=is_certain(passage) or (bool(recent and project) and is_a_projects_news(passage)),
         )
         certain = origin.is_sure_by_its_words or (
             stands_out(vault, said, one.score, kind) and may_be_filed_unasked(passage, kind)

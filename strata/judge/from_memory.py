@@ -31,8 +31,7 @@ def moves_down(vault: Snapshot, parts: list[Part]) -> Iterator[Judgement]:
         text, place = words_as_they_stand(part), Place(part.note.path, part.line, part.last_line)
         destination = _destination(vault, part)
         stratum = "L2" if vault.layout.role(destination) is Role.CORE else "L3"
-        wording = f"The section “{plain(part.text)}”" if part.heading else part.text or text
-        name = verdicts(vault).unused_id(identity_of_a_move("L1", stratum, destination, wording), names)
+        name = verdicts(vault).unused_id(identity_of_a_move("L1", stratum, destination, _named(part)), names)
         names.add(name)
         suggestion = Suggestion(
             id=name,
@@ -48,6 +47,13 @@ def moves_down(vault: Snapshot, parts: list[Part]) -> Iterator[Judgement]:
         yield Judgement(
             place, text, suggestion.reason, suggestion, worth, entry=next(iter(part.entries), None), part=part
         )
+
+
+def _named(part: Part) -> str:
+    """Words that stay the same while lines are added to it. A section's only entry takes its heading along."""
+    if part.heading and len(part.children) == 1:
+        return _named(part.children[0])
+    return f"The section “{plain(part.text)}”" if part.heading else part.text or words_as_they_stand(part)
 
 
 def _described(vault: Snapshot, part: Part) -> str:

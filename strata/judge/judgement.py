@@ -25,7 +25,7 @@ class Origin(NamedTuple):
     passages: tuple[str, ...]
     """The keys of the one that it comes from, and then of those that repeat it."""
     is_sure_by_its_words: bool
-    """It is the owner's rule or a project's milestone, whatever it scores."""
+    """It is the owner's rule or a project's recent news, whatever it scores."""
 
 
 class Judgement(NamedTuple):

@@ -109,6 +109,13 @@ def is_certain(passage: Passage) -> bool:
     return is_the_owners_rule(passage) and bool(is_for_good) and is_its_own_word(passage)
 
 
+def is_a_projects_news(passage: Passage) -> bool:
+    """Of a passage that names a project: it is a decision, a lesson or a milestone, in the journal's own words."""
+    kind = stated_kind(passage, names_a_project=True)
+    is_news = kind in (Keeper.DECISION, Keeper.LESSON) or is_milestone(passage, names_a_project=True)
+    return is_news and may_be_filed_unasked(passage, kind or Keeper.FACT)
+
+
 def may_be_filed_unasked(passage: Passage, kind: Keeper) -> bool:
     """An order that is not said to be the owner's may have been pasted from anywhere."""
     return is_its_own_word(passage) and (kind is not Keeper.RULE or is_the_owners_rule(passage))

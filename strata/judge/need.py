@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from strata.judge.features import Features, features_of
+from strata.judge.kinds import Keeper, stated_kind
 from strata.judge.passages import Passage, passages_in
 from strata.judge.scores import BASE, score_of
 from strata.language.days import days_in
@@ -19,6 +20,9 @@ from strata.model.note import Entry, Note
 WEIGHTS_FILE = Path(__file__).with_name("need.json")
 
 _KINDS_OF_HEADING = (Signal("who_heading"), Signal("rules_heading"), Signal("setup_heading"), Signal("diary_heading"))
+_STRESSED_ORDER = Signal("stressed_order")
+_NEED_OF_A_RULE = 0.5
+_LONGEST_RULE = 300
 
 
 @cache
@@ -31,8 +35,17 @@ def needs(note: Note, today: date) -> dict[Entry, list[float]]:
     fitted, found = weights(), dict[Entry, list[float]]()
     for passage, features in need_features(note, today):
         odds = fitted.get(BASE, 0) + sum(value * fitted.get(name, 0) for name, value in features.items())
-        found.setdefault(passage.entry, []).append(1 / (1 + math.exp(-odds)))
+        least = _NEED_OF_A_RULE if _is_a_rule(passage) else 0
+        found.setdefault(passage.entry, []).append(max(least, 1 / (1 + math.exp(-odds))))
     return found
+
+
+def _is_a_rule(passage: Passage) -> bool:
+    """It is missed the most, and is often written at the end of whatever section came last."""
+    if len(passage.text) > _LONGEST_RULE:
+        return False
+    is_stressed = _STRESSED_ORDER.search(plain(passage.text))
+    return bool(is_stressed) or stated_kind(passage, names_a_project=False) is Keeper.RULE
 
 
 def need_features(note: Note, today: date) -> Iterator[tuple[Passage, Features]]:

@@ -10,7 +10,9 @@ from statistics import mean
 
 from strata.judge.need import needs
 from strata.judge.outdated.collect import outdated
+from strata.language.days import days_in
 from strata.markdown.parts import Part, parts_of, with_what_they_empty
+from strata.markdown.quoting import plain
 from strata.markdown.removal import removal_of_parts
 from strata.memory.budget import budget_of
 from strata.memory.lifetimes import lifetimes
@@ -34,7 +36,7 @@ _FEW = 3
 _MOST_PUT_BACK = 30
 _NEED_OF_CODE = 0.02
 _DAYS_TO_FADE = 14
-_FRESHLY_USED = 1.5
+_FRESHLY_USED = 3.0
 _FRESHLY_WRITTEN = 0.7
 """What these add to the logarithm of a part's need."""
 
@@ -101,17 +103,22 @@ class Slimming:
             if self._may_be_divided(part):
                 for child in part.children:
                     yield from self._units(child)
-        else:
+        elif part.children or not part.heading:
             yield part
 
     def _is_of_one_piece(self, part: Part) -> bool:
         share = self._share_of(part)
         if part.heading:
-            has_sections = any(child.heading for child in part.children)
-            return not has_sections and share <= _LARGEST_SECTION and all(map(self._is_little_needed, part.children))
+            sections = [child for child in part.children if child.heading]
+            is_one_matter = self._are_days(sections) if sections else share <= _LARGEST_SECTION
+            return is_one_matter and all(map(self._is_little_needed, part.children))
         is_small = share <= _LARGEST_BLOCK or part.characters <= _TOO_SHORT_TO_DIVIDE
         is_pinned_alike = len({holds_a_pin(self._vault, child) for child in part.children}) == 1
         return not part.children or (is_small and is_pinned_alike)
+
+    def _are_days(self, sections: list[Part]) -> bool:
+        """A diary goes whole, however long it is."""
+        return len(sections) >= _FEW and all(days_in(plain(section.text), self._vault.today) for section in sections)
 
     def _share_of(self, part: Part) -> float:
         return self._budget.share_of(part.last_line - part.line + 1, part.characters)

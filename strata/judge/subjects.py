@@ -16,10 +16,13 @@ _NEEDS_ITS_SUBJECT = Signal("needs_its_subject")
 _KIND_OF_WORK = Signal("kind_of_work")
 _SUBJECT_OF_A_SENTENCE = Signal("subject_of_a_sentence")
 
-_DATE = r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?"
+_DATE = r"(?<![Vv])\d{4}[-/.年]\d\d?[-/.月]\d\d?日?"
 _TIME = r"~?\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm]\b)?(?: [A-Z]{2,3}T\b| UTC\b| WIB\b)?"
 _WHEN = re.compile(rf"[(（\[][^()（）\[\]]*(?:{_DATE}|{_TIME})[^()（）\[\]]*[)）\]]|{_DATE}|{_TIME}")
-_NUMBERING = re.compile(r"^\W*(?:(?:part|step|task|phase|session) )?#?\d{1,3}[.):、]\s*(?!\d)", re.IGNORECASE)
+_NUMBERED = "part|step|task|phase|session|warning|issue|problem|bug|option"
+_NUMBERING = re.compile(
+    rf"^\W*(?:(?:(?:{_NUMBERED}) )?#?\d{{1,3}}[.):、]|[一二三四五六七八九十]{{1,3}}、)\s*(?!\d)", re.IGNORECASE
+)
 _ORNAMENT = re.compile(r"[\u2600-\u27bf\u2b00-\u2bff\u23e0-\u23ff\ufe0f\u200d\U0001f000-\U0001faff]|(?<!\S)#\S+")
 _EDGE = " \t-–—:：|·,，.。!！~"
 _DIVISION = re.compile(r" [-–—&+→|/] |[:：(（,，—]")

@@ -14,7 +14,7 @@ from strata.judge.from_topics import from_topics
 from strata.judge.judgement import Judgement
 from strata.language.compare import Relation, are_one_fact, compare, have_two_subjects
 from strata.language.key_words import WordIndex, key_words, likeness, value_words
-from strata.memory.budget import budget_of
+from strata.memory.budget import budget_of, pinned_share
 from strata.memory.verdicts import verdicts
 from strata.memory.visibility import SUGGESTION, View
 from strata.model.note import Entry
@@ -29,6 +29,7 @@ _RULES = (from_memory, from_core, from_status, from_topics)
 _HEADING_LINES = 3
 _BOOKKEEPING_CHARACTERS = 160
 _LIKENESS_OF_ONE_MATTER = 0.35
+_MOST_PINNED = 0.5
 
 
 def suggestions(vault: Snapshot, proposals: Iterable[Proposal] | None = None) -> Iterator[Suggestion]:
@@ -80,7 +81,7 @@ class _Shortlist:
             suggestion = replace(suggestion, id=suggestion_id(suggestion.id))
         if why := self._objection(suggestion, judgement):
             return judgement.refused(why)
-        if why := self._why_not_there(suggestion):
+        if why := self._why_not_there(suggestion, judgement):
             return self.consider(judgement.lower) if judgement.lower else judgement.refused(why)
         if suggestion.certain and self._is_like_a_memory(suggestion, judgement):
             judgement = judgement.uncertain()
@@ -125,12 +126,17 @@ class _Shortlist:
         others = [*(entry.text for entry in known), *(better.text for better in chosen)]
         return any(is_like(other) and compare(wording, other) is not Relation.CONFLICTS for other in others)
 
-    def _why_not_there(self, suggestion: Suggestion) -> str:
+    def _why_not_there(self, suggestion: Suggestion, judgement: Judgement) -> str:
         if self._vault.exists(suggestion.destination) and self._vault.note(suggestion.destination).is_private:
             return f"{suggestion.destination} is private, so no agent would see it there"
-        if suggestion.to_stratum == "L1" and not self._has_room_for(suggestion):
+        if suggestion.to_stratum != "L1":
+            return ""
+        if not self._has_room_for(suggestion):
             return "MEMORY.md has no room for it"
-        return ""
+        # The autopilot never moves a pin, so a year of lessons would push out all else.
+        is_optional = judgement.origin and not judgement.origin.is_sure_by_its_words
+        is_crowded = is_optional and pinned_share(self._vault, suggestion.destination) > _MOST_PINNED
+        return "half of MEMORY.md's budget is pinned already" if is_crowded else ""
 
     def _has_room_for(self, suggestion: Suggestion) -> bool:
         arriving = [*self._bound_for_memory, suggestion]

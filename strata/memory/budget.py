@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from strata.markdown.lines import merged
+from strata.memory.pins import is_pinned
 from strata.model.note import Note
 from strata.vault.snapshot import Snapshot
 
@@ -49,3 +51,11 @@ def budget_of(vault: Snapshot, note: Note) -> Budget:
         if not first_cut and (0 < max_lines < number or 0 < max_characters < characters):
             first_cut = number
     return Budget(len(lines), characters, max_lines, max_characters, first_cut)
+
+
+def pinned_share(vault: Snapshot, path: str) -> float:
+    """Of the budget, that the pinned entries alone take."""
+    note = vault.note(path)
+    pinned = merged((entry.start, entry.end) for entry in note.entries if is_pinned(entry, vault.settings))
+    data = b"".join(note.data[start:end] for start, end in pinned)
+    return budget_of(vault, note).share_of(len(data.splitlines()), len(data.decode()))

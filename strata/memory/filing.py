@@ -63,5 +63,5 @@ def _is_private(vault: Snapshot, path: str) -> bool:
 
 
 def topic_path(vault: Snapshot, name: str) -> str:
-    safe = " ".join(re.sub(r"[^\w -]", " ", re.sub("['’]", "", name)).split())[:60].strip() or _GENERAL
+    safe = " ".join(re.sub(r"(?!(?<=\d)\.\d)[^\w -]", " ", re.sub("['’]", "", name)).split())[:60].strip() or _GENERAL
     return vault.layout.spelled(f"{vault.layout.paths.topics}/{safe}.md")

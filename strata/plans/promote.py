@@ -61,6 +61,6 @@ def _established(plan: Plan) -> Iterator[Judgement]:
     held = history_of(vault).held(vault.today, vault.settings.undo_hold_days)
     for judgement in judgements(vault, proposals=()):
         if (suggestion := judgement.suggestion) and judgement.origin and suggestion.id not in held:
-            is_certain = suggestion.certain and not judgement.lower and not was_undone(vault, judgement)
-            if judgement.origin.is_established or is_certain:
+            is_sure = suggestion.certain and judgement.origin.is_sure_by_its_words and not judgement.lower
+            if judgement.origin.is_established or (is_sure and not was_undone(vault, judgement)):
                 yield judgement.lower or judgement

@@ -58,6 +58,12 @@ def ticks(vault: Snapshot) -> list[Tick]:
     ]
 
 
+def ids_offered(vault: Snapshot) -> set[str]:
+    """Ticked or not."""
+    data = vault.note(review_path(vault)).data if vault.exists(review_path(vault)) else b""
+    return {name.decode() for name in re.findall(rb"`([0-9a-f]{8})`", data)}
+
+
 def pending_ticks(vault: Snapshot) -> list[Tick]:
     """Those not acted on yet."""
     if not (found := ticks(vault)):

@@ -14,7 +14,7 @@ from strata.vault.snapshot import Snapshot
 _HOW_TOLD = {
     "archived": ("Archived from", 30),
     "moved": ("Moved from MEMORY.md to", 5),
-    "accepted": ("Accepted for", 10),
+    "accepted": ("Filed in", 10),
 }
 _MOST_ON_ONE_LINE = 2
 

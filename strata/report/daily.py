@@ -12,7 +12,8 @@ from strata.model.results import Inspection
 from strata.model.wording import counted, listed
 from strata.records.generated_notes import generated_note, is_as_written, seal
 from strata.records.history import history_of
-from strata.records.review_note import review_path
+from strata.records.ledgers import VERDICTS
+from strata.records.review_note import ids_offered, review_path
 from strata.records.runs import Run
 from strata.report import findings
 from strata.report.changes import changes, what_the_autopilot_would_do
@@ -39,6 +40,7 @@ class DailyReport:
         self._attention = [finding for finding in inspection.findings if finding.needs_attention]
         self._before = set(history_of(vault).state.findings)
         self._first_run = not history_of(vault).state.run
+        self._offered = ids_offered(vault)
         self._since = history_of(vault).state.standing_since
         self._current = [finding for finding in self._attention if not self._is_for_one_line(finding)]
         self._resolved = sorted(self._before - {finding.key for finding in inspection.findings})
@@ -155,11 +157,12 @@ class DailyReport:
         return code not in (Code.ENTRY_RARELY_USED, Code.EDIT_DEFERRED, Code.HOW_MISSING, Code.PROCEDURE_MISSING)
 
     def _suggestions(self) -> list[str]:
-        rising = (suggestion for suggestion in self._inspection.suggestions if suggestion.kind == "promote")
-        return capped([f"{inert(excerpt(one.text, 140))} → {one.to_stratum}" for one in rising], 3)
+        new = (one for one in self._inspection.suggestions if one.kind == "promote" and one.id not in self._offered)
+        return capped([f"{inert(excerpt(one.text, 140))} → {one.to_stratum}" for one in new], 3)
 
     def _outdated(self) -> list[str]:
-        return capped([f"{inert(excerpt(one.text, 100))} ({one.kind})" for one in self._inspection.outdated], 3)
+        new = (one for one in self._inspection.outdated if one.id not in self._offered)
+        return capped([f"{inert(excerpt(one.text, 100))} ({one.kind})" for one in new], 3)
 
     def _quiet_projects(self) -> Iterator[str]:
         vault = self._vault
@@ -194,9 +197,15 @@ class DailyReport:
                 quiet.append(f"{FINDINGS[code].lower()} ({len(group):,})")
         if quiet:
             yield f"As before, for information: {', '.join(quiet)}. `strata check --all` lists them."
-        if stranded := unreachable(self._vault):
+        if stranded := self._stranded():
             links = capped([place(self._vault, path) for path in stranded[:8]], 8, total=len(stranded))
             yield callout("info", f"Not reachable from MEMORY.md or the index ({len(stranded):,})", links, folded=True)
+
+    def _stranded(self) -> list[str]:
+        """A note that Strata files into is not its owner's to link."""
+        filed = {event.fields.get("note") for event in VERDICTS.events(self._vault)}
+        filed.update(action.path for action in self._actions)
+        return [path for path in unreachable(self._vault) if path not in filed]
 
 
 def _section(title: str, lines: list[str]) -> list[str]:

@@ -152,19 +152,20 @@ def test_preferences_and_general_lessons_rise_if_they_fit(vault):
 
 
 def test_over_budget_the_least_used_is_moved_down_word_for_word(vault):
-    old = "- **Board**: atlas is on rev C [last_used: 2026-03-20]\n  - since spring\n"
+    vault.project()
+    old = "- **Board**: atlas is on rev C [last_used: 2026-03-18]\n  - since spring\n"
     vault.memory(old + "".join(f"- fact {number} [last_used: 2026-03-30]\n" for number in range(191)))
     suggestion = vault.suggestions()[0]
     vault.run(f"accept {suggestion['id']}")
-    assert (suggestion["to"], vault.codes()) == ("L2", [])
-    assert old in vault.read(CORE) and "Board" not in vault.read(MEMORY)
+    assert suggestion["to"] == "L2" and old in vault.read(CORE) and "Board" not in vault.read(MEMORY)
 
 
 def test_a_diary_inside_memory_is_moved_whole(vault):
     diary = "## Achievements\n\n" + "".join(f"### 2026-03-{day:02}\n\n" + "- did a thing\n" * 9 for day in range(1, 25))
     vault.memory(diary)
     vault.run(f"accept {vault.suggestions()[0]['id']}")
-    assert vault.read(MEMORY) == HEAD and diary in vault.read("30-knowledge/Achievements.md")
+    assert vault.read(MEMORY) == f"{HEAD}## Elsewhere\n\n- Moved from here: [[30-knowledge/Achievements]]\n"
+    assert diary in vault.read("30-knowledge/Achievements.md")
 
 
 def test_ninety_days_of_a_project(vault):

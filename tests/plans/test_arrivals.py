@@ -79,9 +79,12 @@ def test_nothing_is_suggested_for_a_private_note(vault):
 
 
 def test_a_private_entry_is_not_moved_out_of_a_full_memory(vault):
-    vault.write("strata.yaml", "memory_max_lines: 10\n")
-    vault.memory("- Toner comes by post\n\nOffers: #private\n- zanzibar\n\n<private>\n- madagascar\n</private>\n")
-    assert [offer["text"] for offer in vault.suggestions()] == ["Toner comes by post"]
+    vault.write("strata.yaml", "memory_max_lines: 24\n")
+    toner = "".join(f"- Toner {number} came by post\n" for number in range(12))
+    vault.memory(f"{toner}\nOffers: #private\n- zanzibar\n\n<private>\n- madagascar\n</private>\n")
+    vault.run("tidy --yes")
+    assert "zanzibar" in vault.read(MEMORY) and "madagascar" in vault.read(MEMORY)
+    assert "Toner" in vault.read("30-knowledge/*.md") and vault.codes() == []
 
 
 @pytest.mark.parametrize(

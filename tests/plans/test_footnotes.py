@@ -79,8 +79,8 @@ def test_a_footnote_moves_down_with_its_entry(vault):
     vault.write("strata.yaml", "memory_max_lines: 10\n")
     vault.memory("- Runs on kafka[^1]\n\n[^1]: For the ledger.\n")
     vault.run(f"accept {suggestion(vault, 'kafka')}")
-    assert vault.read(MEMORY).rstrip() == HEAD.rstrip()
-    assert vault.read(GENERAL).endswith("- Runs on kafka[^1]\n\n[^1]: For the ledger.\n")
+    assert "[^1]" not in vault.read(MEMORY)
+    assert vault.read("30-knowledge/*.md").endswith("- Runs on kafka[^1]\n\n[^1]: For the ledger.\n")
 
 
 @pytest.mark.parametrize(

@@ -133,3 +133,14 @@ def test_bullets_below_numbered_steps_are_filed_by_themselves(vault):
     vault.write(INBOX, "Steps:\n\n1. Stop it\n2. Start it\n\n- The van is blue\n")
     vault.maintain()
     assert "  2. Start it\n- The van is blue [kind::" in vault.read("30-knowledge/general.md")
+
+
+@pytest.mark.parametrize(
+    ("capture", "is_tagged"),
+    [("'Toner comes by post' --project atlas", True), ("'Toner #pinned' --project atlas", False), ("Toner", False)],
+)
+def test_what_is_filed_in_a_status_note_can_decay_unless_it_is_pinned(vault, capture, is_tagged):
+    vault.project()
+    vault.run(f"remember {capture}")
+    vault.maintain()
+    assert vault.maintain("2026-05-10")["archived_count"] == is_tagged

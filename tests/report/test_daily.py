@@ -58,3 +58,23 @@ def test_quoted_text_is_inert_and_every_link_leads_somewhere(vault):
     links = resolver_of(snapshot).links_in(REPORT)
     assert MEMORY in [link.resolved for link in links] and not any(link.broken for link in links)
     assert read_note(REPORT, report.encode()).value("strata") == "report"
+
+
+def test_what_has_stood_for_a_week_is_one_line_and_so_are_missing_journals(vault):
+    vault.write("a.md", "[[First]] [[Second]]")
+    vault.maintain()
+    vault.maintain("2026-04-06")
+    result = vault.maintain("2026-04-07")
+    assert "First" in vault.read("10-journal/maintenance/2026-04-06.md")
+    lines = body(vault, "10-journal/maintenance/2026-04-07.md")
+    assert "Nothing new needs you" in lines[1] and not any("First" in line for line in lines)
+    assert [line[:12] for line in lines[lines.index("## Also") + 1 :][:2]] == ["- Unchanged ", "- No journal"]
+    assert len(result["findings"]) == 9 and not result["ok"]
+
+
+def test_a_suggestion_is_quoted_only_on_its_first_day(vault):
+    vault.memory("- Code freeze until March 15.\n")
+    vault.maintain()
+    vault.maintain("2026-04-01")
+    later = vault.read("10-journal/maintenance/2026-04-01.md")
+    assert "Code freeze" in vault.read(REPORT) and "Code freeze" not in later and "1 suggestion" in later
