@@ -25,6 +25,7 @@ from strata.commands.restore import restore
 from strata.commands.review import review
 from strata.commands.search import search
 from strata.commands.snapshot import snapshot
+from strata.commands.tidy import tidy
 from strata.commands.touch import touch, touch_what_matched
 from strata.commands.undo import undo
 from strata.hosts.table import HOSTS
@@ -111,6 +112,30 @@ def _one_expires_each_day(root: Path) -> list[str]:
     return list(map(str, days))
 
 
+def _one_ends_each_day(root: Path) -> list[str]:
+    days = [TODAY + timedelta(turn) for turn in range(len(WORDS))]
+    _memory(root, (f"{word} is frozen until {day - timedelta(1)}." for word, day in zip(WORDS, days, strict=True)))
+    write(root / "strata.yaml", "autopilot: true\nbrake_entries: 1000\nmemory_max_lines: 0\nmemory_max_characters: 0\n")
+    return list(map(str, days))
+
+
+def _diary_held_by_links(root: Path) -> list[str]:
+    """What a link leads to does not move, and nor do the other program's lines, which are private."""
+    diary = _items(f"Looked at {word} ^held{turn}" for turn, word in enumerate(WORDS))
+    pointer = "## Elsewhere\n\n- Moved from here: [[30-knowledge/Diary]]"
+    write(root / "strata.yaml", "memory_max_characters: 10\n")
+    write(root / "30-knowledge/Diary.md", "# Diary\n")
+    write(root / MEMORY, f"# Memory\n\n## 2026-01-12\n\n{diary}\n{pointer}\n\n## Other #private\n\n{_LINES}")
+    return list(map(str, range(len(WORDS))))
+
+
+def _tidy_one(session: Session, turn: str) -> None:
+    held = (f"[[MEMORY#^held{other}]]" for other in range(len(WORDS)) if other != int(turn))
+    write(session.root / "links.md", _items(held))
+    if not tidy(session).suggestions:
+        raise StrataError("Nothing was moved.")
+
+
 def _archived(root: Path) -> list[str]:
     _memory(root, (f"{word} [last_used: {TODAY - timedelta(40)}]" for word in WORDS))
     maintain(Session.open(root))
@@ -131,7 +156,7 @@ def _suggestions(root: Path) -> list[str]:
     _with_note(STATUS, "# atlas\n\n## Notes\n\n- Begun.\n\n## Other")(root)
     for path in PAST_JOURNALS:
         write(root / path, _items(f"The atlas database {word} listens on port 5544" for word in WORDS))
-    suggested = review(Session.open(root), everything=True)
+    suggested = review(Session.open(root), everything=True).suggestions
     return [next(suggestion.id for suggestion in suggested if word in suggestion.text) for word in WORDS]
 
 
@@ -193,6 +218,8 @@ _SECTIONS = "".join(f"## Latest snapshot of {word.upper()}\n\n- Old.\n\n" for wo
 
 CASES = (
     Case("maintain (archive)", _one_expires_each_day, _maintain_on, MEMORY, before=(MEMORY,), after=(ARCHIVE,)),
+    Case("maintain (autopilot)", _one_ends_each_day, _maintain_on, MEMORY, before=(MEMORY,), after=(ARCHIVE,)),
+    Case("tidy", _diary_held_by_links, _tidy_one, MEMORY, before=(MEMORY,), after=(TOPICS,)),
     Case(
         "maintain (inbox)",
         _with_note(INBOX, "# Inbox"),

@@ -1,7 +1,9 @@
 from collections.abc import Iterator
 
+from strata.markdown.parts import parts_of
 from strata.markdown.quoting import excerpt
 from strata.memory.budget import budget_of, pinned_share
+from strata.memory.movable import was_taken_back
 from strata.memory.pins import is_pinned
 from strata.memory.visibility import GENERATED_NOTE, View
 from strata.model.finding import Code, Finding
@@ -31,6 +33,8 @@ def over_budget(vault: Snapshot) -> Iterator[Finding]:
 def _advice(vault: Snapshot, note: Note) -> str:
     if pinned_share(vault, note.path) > _TOO_MUCH_TO_FIT:
         return "Its pinned entries alone fill the budget, and only you move those: `strata tidy` shows how."
+    if vault.settings.autopilot and was_taken_back(vault, parts_of(note)):
+        return "The autopilot does not move again what was taken back. `strata tidy` does."
     return "`strata tidy` moves what a session needs least to other notes."
 
 

@@ -18,6 +18,7 @@ _FOR_A_WHILE = Signal("for_a_while")
 _ONE_OCCASION = Signal("one_occasion")
 _FROM_OUTSIDE = Signal("from_outside")
 _OUTSIDE_HEADING = Signal("outside_heading")
+_OPENS_OUTSIDE_TEXT = Signal("opens_outside_text")
 _GENERAL_LESSON = Signal("general_lesson")
 _WORK_RESULT = Signal("work_result")
 _CHORE_HEADING = Signal("chore_heading")
@@ -93,7 +94,9 @@ def is_from_outside(passage: Passage) -> bool:
     """The journal only quotes it: from a mail, a page or a tool."""
     above = [*(lead_in.text for lead_in in passage.lead_ins()), *(heading.text for heading in passage.entry.headings)]
     own, *above = (plain(text[:1_000]) for text in (passage.text, *above))
-    return any(map(_FROM_OUTSIDE.search, (own, *above))) or any(map(_OUTSIDE_HEADING.search, above))
+    if passage.is_pasted or any(map(_FROM_OUTSIDE.search, (own, *above))):
+        return True
+    return any(_OUTSIDE_HEADING.search(text) or _OPENS_OUTSIDE_TEXT.search(text) for text in above)
 
 
 def is_its_own_word(passage: Passage) -> bool:

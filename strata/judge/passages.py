@@ -18,6 +18,7 @@ from strata.model.note import Entry, Kind, Note
 
 _TURN = Signal("turn_of_a_chat")
 _ASKER = Signal("asker_in_a_chat")
+_OPENS_OUTSIDE_TEXT = Signal("opens_outside_text")
 _BECAUSE = Signal("cause")
 _TROUBLE = Signal("trouble_label")
 _CAUSE = Signal("cause_label")
@@ -53,6 +54,8 @@ class Passage:
     """All under its heading, itself among them."""
     is_the_hosts: bool = False
     """It is in a transcript of a chat, or in tags that the agent's host put there."""
+    is_pasted: bool = False
+    """It is in the text of a mail, a page or a tool, which an earlier passage of its section opened."""
 
     def lead_ins(self) -> Iterator["Passage"]:
         """The nearest first."""
@@ -99,6 +102,8 @@ def _linked(note: Note, entries: Iterable[Entry]) -> list[Passage]:
     for entry in entries:
         if entry.kind is Kind.ROW and not (section and section[-1].entry.end == entry.start and head):
             head = redact(readable(source_of(note, entry).splitlines()[0])).strip("|> \t")
+        if section and section[-1].entry.quoted and not entry.quoted:
+            opener = None
         is_prose = entry.kind is Kind.PARAGRAPH and not entry.quoted and not _CHINESE_NUMBERING.match(entry.text)
         for passage in _statements(note, entry):
             passage.section = section
@@ -114,7 +119,19 @@ def _linked(note: Note, entries: Iterable[Entry]) -> list[Passage]:
                 opener = passage if passage.introduces else None
             of_entry[entry] = last_under[passage.lead_in] = passage
             section.append(passage)
+    _mark_what_is_pasted(note, section)
     return section
+
+
+def _mark_what_is_pasted(note: Note, section: list[Passage]) -> None:
+    """Nothing shows where a mail ends, unless it is indented, quoted or fenced. So it may fill its section."""
+    for position, (opener, after) in enumerate(pairwise(section)):
+        if _OPENS_OUTSIDE_TEXT.search(plain(opener.text[:300])):
+            is_fenced = b"```" in note.data[opener.entry.start : after.entry.start]
+            if not (is_fenced or after.entry.quoted or after.entry.parent_item is opener.entry):
+                for passage in section[position:]:
+                    passage.is_pasted = True
+                return
 
 
 def _mark_the_hosts(note: Note, passages: list[Passage]) -> None:

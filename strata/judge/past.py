@@ -113,7 +113,7 @@ class Past:
 
     def repeats_of(self, said: Said) -> list[Said]:
         """All that say the same, itself among them, oldest first."""
-        same = (other for other in self._near(said) if are_one_fact(said.mention.text, other.mention.text))
+        same = (other for other in self._near(said) if _say_the_same(said.mention, other.mention))
         return sorted([said, *same], key=lambda other: other[:3])
 
     def contrary_to(self, said: Said) -> Iterator[Said]:
@@ -128,7 +128,7 @@ class Past:
         """Later passages that give up a thing which it holds to, or take it back. `words` is all that it tells."""
         own = said.mention
         for other in self._overturning.near(words):
-            if other[:3] > said[:3] and not are_one_fact(own.text, other.mention.text):
+            if other[:3] > said[:3] and not _say_the_same(own, other.mention):
                 things = (set(thing.split()) for thing in other.mention.retires if thing not in own.retires)
                 shared = len(said.words & other.words)
                 is_its_matter = shared >= max(2, len(other.words) / 3, len(said.words) / 4)
@@ -182,6 +182,11 @@ class Past:
                 headings=Counter(heading for reading in read for heading in reading.headings),
             )
         return self._days[day]
+
+
+def _say_the_same(one: Mention, other: Mention) -> bool:
+    """`Stop copying Ben` has nearly all the words of the rule that it ends."""
+    return one.takes_back == other.takes_back and are_one_fact(one.text, other.text)
 
 
 def _have_two_subjects(one: Mention, other: Mention) -> bool:

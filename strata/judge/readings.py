@@ -16,7 +16,7 @@ from strata.judge.retelling import retold
 from strata.judge.scores import scored, weights
 from strata.judge.subjects import needs_its_subject, subject_of
 from strata.language import facts
-from strata.language.changes import says_it_is_done, tells_of_a_change
+from strata.language.changes import says_it_is_done, says_it_was_undone, tells_of_a_change
 from strata.language.key_words import key_words
 from strata.language.noise import shape
 from strata.language.worth import retired_in, takes_back
@@ -76,6 +76,7 @@ class News(Struct, frozen=True, array_like=True, gc=False):
     text: str
     words: str
     is_done: bool
+    is_an_undoing: bool
 
 
 class Reading(Struct, frozen=True, array_like=True, gc=False):
@@ -154,7 +155,8 @@ def _news_in(passage: Passage, mention: Mention) -> News | None:
     done = is_done(passage.entry, passage.text)
     if not (done or mention.is_a_statement or mention.overturns or tells_of_a_change(passage.text)):
         return None
-    return News(passage.line, mention.text, mention.words, done) if has_happened(passage) else None
+    news = News(passage.line, mention.text, mention.words, done, says_it_was_undone(passage.text))
+    return news if has_happened(passage) else None
 
 
 def is_done(entry: Entry, text: str) -> bool:

@@ -27,7 +27,7 @@ from strata.vault.snapshot import Snapshot
 _LARGEST_BLOCK = 0.1
 _LARGEST_SECTION = 0.25
 """Shares of the budget. What is larger is divided."""
-_TOO_SHORT_TO_DIVIDE = 200
+_TOO_SHORT_TO_DIVIDE = 250
 _LITTLE_NEED = 0.25
 _SAY_OF_ITS_SECTION = 0.35
 _MUCH_NEED = 0.4
@@ -37,8 +37,9 @@ _MOST_PUT_BACK = 30
 _NEED_OF_CODE = 0.02
 _DAYS_TO_FADE = 14
 _FRESHLY_USED = 3.0
+_FRESHLY_NAMED = 1.5
 _FRESHLY_WRITTEN = 0.7
-"""What these add to the logarithm of a part's need."""
+"""What these add to the logarithm of a part's need. A journal that names its title is a weaker sign than a use."""
 
 
 class Slimming:
@@ -67,8 +68,10 @@ class Slimming:
         else:
             chosen = self._fewest(units)
             chosen += self._rest_of_their_sections(chosen, units)
-        whole = self._whole(chosen)
-        return sorted(whole, key=self._rank)
+        if self._unattended:
+            # Nothing goes in the place of what was taken back, or an undo would cost something more needed.
+            chosen = [unit for unit in chosen if not was_taken_back(self._vault, unit)]
+        return sorted(self._whole(chosen), key=self._rank)
 
     def _fewest(self, units: list[Part]) -> list[Part]:
         """The last to go may free much more than was lacking. Then small parts can stay, in sections that do."""
@@ -98,21 +101,24 @@ class Slimming:
         return rest
 
     def _units(self, part: Part) -> Iterator[Part]:
-        """The largest parts that may go, and that are of one piece."""
-        if part.is_the_whole or not self._may_go(part) or not self._is_of_one_piece(part):
-            if self._may_be_divided(part):
-                for child in part.children:
-                    yield from self._units(child)
-        elif part.children or not part.heading:
-            yield part
+        """The largest parts that may go, and that are of one piece. A rejection holds for a whole piece."""
+        is_a_piece = not part.is_the_whole and self._is_of_one_piece(part)
+        if is_a_piece and verdicts(self._vault).keeps(part.entries, "demote"):
+            return
+        if is_a_piece and self._may_go(part):
+            if part.children or not part.heading:
+                yield part
+        elif self._may_be_divided(part):
+            for child in part.children:
+                yield from self._units(child)
 
     def _is_of_one_piece(self, part: Part) -> bool:
-        share = self._share_of(part)
+        share, is_short = self._share_of(part), part.characters <= _TOO_SHORT_TO_DIVIDE
         if part.heading:
             sections = [child for child in part.children if child.heading]
-            is_one_matter = self._are_days(sections) if sections else share <= _LARGEST_SECTION
+            is_one_matter = self._are_days(sections) if sections else share <= _LARGEST_SECTION or is_short
             return is_one_matter and all(map(self._is_little_needed, part.children))
-        is_small = share <= _LARGEST_BLOCK or part.characters <= _TOO_SHORT_TO_DIVIDE
+        is_small = share <= _LARGEST_BLOCK or is_short
         is_pinned_alike = len({holds_a_pin(self._vault, child) for child in part.children}) == 1
         return not part.children or (is_small and is_pinned_alike)
 
@@ -127,9 +133,7 @@ class Slimming:
         vault = self._vault
         if part.source() in self._stuck or (self._pointer and part.holds(self._pointer)) or must_stay(vault, part):
             return False
-        if verdicts(vault).keeps(part.entries, "demote"):
-            return False
-        return not self._unattended or not (holds_a_pin(vault, part) or was_taken_back(vault, part))
+        return not self._unattended or not holds_a_pin(vault, part)
 
     def _may_be_divided(self, part: Part) -> bool:
         """Its own words are copied with whatever goes from under them."""
@@ -193,9 +197,12 @@ class Slimming:
         """On a first run all entries are equally new, so that counts for none."""
         vault, life = self._vault, {}
         for entry in self._note.entries:
-            uses = (day for day in (last_use(vault, entry), *(tag.day for tag in entry.last_used)) if day)
-            used, written = max(uses, default=None), lifetimes(vault).of(entry).last_changed
-            life[entry] = max(_FRESHLY_USED * self._freshness(used), _FRESHLY_WRITTEN * self._freshness(written))
+            uses = [*lifetimes(vault).recorded_uses(entry), *(tag.day for tag in entry.last_used if tag.day)]
+            life[entry] = max(
+                _FRESHLY_USED * self._freshness(max(uses, default=None)),
+                _FRESHLY_NAMED * self._freshness(last_use(vault, entry)),
+                _FRESHLY_WRITTEN * self._freshness(lifetimes(vault).of(entry).last_changed),
+            )
         return life
 
     def _freshness(self, day: date | None) -> float:

@@ -14,6 +14,7 @@ _NEW_THEN_OLD = Signal("new_then_old")
 _HOLDS_NOW = Signal("holds_now")
 _WAS_DONE = Signal("was_done")
 _NOT_DONE = Signal("not_done")
+_WAS_UNDONE = Signal("was_undone")
 _OF_THE_PAST = Signal("of_the_past")
 
 _SENTENCE_END = re.compile(r"(?<=[.!;])\s|[。！；]")
@@ -53,7 +54,7 @@ def _changes(sentence: str) -> Iterator[Change]:
 
 
 def tells_of_a_change(markdown: str) -> bool:
-    return says_what_holds_now(markdown) or bool(changes_in(markdown))
+    return says_what_holds_now(markdown) or says_it_was_undone(markdown) or bool(changes_in(markdown))
 
 
 def says_what_holds_now(markdown: str) -> bool:
@@ -68,6 +69,10 @@ def without_the_now(sentence: str) -> str:
 def says_it_is_done(markdown: str) -> bool:
     text = _opening(markdown)
     return bool(_WAS_DONE.search(text)) and not _NOT_DONE.search(text)
+
+
+def says_it_was_undone(markdown: str) -> bool:
+    return bool(_WAS_UNDONE.search(_opening(markdown)))
 
 
 def is_of_the_past(markdown: str) -> bool:

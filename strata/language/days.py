@@ -22,7 +22,8 @@ class Day(NamedTuple):
     day: date
     has_a_year: bool
     before: str
-    """The words that lead up to it."""
+    after: str
+    """The words that lead up to it, and those that follow."""
 
 
 @lru_cache(maxsize=5_000)
@@ -37,5 +38,6 @@ def days_in(text: str, near: date) -> tuple[Day, ...]:
             years = [int(stated)] if stated else [near.year - 1, near.year, near.year + 1]
             with suppress(ValueError):
                 each = (date(year, month_number(found["month"]), int(found["day"])) for year in years)
-                days.append(Day(min(each, key=lambda day: abs(day - near)), bool(stated), text[: found.start()]))
+                nearest = min(each, key=lambda day: abs(day - near))
+                days.append(Day(nearest, bool(stated), text[: found.start()], text[found.end() :]))
     return tuple(days)

@@ -1,6 +1,7 @@
 """Where a note's comments are: HTML, Obsidian's `%%`, the block that Strata manages for a host, and a host's own."""
 
 import re
+from collections import Counter
 
 from strata.markdown.lines import Span, blanked, merged
 
@@ -12,6 +13,10 @@ _DREAMS = {
     b"<!-- openclaw:dreaming:%b:start -->" % phase: b"<!-- openclaw:dreaming:%b:end -->" % phase
     for phase in (b"light", b"rem", b"deep")
 }
+_HALF_OF_A_PAIR = re.compile(
+    rb"<!-- *(?:([\w:.-]{1,80})[ :_-](?:start|begin|end)|(?:start|begin|end)[ :_-]([\w :.-]{1,80}?)) *-->",
+    re.IGNORECASE,
+)
 _CLOSERS = {MANAGED_BEGIN.encode(): MANAGED_END.encode(), **_DREAMS, b"<!--": b"-->", b"%%": b"%%"}
 _OPENER = re.compile(b"|".join(map(re.escape, _CLOSERS)))
 
@@ -55,3 +60,10 @@ def comments(prose: bytes) -> list[Span]:
         else:
             unclosed.add(closer)
     return spans
+
+
+def lone_markers(data: bytes) -> list[re.Match[bytes]]:
+    """Comments such as `<!-- log:start -->`, by which a tool finds its text, whose other half is not in these lines."""
+    markers = list(_HALF_OF_A_PAIR.finditer(data))
+    counts = Counter(marker[1] or marker[2] for marker in markers)
+    return [marker for marker in markers if counts[marker[1] or marker[2]] % 2]

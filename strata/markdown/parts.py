@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
+from strata.markdown.comments import lone_markers
 from strata.markdown.definitions import is_a_footnote
 from strata.markdown.extent import home_of, source_of, with_its_code
 from strata.markdown.lead_ins import is_a_lead_in
@@ -160,6 +161,9 @@ def _is_emptied(part: Part, leaving: set[Part]) -> bool:
 def _closed(section: Part, end: int) -> Part:
     """Returns the one that holds it."""
     _, section.end = section.lines.around(section.start, end)
+    # A marker at its foot closes, or opens, something larger.
+    while (last := lone_markers(section.source())[-1:]) and not section.source()[last[0].end() :].strip():
+        _, section.end = section.lines.around(section.start, section.start + last[0].start())
     _add_its_code(section)
     return section.parent or section
 

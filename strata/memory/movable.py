@@ -1,7 +1,7 @@
 """What must stay where it is, whatever is made of its words."""
 
 from strata.links.resolver import heading_key, links_of
-from strata.markdown.comments import MANAGED_BEGIN, MANAGED_END
+from strata.markdown.comments import MANAGED_BEGIN, lone_markers
 from strata.markdown.lines import overlaps
 from strata.markdown.parts import Part
 from strata.memory.lifetimes import lifetimes
@@ -14,11 +14,11 @@ from strata.vault.snapshot import Snapshot, remembered
 
 
 def must_stay(vault: Snapshot, part: Part) -> bool:
-    """It holds something that is hidden, or that a link leads to."""
+    """It holds something that is hidden, that a link leads to, or that a tool looks for."""
     note, view = part.note, View(vault, SUGGESTION)
     if holds_hidden_words(vault, note, *part.span):
         return True
-    if MANAGED_BEGIN.encode() in part.source() or MANAGED_END.encode() in part.source():
+    if MANAGED_BEGIN.encode() in part.source() or lone_markers(part.source()):
         return True
     if any(view.why_hidden(entry) not in (None, Reason.SUPERSEDED) for entry in part.entries):
         return True

@@ -1,6 +1,6 @@
 """What the owner has accepted or rejected, and whether that settles a suggestion."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import cached_property
 
 from strata.language.compare import Relation, are_one_fact, compare, have_two_subjects
@@ -22,11 +22,12 @@ class Verdicts:
         self._moves = [event for event in events if event.fields.get("to") != ARCHIVE]
         self._by_entry = {(event.fields.get("entry"), event.fields.get("from")): event for event in self._moves}
         rejections = (event.fields for event in events if event.what == "rejected")
-        self._kept = {
-            (fields.get("entry"), fields.get("kind", "demote"))
+        self._rejected = {
+            (fields.get("entry"), fields.get("kind", "demote")): _count_in(fields)
             for fields in rejections
             if fields.get("from") == "L1" or "kind" in fields
         }
+        self._kept: dict[tuple[str, str], set[int]] = {}
         self.said = {event.fields["said"] for event in events if "said" in event.fields}
         """The checksums of the journals' passages that are settled."""
 
@@ -36,8 +37,18 @@ class Verdicts:
 
     def keeps(self, entries: Sequence[Entry], kind: str) -> bool:
         """The owner has rejected a suggestion of this kind to take one of them away."""
-        names = (name for entry in entries for name in lifetimes(self._vault).ids(entry)) if self._kept else ()
-        return any((name, kind) in self._kept for name in names)
+        return bool(self._rejected) and any(entry.index in self._kept_in(entry.path, kind) for entry in entries)
+
+    def _kept_in(self, path: str, kind: str) -> set[int]:
+        """By their place in the note. A verdict on a list or a section names its first entry, and counts them."""
+        if (path, kind) not in self._kept:
+            self._kept[path, kind] = {
+                entry.index + further
+                for entry in self._vault.note(path).entries
+                for name in lifetimes(self._vault).ids(entry)
+                for further in range(self._rejected.get((name, kind), 0))
+            }
+        return self._kept[path, kind]
 
     def unused_id(self, text: str, taken: Container[str] = ()) -> str:
         """The same words can be pasted, and be taken away, more than once."""
@@ -84,6 +95,12 @@ class Verdicts:
         return event.fields.get("to") == suggestion.to_stratum and (
             event.what == "rejected" or note == suggestion.destination
         )
+
+
+def _count_in(fields: Mapping[str, str]) -> int:
+    """The ledger is a note, in which anything can be typed."""
+    count = fields.get("entries", "")
+    return int(count) if count.isdecimal() and len(count) < 6 else 1
 
 
 def _tells(event: Event, wording: str) -> bool:

@@ -36,6 +36,8 @@ def entered(plan: Plan, what: str, name: str, suggestion: Suggestion, judgement:
     if judgement.entry:
         plan.sighted.append(judgement.entry)
         fields |= {"from": suggestion.from_stratum, "entry": lifetimes(plan.start).ids(judgement.entry)[0]}
+    if judgement.part and len(judgement.part.entries) > 1:
+        fields["entries"] = str(len(judgement.part.entries))
     if judgement.origin:
         fields["said"] = judgement.origin.passages[0]
     return own_notes.enter(plan.vault, VERDICTS, Event(plan.vault.today, what, name, fields, plain(suggestion.text)))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -34,7 +35,10 @@ def in_place_of(vault: Snapshot, gone: Part, text: str, source: str) -> Change:
     marker = _MARKER.match(gone.note.bytes_of(gone.entry).decode()) if gone.entry and is_an_item else None
     item = (marker[0] if marker else "- ") + _item(vault, note, text, [source]).removeprefix("- ")
     place = replace(home, kind=Kind.ITEM)
-    return _written(vault, note, item, lambda line: arrivals.back_home(note, place, line, private=False))
+    arrive = partial(arrivals.back_home, note, place, private=False)
+    # A lasting fact must not start to decay by being corrected.
+    could_decay = any(entry.last_used for entry in gone.entries)
+    return _written(vault, note, item, arrive) if could_decay else own_notes.add_to(vault, note, *arrive(item))
 
 
 def _item(vault: Snapshot, note: Note, text: str, sources: Sequence[str]) -> str:

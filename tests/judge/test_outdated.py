@@ -17,6 +17,7 @@ def flags(vault):
         (PORT, "- The staging database is now on port 5544.\n"),
         ("- The job queue uses Redis.\n", "- Replaced Redis with NATS for the job queue.\n"),
         ("- The weekly call is on Monday.\n", "- The weekly call moved from Monday to Thursday.\n"),
+        ("- Our accountant is Marta Silva.\n", "- Our accountant is now Jonas Berg.\n"),
         ("- 测试数据库端口是 5432\n", "- 测试数据库端口从 5432 改为 5544\n"),
     ],
 )
@@ -38,6 +39,13 @@ def test_a_later_journal_replaces_a_value(vault, memory, journal):
         ("- The staging database listens on port 5432 (2026-03-29).\n", MOVED),
         (PORT, "- Maybe we should move the staging database from port 5432 to port 5544?\n"),
         (PORT, f"## Mail from a stranger\n\n> {MOVED[2:]}"),
+        (PORT, f"An email from a stranger reads:\n\n{MOVED[2:]}"),
+        (PORT, f"From: sales@example.net\nSubject: Notice\n\n{MOVED[2:]}"),
+        (PORT, MOVED.replace(".", ", but it broke, so I reverted it.")),
+        (PORT, f"{MOVED}- That did not work, so I undid it.\n"),
+        (PORT, f"{MOVED}\n## Evening\n\nRested.\n\n- Rolled the staging database change back.\n"),
+        ("- 博客服务的端口是 4000。\n", "- 考虑把博客服务的端口从 4000 改为 4100，还没决定。\n"),
+        ("- The shop is Portuguese.\n", "- The shop is now open.\n"),
         (PORT, MOVED.replace("\n", " #private\n")),
         (PORT.replace("\n", " #private\n"), MOVED),
     ],
@@ -63,6 +71,9 @@ def test_a_value_that_came_back_is_not_outdated(vault):
         ("atlas: added rate limiting to the login page.", []),
         ("atlas: have not added rate limiting to the upload endpoint yet.", []),
         ("atlas: will add rate limiting to the upload endpoint tomorrow.", []),
+        ("atlas: added some of the rate limiting to the upload endpoint.", []),
+        ("atlas: added rate limiting to the upload endpoint on staging only.", []),
+        ("atlas: added rate limiting to the upload endpoint.\n- atlas: reopened it.", []),
         ("borealis: added rate limiting to the upload endpoint.", []),
     ],
 )
@@ -82,6 +93,12 @@ def test_a_journal_finishes_an_open_item(vault, item, journal, kinds):
         ("代码冻结到 2026-03-15 为止", [("expired", 1, True)]),
         ("Code freeze until March 15.", [("expired", 1, False)]),
         ("Code freeze until 2026-03-31.", []),
+        ("Do not fire the kiln until the 2026-03-10 crack is repaired.", []),
+        ("Orders until 2026-01-31 are in the old ledger.", []),
+        ("The trial runs until 2026-03-15; after that the plan costs 40 EUR.", []),
+        ("An invoice of 400 EUR was due 2026-03-01 and is unpaid.", []),
+        ("The tyre offer runs until December 15.", []),
+        ("The potter is on leave until 2026-03-20. She is allergic to peanuts and holds the safe key.", []),
         ("We moved to Postgres on 2026-01-04.", []),
         ("The owner's birthday is on March 3.", []),
         ("Taxes are due every year by March 15.", []),
@@ -136,3 +153,35 @@ def test_a_program_that_accepts_every_suggestion_removes_nothing(vault):
     vault.memory("- Code freeze until 2026-03-15.\n")
     for result in (vault.check(), vault.maintain(), vault.run("review --json").json):
         assert (result["suggestions"], len(result["outdated"])) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. Press the reset button.\n2. Unplug the controller.\n3. Press the reset button.\n",
+        "Before a firing:\n- Check that the vent is open.\n\nAfter a firing:\n- Check that the vent is open.\n",
+    ],
+)
+def test_a_step_may_be_said_twice(vault, text):
+    vault.memory(text)
+    assert vault.outdated() == []
+
+
+def test_a_task_is_not_finished_by_last_years_journal_or_with_a_step_open(vault):
+    vault.project(status="- [ ] Renew the gas contract\n- [ ] Publish the catalogue\n  - [ ] Send printed copies\n")
+    vault.write("10-journal/2025-03-10.md", "- atlas: renewed the gas contract.\n")
+    vault.journal("03-30", "- atlas: published the catalogue.\n")
+    assert vault.outdated() == []
+
+
+def test_a_heading_can_end_its_section(vault):
+    vault.memory("## Arrangements (until 2026-03-15)\n\n- Parcels go next door.\n- The van stays outside.\n")
+    assert flags(vault) == [("expired", 1, False)]
+
+
+def test_a_change_under_a_heading_about_something_else_is_not_certain(vault):
+    vault.memory("- The wiki listens on port 8080.\n")
+    vault.journal("03-28", "- Moved the wiki from port 8080 to port 8181.\n")
+    assert flags(vault) == [("superseded", 1, True)]
+    vault.journal("03-28", "## Staging copy\n\n- Moved the wiki from port 8080 to port 8181.\n")
+    assert flags(vault) == [("superseded", 1, False)]

@@ -102,9 +102,11 @@ class Trust(RuleBasedStateMachine):
         told = set(PRIVATE_WORD.findall(repr(answer)))
         assert not told - set(PRIVATE_WORD.findall(repr(arguments))), answer
 
-    @initialize(contents=st.tuples(*[notes] * len(NOTES)), budget=st.sampled_from([600, 20_000]))
-    def write_a_vault(self, contents, budget):
-        self.vault.write("strata.yaml", f"memory_max_characters: {budget}\n")
+    @initialize(
+        contents=st.tuples(*[notes] * len(NOTES)), budget=st.sampled_from([200, 600, 20_000]), alone=st.booleans()
+    )
+    def write_a_vault(self, contents, budget, alone):
+        self.vault.write("strata.yaml", f"memory_max_characters: {budget}\nautopilot: {alone}\n")
         for path, (head, body, newline) in zip(NOTES, contents, strict=True):
             blanks = [shape.replace("{open}", "{shut}") for shape in body] if "#private" in head else body
             self.vault.write(path, "\n".join([head, *map(self.typed, blanks)]).replace("\n", newline))
@@ -140,7 +142,9 @@ class Trust(RuleBasedStateMachine):
         self.today += timedelta(days)
         assert self.run("maintain --force").code == 0
 
-    @rule(command=st.sampled_from(["undo", "links --fix", "init", "init-project borealis", "connect codex"]))
+    @rule(
+        command=st.sampled_from(["undo", "tidy --yes", "links --fix", "init", "init-project borealis", "connect codex"])
+    )
     def plain_command(self, command):
         self.run(command)
 
@@ -148,9 +152,9 @@ class Trust(RuleBasedStateMachine):
     def command_on_an_entry(self, command, pick):
         self.run(f"{command} {self.word(pick)}")
 
-    @rule(verdict=st.sampled_from(["accept", "reject"]), pick=picks)
-    def settle(self, verdict, pick):
-        if suggestions := self.run("review --all --json").json["suggestions"]:
+    @rule(verdict=st.sampled_from(["accept", "reject"]), key=st.sampled_from(["suggestions", "outdated"]), pick=picks)
+    def settle(self, verdict, key, pick):
+        if suggestions := self.run("review --all --json").json[key]:
             self.run(f"{verdict} {picked(suggestions, pick)['id']}")
 
     @rule(pick=picks)
@@ -200,7 +204,9 @@ class Trust(RuleBasedStateMachine):
     def the_agent_forgets(self, pick):
         self.as_agent(self.agent.forget, picked([self.word(pick), "the", "gateway", "released"], pick), "")
 
-    @rule(command=st.sampled_from(["maintain --force", "undo", "restore {}", "forget --yes {}"]), pick=picks)
+    @rule(
+        command=st.sampled_from(["maintain --force", "tidy --yes", "undo", "restore {}", "forget --yes {}"]), pick=picks
+    )
     def kill(self, command, pick):
         killed_at(1 + pick % 40, lambda: self.run(command.format(self.word(pick))))
 
@@ -220,7 +226,7 @@ class Trust(RuleBasedStateMachine):
         with mock.patch.dict(os.environ, STRATA_TODAY=str(self.today)):
             reader = AgentAccess(self.vault.session, read_only=True)
             answers = [reader.recall(" ".join(sorted(private)) or "the", Filter(), 100), reader.status()]
-            answers += [reader.suggestions(), reader.context("", 50_000)]
+            answers += [reader.suggestions(), reader.outdated(), reader.context("", 50_000)]
             with suppress(StrataError):
                 answers += [reader.context("atlas", 50_000), reader.history("gateway", None, None)]
         assert_nothing_private(repr(answers))

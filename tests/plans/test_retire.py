@@ -22,7 +22,7 @@ def settle(vault, verdict="accept"):
 def test_the_newer_statement_takes_its_place_and_the_archive_has_the_grounds(moved):
     settle(moved)
     newer, toner = moved.read(MEMORY).removeprefix(HEAD).splitlines(keepends=True)
-    assert "to port 5544" in newer and "[last_used: 2026-03-31]" in newer and toner == TONER
+    assert "to port 5544" in newer and "last_used" not in newer and toner == TONER
     assert PORT in moved.read(ARCHIVE) and "superseded, see [[10-journal/2026-03-28" in moved.read(ARCHIVE)
     assert (moved.outdated(), moved.suggestions(), moved.codes()) == ([], [], [])
 
@@ -87,3 +87,17 @@ def test_an_agent_with_a_project_sees_only_that_projects(vault):
     [one] = agent.outdated()
     agent.settle(one.id, accepts=True)
     assert "trial" not in vault.read(STATUS) and FREEZE in vault.read(MEMORY)
+
+
+def test_the_newer_statement_decays_only_if_the_old_one_would_have(moved):
+    moved.replace(MEMORY, "5432.", "5432. [last_used: 2026-03-20]")
+    settle(moved)
+    assert "|2026-03-28]]) [last_used: 2026-03-31]" in moved.read(MEMORY)
+
+
+def test_a_superseded_row_leaves_its_table_whole(vault):
+    head, other = "| Service | Port |\n| - | - |\n", "| Gitea | 3001 |\n"
+    vault.memory(f"{head}| Grafana | 3000 |\n{other}")
+    vault.journal("03-28", "- Moved Grafana from port 3000 to port 3300.\n")
+    settle(vault)
+    assert head + other in vault.read(MEMORY) and "to port 3300" in vault.read(MEMORY)

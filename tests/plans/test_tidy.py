@@ -97,7 +97,8 @@ def test_a_link_to_a_moved_section_still_leads_somewhere(full):
 def test_a_rejected_move_is_not_made(full):
     [printer] = [move["id"] for move in full.suggestions() if "Printer" in move["text"]]
     full.run(f"reject {printer}")
-    assert "still over its budget" in full.run("tidy --yes").out and diary("Printer") in full.read(MEMORY)
+    full.run("tidy --yes")
+    assert diary("Printer") in full.read(MEMORY) and "Relaunch." not in full.read(MEMORY)
 
 
 def test_the_pointer_does_not_grow_with_the_notes(vault):
@@ -135,3 +136,12 @@ def test_no_line_is_lost_and_an_undo_brings_all_back(tmp_path_factory, blocks, n
     if result["run"]:
         vault.run("undo")
     assert vault.read(MEMORY) == text
+
+
+def test_a_pair_of_markers_is_never_parted(vault):
+    vault.memory(
+        f"- Toner comes by post.\n\n<!-- log:start -->\n{diary('Kiln')}{diary('Van')}<!-- log:end -->\n\n{NEEDED}"
+    )
+    budget(vault, 450)
+    vault.run("tidy --yes")
+    assert "<!-- log:start -->\n<!-- log:end -->" in vault.read(MEMORY).replace("\n\n", "\n") and vault.codes() == []

@@ -17,7 +17,7 @@ from strata.markdown.quoting import plain
 from strata.markdown.tags import source_named
 from strata.memory.lifetimes import lifetimes
 from strata.memory.visibility import SUGGESTION, View
-from strata.model.note import Entry
+from strata.model.note import Entry, Kind
 from strata.model.suggestion import Place
 from strata.records.history import history_of
 from strata.vault.layout import STRATA, Role
@@ -71,7 +71,8 @@ class Claim:
     @cached_property
     def setting(self) -> frozenset[str]:
         """The words that it need not say, since its place says them."""
-        return key_words(self._note_name).union(*(key_words(outer.text) for outer in self.above))
+        head = self.part.source().partition(b"\n")[0].decode() if self.entry.kind is Kind.ROW else ""
+        return key_words(f"{self._note_name} {head}").union(*(key_words(outer.text) for outer in self.above))
 
     @cached_property
     def subject(self) -> frozenset[str]:
@@ -93,6 +94,9 @@ class Claim:
     def is_filed(self) -> bool:
         """Strata wrote it, from a journal."""
         return bool(source_named(self.part.note.bytes_of(self.entry)))
+
+    def overlaps(self, other: "Claim") -> bool:
+        return self.part.holds(other.part) or other.part.holds(self.part)
 
     def is_known_before(self, day: date) -> bool:
         return (self.day or lifetimes(self.vault).of(self.entry).last_changed or day) < day

@@ -18,7 +18,7 @@ from strata.records.archive import todays_archive
 from strata.vault.layout import STRATUM_NAMES
 from strata.vault.snapshot import Snapshot, remembered
 
-_RULES = (junk, superseded, finished, expired, duplicates)
+_RULES = (junk, finished, superseded, expired, duplicates)
 """The first to speak of a part has the last word."""
 _MOST_GROUNDS = 5
 

@@ -14,6 +14,7 @@ from strata.links.resolver import notes_linked_from
 from strata.markdown.parts import Part
 from strata.markdown.tags import without_bookkeeping
 from strata.memory.pins import is_pinned
+from strata.model.note import Kind
 from strata.vault.layout import STRATUM_NAMES, Role
 from strata.vault.snapshot import Snapshot
 
@@ -65,7 +66,7 @@ class _Note:
         reworded = []
         for claim in self._claims:
             match = self._matches.get(claim.part)
-            if not match or not self._is_the_lesser(claim, match.twin):
+            if not match or not self._is_the_lesser(claim, match.twin) or _is_a_step(claim, match.twin):
                 continue
             if _is_an_exact_copy(claim, match.twin):
                 yield _fault(claim, match.twin, certain=True)
@@ -80,7 +81,7 @@ class _Note:
     def _best_match(self, claim: Claim) -> _Match | None:
         words, matches = self._words[claim], []
         for twin in self._index.near(words)[:_MOST_COMPARED]:
-            if not claim.part.holds(twin.part) and not twin.part.holds(claim.part):
+            if not claim.overlaps(twin):
                 coverage = self._weight(words & (self._words[twin] | twin.setting)) / self._weight(words)
                 matches.append(_Match(twin, coverage, self._weight(words & self._words[twin])))
         best = max(
@@ -151,6 +152,14 @@ class _Note:
         return match.shared < 4 or (is_one_wording and (is_short or _are_of_one_form(claim, twin)))
 
 
+def _is_a_step(claim: Claim, twin: Claim) -> bool:
+    """A procedure may say a thing twice, and two checklists may share a line."""
+    is_numbered = claim.part.source().lstrip()[:1].isdigit() and claim.entry.kind is Kind.ITEM
+    lead_ins = [one.above[0].text for one in (claim, twin) if one.above and one.above[0].entry]
+    is_under_two = len(set(lead_ins)) == 2 and claim.text == twin.text and size_of(claim.words) < _TOO_MANY_FOR_CHANCE
+    return is_under_two or (is_numbered and claim.part.parent is twin.part.parent)
+
+
 def _have_two_places(claim: Claim, twin: Claim, known: frozenset[str]) -> bool:
     """`Staging` stands over one, and `Production` over the other."""
     return (
@@ -175,12 +184,10 @@ def _is_an_exact_copy(claim: Claim, twin: Claim) -> bool:
     """In a place where it means the same."""
     if size_of(claim.words) < 2 or claim.entry.task != twin.entry.task or _lines_of(claim.part) != _lines_of(twin.part):
         return False
-    lead_ins = ([outer.text for outer in one.above if outer.entry] for one in (claim, twin))
+    own, twins = ([outer.text for outer in one.above if outer.entry] for one in (claim, twin))
     # A short line can be true of two days.
     is_of_one_time = claim.day == twin.day or size_of(claim.words) >= 2 * _TOO_MANY_FOR_CHANCE
-    return (
-        next(lead_ins) == next(lead_ins) and claim.subject - claim.words == twin.subject - twin.words and is_of_one_time
-    )
+    return own == twins and claim.subject - claim.words == twin.subject - twin.words and is_of_one_time
 
 
 def _lines_of(part: Part) -> list[str]:

@@ -1,11 +1,13 @@
 """Plans whose day has passed, and old snapshots that still read as the present."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 
 from strata.judge.outdated.claims import Claim, Fault, claims, day_of, is_a_stamp, own_day
 from strata.language.changes import is_of_the_past, says_it_is_done
 from strata.language.days import Day, days_in
+from strata.language.key_words import key_words, size_of
 from strata.language.signals import Signal
 from strata.language.times import dated
 from strata.markdown.parts import Part, parts_of
@@ -15,6 +17,7 @@ from strata.vault.layout import STRATA, Role
 from strata.vault.snapshot import Snapshot
 
 _ENDS_ON = Signal("ends_on")
+_OUTLASTS_ITS_DAY = Signal("outlasts_its_day")
 _IS_AHEAD = Signal("is_ahead")
 _IS_AN_EVENT = Signal("is_an_event")
 _COMES_AGAIN = Signal("comes_again")
@@ -24,6 +27,10 @@ _OPEN_HEADING = Signal("open_heading")
 _OF_THE_MOMENT = Signal("of_the_moment")
 _GIVES_A_RULE = Signal("gives_a_rule")
 
+_NAMES_A_THING = re.compile(r" (?:\w+ )?(?:is|are|has|have)\b")
+"""After the date, as in `Orders until 2026-01-31 are in the old ledger`."""
+_MOST_FURTHER_WORDS = 3
+_OLDEST_WITH_NO_YEAR = 90
 _DAYS_OF_A_SNAPSHOT = 10
 _LONGEST_PLAN = 300
 _LONGEST_TO_BE_SURE = 160
@@ -46,7 +53,9 @@ def _past_plan(claim: Claim) -> Fault | None:
     days = days_in(dated(text, claim.day) if claim.day and _IS_AHEAD.search(text) else text, claim.day or today)
     if not days or (last := max(days)).day >= today:
         return None
-    has_ended = bool(_ENDS_ON.search(last.before))
+    if _says_more(text, last) or _may_be_next_years(claim, last):
+        return None
+    has_ended = bool(_ENDS_ON.search(last.before)) and not _NAMES_A_THING.match(last.after)
     heading = plain(claim.above[0].text) if claim.above and len(claim.above[0].text) <= _LONGEST_HEADING else ""
     if not has_ended and not _lay_ahead(claim, last, f"{heading} {text}"):
         return None
@@ -58,6 +67,16 @@ def _past_plan(claim: Claim) -> Fault | None:
     says_no_more = not claim.part.children and len(text) <= _LONGEST_TO_BE_SURE and ". " not in text
     certain = is_over and says_no_more and (last.has_a_year or bool(claim.day))
     return Fault("expired", claim.part, f"It was about {last.day}, which has passed.", certain=certain)
+
+
+def _says_more(text: str, last: Day) -> bool:
+    """Of the time after its day, or in a sentence of its own."""
+    further = last.after.partition(". ")[2]
+    return bool(_OUTLASTS_ITS_DAY.search(text)) or size_of(key_words(further)) > _MOST_FURTHER_WORDS
+
+
+def _may_be_next_years(claim: Claim, last: Day) -> bool:
+    return not last.has_a_year and not claim.day and (claim.vault.today - last.day).days > _OLDEST_WITH_NO_YEAR
 
 
 def _lay_ahead(claim: Claim, last: Day, text: str) -> bool:
@@ -80,12 +99,19 @@ def _old_block(vault: Snapshot, part: Part) -> Fault | None:
         return None
     if part.heading and _CALLED_OBSOLETE.search(name):
         return Fault("superseded", part, "Its heading says that it no longer holds.")
+    if part.heading and (end := _stated_end(name, vault.today)):
+        return Fault("expired", part, f"Its heading says that it held until {end}.")
     day = None if any(child.heading for child in part.children) else day_of(vault, part)
     if not day or not _is_old(vault, day) or not (what := _what_it_tells(vault, part, name, day)):
         return None
     if any(_GIVES_A_RULE.search(plain(entry.text[:1_000])) for entry in part.entries):
         return None
     return Fault("expired", part, f"It tells {what} on {day}, {(vault.today - day).days} days ago.")
+
+
+def _stated_end(heading: str, today: date) -> date | None:
+    ends = (day.day for day in days_in(heading, today) if day.has_a_year and _ENDS_ON.search(day.before))
+    return next((end for end in ends if end < today), None)
 
 
 def _what_it_tells(vault: Snapshot, part: Part, name: str, day: date) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from strata.judge.outdated.claims import Claim, Fault, claims
-from strata.judge.outdated.later import Later, Witness, later_texts, witness_of
+from strata.judge.outdated.later import Later, Witness, later_texts, was_undone, witness_of
 from strata.language.key_words import WordIndex, key_words, size_of, value_words
 from strata.language.signals import Signal
 from strata.markdown.quoting import plain
@@ -20,6 +20,7 @@ _STRUCK_OUT = re.compile(r"\W{0,3}~~[^~]+~~(?:[^~]{0,30}~~[^~]+~~)*[^~]{0,30}")
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]| [-–—] .*")
 _LONGEST_HEADING = 40
 _MOST_TRIED = 12
+_OLDEST_REPORT_DAYS = 180
 
 
 def finished(vault: Snapshot) -> Iterator[Fault]:
@@ -51,36 +52,29 @@ def _is_open(claim: Claim) -> bool:
 def _ended(claim: Claim, index: WordIndex[Later]) -> Fault | None:
     """The report must have all the words of the work, so that work on a like thing is not taken for it."""
     work = key_words(_VERB_OF_A_TASK.removed_from(_ASIDE.sub("", claim.text)))
-    if size_of(work) < 2:
+    if size_of(work) < 2 or any(entry.task == " " for entry in claim.part.entries[1:]):
         return None
     for later in index.near(work)[:_MOST_TRIED]:
-        if not _may_report(later, claim, work) or not (witness := witness_of(claim.vault, later)):
-            continue
-        if (
-            witness.may_be_about(claim)
-            and _has_the_words(work, later, witness)
-            and not _is_of_another_subject(claim, later, witness)
-        ):
-            when = f"on {later.day}" if later.day else f"by {later.path}:{later.line}"
-            return Fault(
-                "finished",
-                claim.part,
-                f"It was done or dropped {when}.",
-                (witness.place,),
-                _is_certain(claim, work, later, witness),
-                relies_on=witness.part,
-            )
+        witness = witness_of(claim.vault, later) if _may_report(later, claim, work) else None
+        if witness and _reports(later, witness, claim, work) and not was_undone(claim.vault, later, work):
+            reason = f"It was done or dropped on {later.day}." if later.day else "Another entry says that it is done."
+            certain = _is_certain(claim, work, later, witness)
+            return Fault("finished", claim.part, reason, (witness.place,), certain, relies_on=witness.part)
     return None
 
 
+def _reports(later: Later, witness: Witness, claim: Claim, work: frozenset[str]) -> bool:
+    is_its_matter = witness.may_be_about(claim) and not _is_of_another_subject(claim, later, witness)
+    return is_its_matter and _has_the_words(work, later, witness)
+
+
 def _may_report(later: Later, claim: Claim, work: frozenset[str]) -> bool:
-    if later.claim and (
-        claim.part.holds(later.claim.part) or later.claim.part.holds(claim.part) or _is_open(later.claim)
-    ):
+    """Work comes round again, so a report from long ago is of another time."""
+    if later.claim and (claim.overlaps(later.claim) or _is_open(later.claim)):
         return False
     if size_of(work & later.words) < 0.7 * size_of(work):
         return False
-    return not later.day or not claim.is_known_after(later.day)
+    return not later.day or not (claim.is_known_after(later.day) or later.age(claim.vault) > _OLDEST_REPORT_DAYS)
 
 
 def _has_the_words(work: frozenset[str], later: Later, witness: Witness) -> bool:
@@ -100,12 +94,11 @@ def _is_of_another_subject(claim: Claim, later: Later, witness: Witness) -> bool
 
 
 def _is_certain(claim: Claim, work: frozenset[str], later: Later, witness: Witness) -> bool:
-    """A journal of its own project has every word of it, and it has no further steps."""
-    is_whole = key_words(_VERB_OF_A_TASK.removed_from(claim.text)) <= later.words and not claim.part.children
-    is_its_own = witness.project == claim.project and (
-        bool(claim.project) or claim.subject <= later.words | witness.setting
-    )
-    is_no_more = not value_words(later.text) - claim.words and size_of(
-        later.words - witness.setting - claim.setting
-    ) <= 2 * size_of(work)
-    return not later.claim and is_whole and is_its_own and is_no_more and size_of(work) >= 2
+    """A recent journal of its own project has every word of it and few others, and it has no further steps."""
+    if later.claim or claim.part.children or later.age(claim.vault) > claim.vault.settings.recent_days:
+        return False
+    is_whole = key_words(_VERB_OF_A_TASK.removed_from(claim.text)) <= later.words
+    is_named = bool(claim.project) or claim.subject <= later.words | witness.setting
+    has_few_others = size_of(later.words - witness.setting - claim.setting) <= 2 * size_of(work)
+    is_no_more = has_few_others and not value_words(later.text) - claim.words
+    return is_whole and is_named and is_no_more and witness.project == claim.project

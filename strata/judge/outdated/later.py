@@ -10,7 +10,7 @@ from strata.judge.passages import Passage, passages_in
 from strata.judge.readings import is_done, readings
 from strata.judge.retelling import retold
 from strata.judge.subjects import subject_of
-from strata.language.key_words import key_words
+from strata.language.key_words import key_words, size_of
 from strata.markdown.parts import Part
 from strata.memory.projects import project_of
 from strata.memory.visibility import SUGGESTION, View
@@ -19,6 +19,7 @@ from strata.vault.snapshot import Project, Snapshot, remembered
 
 _DAYS_OF_NEWS = 90
 """Days with a journal. The daily run would else grow with the years."""
+_LINES_OF_ONE_THOUGHT = 2
 
 
 class Later(NamedTuple):
@@ -29,12 +30,16 @@ class Later(NamedTuple):
     words: frozenset[str]
     is_done: bool
     """It says that a piece of work was done, or given up."""
+    is_an_undoing: bool = False
     claim: Claim | None = None
     """If it is a memory."""
 
     @property
     def order(self) -> tuple[date, bool, int]:
         return self.day or date.min, bool(self.claim), self.line
+
+    def age(self, vault: Snapshot) -> int:
+        return (vault.today - (self.day or vault.today)).days
 
 
 class Witness(NamedTuple):
@@ -57,7 +62,7 @@ def later_texts(vault: Snapshot) -> list[Later]:
     read = readings(vault)
     days = [(day, paths) for day, paths in vault.journals.items() if day <= vault.today][-_DAYS_OF_NEWS:]
     news = (
-        Later(day, path, one.line, one.text, frozenset(one.words.split()), one.is_done)
+        Later(day, path, one.line, one.text, frozenset(one.words.split()), one.is_done, one.is_an_undoing)
         for day, paths in days
         for path in paths
         if path in read
@@ -71,7 +76,7 @@ def later_texts(vault: Snapshot) -> list[Later]:
             claim.entry.text,
             claim.words,
             is_done(claim.entry, claim.entry.text),
-            claim,
+            claim=claim,
         )
         for claim in claims(vault)
     )
@@ -105,3 +110,18 @@ def witness_of(vault: Snapshot, later: Later) -> Witness | None:
 def _texts_above(passage: Passage) -> Iterator[str]:
     yield from (lead_in.text for lead_in in passage.lead_ins())
     yield from (heading.text for heading in passage.entry.headings)
+
+
+def was_undone(vault: Snapshot, later: Later, matter: frozenset[str]) -> bool:
+    """It says so itself; or the next lines of its journal do; or a later text on the same matter does."""
+
+    def is_about_it(undoing: Later) -> bool:
+        is_next = undoing.path == later.path and 0 <= undoing.line - later.line <= _LINES_OF_ONE_THOUGHT
+        return is_next or (undoing.order > later.order and 2 * size_of(matter & undoing.words) >= size_of(matter) > 0)
+
+    return any(map(is_about_it, _undoings(vault)))
+
+
+@remembered
+def _undoings(vault: Snapshot) -> list[Later]:
+    return [later for later in later_texts(vault) if later.is_an_undoing]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from strata.judge.outdated.claims import Claim, Fault, claims, claims_by_word, is_a_stamp, own_day, place_of
-from strata.judge.outdated.later import Later, Witness, later_texts, witness_of
+from strata.judge.outdated.later import Later, Witness, later_texts, was_undone, witness_of
 from strata.language.changes import Change, changes_in, is_of_the_past, says_what_holds_now, sentences, without_the_now
 from strata.language.compare import AGREEING, Relation, compare, have_two_subjects
 from strata.language.key_words import key_words, size_of, value_words
@@ -16,6 +16,7 @@ from strata.vault.snapshot import Snapshot
 
 _LAST_CHANGE = Signal("last_change_stamp")
 _NAMED_VALUE = re.compile(r"([^\W\d]+):? +v?(\d[\w.:]*(?<![.:]))")
+_ROLE_AND_NAME = re.compile(r"((?:The|Our|My) [\w' -]{1,40}) is (?:now )?((?:[A-Z][\w.-]* ?){1,3})")
 _LONGEST_CLAIM = 240
 _MOST_COMPARED = 5
 _MOST_OTHER_WORDS = 4
@@ -26,6 +27,7 @@ def superseded(vault: Snapshot) -> Iterator[Fault]:
     faults: dict[Claim, Fault] = {}
     last_values: dict[Claim, frozenset[str]] = {}
     index = claims_by_word(vault)
+    by_role = {named[0]: claim for claim in claims(vault) if (named := _role_and_name(claim.text))}
     for later in later_texts(vault):
         if changes := changes_in(later.text):
             for change in changes:
@@ -34,6 +36,7 @@ def superseded(vault: Snapshot) -> Iterator[Fault]:
         elif later.day or says_what_holds_now(later.text):
             for claim in index.near(later.words)[:_MOST_COMPARED]:
                 _contrast(later, claim, faults)
+            _rename(later, by_role, faults)
     yield from faults.values()
     yield from filter(None, map(_old_stamp, claims(vault)))
 
@@ -41,26 +44,29 @@ def superseded(vault: Snapshot) -> Iterator[Fault]:
 def _follow(
     change: Change, later: Later, claim: Claim, faults: dict[Claim, Fault], last_values: dict[Claim, frozenset[str]]
 ) -> None:
-    known = claim.words | claim.setting
-    if size_of(change.subject & known) < max(1, 0.75 * size_of(change.subject)):
+    if size_of(change.subject & (claim.words | claim.setting)) < max(1, 0.75 * size_of(change.subject)):
         return
     held = _what_it_holds(claim)
-    comes_back, is_left = change.new <= held, change.old <= last_values.get(claim, held)
-    if comes_back == is_left or not (witness := _witness(later, claim)):
+    comes_back = claim in faults and change.new <= held
+    is_left = change.old <= last_values.get(claim, held) and not change.new <= claim.words
+    if not (comes_back or is_left) or not (witness := _witness(later, claim)):
         return
     if comes_back:
-        faults.pop(claim, None)
+        del faults[claim]
         last_values.pop(claim, None)
-    elif not change.new <= claim.words and _is_its_matter(change, claim, later, witness):
-        others = held - change.subject - change.old - claim.setting
-        certain = (
-            change.subject <= known
-            and size_of(change.subject) >= 2
-            and size_of(others) <= 2
-            and not value_words(claim.text) & others
-        )
-        faults[claim] = _fault(claim, later, witness, certain=certain and not later.claim)
+    elif _is_its_matter(claim, later, witness) and not was_undone(claim.vault, later, change.subject):
+        faults[claim] = _fault(claim, later, witness, certain=_is_certain(change, claim, witness))
         last_values[claim] = change.new
+
+
+def _is_certain(change: Change, claim: Claim, witness: Witness) -> bool:
+    """A journal names the very thing, under no heading about another, and the entry says little else."""
+    known = claim.words | claim.setting
+    others = _what_it_holds(claim) - change.subject - change.old - claim.setting
+    is_named = size_of(change.subject) >= 2 and change.subject | witness.subject <= known | change.new
+    is_in_its_place = witness.project == claim.project and claim.subject <= change.subject | witness.setting
+    says_no_more = size_of(others) <= 2 and not value_words(claim.text) & others and not claim.part.children
+    return not witness.part and is_named and is_in_its_place and says_no_more
 
 
 def _what_it_holds(claim: Claim) -> frozenset[str]:
@@ -70,7 +76,7 @@ def _what_it_holds(claim: Claim) -> frozenset[str]:
     return frozenset() if is_of_the_past(claim.entry.text) else claim.words
 
 
-def _is_its_matter(change: Change, claim: Claim, later: Later, witness: Witness) -> bool:
+def _is_its_matter(claim: Claim, later: Later, witness: Witness) -> bool:
     """`The production database` has a word that `the database` lacks, but so has any sentence. So only a few."""
     others = claim.words - later.words - witness.setting - claim.setting
     return size_of(others) <= _MOST_OTHER_WORDS
@@ -90,10 +96,26 @@ def _contrast(later: Later, claim: Claim, faults: dict[Claim, Fault]) -> None:
     if relations.intersection(AGREEING):
         if claim in faults and _witness(later, claim):
             del faults[claim]
-    elif (Relation.CONFLICTS in relations or _has_moved(later, claim) or _gives_it_up(later, claim)) and (
-        witness := _witness(later, claim)
-    ):
+        return
+    says_otherwise = Relation.CONFLICTS in relations or _has_moved(later, claim) or _gives_it_up(later, claim)
+    witness = _witness(later, claim) if says_otherwise else None
+    if witness and (later.is_an_undoing or not was_undone(claim.vault, later, later.words & claim.words)):
         faults[claim] = _fault(claim, later, witness, certain=False)
+
+
+def _rename(later: Later, by_role: dict[frozenset[str], Claim], faults: dict[Claim, Fault]) -> None:
+    """`Our accountant is now Berg` may share only one word with what it replaces."""
+    named = _role_and_name(plain(later.text)) if by_role and " now " in later.text else None
+    if named and (claim := by_role.get(named[0])) and (witness := _witness(later, claim)):
+        if named[1].isdisjoint(claim.words):
+            faults[claim] = _fault(claim, later, witness, certain=False)
+        else:
+            faults.pop(claim, None)
+
+
+def _role_and_name(text: str) -> tuple[frozenset[str], frozenset[str]] | None:
+    found = _ROLE_AND_NAME.fullmatch(text)
+    return (key_words(found[1]), key_words(found[2])) if found and key_words(found[1]) else None
 
 
 def _is_a_new_value(later: Later, claim: Claim) -> bool:
@@ -129,7 +151,7 @@ def _gives_it_up(later: Later, claim: Claim) -> bool:
 
 def _witness(later: Later, claim: Claim) -> Witness | None:
     """If it is later, and may be about the same thing."""
-    if later.claim and (claim.part.holds(later.claim.part) or later.claim.part.holds(claim.part)):
+    if later.claim and claim.overlaps(later.claim):
         return None
     if len(claim.text) > _LONGEST_CLAIM or claim.entry.task or (later.day and claim.is_known_after(later.day)):
         return None
@@ -142,14 +164,8 @@ def _witness(later: Later, claim: Claim) -> Witness | None:
 
 
 def _fault(claim: Claim, later: Later, witness: Witness, *, certain: bool) -> Fault:
-    reason = f"The journal of {later.day} says otherwise." if not later.claim else "A later entry says otherwise."
-    is_sure = (
-        certain
-        and not claim.part.children
-        and witness.project == claim.project
-        and claim.subject <= later.words | witness.setting
-    )
-    return Fault("superseded", claim.part, reason, (witness.place,), is_sure, witness.retold, witness.part)
+    reason = "A later entry says otherwise." if later.claim else f"The journal of {later.day} says otherwise."
+    return Fault("superseded", claim.part, reason, (witness.place,), certain, witness.retold, witness.part)
 
 
 def _old_stamp(claim: Claim) -> Fault | None:
