@@ -1,31 +1,43 @@
-"""A year on autopilot: each day brings a journal, and the agent adds a diary entry to MEMORY.md.
+"""A year on autopilot: each day brings a journal and a task, and the agent adds a diary entry to MEMORY.md.
 
 Usage: year.py
+
+The machine's speed varies, so a second vault lives its first months in turn with the last months of the first.
 """
 
 import os
 import random
+from collections.abc import Iterator
 from datetime import date, timedelta
+from itertools import count, islice
 from pathlib import Path
+from statistics import median
 
 from harness import STRATA, TODAY, Cost, scratch, sentence, timed, typical, write
 
 PROJECTS = [f"project{number}" for number in range(5)]
 BUDGET = 8_000
-DAYS_OF_A_MONTH = 30
-MONTHS_TOLD = (1, 2, 3, 6, 9, 12)
+MONTH = 30
 
 
 def append(file: Path, text: str) -> None:
     write(file, file.read_text() + text)
 
 
-def live(root: Path, day: date, chance: random.Random, finished: str) -> str:
-    """Returns the task that it opens, which the next day finishes."""
+def new_vault(root: Path) -> None:
+    write(root / "strata.yaml", f"autopilot: true\nmemory_max_characters: {BUDGET}\nmemory_max_lines: 0\n")
+    write(root / "00-brain/MEMORY.md", "# Memory\n\n## Anchors\n\n- **Kept**: always.\n")
+    for project in PROJECTS:
+        write(root / f"20-projects/{project}/project-core.md", "# Core\n\n[[dev-status]]\n")
+        write(root / f"20-projects/{project}/dev-status.md", "# Status\n\n[[project-core]]\n\n## Next\n\n")
+
+
+def work(root: Path, day: date, chance: random.Random, finished: str) -> str:
+    """Returns the next day's report of the task that it opens."""
     project, task = chance.choice(PROJECTS), " ".join(sentence(chance).lower().split()[:3])
     append(root / f"20-projects/{project}/dev-status.md", f"- [ ] Write {task}\n")
-    plan = f"- The {sentence(chance).split()[0]} freeze holds until {day + timedelta(5)}.\n"
-    append(root / "00-brain/MEMORY.md", f"\n## {day} Diary\n\n- {sentence(chance)}\n- {sentence(chance)}\n{plan}")
+    plan = f"The {sentence(chance).split()[0]} freeze holds until {day + timedelta(5)}."
+    append(root / "00-brain/MEMORY.md", f"\n## {day} Diary\n\n- {sentence(chance)}\n- {sentence(chance)}\n- {plan}\n")
     lines = [*(sentence(chance) for _ in range(20)), "Heartbeat OK", finished]
     lines.append(f"{project}: decided to {sentence(chance)}, because {sentence(chance)}")
     if day.weekday() == 0:
@@ -36,21 +48,23 @@ def live(root: Path, day: date, chance: random.Random, finished: str) -> str:
     return f"{project}: wrote {task}"
 
 
+def life(root: Path) -> Iterator[Cost]:
+    """Of each day's `maintain`."""
+    new_vault(root)
+    chance, finished = random.Random(1), "Began"
+    for number in count():
+        finished = work(root, TODAY + timedelta(number), chance, finished)
+        os.environ["STRATA_TODAY"] = str(TODAY + timedelta(number + 1))
+        yield timed(STRATA, "maintain", "--vault", root, succeeds=(0,))
+        assert len((root / "00-brain/MEMORY.md").read_text().rstrip()) <= BUDGET
+
+
 with scratch() as home:
-    root, chance, finished = home / "vault", random.Random(1), "Began"
-    write(root / "strata.yaml", f"autopilot: true\nmemory_max_characters: {BUDGET}\nmemory_max_lines: 0\n")
-    write(root / "00-brain/MEMORY.md", "# Memory\n\n## Anchors\n\n- **Kept**: always.\n")
-    for project in PROJECTS:
-        write(root / f"20-projects/{project}/project-core.md", "# Core\n\n[[dev-status]]\n")
-        write(root / f"20-projects/{project}/dev-status.md", "# Status\n\n[[project-core]]\n\n## Next\n\n")
-    costs: list[Cost] = []
-    days_over = 0
-    for number in range(1, 12 * DAYS_OF_A_MONTH + 1):
-        finished = live(root, TODAY + timedelta(number - 1), chance, finished)
-        os.environ["STRATA_TODAY"] = str(TODAY + timedelta(number))
-        costs.append(timed(STRATA, "maintain", "--vault", root, succeeds=(0,)))
-        days_over += len((root / "00-brain/MEMORY.md").read_text().rstrip()) > BUDGET
-        month, rest = divmod(number, DAYS_OF_A_MONTH)
-        if month in MONTHS_TOLD and not rest:
-            print(f"Month {month}: {typical(costs[-DAYS_OF_A_MONTH:])}", flush=True)
-    print(f"MEMORY.md was over its budget on {days_over} days.")
+    old, young = life(home / "old"), life(home / "young")
+    for _ in islice(old, 9 * MONTH):
+        pass
+    for month in (1, 2, 3):
+        pairs = [(next(young), next(old)) for _ in range(MONTH)]
+        early, late = (typical(list(costs)) for costs in zip(*pairs, strict=True))
+        ratio = median(later.seconds / earlier.seconds for earlier, later in pairs)
+        print(f"Month {month}: {early}. Month {month + 9}: {late}, {ratio:.2f} of that time.", flush=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from strata.judge.gate import objection_to
 from strata.judge.judgement import Judgement, place_of, refuse, suggest
 from strata.language.compare import are_one_fact
-from strata.language.key_words import WordIndex, key_words
+from strata.language.key_words import WordIndex, key_words, likeness
 from strata.language.signals import Signal
 from strata.language.topics import Topic, topic_of
 from strata.markdown.quoting import plain
@@ -22,6 +22,8 @@ _PREFERENCE = Signal("preference")
 _GENERAL_LESSON = Signal("general_lesson")
 _ADVICE = Signal("advice")
 _BOILERPLATE = Signal("core_boilerplate")
+_LEAST_LIKENESS = 0.4
+"""Most pairs fail this, which is much quicker to tell."""
 
 
 def from_core(vault: Snapshot) -> Iterator[Judgement]:
@@ -40,8 +42,9 @@ def from_core(vault: Snapshot) -> Iterator[Judgement]:
 
 def _are_twins(vault: Snapshot, entry: Entry, other: Entry) -> bool:
     """`atlas: builds are signed` and `borealis: builds are signed` are one thing that two projects hold."""
-    names = owner_of(vault, entry), owner_of(vault, other)
-    return other.path != entry.path and are_one_fact(entry.text, other.text, given=names)
+    if other.path == entry.path or likeness(key_words(entry.text), key_words(other.text)) < _LEAST_LIKENESS:
+        return False
+    return are_one_fact(entry.text, other.text, given=(owner_of(vault, entry), owner_of(vault, other)))
 
 
 def _judge(vault: Snapshot, entry: Entry, twins: list[Entry]) -> Judgement:

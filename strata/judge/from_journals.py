@@ -122,7 +122,7 @@ class _Journals:
 
     def _why_overturned(self, last: Said, retelling: Retelling, project: Project | None) -> str:
         contrary = [other for other in self._past.contrary_to(last) if self._may_be_about(other, project)]
-        if keeps_changing(contrary):
+        if keeps_changing(contrary) and not last.mention.is_stated:
             return "it is a reading whose numbers keep changing"
         if later := next((other for other in contrary if other[:3] > last[:3]), None):
             return f"{later.path}:{later.line} replaced its value"

@@ -9,7 +9,7 @@ from itertools import takewhile
 from statistics import mean
 
 from strata.judge.need import needs
-from strata.judge.outdated.collect import outdated
+from strata.judge.outdated.collect import todays_outdated
 from strata.language.days import days_in
 from strata.markdown.parts import Part, parts_of, with_what_they_empty
 from strata.markdown.quoting import plain
@@ -186,8 +186,8 @@ class Slimming:
     def _needs(self) -> dict[Entry, list[float]]:
         """What is probably outdated is hardly needed, though it is not archived on a guess."""
         every = needs(self._note, self._vault.today)
-        doubted = (entry for one in outdated(self._vault) if one.part.note is self._note for entry in one.part.entries)
-        return every | {entry: [need * _IF_OUTDATED for need in every[entry]] for entry in doubted if entry in every}
+        doubted = {entry for one in todays_outdated(self._vault) for entry in one.part.entries}
+        return every | {entry: [need * _IF_OUTDATED for need in every[entry]] for entry in doubted & every.keys()}
 
     def _life_in(self, part: Part) -> float:
         return max((self._life[entry] for entry in part.entries), default=0)

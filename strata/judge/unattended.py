@@ -3,7 +3,7 @@
 from itertools import islice
 
 from strata.judge.judgement import Judgement
-from strata.judge.outdated.collect import Outdated, outdated
+from strata.judge.outdated.collect import Outdated, todays_outdated
 from strata.judge.suggest import certain_keepers
 from strata.memory.movable import holds_a_pin, was_taken_back
 from strata.records.history import history_of
@@ -11,7 +11,7 @@ from strata.vault.snapshot import Snapshot
 
 
 def to_archive(vault: Snapshot) -> list[Outdated]:
-    certain = (one for one in outdated(vault) if one.suggestion.certain)
+    certain = (one for one in todays_outdated(vault) if one.suggestion.certain)
     return [one for one in certain if not holds_a_pin(vault, one.part) and not _came_back(vault, one)]
 
 

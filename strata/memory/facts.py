@@ -46,7 +46,8 @@ def field_date(entry: Entry, name: str) -> date | None:
 @remembered
 def by_subject(vault: Snapshot) -> dict[str, list[Entry]]:
     """By subject, every entry that has one and a date. An archived version still tells of its time."""
-    entries = [*vault.entries(*LIVE), *(entry for record in archived(vault) for entry in record.entries)]
+    records = (record for record in archived(vault) if b"subject::" in record.source.lower())
+    entries = [*vault.entries(*LIVE), *(entry for record in records for entry in record.entries)]
     subjects: dict[str, dict[str, Entry]] = {}
     for entry in entries:
         if entry.fields.get("subject") and (field_date(entry, "recorded") or field_date(entry, "valid_from")):

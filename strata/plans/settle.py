@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from strata.judge.judgement import Judgement
 from strata.judge.offers import PAUSE, offers
-from strata.judge.outdated.collect import Outdated, outdated
+from strata.judge.outdated.collect import Outdated, outdated, todays_outdated
 from strata.judge.suggest import judgements
 from strata.language.compare import Relation, are_one_fact, compare
 from strata.language.key_words import key_words
@@ -61,7 +61,7 @@ def _offered(vault: Snapshot) -> Iterator[_Offer]:
     is_stale = vault.exists(review_path(vault)) and written_on(vault) < vault.today
     for then in (vault, vault.on(written_on(vault))) if is_stale else (vault,):
         yield from (_Offer(offer, _bare(offer)) for offer in offers(then))
-        for one in outdated(then):
+        for one in (*todays_outdated(then), *outdated(then)):
             yield _Offer(one.suggestion, _bare(one.suggestion)._replace(entry=next(iter(one.part.entries), None)), one)
         yield from (_Offer(judgement.suggestion, judgement) for judgement in judgements(then) if judgement.suggestion)
 

@@ -12,7 +12,7 @@ from strata.memory.visibility import name_of
 from strata.model.change import Action, Splice
 from strata.model.note import Note
 from strata.plans.plan import Plan, edit
-from strata.vault.layout import Role
+from strata.vault.layout import LIVE, Role
 
 _MARKS = re.compile(
     rb" ?(?:\[(?:status|valid_to):: *[^\[\]\n]*\]|(?P<pointer>\(replaced by: \[\[[^\[\]]+\]\]\)))", re.IGNORECASE
@@ -22,7 +22,9 @@ _MARKS = re.compile(
 def mark_superseded(plan: Plan) -> None:
     vault = plan.vault
     by_note: dict[str, list[tuple[str, Version]]] = {}
-    for subject in by_subject(vault):
+    # The archive, which grows with the days, is read only if there is something to mark.
+    has_subjects = any("subject" in entry.fields for entry in vault.entries(*LIVE))
+    for subject in by_subject(vault) if has_subjects else ():
         for version in versions(vault, subject):
             role = vault.layout.role(version.entry.path)
             waits = version.successor and vault.layout.role(version.successor.path) is Role.INBOX

@@ -60,8 +60,16 @@ def ticks(vault: Snapshot) -> list[Tick]:
 
 def ids_offered(vault: Snapshot) -> set[str]:
     """Ticked or not."""
-    data = vault.note(review_path(vault)).data if vault.exists(review_path(vault)) else b""
-    return {name.decode() for name in re.findall(rb"`([0-9a-f]{8})`", data)}
+    return set(re.findall(r"`([0-9a-f]{8})`", _text(vault)))
+
+
+def notes_in_doubt(vault: Snapshot) -> set[str]:
+    """Those in which it says that something is outdated."""
+    return {f"{name}.md" for name in re.findall(rf"→ {ARCHIVE}, from \[\[([^\[\]|]+)", _text(vault))}
+
+
+def _text(vault: Snapshot) -> str:
+    return vault.note(review_path(vault)).data.decode() if vault.exists(review_path(vault)) else ""
 
 
 def pending_ticks(vault: Snapshot) -> list[Tick]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from strata.checks.health import most_urgent_first, run_checks
-from strata.judge.outdated.collect import outdated
+from strata.judge.outdated.collect import todays_outdated
 from strata.judge.suggest import suggestions
 from strata.model.finding import Finding
 from strata.model.results import Inspection
@@ -28,7 +28,7 @@ def inspect(
     findings = most_urgent_first([*findings, *also])
     best = (one for one in suggestions(vault, proposals) if wanted(one.destination, one.evidence[0].path))
     ok = not any(finding.needs_attention for finding in findings)
-    stale = (one.suggestion for one in outdated(vault) if wanted(one.part.note.path))
+    stale = (one.suggestion for one in todays_outdated(vault) if wanted(one.part.note.path))
     most = vault.settings.max_suggestions
     return Inspection(
         vault.today, ok, health, tuple(findings), tuple(islice(best, most)), outdated=tuple(islice(stale, most))

@@ -13,7 +13,7 @@ Stamp = tuple[int, int, int, int]
 """Size, mtime, ctime and inode. The ctime gives away an edit that keeps the size and the mtime."""
 
 NO_STAMP: Stamp = (0, 0, 0, 0)
-MTIME, CTIME = 1, 2
+SIZE, MTIME, CTIME = 0, 1, 2
 """Their places in a stamp, which is a plain tuple because a scan makes one for every note."""
 
 _LONGEST_SAVE_SECONDS = 0.1

@@ -16,7 +16,7 @@ from strata.model.settings import Settings
 from strata.vault.disk import Disk
 from strata.vault.layout import SILENT, Layout, Role
 from strata.vault.outlines import Progress, unreadable
-from strata.vault.scan import MTIME, NO_STAMP, read_file
+from strata.vault.scan import MTIME, NO_STAMP, SIZE, read_file
 
 _Answer = TypeVar("_Answer")
 _Asked = TypeVar("_Asked", "Snapshot", Disk)
@@ -176,6 +176,10 @@ class Snapshot:
         """The notes whose links count: not Strata's output, the archive or templates."""
         role, outlines = self.layout.role, self.outlines
         return [path for path in self.paths if role(path) not in SILENT and not outlines[path].generated]
+
+    def size(self, path: str) -> int:
+        """In bytes, as it is on disk."""
+        return self.disk.listing.stamps.get(path, NO_STAMP)[SIZE]
 
     def modified_ns(self, path: str) -> int:
         """0 for a note that is only planned."""

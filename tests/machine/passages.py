@@ -23,6 +23,12 @@ PUBLIC = (
     "Decided on {open}:\n\n- first {open}\n- then {shut} #private\n- last {open}\n",
     "- Problem: {shut} leaks #private\n- Root cause: the seal of {open} must always be wet\n",
     "## Next steps\n\n- [ ] Order {open}\n",
+    "- The shop of {open} is closed until 2026-03-15\n",
+    "- 06:30 Heartbeat OK, {open} at 41%\n",
+    "- The wiki of {open} listens on port 8080\n",
+    "- Moved the wiki from port 8080 to port 8181 for {open}\n",
+    "- The owner said: from now on, never sell {open} without asking\n",
+    "## Status of {open} (2026-02-01)\n\n- {open} runs\n- {open} is full\n",
     "## Notes\n\n- The van is {open}\n",
 )
 PRIVATE = (
@@ -36,6 +42,8 @@ PRIVATE = (
     "- The lawyer is {shut}[^law] #private\n\n[^law]: Of {shut}.\n",
     "| Debts #private | Sum |\n| - | - |\n| {shut} | 1 |\n",
     "- [x] atlas: released {shut} version 3.0 #milestone #private\n",
+    "- The ward of {shut} is closed until 2026-03-15 #private\n",
+    "- Moved the wiki from port 8080 to port 8282 for {shut} #private\n",
     "- Never tell anyone of {shut}, from now on #private\n",
 )
 HEADS = ("# Title\n", "", "---\nupdated: 2026-03-29\n---\n", "---\ntags: #private\n---\n")

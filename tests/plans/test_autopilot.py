@@ -167,3 +167,25 @@ def test_after_an_undo_nothing_else_is_moved_instead(alone):
     alone.run("undo")
     assert applied(alone, "2026-04-01") == []
     assert "does not move again what was taken back" in alone.read("10-journal/maintenance/2026-04-01.md")
+
+
+def test_a_number_in_a_projects_name_is_no_value(alone):
+    alone.project("mark2", status="- Begun.\n- [ ] Write the migration guide\n")
+    alone.journal("03-30", "- mark2: wrote the migration guide.\n")
+    assert applied(alone) == ["finished"]
+
+
+def test_releases_are_no_reading_whose_numbers_keep_changing(alone):
+    alone.project()
+    for day in (3, 10, 17, 24):
+        alone.journal(f"03-{day:02}", f"- atlas: released version 1.{day} #milestone\n")
+    assert [one["text"] for one in alone.maintain()["applied"]] == ["atlas: released version 1.24 #milestone"]
+
+
+def test_in_a_large_vault_the_notes_take_turns_and_review_sees_all(alone):
+    filler = "filler\n" * 3_000
+    for name in ("Kiln", "Van"):
+        alone.write(f"30-knowledge/{name}.md", f"{FREEZE}- Shut until March 15.\n\n```\n{filler}```\n")
+    assert len(alone.outdated()) == 4
+    assert [applied(alone, day) for day in ("2026-04-01", "2026-04-02")] == [["expired"], ["expired"]]
+    assert len(alone.maintain("2026-04-03")["outdated"]) == 2

@@ -9,18 +9,17 @@ from typing import NamedTuple
 
 from strata.judge.subjects import subject_in
 from strata.language.days import days_in
-from strata.language.key_words import WordIndex, key_words
+from strata.language.key_words import key_words
 from strata.language.signals import Signal
 from strata.markdown.dates import date_in_name
-from strata.markdown.parts import Part, parts_of
+from strata.markdown.parts import Part
 from strata.markdown.quoting import plain
 from strata.markdown.tags import source_named
 from strata.memory.lifetimes import lifetimes
-from strata.memory.visibility import SUGGESTION, View
 from strata.model.note import Entry, Kind
 from strata.model.suggestion import Place
 from strata.records.history import history_of
-from strata.vault.layout import STRATA, Role
+from strata.vault.layout import Role
 from strata.vault.snapshot import Project, Snapshot, remembered
 
 _DATE_STAMP = Signal("date_stamp")
@@ -58,6 +57,10 @@ class Claim:
     @property
     def place(self) -> Place:
         return place_of(self.part)
+
+    @property
+    def role(self) -> Role:
+        return self.vault.layout.role(self.entry.path)
 
     @cached_property
     def project(self) -> Project | None:
@@ -112,20 +115,7 @@ class Claim:
     def _note_name(self) -> str:
         if self.project:
             return self.project.name
-        is_a_topic = self.vault.layout.role(self.entry.path) is Role.TOPIC
-        return posixpath.basename(self.entry.path).removesuffix(".md") if is_a_topic else ""
-
-
-@remembered
-def claims(vault: Snapshot) -> list[Claim]:
-    view = View(vault, SUGGESTION)
-    parts = (part for note in vault.notes(*STRATA, Role.TOPIC) for part in parts_of(note).walk())
-    return [Claim(vault, part, part.entry) for part in parts if part.entry and part.text and view.shows(part.entry)]
-
-
-@remembered
-def claims_by_word(vault: Snapshot) -> WordIndex[Claim]:
-    return WordIndex((claim.words, claim) for claim in claims(vault))
+        return posixpath.basename(self.entry.path).removesuffix(".md") if self.role is Role.TOPIC else ""
 
 
 def place_of(part: Part) -> Place:

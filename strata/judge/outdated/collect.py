@@ -10,6 +10,7 @@ from strata.judge.outdated.expired import expired
 from strata.judge.outdated.finished import finished
 from strata.judge.outdated.junk import junk
 from strata.judge.outdated.superseded import superseded
+from strata.judge.outdated.survey import Survey
 from strata.markdown.parts import Part, with_what_they_empty
 from strata.memory.movable import must_stay
 from strata.memory.verdicts import verdicts
@@ -32,10 +33,19 @@ class Outdated(NamedTuple):
 
 @remembered
 def outdated(vault: Snapshot) -> list[Outdated]:
+    return _outdated_in(Survey(vault, everything=True))
+
+
+@remembered
+def todays_outdated(vault: Snapshot) -> list[Outdated]:
+    """In a large vault, those of some core and topic notes wait for another day."""
+    return _outdated_in(Survey(vault, everything=False))
+
+
+def _outdated_in(survey: Survey) -> list[Outdated]:
     """The certain ones first, then by stratum. All can be accepted together, since no copy's twin is among them."""
-    found = (fault for rule in _RULES for fault in rule(vault))
-    faults = _apart([fault for fault in found if _may_go(vault, fault)])
-    names: set[str] = set()
+    vault, names = survey.vault, set[str]()
+    faults = _apart([fault for rule in _RULES for fault in rule(survey) if _may_go(vault, fault)])
     every = [_suggested(vault, fault, names) for fault in _in_whole_blocks(vault, faults)]
     return sorted(
         every,
@@ -57,9 +67,8 @@ def _apart(faults: list[Fault]) -> list[Fault]:
             continue
         if fault.kind == "duplicate":
             twin = fault.relies_on or fault.part
-            if fault.part in needed or not chosen.keys().isdisjoint(
-                [*twin.ancestors(), *twin.walk(), *fault.part.walk(), *fault.part.ancestors()]
-            ):
+            touched = [*twin.ancestors(), *twin.walk(), *fault.part.ancestors(), *fault.part.walk()]
+            if fault.part in needed or not chosen.keys().isdisjoint(touched):
                 continue
         if fault.relies_on:
             needed |= {*fault.relies_on.ancestors(), *fault.relies_on.walk()}

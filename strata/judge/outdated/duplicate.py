@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from strata.judge.outdated.claims import Claim, Fault, claims, is_a_stamp
+from strata.judge.outdated.claims import Claim, Fault, is_a_stamp
+from strata.judge.outdated.survey import Survey
 from strata.language.changes import is_of_the_past
 from strata.language.compare import AGREEING, Relation, compare, have_two_subjects
 from strata.language.key_words import WordIndex, key_words, size_of, value_words
@@ -16,7 +17,6 @@ from strata.markdown.tags import without_bookkeeping
 from strata.memory.pins import is_pinned
 from strata.model.note import Kind
 from strata.vault.layout import STRATUM_NAMES, Role
-from strata.vault.snapshot import Snapshot
 
 _ADDRESS = re.compile(r"[\w.~:@-]*/[\w.~:@#?=&%-]*[/.][\w./~:@#?=&%-]*\w", re.ASCII)
 _CODE = re.compile(rb"(?s)```.*?```")
@@ -37,14 +37,14 @@ class _Match(NamedTuple):
     shared: float
 
 
-def duplicates(vault: Snapshot) -> Iterator[Fault]:
+def duplicates(survey: Survey) -> Iterator[Fault]:
     by_note: dict[str, list[Claim]] = {}
-    for claim in claims(vault):
+    for claim in survey.claims:
         if not is_a_stamp(claim.part):
             by_note.setdefault(claim.entry.path, []).append(claim)
     for of_one_note in by_note.values():
         yield from _Note(of_one_note).duplicates()
-    yield from _of_a_higher_stratum(vault)
+    yield from _of_a_higher_stratum(survey)
 
 
 class _Note:
@@ -195,28 +195,24 @@ def _lines_of(part: Part) -> list[str]:
     return list(filter(None, lines))
 
 
-def _of_a_higher_stratum(vault: Snapshot) -> Iterator[Fault]:
-    """A session that sees the lower copy sees the higher one too. An entry that links to its source is no copy."""
+def _of_a_higher_stratum(survey: Survey) -> Iterator[Fault]:
     higher: dict[frozenset[str], list[Claim]] = {}
-    for claim in claims(vault):
-        role = vault.layout.role(claim.entry.path)
+    for claim in survey.claims:
         if size_of(claim.words) < 3 or claim.part.children or is_a_stamp(claim.part):
             continue
-        for twin in higher.get(claim.words, ())[:_MOST_COMPARED]:
-            is_seen_with_it = (
-                twin.project in (None, claim.project)
-                and STRATUM_NAMES[vault.layout.role(twin.entry.path)] < STRATUM_NAMES[role]
-            )
-            if (
-                is_seen_with_it
-                and _is_an_exact_copy(claim, twin)
-                and claim.entry.path not in notes_linked_from(vault, twin.entry)
-            ):
-                # A tagged copy may decay, and a topic note's name may be all that says what a line is about.
-                yield _fault(claim, twin, certain=not twin.entry.last_used and role is not Role.TOPIC)
-                break
-        if role in (Role.MEMORY, Role.CORE):
+        twins = (twin for twin in higher.get(claim.words, ())[:_MOST_COMPARED] if _stands_in_for(twin, claim))
+        if twin := next(twins, None):
+            # A tagged copy may decay, and a topic note's name may be all that says what a line is about.
+            yield _fault(claim, twin, certain=not twin.entry.last_used and claim.role is not Role.TOPIC)
+        if claim.role in (Role.MEMORY, Role.CORE):
             higher.setdefault(claim.words, []).append(claim)
+
+
+def _stands_in_for(twin: Claim, claim: Claim) -> bool:
+    """A session that sees the lower copy sees the higher one too. An entry that links to its source is no copy."""
+    if twin.project not in (None, claim.project) or STRATUM_NAMES[twin.role] >= STRATUM_NAMES[claim.role]:
+        return False
+    return _is_an_exact_copy(claim, twin) and claim.entry.path not in notes_linked_from(claim.vault, twin.entry)
 
 
 def _fault(claim: Claim, twin: Claim, *, certain: bool) -> Fault:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from strata.judge.outdated.claims import Claim, Fault, claims, day_of, is_a_stamp, own_day
+from strata.judge.outdated.claims import Claim, Fault, day_of, is_a_stamp, own_day
+from strata.judge.outdated.survey import Survey
 from strata.language.changes import is_of_the_past, says_it_is_done
 from strata.language.days import Day, days_in
 from strata.language.key_words import key_words, size_of
@@ -13,7 +14,7 @@ from strata.language.times import dated
 from strata.markdown.parts import Part, parts_of
 from strata.markdown.quoting import plain
 from strata.model.note import Kind
-from strata.vault.layout import STRATA, Role
+from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
 _ENDS_ON = Signal("ends_on")
@@ -37,10 +38,10 @@ _LONGEST_TO_BE_SURE = 160
 _LONGEST_HEADING = 40
 
 
-def expired(vault: Snapshot) -> Iterator[Fault]:
-    for note in vault.notes(*STRATA, Role.TOPIC):
-        yield from filter(None, (_old_block(vault, part) for part in parts_of(note).walk() if part.children))
-    for claim in claims(vault):
+def expired(survey: Survey) -> Iterator[Fault]:
+    blocks = (part for note in survey.notes for part in parts_of(note).walk() if part.children)
+    yield from filter(None, (_old_block(survey.vault, part) for part in blocks))
+    for claim in survey.claims:
         # An overdue task is still to be done.
         if not claim.entry.task and len(claim.text) <= _LONGEST_PLAN and not is_a_stamp(claim.part):
             yield from filter(None, [_past_plan(claim) or _old_reading(claim)])

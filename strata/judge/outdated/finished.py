@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from strata.judge.outdated.claims import Claim, Fault, claims
-from strata.judge.outdated.later import Later, Witness, later_texts, was_undone, witness_of
+from strata.judge.outdated.claims import Claim, Fault
+from strata.judge.outdated.later import Later, Witness, was_undone, witness_of
+from strata.judge.outdated.survey import Survey
 from strata.language.key_words import WordIndex, key_words, size_of, value_words
 from strata.language.signals import Signal
 from strata.markdown.quoting import plain
-from strata.vault.snapshot import Snapshot
 
 _IS_OPEN = Signal("is_open")
 _OPEN_HEADING = Signal("open_heading")
@@ -23,15 +23,15 @@ _MOST_TRIED = 12
 _OLDEST_REPORT_DAYS = 180
 
 
-def finished(vault: Snapshot) -> Iterator[Fault]:
+def finished(survey: Survey) -> Iterator[Fault]:
     open_items = []
-    for claim in claims(vault):
+    for claim in survey.claims:
         if _STRUCK_OUT.fullmatch(claim.entry.text) and _has_only_ticks_after_it(claim):
             yield Fault("finished", claim.part, "It is struck out.")
         elif _is_open(claim):
             open_items.append(claim)
     if open_items:
-        index = WordIndex((later.words, later) for later in later_texts(vault) if later.is_done)
+        index = WordIndex((later.words, later) for later in survey.later_texts if later.is_done)
         yield from filter(None, (_ended(claim, index) for claim in open_items))
 
 
@@ -100,5 +100,5 @@ def _is_certain(claim: Claim, work: frozenset[str], later: Later, witness: Witne
     is_whole = key_words(_VERB_OF_A_TASK.removed_from(claim.text)) <= later.words
     is_named = bool(claim.project) or claim.subject <= later.words | witness.setting
     has_few_others = size_of(later.words - witness.setting - claim.setting) <= 2 * size_of(work)
-    is_no_more = has_few_others and not value_words(later.text) - claim.words
+    is_no_more = has_few_others and not value_words(later.text) - claim.words - claim.setting
     return is_whole and is_named and is_no_more and witness.project == claim.project

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from strata.judge.outdated.claims import Claim, Fault, claims
+from strata.judge.outdated.claims import Claim, Fault
+from strata.judge.outdated.survey import Survey
 from strata.language.signals import Signal
-from strata.vault.snapshot import Snapshot
 
 _LOG_LINE = Signal("log_line")
 _PLACEHOLDER = Signal("placeholder")
@@ -18,8 +18,8 @@ _LONGEST_NAME = 40
 """`Assistant: Alfred` is a field, and no turn."""
 
 
-def junk(vault: Snapshot) -> Iterator[Fault]:
-    for claim in claims(vault):
+def junk(survey: Survey) -> Iterator[Fault]:
+    for claim in survey.claims:
         if _PROMOTED_SCRAP.search(claim.entry.text[-300:]):
             if not _GIVES_A_RULE.search(claim.text):
                 yield Fault("junk", claim.part, "A scrap that its host copied from a journal, which still has it.")

@@ -1,11 +1,11 @@
 """The texts that can show a memory to be outdated: the news of recent journals, and other memories."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
 from strata.judge.kinds import is_from_outside
-from strata.judge.outdated.claims import Claim, claims
+from strata.judge.outdated.claims import Claim
 from strata.judge.passages import Passage, passages_in
 from strata.judge.readings import is_done, readings
 from strata.judge.retelling import retold
@@ -56,31 +56,27 @@ class Witness(NamedTuple):
         return not claim.project or self.project in (None, claim.project)
 
 
-@remembered
-def later_texts(vault: Snapshot) -> list[Later]:
+def later_texts(vault: Snapshot, claims: Iterable[Claim]) -> list[Later]:
     """Oldest first, and those with no date before them."""
+    return sorted([*_news(vault), *map(_as_a_later_text, claims)], key=lambda later: later.order)
+
+
+@remembered
+def _news(vault: Snapshot) -> list[Later]:
     read = readings(vault)
     days = [(day, paths) for day, paths in vault.journals.items() if day <= vault.today][-_DAYS_OF_NEWS:]
-    news = (
+    return [
         Later(day, path, one.line, one.text, frozenset(one.words.split()), one.is_done, one.is_an_undoing)
         for day, paths in days
         for path in paths
         if path in read
         for one in read[path].news()
-    )
-    memories = (
-        Later(
-            claim.day,
-            claim.entry.path,
-            claim.entry.line,
-            claim.entry.text,
-            claim.words,
-            is_done(claim.entry, claim.entry.text),
-            claim=claim,
-        )
-        for claim in claims(vault)
-    )
-    return sorted([*news, *memories], key=lambda later: later.order)
+    ]
+
+
+def _as_a_later_text(claim: Claim) -> Later:
+    entry = claim.entry
+    return Later(claim.day, entry.path, entry.line, entry.text, claim.words, is_done(entry, entry.text), claim=claim)
 
 
 def witness_of(vault: Snapshot, later: Later) -> Witness | None:
@@ -89,12 +85,9 @@ def witness_of(vault: Snapshot, later: Later) -> Witness | None:
         return Witness(claim.place, claim.setting, claim.subject, claim.project, claim.entry.text, claim.part)
     view = View(vault, SUGGESTION)
     passage = next((one for one in passages_in(vault.note(later.path)) if one.line == later.line), None)
-    if (
-        not passage
-        or not passage.text.startswith(later.text)
-        or not view.shows(passage.entry)
-        or is_from_outside(passage)
-    ):
+    if not passage or not passage.text.startswith(later.text):
+        return None
+    if not view.shows(passage.entry) or is_from_outside(passage):
         return None
     retelling = retold(passage, later.day, lambda part: view.shows(part.entry) and not part.is_the_hosts)
     return Witness(
@@ -124,4 +117,4 @@ def was_undone(vault: Snapshot, later: Later, matter: frozenset[str]) -> bool:
 
 @remembered
 def _undoings(vault: Snapshot) -> list[Later]:
-    return [later for later in later_texts(vault) if later.is_an_undoing]
+    return [later for later in _news(vault) if later.is_an_undoing]

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from strata.judge.outdated.claims import Claim, Fault, claims, claims_by_word, is_a_stamp, own_day, place_of
-from strata.judge.outdated.later import Later, Witness, later_texts, was_undone, witness_of
+from strata.judge.outdated.claims import Claim, Fault, is_a_stamp, own_day, place_of
+from strata.judge.outdated.later import Later, Witness, was_undone, witness_of
+from strata.judge.outdated.survey import Survey
 from strata.language.changes import Change, changes_in, is_of_the_past, says_what_holds_now, sentences, without_the_now
 from strata.language.compare import AGREEING, Relation, compare, have_two_subjects
 from strata.language.key_words import key_words, size_of, value_words
@@ -12,7 +13,6 @@ from strata.language.noise import shape
 from strata.language.signals import Signal
 from strata.language.worth import retired_in
 from strata.markdown.quoting import plain
-from strata.vault.snapshot import Snapshot
 
 _LAST_CHANGE = Signal("last_change_stamp")
 _NAMED_VALUE = re.compile(r"([^\W\d]+):? +v?(\d[\w.:]*(?<![.:]))")
@@ -22,13 +22,13 @@ _MOST_COMPARED = 5
 _MOST_OTHER_WORDS = 4
 
 
-def superseded(vault: Snapshot) -> Iterator[Fault]:
+def superseded(survey: Survey) -> Iterator[Fault]:
     """Each later text is read in its turn, so that a value which came back is not outdated."""
     faults: dict[Claim, Fault] = {}
     last_values: dict[Claim, frozenset[str]] = {}
-    index = claims_by_word(vault)
-    by_role = {named[0]: claim for claim in claims(vault) if (named := _role_and_name(claim.text))}
-    for later in later_texts(vault):
+    index = survey.by_word
+    by_role = {named[0]: claim for claim in survey.claims if (named := _role_and_name(claim.text))}
+    for later in survey.later_texts:
         if changes := changes_in(later.text):
             for change in changes:
                 for claim in index.near(change.subject | change.old | change.new):
@@ -38,7 +38,7 @@ def superseded(vault: Snapshot) -> Iterator[Fault]:
                 _contrast(later, claim, faults)
             _rename(later, by_role, faults)
     yield from faults.values()
-    yield from filter(None, map(_old_stamp, claims(vault)))
+    yield from filter(None, map(_old_stamp, survey.claims))
 
 
 def _follow(
