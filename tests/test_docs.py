@@ -30,6 +30,8 @@ PRINTS = {
     "connect claude --dry-run": r"\.claude\.json.*mcpServers.*settings\.json.*SessionStart.*nothing was written",
     "connect codex --project atlas": r"\n\+\[mcp_servers.strata\].*Done",
     "connect codex --remove": r"\n-\[mcp_servers.strata\].*Done",
+    "tidy": r"^Nothing to tidy",
+    "tidy --yes": r"^Nothing to tidy",
     "review": r"L3 → L2  \*\*Radio module.*L4 → L3  atlas: released version 1.1",
     "review --explain coffee": r"coffee machine[^\n]*\n +not suggested[^\n]*\n +score [^\n]*own\.schedule",
     'remember "The office gateway is 192.0.2.99" --subject office:gateway': r"^captured 00-brain/inbox.md",
