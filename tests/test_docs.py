@@ -33,7 +33,7 @@ PRINTS = {
     "tidy": r"^Nothing to tidy",
     "tidy --yes": r"^Nothing to tidy",
     "review": r"L3 → L2  \*\*Radio module.*L4 → L3  atlas: released version 1.1",
-    "review --explain coffee": r"coffee machine[^\n]*\n +not suggested[^\n]*\n +score [^\n]*own\.schedule",
+    "review --explain coffee": r"coffee machine[^\n]*\n +not suggested[^\n]*\n +score [^\n]*own\.obligation",
     'remember "The office gateway is 192.0.2.99" --subject office:gateway': r"^captured 00-brain/inbox.md",
     "history office:gateway": r"superseded .*2\.1 .*to 2026-03-31  superseded .*2\.77 .*now +active .*2\.99 ",
     "history office:gateway --as-of 2026-03-01 --known-on 2026-03-10": r"^2026-02-18 to [^\n]*192.0.2.1 [^\n]*\n$",
@@ -82,7 +82,8 @@ LEAVES = {
 
 
 def notes_and_host_files(home):
-    return {path: data for path, data in Vault(home).tree().items() if not path.startswith(".cache/")}
+    # Any command that may write clears old displaced copies, even when it has nothing to do.
+    return {path: data for path, data in Vault(home).tree().items() if not re.search(r"^\.cache/|/displaced/", path)}
 
 
 def blocks(page, language):
