@@ -56,4 +56,5 @@ with scratch() as home:
 
     year = vault_of(home / "year", 365, 10)
     copies = (home / f"copy{number}" for number in range(2 * ROUNDS))
-    tell("maintain, a year", [[second_maintain(program, year, next(copies)) for program in PROGRAMS] for _ in range(3)])
+    runs = [[second_maintain(program, year, next(copies)) for program in PROGRAMS] for _ in range(ROUNDS)]
+    tell("maintain, a year", runs)

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from strata.judge.from_journals import passed_over
 from strata.judge.judgement import Judgement
-from strata.judge.outdated.collect import outdated
+from strata.judge.outdated.collect import outdated, todays_outdated
 from strata.judge.suggest import judgements, suggestions
 from strata.markdown.quoting import excerpt
 from strata.memory.lookup import matching
@@ -37,8 +37,10 @@ class Review(Struct, frozen=True):
 
 
 def review(session: Session, *, everything: bool = False, audience: Audience = OWNER) -> Review:
+    """What the review note would list today, or everything."""
     view, most = View(session.snapshot(), audience), None if everything else session.settings.max_suggestions
-    kinds = suggestions(view.vault), (one.suggestion for one in outdated(view.vault))
+    stale = outdated(view.vault) if everything else todays_outdated(view.vault)
+    kinds = suggestions(view.vault), (one.suggestion for one in stale)
     return Review(*(list(islice(filter(view.shows_suggestion, kind), most)) for kind in kinds))
 
 

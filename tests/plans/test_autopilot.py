@@ -182,10 +182,10 @@ def test_releases_are_no_reading_whose_numbers_keep_changing(alone):
     assert [one["text"] for one in alone.maintain()["applied"]] == ["atlas: released version 1.24 #milestone"]
 
 
-def test_in_a_large_vault_the_notes_take_turns_and_review_sees_all(alone):
+def test_in_a_large_vault_the_notes_take_turns_unless_all_are_asked_for(alone):
     filler = "filler\n" * 3_000
     for name in ("Kiln", "Van"):
         alone.write(f"30-knowledge/{name}.md", f"{FREEZE}- Shut until March 15.\n\n```\n{filler}```\n")
-    assert len(alone.outdated()) == 4
+    assert [len(alone.run(f"review --json {flag}").json["outdated"]) for flag in ("", "--all")] == [2, 4]
     assert [applied(alone, day) for day in ("2026-04-01", "2026-04-02")] == [["expired"], ["expired"]]
     assert len(alone.maintain("2026-04-03")["outdated"]) == 2

@@ -28,11 +28,15 @@ class Later(NamedTuple):
     line: int
     text: str
     words: frozenset[str]
-    is_done: bool
-    """It says that a piece of work was done, or given up."""
+    is_news_of_work_done: bool = False
     is_an_undoing: bool = False
     claim: Claim | None = None
     """If it is a memory."""
+
+    @property
+    def is_done(self) -> bool:
+        """It says that a piece of work was done, or given up."""
+        return is_done(self.claim.entry, self.text) if self.claim else self.is_news_of_work_done
 
     @property
     def order(self) -> tuple[date, bool, int]:
@@ -76,7 +80,7 @@ def _news(vault: Snapshot) -> list[Later]:
 
 def _as_a_later_text(claim: Claim) -> Later:
     entry = claim.entry
-    return Later(claim.day, entry.path, entry.line, entry.text, claim.words, is_done(entry, entry.text), claim=claim)
+    return Later(claim.day, entry.path, entry.line, entry.text, claim.words, claim=claim)
 
 
 def witness_of(vault: Snapshot, later: Later) -> Witness | None:
