@@ -13,6 +13,7 @@ from typing import Literal, NotRequired, TypedDict
 from strata.language.words import CJK_RUN
 
 TextKind = Literal["sentence", "markdown", "heading", "title", "tag"]
+_NOTHING = "(?!)"
 
 
 class Table(TypedDict):
@@ -31,19 +32,20 @@ class Signal:
 
     def __init__(self, name: str) -> None:
         self.name = name
+        self._expressions: dict[bool, re.Pattern[str]] = {}
 
     def search(self, text: str) -> re.Match[str] | None:
-        return self._expression.search(text)
+        return self._expression_for(text).search(text)
 
     def match(self, text: str) -> re.Match[str] | None:
         """Like `search`, at the start of the text only."""
-        return self._expression.match(text)
+        return self._expression_for(text).match(text)
 
     def matches(self, text: str) -> Iterator[re.Match[str]]:
-        return self._expression.finditer(text)
+        return self._expression_for(text).finditer(text)
 
     def removed_from(self, text: str) -> str:
-        return self._expression.sub(" ", text)
+        return self._expression_for(text).sub(" ", text)
 
     @property
     def means(self) -> str:
@@ -61,9 +63,16 @@ class Signal:
             raise LookupError(f"No file in {Path(__file__).parent} has a table [{self.name}].")
         return tables
 
-    @cached_property
-    def _expression(self) -> re.Pattern[str]:
-        return compile_patterns(*(pattern for table in self.tables for pattern in table["patterns"]))
+    def patterns(self, has_cjk: bool) -> list[str]:
+        """Those of Chinese and Japanese are slow, and match no text that lacks their characters."""
+        tables = (table for table in self.tables if has_cjk or not CJK_RUN.search(table["examples"][0]))
+        return [pattern for table in tables for pattern in table["patterns"]]
+
+    def _expression_for(self, text: str) -> re.Pattern[str]:
+        has_cjk = _has_cjk(text)
+        if has_cjk not in self._expressions:
+            self._expressions[has_cjk] = compile_patterns(*self.patterns(has_cjk) or [_NOTHING])
+        return self._expressions[has_cjk]
 
 
 class SignalSet:
@@ -74,7 +83,7 @@ class SignalSet:
         self._searches: dict[bool, list[tuple[str, bool, re.Pattern[str]]]] = {}
 
     def names_in(self, text: str) -> frozenset[str]:
-        has_cjk = not text.isascii() and bool(CJK_RUN.search(text))
+        has_cjk = _has_cjk(text)
         if has_cjk not in self._searches:
             self._searches[has_cjk] = list(self._compiled(has_cjk))
         texts = text.lower(), text
@@ -85,13 +94,16 @@ class SignalSet:
     def _compiled(self, has_cjk: bool) -> Iterator[tuple[str, bool, re.Pattern[str]]]:
         """Ignoring case is slow, so the text is put in lower case for each pattern that has no capital."""
         for signal in self._signals:
-            tables = (table for table in signal.tables if has_cjk or not CJK_RUN.search(table["examples"][0]))
-            patterns = [pattern for table in tables for pattern in table["patterns"]]
+            patterns = signal.patterns(has_cjk)
             with_capitals = [pattern for pattern in patterns if re.search(r"(?<!\\)[A-Z]", pattern)]
             if with_capitals:
                 yield signal.name, True, compile_patterns(*with_capitals)
             if plain := [pattern for pattern in patterns if pattern not in with_capitals]:
                 yield signal.name, False, re.compile("|".join(plain))
+
+
+def _has_cjk(text: str) -> bool:
+    return not text.isascii() and bool(CJK_RUN.search(text))
 
 
 def signal_names() -> list[str]:
