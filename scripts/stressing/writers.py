@@ -1,6 +1,8 @@
 """The ways in which another program adds a line to a note."""
 
 import os
+import random
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -46,15 +48,21 @@ def save_by_rename(note: Path) -> Write:
     return save
 
 
-def truncating_save(note: Path) -> Write:
+def truncating_save(note: Path, share_stalled: float = 0) -> Write:
     def save(line: bytes) -> bool:
         with note.open("rb") as old:
             data = old.read()
             with note.open("wb") as new:
+                if random.random() < share_stalled:
+                    time.sleep(random.uniform(0, 0.4))
                 new.write(data + line)
                 return not os.path.sameopenfile(old.fileno(), new.fileno())
 
     return save
+
+
+def stalling_save(note: Path) -> Write:
+    return truncating_save(note, share_stalled=0.02)
 
 
 STYLES = (
@@ -62,4 +70,5 @@ STYLES = (
     Style("Keeps one descriptor open", long_lived_descriptor),
     Style("Saves by renaming", save_by_rename, saves_whole_files=True),
     Style("Truncates and writes", truncating_save, saves_whole_files=True),
+    Style("Truncates, and at times stalls", stalling_save, saves_whole_files=True),
 )

@@ -3,11 +3,11 @@
 import errno
 import os
 import stat
-import time
 from pathlib import Path
 from typing import NamedTuple
 
 from strata.model import limits
+from strata.vault.saves import read_between_saves
 
 Stamp = tuple[int, int, int, int]
 """Size, mtime, ctime and inode. The ctime gives away an edit that keeps the size and the mtime."""
@@ -15,8 +15,6 @@ Stamp = tuple[int, int, int, int]
 NO_STAMP: Stamp = (0, 0, 0, 0)
 SIZE, MTIME, CTIME = 0, 1, 2
 """Their places in a stamp, which is a plain tuple because a scan makes one for every note."""
-
-_LONGEST_SAVE_SECONDS = 0.1
 
 
 class Listing(NamedTuple):
@@ -99,16 +97,15 @@ def _is_unicode(path: str, listing: Listing) -> bool:
 
 def read_file(file: str | Path) -> bytes:
     """A note's bytes, up to just past the limit. A pipe or a device is refused, not waited for."""
+    return read_between_saves(file, _read_at_once)
+
+
+def _read_at_once(file: str | Path) -> bytes:
     descriptor = os.open(file, os.O_RDONLY | os.O_NONBLOCK)
     try:
         status = os.fstat(descriptor)
         if not stat.S_ISREG(status.st_mode):
             raise OSError(errno.EINVAL, "It is not a regular file")
-        # Many programs save by emptying the file first.
-        settled = status.st_mtime + _LONGEST_SAVE_SECONDS
-        while not status.st_size and 0 < settled - time.time() <= _LONGEST_SAVE_SECONDS:
-            time.sleep(0.002)
-            status = os.fstat(descriptor)
         data = os.read(descriptor, min(status.st_size, limits.NOTE_BYTES) + 1)
         while (
             len(data) != status.st_size and len(data) <= limits.NOTE_BYTES and (more := os.read(descriptor, limits.MB))

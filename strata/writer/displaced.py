@@ -1,7 +1,6 @@
 """A note's old file, kept and watched: another program may still be writing to it."""
 
 import os
-import time
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date
@@ -12,13 +11,13 @@ import msgspec
 from strata.markdown.outline import digest_of
 from strata.records.displaced import Displaced
 from strata.records.formats import read_record
+from strata.vault import saves
 from strata.writer import files
 from strata.writer.local import local_folder, set_aside, store
 
 RETENTION_DAYS = 7
 _KEPT_OF_A_NOTE = 2
 """Even if nobody has them open, for a program that is just now opening one."""
-_LONGEST_SAVE_SECONDS = 0.1
 _MOST_APPENDS = 3
 _MOST_READS = 5
 
@@ -114,9 +113,9 @@ class Slot:
                 if current.startswith(data):
                     return True
                 needs_a_line_end = data[:start].endswith(b"\n") and current[-1:] not in (b"", b"\n")
-                _append(note.fileno(), b"\n" + late if needs_a_line_end else late)
-            # Such a program may also have read the note just before, and be about to save over these bytes.
-            time.sleep(_LONGEST_SAVE_SECONDS)
+                addition = b"\n" + late if needs_a_line_end else late
+                _append(note.fileno(), addition)
+            saves.outwait_a_save(self.note, len(addition))
             if self._note_holds(late, seen):
                 return True
         return False
@@ -155,7 +154,7 @@ def tend_displaced(root: Path, today: date) -> None:
             slot.discard()
             continue
         # Asked before the last look, or a write could fall in between.
-        is_open = files.is_open_for_writing(slot.held)
+        is_open = saves.is_open_for_writing(slot.held)
         slot.salvage(today)
         is_expired = abs((today - slot.label.day).days) > RETENTION_DAYS
         if (is_expired and not is_open) or (is_open is False and newer[slot.label.path] >= _KEPT_OF_A_NOTE):

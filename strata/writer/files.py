@@ -2,16 +2,16 @@
 
 import ctypes
 import errno
-import fcntl
 import os
 import secrets
-import signal
 import stat
 import sys
 import time
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+
+from strata.vault.saves import read_between_saves
 
 # From the C headers of Linux, and of macOS.
 _AT_FDCWD, _RENAME_NOREPLACE, _RENAME_EXCHANGE = -100, 1, 2
@@ -106,29 +106,15 @@ def sync_folder(folder: Path) -> None:
 
 def read_settled(file: Path, expected_size: int = -1) -> bytes:
     """The bytes of a file, but not from the middle of another program's write."""
-    data = file.read_bytes()
+    data = read_between_saves(file, Path.read_bytes)
     for _ in range(20):
-        if data.endswith(b"\n") or len(data) == expected_size:
+        if not data or data.endswith(b"\n") or len(data) == expected_size:
             break
         time.sleep(0.005)
-        earlier, data = data, file.read_bytes()
-        if data == earlier and data:
+        earlier, data = data, read_between_saves(file, Path.read_bytes)
+        if data == earlier:
             break
     return data
-
-
-def is_open_for_writing(file: Path) -> bool | None:
-    """By any program of any user. None where the system does not tell."""
-    if sys.platform != "linux":
-        return None
-    with open(file, "rb") as stream:
-        try:
-            # Linux grants this lease only on a file with no writer. One that comes meanwhile sends a harmless signal.
-            fcntl.fcntl(stream, fcntl.F_SETSIG, signal.SIGURG)
-            fcntl.fcntl(stream, fcntl.F_SETLEASE, fcntl.F_RDLCK)
-        except OSError as error:
-            return True if error.errno == errno.EAGAIN else None
-    return False
 
 
 def _copy_metadata(source: Path, descriptor: int) -> None:

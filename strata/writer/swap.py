@@ -29,7 +29,7 @@ def require_as_planned(root: Path, change: Change) -> bytes:
         current = files.read_settled(file, len(change.before))
     except FileNotFoundError:
         raise StaleError from None
-    if not current.startswith(change.before):
+    if not _carries_on(current, change.before):
         raise StaleError
     if len(current) > len(change.before):
         # An appended line may carry on the very entry that is being moved.
@@ -67,6 +67,11 @@ def has_exchange(folder: Path) -> bool:
         files.remove(other)
 
 
+def _carries_on(now: bytes, earlier: bytes) -> bool:
+    """Whether a file was at most appended to. One that was empty may have been read in the middle of a save."""
+    return now.startswith(earlier) if earlier else not now
+
+
 def _swap(root: Path, change: Change, record: Path, today: date, *, beside: bool) -> Slot:
     current = require_as_planned(root, change)
     after = change.after
@@ -98,7 +103,7 @@ def _put_in_place(slot: Slot, change: Change, compared: bytes) -> None:
     note = slot.note
     if change.before is None:
         files.move_without_replacing(slot.held, note)
-    elif not note.read_bytes().startswith(compared):
+    elif not _carries_on(files.read_settled(note, len(compared)), compared):
         # Staging took a while, so the note was compared once more.
         raise StaleError
     elif change.delete:

@@ -3,7 +3,8 @@ import os
 
 import pytest
 
-from strata.writer import displaced, files
+from strata.vault import saves
+from strata.writer import files
 from tests.vaults import ARCHIVE, EXPIRED, FRESH, HEAD, MEMORY
 
 
@@ -11,7 +12,7 @@ from tests.vaults import ARCHIVE, EXPIRED, FRESH, HEAD, MEMORY
 def during(request, vault, monkeypatch):
     """Lets another program act at the worst moment: after the last comparison, before the exchange."""
     vault.memory(EXPIRED + FRESH)
-    monkeypatch.setattr(displaced, "_LONGEST_SAVE_SECONDS", 0)
+    monkeypatch.setattr(saves, "_LONGEST_SAVE_SECONDS", 0)
     if request.param == "no exchange":
         monkeypatch.setattr(files, "_rename", lambda *paths, **flags: False)
     exchange, waiting = files.exchange, []

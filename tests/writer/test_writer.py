@@ -5,7 +5,8 @@ from itertools import count
 import pytest
 
 from strata.run import lock
-from strata.writer import displaced, files
+from strata.vault import saves
+from strata.writer import files
 from strata.writer.local import locked
 from tests.vaults import ARCHIVE, EXPIRED, FRESH, HEAD, MEMORY, Vault
 from tests.writer.crashes import at_step, killed_at
@@ -16,7 +17,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 @pytest.fixture
 def small(tmp_path, monkeypatch):
     """Makes a new vault each time, with one entry to archive."""
-    monkeypatch.setattr(displaced, "_LONGEST_SAVE_SECONDS", 0)
+    monkeypatch.setattr(saves, "_LONGEST_SAVE_SECONDS", 0)
     numbers = count()
 
     def make():

@@ -6,7 +6,7 @@ describes a table.
 
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import Literal, NotRequired, TypedDict
 
