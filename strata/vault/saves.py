@@ -27,8 +27,8 @@ def read_between_saves(file: _File, read: Callable[[_File], bytes]) -> bytes:
     return data
 
 
-def outwait_a_save(file: Path, appended: int) -> None:
-    """One that was under way when so many bytes were appended: it will write over them."""
+def outwait_a_save(file: Path, appended: int = 0) -> None:
+    """One that is under way. If it had emptied the file when so many bytes were appended, it will write over them."""
     time.sleep(_LONGEST_SAVE_SECONDS)
     deadline = time.monotonic() + _LONGEST_STALL_SECONDS
     with suppress(FileNotFoundError):

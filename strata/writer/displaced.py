@@ -103,18 +103,17 @@ class Slot:
         late = data[start:]
         if not late:
             return True
-        seen = files.read_settled(self.note).count(late) if self.note.exists() else 0
+        # A program that saves whole files may have read the old file last, and so carries its own lines over.
+        saves.outwait_a_save(self.note)
+        seen = self._read_note().count(late)
         self.update(returning=(len(data), seen))
         for _ in range(_MOST_APPENDS):
-            with open(self.note, "ab+", buffering=0) as note:
-                note.seek(0)
-                current = note.read()
-                # A program that saves whole files may have carried its own line over already.
-                if current.startswith(data):
-                    return True
-                needs_a_line_end = data[:start].endswith(b"\n") and current[-1:] not in (b"", b"\n")
-                addition = b"\n" + late if needs_a_line_end else late
-                _append(note.fileno(), addition)
+            current = self._read_note()
+            if current.startswith(data):
+                return True
+            needs_a_line_end = data[:start].endswith(b"\n") and current[-1:] not in (b"", b"\n")
+            addition = b"\n" + late if needs_a_line_end else late
+            _append(self.note, addition)
             saves.outwait_a_save(self.note, len(addition))
             if self._note_holds(late, seen):
                 return True
@@ -122,7 +121,10 @@ class Slot:
 
     def _note_holds(self, late: bytes, seen: int) -> bool:
         """Whether it has these bytes more than `seen` times. One read could fall in the middle of a save."""
-        return self.note.exists() and any(files.read_settled(self.note).count(late) > seen for _ in range(_MOST_READS))
+        return any(self._read_note().count(late) > seen for _ in range(_MOST_READS))
+
+    def _read_note(self) -> bytes:
+        return files.read_settled(self.note) if self.note.exists() else b""
 
     def _keep_as_conflict_copy(self, data: bytes, today: date) -> None:
         note = self.root / self.label.path
@@ -164,7 +166,8 @@ def tend_displaced(root: Path, today: date) -> None:
             files.remove(held)
 
 
-def _append(descriptor: int, data: bytes) -> None:
-    while data:
-        data = data[os.write(descriptor, data) :]
-    os.fsync(descriptor)
+def _append(file: Path, data: bytes) -> None:
+    with open(file, "ab") as stream:
+        stream.write(data)
+        stream.flush()
+        os.fsync(stream.fileno())

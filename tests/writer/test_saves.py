@@ -9,7 +9,7 @@ import pytest
 from strata.model.change import Care, Change, Splice
 from strata.vault import saves
 from strata.vault.scan import read_file
-from strata.writer import files
+from strata.writer import displaced, files
 from strata.writer.swap import StaleError, require_as_planned
 from tests.vaults import EXPIRED, FRESH, HEAD, MEMORY
 
@@ -57,8 +57,8 @@ def test_a_late_line_is_not_given_back_under_a_save(vault, monkeypatch):
     vault.memory(EXPIRED + FRESH)
     outwait, saving = saves.outwait_a_save, []
 
-    def emptied_just_before_the_append(note, appended):
-        if not saving:
+    def emptied_just_before_the_append(note, appended=0):
+        if appended and not saving:
             data = note.read_bytes()
             note.write_bytes(data[:-appended])
             saving.append(begin_a_slow_save(note))
@@ -72,3 +72,36 @@ def test_a_late_line_is_not_given_back_under_a_save(vault, monkeypatch):
     vault.maintain()
     saving[0].join()
     assert vault.read(MEMORY) == HEAD + FRESH + "- late\n"
+
+
+@pytest.mark.parametrize("is_emptied_first", [False, True])
+def test_a_late_line_that_its_writer_saves_again_stands_once(vault, monkeypatch, is_emptied_first):
+    vault.memory(EXPIRED + FRESH)
+    note, exchange, unsaved = vault.root / MEMORY, files.exchange, []
+
+    def after_a_line_and_a_read(one, other):
+        if other == note.resolve():
+            vault.append(MEMORY, "- late\n")
+            unsaved.append(note.read_bytes() + b"- later\n")
+            exchanged = exchange(one, other)
+            if is_emptied_first:
+                note.write_bytes(b"")
+            return exchanged
+        return exchange(one, other)
+
+    def after_the_save(step):
+        def run(*arguments):
+            if unsaved:
+                monkeypatch.setattr(files, "exchange", exchange)
+                note.write_bytes(unsaved.pop())
+            step(*arguments)
+
+        return run
+
+    monkeypatch.setattr(files, "exchange", after_a_line_and_a_read)
+    # The save lands as late as it can: when Strata waits for it, or else just before Strata appends.
+    monkeypatch.setattr(saves, "outwait_a_save", after_the_save(saves.outwait_a_save))
+    monkeypatch.setattr(displaced, "_append", after_the_save(displaced._append))
+    vault.maintain()
+    assert vault.read(MEMORY).endswith(FRESH + "- late\n- later\n")
+    assert vault.read(MEMORY).count("- late\n") == 1
