@@ -122,11 +122,24 @@ def test_what_an_entry_shows_by_itself(vault, text, expected):
         ("Logs are kept for 30 days.", "Traces are kept for 30 days.", []),
         ("Logs are kept for 30 days.", "Logs are kept for 60 days.", []),
         ("Deploys need approval.", "Deploys do not need approval.", []),
+        ("The kiln script fire.sh is ready.", "The kiln script test-fire.sh is ready.", []),
     ],
 )
 def test_the_fuller_copy_stays(vault, first, second, expected):
     vault.memory(f"- {first}\n\n## More\n\n- {second}\n")
     assert flags(vault) == expected
+
+
+def test_a_row_is_no_copy_of_a_longer_one_in_its_table(vault):
+    vault.memory("| Oven | Heat |\n| --- | --- |\n| Kiln | 900 degrees |\n| Glaze kiln | 900 degrees |\n")
+    assert vault.outdated() == []
+
+
+def test_a_routine_is_no_reading_of_the_moment(vault):
+    vault.memory(
+        "## 2026-02-01\n\n- A daily job lists the orders that have waited 3+ days.\n- The kiln is idle for 3+ days.\n"
+    )
+    assert flags(vault) == [("expired", 4, False)]
 
 
 def test_the_same_line_under_two_subjects_is_no_copy(vault):

@@ -19,6 +19,7 @@ from strata.model.note import Kind
 from strata.vault.layout import STRATUM_NAMES, Role
 
 _ADDRESS = re.compile(r"[\w.~:@-]*/[\w.~:@#?=&%-]*[/.][\w./~:@#?=&%-]*\w", re.ASCII)
+_FILE_NAME = re.compile(r"(?<![\w.-])[\w-]+(?:\.[\w-]+)*\.[a-z]{2,4}\b", re.ASCII)
 _CODE = re.compile(rb"(?s)```.*?```")
 _MARKER = re.compile(r"^\s*(?:[-*+]|\d+[.)]) ")
 _MOST_COMPARED = 6
@@ -126,6 +127,8 @@ class _Note:
         known, relation = self._words[twin] | twin.setting, compare(claim.text, twin.text)
         if relation is Relation.CONFLICTS or claim.entry.task != twin.entry.task or _has_more_to_lose(claim, twin):
             return True
+        if claim.entry.kind is Kind.ROW and claim.part.parent is twin.part.parent and words != self._words[twin]:
+            return True
         if relation not in AGREEING and (match.coverage < 0.6 or match.shared < 2):
             return True
         own, others = words - known, self._words[twin] - words - claim.setting
@@ -174,8 +177,10 @@ def _are_of_one_form(claim: Claim, twin: Claim) -> bool:
 
 
 def _has_more_to_lose(claim: Claim, twin: Claim) -> bool:
-    """A path, an address or code that the twin lacks."""
+    """A path, a file's name, an address or code that the twin lacks."""
     source = twin.part.source()
+    if (names := {*_FILE_NAME.findall(source.decode())}) and not {*_FILE_NAME.findall(claim.text)} <= names:
+        return True
     exact = [*(address.encode() for address in _ADDRESS.findall(claim.text)), *_CODE.findall(claim.part.source())]
     return any(text not in source for text in exact)
 

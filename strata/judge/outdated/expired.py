@@ -88,7 +88,7 @@ def _lay_ahead(claim: Claim, last: Day, text: str) -> bool:
 def _old_reading(claim: Claim) -> Fault | None:
     if claim.part.children or not claim.day or not _is_old(claim.vault, claim.day):
         return None
-    if not _OF_THE_MOMENT.search(claim.text) or _GIVES_A_RULE.search(claim.text):
+    if not _OF_THE_MOMENT.search(claim.text) or _GIVES_A_RULE.search(claim.text) or _COMES_AGAIN.search(claim.text):
         return None
     return Fault("expired", claim.part, f"It tells how things stood on {claim.day}.")
 
