@@ -3,10 +3,13 @@
 Usage: year.py
 
 The machine's speed varies, so a second vault lives its first months in turn with the last months of the first.
+Then a copy of the first, with its memory but only its last quarter's journals and archive, shows what the days cost.
 """
 
 import os
 import random
+import re
+import shutil
 from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import count, islice
@@ -48,15 +51,31 @@ def work(root: Path, day: date, chance: random.Random, finished: str) -> str:
     return f"{project}: wrote {task}"
 
 
-def life(root: Path) -> Iterator[Cost]:
+def life(root: Path, first_day: int = 0) -> Iterator[Cost]:
     """Of each day's `maintain`."""
-    new_vault(root)
-    chance, finished = random.Random(1), "Began"
-    for number in count():
+    if not first_day:
+        new_vault(root)
+    chance, finished = random.Random(1 + first_day), "Began"
+    for number in count(first_day):
         finished = work(root, TODAY + timedelta(number), chance, finished)
         os.environ["STRATA_TODAY"] = str(TODAY + timedelta(number + 1))
         yield timed(STRATA, "maintain", "--vault", root, succeeds=(0,))
         assert len((root / "00-brain/MEMORY.md").read_text().rstrip()) <= BUDGET
+
+
+def without_its_past(root: Path, copy: Path, before: date) -> Path:
+    shutil.copytree(root, copy)
+    for note in [*copy.glob("10-journal/**/*.md"), *copy.glob("60-learnings/**/*.md")]:
+        if (dated := re.search(r"\d{4}-\d\d(-\d\d)?", note.name)) and dated[0] < str(before):
+            # Emptied, since a link to a missing note would be work of its own.
+            note.write_text("# Gone\n")
+    return copy
+
+
+def in_turn(first: Iterator[Cost], second: Iterator[Cost]) -> str:
+    pairs = [(next(first), next(second)) for _ in range(MONTH)]
+    early, late = (typical(list(costs)) for costs in zip(*pairs, strict=True))
+    return f"{early} and {late}, {median(later.seconds / earlier.seconds for earlier, later in pairs):.2f} of that time"
 
 
 with scratch() as home:
@@ -64,7 +83,6 @@ with scratch() as home:
     for _ in islice(old, 9 * MONTH):
         pass
     for month in (1, 2, 3):
-        pairs = [(next(young), next(old)) for _ in range(MONTH)]
-        early, late = (typical(list(costs)) for costs in zip(*pairs, strict=True))
-        ratio = median(later.seconds / earlier.seconds for earlier, later in pairs)
-        print(f"Month {month}: {early}. Month {month + 9}: {late}, {ratio:.2f} of that time.", flush=True)
+        print(f"Months {month} and {month + 9}: {in_turn(young, old)}.", flush=True)
+    short = without_its_past(home / "old", home / "short", TODAY + timedelta(9 * MONTH))
+    print(f"Month 13, after a quarter and a year: {in_turn(life(short, 12 * MONTH), life(home / 'old', 12 * MONTH))}.")
