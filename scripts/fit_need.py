@@ -101,7 +101,7 @@ def flags(sample: Sample) -> Counter[str]:
         set().union(*sample.faults),
         set(),
     )
-    for suggestion, part, _ in outdated(sample.vault()):
+    for suggestion, part, *_ in outdated(sample.vault()):
         if part.note.path == MEMORY:
             flagged = {number for number in range(part.line, part.last_line + 1) if lines[number - 1].strip()}
             is_right = 2 * len(flagged & faulty) >= len(flagged)

@@ -10,6 +10,7 @@ from benchmarks.harness import TODAY, write
 
 from strata.commands.accept import accept, reject
 from strata.commands.connect import connect
+from strata.commands.curate import propose
 from strata.commands.erase import erase, preview
 from strata.commands.export import export
 from strata.commands.forget import forget
@@ -28,6 +29,7 @@ from strata.commands.snapshot import snapshot
 from strata.commands.tidy import tidy
 from strata.commands.touch import touch, touch_what_matched
 from strata.commands.undo import undo
+from strata.curation.answer import Answer
 from strata.hosts.table import HOSTS
 from strata.model.errors import StrataError
 from strata.plans.capture import Capture
@@ -165,6 +167,12 @@ def _suggestions_and_verdicts(root: Path) -> list[str]:
     return _suggestions(root)
 
 
+def _a_models_rewrites(root: Path) -> list[str]:
+    _memory(root, (f"The shelf {word} is oak" for word in WORDS))
+    proposals = [{"action": "rewrite", "entries": [word], "text": "It is oaken"} for word in WORDS]
+    return [suggestion.id for suggestion in propose(Session.open(root), Answer(list(proposals))).outdated]
+
+
 def _broken_links(root: Path) -> list[str]:
     return _memory(root, (f"See [[Alias of {word.upper()}]]" for word in WORDS))
 
@@ -266,6 +274,14 @@ CASES = (
         VERDICTS,
         before=PAST_JOURNALS,
         after=(*PAST_JOURNALS, VERDICTS),
+    ),
+    Case(
+        "accept (rewrite)",
+        _a_models_rewrites,
+        lambda session, name: accept(session, [name]),
+        MEMORY,
+        before=(MEMORY,),
+        after=(ARCHIVE, VERDICTS),
     ),
     Case("forget", _maintained, forget, MEMORY, before=(MEMORY,), after=(WITHDRAWN,)),
     Case("reinstate", _withdrawals, reinstate, MEMORY, before=(WITHDRAWN,), after=(MEMORY,)),

@@ -22,6 +22,7 @@ SECTIONS = {
         "search": "Find entries in the notes, the inbox and the archive.",
         "review": "List what is worth keeping, and what is outdated.",
         "tidy": "Bring MEMORY.md within its budget, in one undoable step.",
+        "curate": "Have your own model propose, and check its work.",
     },
     "Set up": {
         "init-project": "Add a project's core and status notes.",

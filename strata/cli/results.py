@@ -5,11 +5,12 @@ from itertools import groupby
 
 import click
 
-from strata.cli.terminal import print_diff, print_json, say, styled
+from strata.cli.terminal import print_diff, print_json, printable, say, styled
 from strata.model.change import Action
 from strata.model.finding import Finding, Severity
 from strata.model.results import Inspection, Maintenance, Outcome
-from strata.model.wording import counted
+from strata.model.suggestion import ARCHIVE, Suggestion
+from strata.model.wording import clipped, counted
 from strata.report.names import AREAS, FINDINGS
 
 DRY_RUN = "This was a dry run: nothing was written."
@@ -50,6 +51,30 @@ def print_maintenance(result: Maintenance) -> None:
     say(f"Report: {result.report_path}" if result.run else DRY_RUN)
     if result.run and any(action.kind not in ("summarised", "pruned") for action in result.changes):
         say(f"To take the changes back: strata undo {result.run}")
+
+
+def print_suggestions(suggestions: list[Suggestion]) -> None:
+    for suggestion in suggestions:
+        is_outdated = suggestion.to_stratum == ARCHIVE
+        move = suggestion.kind if is_outdated else f"{suggestion.from_stratum} → {suggestion.to_stratum}"
+        move = "rewrite" if suggestion.is_a_rewrite else move
+        text = (
+            suggestion.text
+            if suggestion.kind == "promote" or suggestion.is_a_rewrite
+            else clipped(suggestion.text, 200)
+        )
+        click.echo(f"{styled(suggestion.id, 'cyan')}  {move}  {printable(text)}")
+        first, *others = (f"{place.path}:{place.line}" for place in suggestion.evidence[:4])
+        if is_outdated:
+            say(f"          At {first}. {suggestion.reason}" + (f" See {', '.join(others)}" if others else ""))
+        else:
+            say(f"          {suggestion.reason} From {', '.join([first, *others])}; to {suggestion.destination}")
+        if suggestion.replacement:
+            say(f"          {'New' if suggestion.is_a_rewrite else 'Now'}: {suggestion.replacement}")
+    if suggestions:
+        say("Then: strata accept ID, or strata reject ID")
+    if any(suggestion.kind == "demote" for suggestion in suggestions):
+        say("To make all the moves out of MEMORY.md at once: strata tidy")
 
 
 def print_health(health: dict[str, str]) -> None:

@@ -4,10 +4,9 @@ import click
 
 from strata.cli.inputs import open_session
 from strata.cli.options import json_option, vault_option
-from strata.cli.terminal import print_json, printable, say, styled
+from strata.cli.results import print_suggestions
+from strata.cli.terminal import print_json, say
 from strata.commands.review import Explanation, explanations, review
-from strata.model.suggestion import ARCHIVE, Suggestion
-from strata.model.wording import clipped
 
 _EXAMPLES = 3
 
@@ -36,27 +35,9 @@ def command(words: tuple[str, ...], explain: bool, everything: bool, as_json: bo
     if as_json:
         print_json(found)
     elif found.suggestions or found.outdated:
-        _print_suggestions([*found.suggestions, *found.outdated])
+        print_suggestions([*found.suggestions, *found.outdated])
     else:
         say("Nothing to suggest. `strata review --explain` says why.")
-
-
-def _print_suggestions(suggestions: list[Suggestion]) -> None:
-    for suggestion in suggestions:
-        is_outdated = suggestion.to_stratum == ARCHIVE
-        move = suggestion.kind if is_outdated else f"{suggestion.from_stratum} → {suggestion.to_stratum}"
-        text = suggestion.text if suggestion.kind == "promote" else clipped(suggestion.text, 200)
-        click.echo(f"{styled(suggestion.id, 'cyan')}  {move}  {printable(text)}")
-        first, *others = (f"{place.path}:{place.line}" for place in suggestion.evidence[:4])
-        if is_outdated:
-            say(f"          At {first}. {suggestion.reason}" + (f" See {', '.join(others)}" if others else ""))
-        else:
-            say(f"          {suggestion.reason} From {', '.join([first, *others])}; to {suggestion.destination}")
-        if suggestion.replacement:
-            say(f"          Now: {clipped(suggestion.replacement, 200)}")
-    say("Then: strata accept ID, or strata reject ID")
-    if any(suggestion.kind == "demote" for suggestion in suggestions):
-        say("To make all the moves out of MEMORY.md at once: strata tidy")
 
 
 def _print_explanations(explained: list[Explanation], *, everything: bool) -> None:

@@ -8,12 +8,15 @@ from strata.recall.context import Context, context_of
 from strata.run.session import Session, plain_errors
 
 
-def context(session: Session, project: str | None = None, budget: int | None = None) -> Context:
+def context(
+    session: Session, project: str | None = None, budget: int | None = None, *, may_curate: bool = True
+) -> Context:
     if budget is not None and budget < 100:
         raise StrataError("The budget must be at least 100 tokens.")
     with plain_errors():
         vault = session.snapshot()
-        return context_of(vault, vault.project(project) if project else None, budget or vault.settings.context_budget)
+        chosen = vault.project(project) if project else None
+        return context_of(vault, chosen, budget or vault.settings.context_budget, may_curate=may_curate)
 
 
 def context_for_a_hook(session: Session, project: str | None, working_folder: Path) -> Context:

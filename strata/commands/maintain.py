@@ -23,14 +23,12 @@ from strata.plans.supersede import mark_superseded
 from strata.records.history import history_of
 from strata.records.runs import DAILY, Run
 from strata.records.settings_file import load_user_settings
-from strata.records.state import Proposal
 from strata.report.daily import DailyReport
 from strata.report.diff import diff_of_steps
 from strata.report.inspection import inspect
 from strata.run.attempts import Attempt, plan_and_write, planned
 from strata.run.blocks import refresh_blocks
 from strata.run.lock import NOTHING_IS_LOST, exclusive
-from strata.run.model_command import propose
 from strata.run.next_state import counts_of, state_of
 from strata.run.overviews import write_overviews
 from strata.run.session import Session, plain_errors
@@ -71,7 +69,8 @@ def maintain(
             result = _result(inspect(plan.vault, plan.findings), plan.actions, diff=diff_of_steps(plan.steps))
             return _with_applied(result, applied)
         # A model is slow, so it is asked before the lock is taken.
-        proposals, findings = _proposals(session.checked_snapshot(), ask=ask_model and command == DAILY)
+        vault = session.checked_snapshot()
+        findings = _round_with_the_model(session, vault) if ask_model and command == DAILY else []
     with exclusive(session, command):
         writer = Writer.begin(session.root, command, session.now())
         writer.record(due=due)
@@ -81,7 +80,7 @@ def maintain(
         for failure in attempt.outrun:
             attempt.plan.defer(failure.path)
         attempt.plan.findings += findings + _failed_writes(attempt) + _failed_blocks(session)
-        return _with_applied(_report(session, writer, attempt, proposals), applied)
+        return _with_applied(_report(session, writer, attempt), applied)
 
 
 def _with_applied(result: Maintenance, applied: dict[Action, Suggestion]) -> Maintenance:
@@ -91,17 +90,17 @@ def _with_applied(result: Maintenance, applied: dict[Action, Suggestion]) -> Mai
     )
 
 
-def _proposals(vault: Snapshot, *, ask: bool) -> tuple[tuple[Proposal, ...], list[Finding]]:
-    """The recent ones that were kept, and today's. If the model fails, that is one finding."""
-    earlier = history_of(vault).state.proposals
-    kept = [proposal for proposal in earlier if (vault.today - proposal.day).days <= vault.settings.recent_days]
+def _round_with_the_model(session: Session, vault: Snapshot) -> list[Finding]:
+    """If it fails, that is one finding."""
     try:
-        settings = load_user_settings()
-        if ask and settings.model_command:
-            kept += propose(vault, settings)
+        if (settings := load_user_settings()).model_command:
+            # Most vaults have no model, and their run should not wait for this to load.
+            from strata.run.model_command import hold_a_round
+
+            hold_a_round(session, vault, settings)
     except StrataError as error:
-        return tuple(kept), [Finding(Code.MODEL_FAILED, "", f"{error} The rest of the run is not affected.")]
-    return tuple({proposal.text: proposal for proposal in kept}.values()), []
+        return [Finding(Code.MODEL_FAILED, "", f"{error} The rest of the run is not affected.")]
+    return []
 
 
 def _failed_writes(attempt: Attempt) -> list[Finding]:
@@ -118,10 +117,10 @@ def _failed_blocks(session: Session) -> list[Finding]:
     ]
 
 
-def _report(session: Session, writer: Writer, upkeep: Attempt, proposals: tuple[Proposal, ...]) -> Maintenance:
+def _report(session: Session, writer: Writer, upkeep: Attempt) -> Maintenance:
     is_as_planned = not upkeep.failures and not writer.salvaged
     vault = upkeep.plan.vault if is_as_planned else session.snapshot()
-    inspection = inspect(vault, upkeep.plan.findings, proposals=proposals)
+    inspection = inspect(vault, upkeep.plan.findings)
     writer.record(deferred=tuple(upkeep.plan.deferred), counts=counts_of(vault, inspection))
 
     plan = Plan(vault)
@@ -137,7 +136,7 @@ def _report(session: Session, writer: Writer, upkeep: Attempt, proposals: tuple[
     if errors:
         writer.finish(finished=False)
         raise StrataError(f"{errors[0]} {NOTHING_IS_LOST}")
-    run = writer.finish(finished=True, state=state_of(vault, inspection, proposals))
+    run = writer.finish(finished=True, state=state_of(vault, inspection))
     prune_history(session.root, history_of(vault), session.settings, vault.today)
     return _result(inspection, run.actions, run=run.id, report_path=path)
 

@@ -67,6 +67,15 @@ def passed_over(vault: Snapshot, note: Note) -> Iterator[Judgement]:
         yield judgement._replace(score=round(score_of(features), 1), signals=what_counted(features))
 
 
+def why_overturned(vault: Snapshot, passage: Passage) -> str:
+    """Where a later journal says otherwise, or nothing."""
+    path = passage.entry.path
+    if not (day := vault.layout.day_of(path)) or not past_of(vault).has_read(path):
+        return ""
+    said = Said(day, path, passage.line, mention_of(passage, 0))
+    return _Journals(vault).why_overturned(said, retold(passage, day), project_of(vault, passage.entry))
+
+
 def _why_too_little(vault: Snapshot, passage: Passage) -> str:
     if not retold(passage, None).is_whole:
         return "its list is too long to bring, so each item is judged by itself"
@@ -99,7 +108,7 @@ class _Journals:
         project = project or next(filter(None, map(self._project, repeats)), None)
         repeats = [other for other in repeats if self._may_be_about(other, project)]
         retelling = retold(passage, said.day, lambda part: self._view.shows(part.entry) and not part.is_the_hosts)
-        if why := self._objection(one, passage, repeats, project) or self._why_overturned(
+        if why := self._objection(one, passage, repeats, project) or self.why_overturned(
             repeats[-1], retelling, project
         ):
             return self._refusal(passage, why)
@@ -120,7 +129,7 @@ class _Journals:
             return ""
         return facts.why_no_fact(passage.entry, bool(project)) or "too little speaks for it"
 
-    def _why_overturned(self, last: Said, retelling: Retelling, project: Project | None) -> str:
+    def why_overturned(self, last: Said, retelling: Retelling, project: Project | None) -> str:
         contrary = [other for other in self._past.contrary_to(last) if self._may_be_about(other, project)]
         if keeps_changing(contrary) and not last.mention.is_stated:
             return "it is a reading whose numbers keep changing"

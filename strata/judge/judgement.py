@@ -26,6 +26,7 @@ class Origin(NamedTuple):
     """The keys of the one that it comes from, and then of those that repeat it."""
     is_sure_by_its_words: bool
     """It is the owner's rule or a project's recent news, whatever it scores."""
+    is_a_models: bool = False
 
 
 class Judgement(NamedTuple):

@@ -11,10 +11,11 @@ from typing import NamedTuple
 from zlib import crc32
 
 from strata.judge.features import Features
+from strata.judge.passages import Passage
 from strata.judge.readings import Mention, mention_of, readings
 from strata.judge.scores import RECALLED, scored
 from strata.language.compare import Relation, are_one_fact, compare
-from strata.language.key_words import WordIndex, value_words
+from strata.language.key_words import WordIndex, key_words, value_words
 from strata.memory.recalls import recalls
 from strata.vault.snapshot import Snapshot, remembered
 
@@ -46,7 +47,15 @@ class Said(NamedTuple):
     @property
     def key(self) -> str:
         """It names the passage in a verdict, and stays the same while other lines of its journal come and go."""
-        return f"{crc32(f'{self.path} {self.mention.words}'.encode()):08x}"
+        return _key(self.path, self.mention.words)
+
+
+def key_of(passage: Passage) -> str:
+    return _key(passage.entry.path, " ".join(sorted(key_words(passage.text))))
+
+
+def _key(path: str, words: str) -> str:
+    return f"{crc32(f'{path} {words}'.encode()):08x}"
 
 
 class _Day(NamedTuple):

@@ -186,7 +186,7 @@ class Slimming:
     def _needs(self) -> dict[Entry, list[float]]:
         """What is probably outdated is hardly needed, though it is not archived on a guess."""
         every = needs(self._note, self._vault.today)
-        doubted = {entry for one in todays_outdated(self._vault) for entry in one.part.entries}
+        doubted = {entry for one in todays_outdated(self._vault) for entry in one.entries}
         return every | {entry: [need * _IF_OUTDATED for need in every[entry]] for entry in doubted & every.keys()}
 
     def _life_in(self, part: Part) -> float:

@@ -1,6 +1,6 @@
 """Runs every rule, drops what is known, settled or too big, and ranks the rest."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 
 from msgspec.structs import replace
@@ -8,19 +8,18 @@ from msgspec.structs import replace
 from strata.judge.from_core import from_core
 from strata.judge.from_journals import from_journals
 from strata.judge.from_memory import from_memory
-from strata.judge.from_model import from_model
 from strata.judge.from_status import from_status
 from strata.judge.from_topics import from_topics
 from strata.judge.judgement import Judgement
+from strata.judge.proposed.additions import additions
+from strata.judge.proposed.without_action import without_action
 from strata.language.compare import Relation, are_one_fact, compare, have_two_subjects
 from strata.language.key_words import WordIndex, key_words, likeness, value_words
 from strata.memory.budget import budget_of, pinned_share
 from strata.memory.verdicts import verdicts
 from strata.memory.visibility import SUGGESTION, View
 from strata.model.note import Entry
-from strata.model.suggestion import Suggestion, suggestion_id
-from strata.records.history import history_of
-from strata.records.state import Proposal
+from strata.model.suggestion import Place, Suggestion, suggestion_id
 from strata.vault.layout import STRATA, STRATUM_NAMES, Role
 from strata.vault.snapshot import Snapshot, remembered
 
@@ -32,22 +31,20 @@ _LIKENESS_OF_ONE_MATTER = 0.35
 _MOST_PINNED = 0.5
 
 
-def suggestions(vault: Snapshot, proposals: Iterable[Proposal] | None = None) -> Iterator[Suggestion]:
-    """Best first. Without `proposals`, those that the last `maintain` kept are used."""
-    return (judgement.suggestion for judgement in judgements(vault, proposals) if judgement.suggestion)
+def suggestions(vault: Snapshot) -> Iterator[Suggestion]:
+    """Best first."""
+    return (judgement.suggestion for judgement in judgements(vault) if judgement.suggestion)
 
 
-def judgements(
-    vault: Snapshot, proposals: Iterable[Proposal] | None = None, *, settled_too: bool = False
-) -> Iterator[Judgement]:
-    """The suggestions, best first, with the refusals among them. The journals' come last, as they are asked for."""
-    if proposals is None:
-        proposals = history_of(vault).state.proposals
-    best_first = sorted([*_by_rule(vault), *from_model(vault, proposals)], key=lambda judgement: -judgement.worth)
+def judgements(vault: Snapshot, *, by_rule_alone: bool = False, settled_too: bool = False) -> Iterator[Judgement]:
+    """The suggestions with the refusals among them: a model's, then the best by rule, and last the journals'."""
+    proposed, brief = ((), ()) if by_rule_alone else (additions(vault), without_action(vault))
+    best_first = sorted([*_by_rule(vault), *brief], key=lambda judgement: -judgement.worth)
     further_moves = [judgement for judgement in best_first if judgement.part and not judgement.worth]
     first = (judgement for judgement in best_first if judgement.worth or not judgement.part)
     count = 0
-    for judgement in map(_Shortlist(vault).consider, chain(first, from_journals(vault, settled_too=settled_too))):
+    every = chain(proposed, first, from_journals(vault, settled_too=settled_too))
+    for judgement in map(Shortlist(vault).consider, every):
         yield judgement
         count += bool(judgement.suggestion)
         if count >= vault.settings.max_suggestions:
@@ -58,7 +55,8 @@ def judgements(
 
 def certain_keepers(vault: Snapshot) -> Iterator[Judgement]:
     """What the journals hold that can be filed with nobody looking, best first."""
-    judged = map(_Shortlist(vault).consider, from_journals(vault, only_certain=True))
+    proposed = (judgement for judgement in additions(vault) if judgement.suggestion and judgement.suggestion.certain)
+    judged = map(Shortlist(vault).consider, chain(proposed, from_journals(vault, only_certain=True)))
     return (judgement for judgement in judged if judgement.suggestion and judgement.suggestion.certain)
 
 
@@ -67,12 +65,13 @@ def _by_rule(vault: Snapshot) -> list[Judgement]:
     return [judgement for rule in _RULES for judgement in rule(vault)]
 
 
-class _Shortlist:
+class Shortlist:
     def __init__(self, vault: Snapshot) -> None:
         self._vault = vault
         self._chosen: WordIndex[Suggestion] = WordIndex()
         self._ids: set[str] = set()
         self._bound_for_memory: list[Suggestion] = []
+        self._retold_by_a_model: list[Suggestion] = []
 
     def consider(self, judgement: Judgement) -> Judgement:
         if not (suggestion := judgement.suggestion) or judgement.part:
@@ -89,6 +88,8 @@ class _Shortlist:
         self._chosen.add(key_words(suggestion.text), suggestion)
         if suggestion.to_stratum == "L1":
             self._bound_for_memory.append(suggestion)
+        if judgement.origin and judgement.origin.is_a_models:
+            self._retold_by_a_model.append(suggestion)
         return judgement.named(suggestion.id)
 
     def _objection(self, suggestion: Suggestion, judgement: Judgement) -> str:
@@ -100,6 +101,10 @@ class _Shortlist:
             return f"it was {verdict.what} on {verdict.day}"
         if known := _already_said(vault, suggestion, wordings[:2]):
             return f"{known.path}:{known.line} already says it"
+        if judgement.origin and not judgement.origin.is_a_models:
+            for better in self._retold_by_a_model:
+                if _overlap(better.evidence[0], suggestion.evidence[0]):
+                    return f"suggestion {better.id} comes from the same passage"
         for better in self._chosen.near(key_words(suggestion.text)):
             is_for_the_same = (
                 vault.project_at(better.destination) == project
@@ -143,6 +148,10 @@ class _Shortlist:
         characters = sum(len(arrival.text) + _BOOKKEEPING_CHARACTERS for arrival in arriving)
         budget = budget_of(self._vault, self._vault.note(suggestion.destination))
         return budget.fits(len(arriving) + _HEADING_LINES, characters)
+
+
+def _overlap(one: Place, other: Place) -> bool:
+    return one.path == other.path and one.line <= other.last_line and other.line <= one.last_line
 
 
 def _already_said(vault: Snapshot, suggestion: Suggestion, wordings: list[str]) -> Entry | None:

@@ -3,7 +3,8 @@
 from itertools import islice
 
 from strata.judge.judgement import Judgement
-from strata.judge.outdated.collect import Outdated, todays_outdated
+from strata.judge.outdated.claims import Outdated
+from strata.judge.outdated.collect import todays_outdated
 from strata.judge.suggest import certain_keepers
 from strata.memory.movable import holds_a_pin, was_taken_back
 from strata.records.history import history_of
@@ -12,13 +13,14 @@ from strata.vault.snapshot import Snapshot
 
 def to_archive(vault: Snapshot) -> list[Outdated]:
     certain = (one for one in todays_outdated(vault) if one.suggestion.certain)
-    return [one for one in certain if not holds_a_pin(vault, one.part) and not _came_back(vault, one)]
+    unpinned = (one for one in certain if not any(holds_a_pin(vault, part) for part in one.parts))
+    return [one for one in unpinned if not _came_back(vault, one)]
 
 
 def _came_back(vault: Snapshot, one: Outdated) -> bool:
     """Copies share an id and are numbered, so nobody can tell which of two came back."""
     twin = one.relies_on if one.suggestion.kind == "duplicate" else None
-    return was_taken_back(vault, one.part) or bool(twin and was_taken_back(vault, twin))
+    return any(was_taken_back(vault, part) for part in one.parts) or bool(twin and was_taken_back(vault, twin))
 
 
 def to_file(vault: Snapshot) -> list[Judgement]:

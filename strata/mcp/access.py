@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from strata.commands.accept import accept, reject
 from strata.commands.context import context
+from strata.commands.curate import curate, propose
 from strata.commands.forget import forget
 from strata.commands.history import FactVersion, history
 from strata.commands.journal import journal
@@ -17,6 +18,8 @@ from strata.commands.search import search
 from strata.commands.snapshot import snapshot
 from strata.commands.status import status
 from strata.commands.touch import touch_what_matched
+from strata.curation.answer import Answer
+from strata.curation.worksheet import Worksheet
 from strata.memory.facts import by_subject
 from strata.memory.visibility import View, agent
 from strata.model.errors import StrataError
@@ -25,6 +28,7 @@ from strata.model.suggestion import Suggestion
 from strata.plans.capture import Capture
 from strata.recall.filters import Filter
 from strata.records.daemon_status import Status
+from strata.run.rounds import Curated
 from strata.run.session import Session
 
 _MOST_FINDINGS = 30
@@ -52,7 +56,7 @@ class AgentAccess:
         return hits
 
     def context(self, project: str, budget: int | None) -> str:
-        return context(self._open(), self._project(project), budget).text
+        return context(self._open(), self._project(project), budget, may_curate=not self._read_only).text
 
     def history(self, subject: str, as_of: date | None, known_on: date | None) -> list[FactVersion]:
         return history(self._open(), subject, as_of, known_on, self._audience)
@@ -73,9 +77,20 @@ class AgentAccess:
     def settle(self, name: str, *, accepts: bool) -> Outcome:
         session = self._writable()
         shown = review(session, audience=self._audience)
-        if all(suggestion.id != name for suggestion in (*shown.suggestions, *shown.outdated)):
+        suggestion = next((one for one in (*shown.suggestions, *shown.outdated) if one.id == name), None)
+        if not suggestion:
             raise StrataError(f"There is no suggestion {name!r}.")
+        if accepts and suggestion.is_a_rewrite:
+            raise StrataError(
+                f"A rewrite waits for a person, who ticks it in the review note or runs `strata accept {name}`."
+            )
         return accept(session, [name]) if accepts else reject(session, [name])
+
+    def worksheet(self, budget: int | None) -> Worksheet:
+        return curate(self._open(), budget, self._scope)
+
+    def propose(self, answer: Answer) -> Curated:
+        return propose(self._writable(), answer, self._scope)
 
     def remember(self, wanted: Capture) -> Outcome:
         session = self._writable()

@@ -13,6 +13,8 @@ from strata.model.suggestion import ARCHIVE, Suggestion, suggestion_id
 from strata.records.ledgers import VERDICTS, Event
 from strata.vault.snapshot import Snapshot, remembered
 
+MODEL = "model"
+
 
 class Verdicts:
     def __init__(self, vault: Snapshot) -> None:
@@ -30,10 +32,15 @@ class Verdicts:
         self._kept: dict[tuple[str, str], set[int]] = {}
         self.said = {event.fields["said"] for event in events if "said" in event.fields}
         """The checksums of the journals' passages that are settled."""
+        self.said_by_rule = {event.fields.get("said") for event in events if event.fields.get("by") != MODEL}
+        """Of those, the ones that were settled whole. A model may take several facts from one."""
 
     @cached_property
     def _by_words(self) -> WordIndex[Event]:
         return WordIndex((key_words(event.text), event) for event in self._moves)
+
+    def has(self, name: str) -> bool:
+        return name in self._by_id
 
     def keeps(self, entries: Sequence[Entry], kind: str) -> bool:
         """The owner has rejected a suggestion of this kind to take one of them away."""

@@ -59,6 +59,11 @@ def agent(project: str = "") -> Audience:
     return _hiding(Reason.PRIVATE, Reason.OTHER_PROJECT, project=project) if project else _hiding(Reason.PRIVATE)
 
 
+def curator(project: str = "") -> Audience:
+    """A model that fills in a worksheet: only what can be suggested, and with a project nothing of another's."""
+    return Audience(SUGGESTION.hidden | agent(project).hidden, project)
+
+
 def waking_agent(project: str = "") -> Audience:
     """The context: only what holds now. Without a project, it has no project's entries."""
     return _hiding(Reason.PRIVATE, Reason.SUPERSEDED, Reason.OTHER_PROJECT, project=project)

@@ -25,6 +25,10 @@ class EditRefusedError(StrataError):
         self.cause = cause
 
 
+class DroppedError(StrataError):
+    """A model's proposal did not pass a check. The message ends the sentence `It was dropped because …`."""
+
+
 def explain(error: OSError) -> str:
     """An operating system's error, without its number."""
     cause = error.strerror or str(error)

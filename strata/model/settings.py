@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from strata.model import limits
+
 Days = Annotated[int, Meta(ge=1, le=36_500)]
 Count = Annotated[int, Meta(ge=0)]
 Share = Annotated[float, Meta(ge=0, le=1)]
@@ -72,4 +74,5 @@ class UserSettings(Struct, frozen=True, forbid_unknown_fields=True):
     version: int = 1
     model_command: tuple[str, ...] = ()
     model_timeout_seconds: Annotated[float, Meta(gt=0, le=600)] = 120
+    model_budget: Annotated[int, Meta(ge=limits.SMALLEST_WORKSHEET)] = limits.USUAL_WORKSHEET
     semantic_model: str = "Xenova/all-MiniLM-L6-v2"

@@ -31,6 +31,8 @@ class Suggestion(Struct, frozen=True):
     """Strata would act on it with nobody looking."""
     replacement: str | None = None
     """What a later text says instead."""
+    is_a_rewrite: bool = False
+    """The replacement is in a model's words, so only a person accepts it."""
 
 
 def suggestion_id(text: str) -> str:

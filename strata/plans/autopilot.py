@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from strata.judge.outdated.collect import Outdated
+from strata.judge.outdated.claims import Outdated
 from strata.judge.unattended import to_archive, to_file
 from strata.memory.ageing import is_too_much
 from strata.model.finding import Code, Finding
@@ -25,7 +25,7 @@ def _within_the_brake(plan: Plan, leaving: list[Outdated]) -> list[Outdated]:
     """What has decayed from a note in this run counts too."""
     counts: Counter[str] = Counter()
     for one in leaving:
-        counts[one.part.note.path] += len(one.part.entries)
+        counts[one.part.note.path] += len(one.entries)
     held = set()
     for path, count in counts.items():
         now = len(plan.vault.note(path).entries)

@@ -58,7 +58,7 @@ def _cleared(note: Note, span: Span, words: ErasedWords) -> bytes:
     """In a user's note the entries go whole. Elsewhere, as in a heading or in code, only the words do."""
     start, end = span
     if note.outline.generated:
-        names_too = note.value("strata") in ("report", "index")
+        names_too = note.value("strata") in ("report", "index", "review")
         return words.scrubbed(note.data[start:end].decode(), names_too=names_too).encode()
     erased = (entry for entry in note.entries if entry.id in words.ids and start <= entry.start and entry.end <= end)
     gone = merged((splice.start, splice.end) for splice in removal(note, erased))

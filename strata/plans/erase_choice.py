@@ -21,6 +21,7 @@ from strata.memory.lookup import described, matching, one_line_of, reworded_erro
 from strata.model.errors import StrataError
 from strata.model.note import Entry, Note
 from strata.records.archive import records_in
+from strata.records.curation import all_proposals
 from strata.records.erasure import ErasedWords, line_key, place_key
 from strata.records.history import history_of
 from strata.vault.layout import Role
@@ -99,7 +100,7 @@ def _words_of(vault: Snapshot, chosen: list[_Holder], typed: set[str]) -> Erased
     texts += [member.text for member in members if len(tokens(member.text)) >= 2 * _SHORTEST_PHRASE]
     names = {phrase_key(_short_name(holder.entry)) for holder in chosen}
     passages = {tuple(map(line_key, holder.source.splitlines())) for holder in whole}
-    return ErasedWords(
+    words = ErasedWords(
         phrases=tuple(sorted(typed | {phrase_key(plain(text)) for text in texts})),
         passages=tuple(sorted(passage for passage in passages if passage[0].strip())),
         names=tuple(sorted(name for name in names if name.strip())),
@@ -107,6 +108,16 @@ def _words_of(vault: Snapshot, chosen: list[_Holder], typed: set[str]) -> Erased
         former_ids=tuple(sorted({name for member in members for name in lifetimes(vault).ids(member)[:-1]})),
         unmatched_ids=tuple(lifetimes(vault).unmatched_ids()),
     )
+    return replace(words, names=tuple(sorted({*words.names, *_names_of_retellings(vault, words)})))
+
+
+def _names_of_retellings(vault: Snapshot, words: ErasedWords) -> Iterator[str]:
+    """A model's words for the same thing stand in the review note and in reports."""
+    texts = (
+        text for proposal in filter(words.reach, all_proposals(vault)) for text in (proposal.text, proposal.reason)
+    )
+    names = (phrase_key(" ".join(plain(text).split()[:_NAME_WORDS])) for text in texts)
+    return (name for name in names if len(name.split()) >= _SHORTEST_PHRASE)
 
 
 def _short_name(entry: Entry) -> str:
@@ -117,7 +128,9 @@ def _as_a_phrase(vault: Snapshot, typed: str) -> set[str]:
     """The typed words, if a note has them in a row, or history still does."""
     phrase = phrase_key(plain(typed))
     words = ErasedWords((phrase,), (), (), ())
-    texts = chain((note.data.decode(errors="ignore") for note in _notes(vault)), history_of(vault).quoted_texts())
+    proposed = (f"{proposal.text} {proposal.reason}" for proposal in all_proposals(vault))
+    written = (note.data.decode(errors="ignore") for note in _notes(vault))
+    texts = chain(written, history_of(vault).quoted_texts(), proposed)
     return {phrase} if phrase.strip() and any(map(words.are_in, texts)) else set()
 
 

@@ -8,6 +8,7 @@ from strata.judge.suggest import judgements
 from strata.judge.unattended import was_undone
 from strata.markdown.quoting import excerpt, plain
 from strata.memory.lifetimes import lifetimes
+from strata.memory.verdicts import MODEL
 from strata.model.change import Action, Change, Step
 from strata.model.suggestion import Suggestion
 from strata.plans import own_notes, write_up
@@ -40,6 +41,8 @@ def entered(plan: Plan, what: str, name: str, suggestion: Suggestion, judgement:
         fields["entries"] = str(len(judgement.part.entries))
     if judgement.origin:
         fields["said"] = judgement.origin.passages[0]
+        if judgement.origin.is_a_models:
+            fields["by"] = MODEL
     return own_notes.enter(plan.vault, VERDICTS, Event(plan.vault.today, what, name, fields, plain(suggestion.text)))
 
 
@@ -61,7 +64,7 @@ def _established(plan: Plan) -> Iterator[Judgement]:
     """It goes to L3, also where a person would be offered a higher place for it."""
     vault = plan.vault
     held = history_of(vault).held(vault.today, vault.settings.undo_hold_days)
-    for judgement in judgements(vault, proposals=()):
+    for judgement in judgements(vault, by_rule_alone=True):
         if (suggestion := judgement.suggestion) and judgement.origin and suggestion.id not in held:
             is_sure = suggestion.certain and judgement.origin.is_sure_by_its_words and not judgement.lower
             if judgement.origin.is_established or (is_sure and not was_undone(vault, judgement)):

@@ -1,8 +1,8 @@
 """Archives outdated memories, word for word, and puts the newer statement where a superseded one stood."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from strata.judge.outdated.collect import Outdated
+from strata.judge.outdated.claims import Outdated
 from strata.judge.suggest import says_already
 from strata.markdown.definitions import with_definitions
 from strata.markdown.parts import Part, found_again, with_what_they_empty
@@ -45,41 +45,41 @@ def _removable(plan: Plan, note: Note, some: list[Outdated]) -> list[Outdated]:
 
 
 def retirement(vault: Snapshot, some: Sequence[Outdated]) -> Step:
-    """Of parts of one note, with an action for each."""
-    note, standing = vault.note(some[0].part.note.path), _as_they_stand(vault, some)
+    """With an action for each."""
+    standing = _as_they_stand(vault, some)
     if len(standing) < len(some):
-        raise EditRefusedError(note.path, "the entry, or the one that says it too, has changed since it was suggested")
+        cause = "the entry, or the one that says it too, has changed since it was suggested"
+        raise EditRefusedError(some[0].part.note.path, cause)
     blocks = _blocks(vault, standing)
-    # An interrupted run can leave its words in both places.
-    kept = {record.source.rstrip() for record in archived_today(vault) if record.label.home.path == note.path}
-    records = [
-        format_record(
-            Label(block.home(), vault.today),
-            source,
-            _cause(next(one.suggestion for one in standing if block.holds(one.part))),
-        )
-        for block in blocks
-        if (source := with_definitions(note, block.source())).rstrip() not in kept
-    ]
+    records = list(_records(vault, blocks, standing))
     changes: list[Change] = [add_to_archive(vault, records)] if records else []
-    changes.append(edit(note, *removal_of_parts(note, blocks), destination=todays_archive(vault)))
+    for note in map(vault.note, dict.fromkeys(block.note.path for block in blocks)):
+        leaving = [block for block in blocks if block.note.path == note.path]
+        changes.append(edit(note, *removal_of_parts(note, leaving), destination=todays_archive(vault)))
     for one in standing:
-        after = vault.after(changes)
-        if _is_to_be_replaced(after, one):
-            changes.append(
-                in_place_of(after, one.part, one.suggestion.replacement or "", one.suggestion.evidence[1].path)
-            )
+        if _is_to_be_replaced(after := vault.after(changes), one):
+            changes.append(_replacement(after, one))
     return Step(tuple(changes), tuple(map(_action, standing)))
+
+
+def _records(vault: Snapshot, blocks: list[Part], some: list[Outdated]) -> Iterator[bytes]:
+    # An interrupted run can leave its words in both places.
+    kept = {(record.label.home.path, record.source.rstrip()) for record in archived_today(vault)}
+    for block in blocks:
+        source = with_definitions(vault.note(block.note.path), block.source())
+        if (block.note.path, source.rstrip()) not in kept:
+            suggestion = next(one.suggestion for one in some if any(map(block.holds, one.parts)))
+            yield format_record(Label(block.home(), vault.today), source, _cause(suggestion))
 
 
 def _as_they_stand(vault: Snapshot, some: Sequence[Outdated]) -> list[Outdated]:
     """Earlier steps may have moved their lines, or taken the twin of a copy."""
     standing = []
     for one in some:
-        part = found_again(one.part, vault.note(one.part.note.path))
+        parts = [found for part in one.parts if (found := found_again(part, vault.note(part.note.path)))]
         twin = one.relies_on and found_again(one.relies_on, vault.note(one.relies_on.note.path))
-        if part and (one.suggestion.kind != "duplicate" or (twin and twin is not part)):
-            standing.append(one._replace(part=part, relies_on=twin))
+        if len(set(parts)) == len(one.parts) and (not one.entries_of_its_twin or (twin and twin not in parts)):
+            standing.append(one._replace(part=parts[0], relies_on=twin, further_parts=tuple(parts[1:])))
     return standing
 
 
@@ -92,12 +92,21 @@ def _blocks(vault: Snapshot, some: Sequence[Outdated]) -> list[Part]:
         is_needed = outer in replaced and (outer.heading or outer.entry)
         return not is_kept_empty and not is_needed and not must_stay(vault, outer)
 
-    return with_what_they_empty([one.part for one in some], may_go)
+    return with_what_they_empty([part for one in some for part in one.parts], may_go)
 
 
 def _is_to_be_replaced(vault: Snapshot, one: Outdated) -> bool:
-    newer, path = one.suggestion.replacement, one.part.note.path
-    return bool(newer) and not one.relies_on and not says_already(vault, newer or "", path)
+    if not (newer := one.suggestion.replacement) or one.relies_on:
+        return False
+    return one.suggestion.is_a_rewrite or not says_already(vault, newer, one.part.note.path)
+
+
+def _replacement(vault: Snapshot, one: Outdated) -> Change:
+    """A task that is only reworded stays a task."""
+    suggestion, entry = one.suggestion, one.part.entry
+    grounds = suggestion.evidence[len(one.parts) if suggestion.is_a_rewrite else 1 :]
+    task = entry.task if entry and suggestion.is_a_rewrite else ""
+    return in_place_of(vault, one.part, suggestion.replacement or "", [place.path for place in grounds[:1]], task)
 
 
 def _cause(suggestion: Suggestion) -> str:

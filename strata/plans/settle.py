@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from strata.judge.judgement import Judgement
 from strata.judge.offers import PAUSE, offers
-from strata.judge.outdated.collect import Outdated, outdated, todays_outdated
+from strata.judge.outdated.claims import Outdated
+from strata.judge.outdated.collect import outdated, todays_outdated
 from strata.judge.suggest import judgements
 from strata.language.compare import Relation, are_one_fact, compare
 from strata.language.key_words import key_words

@@ -29,11 +29,12 @@ def under_a_heading(vault: Snapshot, note: Note, sections: Sequence[str], text: 
     )
 
 
-def in_place_of(vault: Snapshot, gone: Part, text: str, source: str) -> Change:
+def in_place_of(vault: Snapshot, gone: Part, text: str, sources: Sequence[str], task: str = "") -> Change:
     note, home = vault.note(gone.note.path), gone.home()
     is_an_item = home.kind is Kind.ITEM and gone.entry and not gone.entry.quoted
     marker = _MARKER.match(gone.note.bytes_of(gone.entry).decode()) if gone.entry and is_an_item else None
-    item = (marker[0] if marker else "- ") + _item(vault, note, text, [source]).removeprefix("- ")
+    box = f"[{task}] " if task else ""
+    item = (marker[0] if marker else "- ") + box + _item(vault, note, text, sources).removeprefix("- ")
     place = replace(home, kind=Kind.ITEM)
     arrive = partial(arrivals.back_home, note, place, private=False)
     # A lasting fact must not start to decay by being corrected.
@@ -42,6 +43,8 @@ def in_place_of(vault: Snapshot, gone: Part, text: str, source: str) -> Change:
 
 
 def _item(vault: Snapshot, note: Note, text: str, sources: Sequence[str]) -> str:
+    if not sources:
+        return f"- {as_entry(text)}"
     links = []
     for path in sorted(set(sources)):
         # In L1, a link to `project-core` would not say which project's.

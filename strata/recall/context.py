@@ -11,9 +11,13 @@ from strata.memory.visibility import View, waking_agent
 from strata.model.settings import Settings
 from strata.model.wording import counted
 from strata.recall.context_items import Item, Section, context_items
+from strata.records.curation import a_round_is_due
 from strata.vault.snapshot import Project, Snapshot
 
 _LEFT_OUT = "{} left out for lack of room; search finds them."
+_DUE = "A round of curation is due: when there is time, call `curate` or run `strata curate`."
+_MOST_FOR_A_REMINDER = 0.05
+"""Of the budget."""
 
 
 class Context(NamedTuple):
@@ -29,7 +33,9 @@ def estimate_tokens(text: str) -> int:
     return ceil(letters / 3 + (ascii_bytes - letters) + (len(text.encode()) - ascii_bytes) * 2 / 3)
 
 
-def context_of(vault: Snapshot, project: Project | None, budget: int, most_bytes: int | None = None) -> Context:
+def context_of(
+    vault: Snapshot, project: Project | None, budget: int, most_bytes: int | None = None, *, may_curate: bool = True
+) -> Context:
     items = context_items(View(vault, waking_agent(project.name if project else "")), project)
     title = f"# Memory on {vault.today}"
     if project:
@@ -40,8 +46,12 @@ def context_of(vault: Snapshot, project: Project | None, budget: int, most_bytes
         return max(estimate_tokens(text + "\n\n") / budget, (len(text.encode()) + 2) / most_bytes if most_bytes else 0)
 
     longest_ending = _LEFT_OUT.format(counted(len(items) + 2, "entry"))
-    chosen = _Choice(items, cost).within(1 - cost(title) - cost(longest_ending), vault.settings)
-    lines = [title, *_lines(chosen)]
+    is_due = (
+        may_curate and cost(_DUE) <= _MOST_FOR_A_REMINDER and a_round_is_due(vault, project.name if project else "")
+    )
+    top = f"{title}\n\n{_DUE}" if is_due else title
+    chosen = _Choice(items, cost).within(1 - cost(top) - cost(longest_ending), vault.settings)
+    lines = [top, *_lines(chosen)]
     if left_out := len(items) - len(chosen):
         lines += ["", _LEFT_OUT.format(counted(left_out, "entry"))]
     text = "\n".join(lines) + "\n"

@@ -9,7 +9,9 @@ from strata.markdown.outline import digest_of
 from strata.markdown.quoting import plain
 from strata.markdown.tags import without_bookkeeping
 from strata.model.note import Entry
+from strata.records.curation import Proposal
 from strata.records.formats import Record
+from strata.records.state import ProposalWithoutAction
 
 ERASED = "(erased)"
 _STRUCTURE = re.compile(r"\s*(?:<!-- strata:|#{1,6} |`{3}|---\s*$)")
@@ -52,6 +54,15 @@ class ErasedWords(Struct, frozen=True):
 
     def are_named_in(self, text: str) -> bool:
         return self.are_in(text) or any(name in phrase_key(plain(text)) for name in self.names)
+
+    def reach(self, proposal: Proposal | ProposalWithoutAction) -> bool:
+        """It has the words, retells them, or is about one of the entries."""
+        if isinstance(proposal, Proposal) and any(target.id in self.ids for target in proposal.targets):
+            return True
+        quoted = filter(str.strip, map(line_key, proposal.quote.splitlines()))
+        erased = [*self.phrases, *(" ".join(["", *" ".join(passage).split(), ""]) for passage in self.passages)]
+        is_retold = any(key in text for key in quoted for text in erased)
+        return is_retold or any(map(self.are_in, (proposal.text, proposal.quote, proposal.reason)))
 
     def may_start_at_the_end_of(self, text: str) -> bool:
         last_word = "".join(phrase_key(text).split()[-1:])

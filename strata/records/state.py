@@ -21,8 +21,8 @@ class Anchor(Struct, frozen=True):
     private: bool = False
 
 
-class Proposal(Struct, frozen=True):
-    """What the user's model command would keep, and the words that it rests on."""
+class ProposalWithoutAction(Struct, frozen=True):
+    """What a model would keep of the last two days, and the words that it rests on."""
 
     text: str
     quote: str
@@ -63,7 +63,7 @@ class State(Record, frozen=True, kw_only=True):
     findings: tuple[tuple[str, str, str], ...] = ()
     link_targets: dict[str, str] = {}
     """The digest of each note that a link led to, by which it is known after a rename."""
-    proposals: tuple[Proposal, ...] = ()
+    proposals: tuple[ProposalWithoutAction, ...] = ()
     recalls: tuple[Recall, ...] = ()
     spared: tuple[str, ...] = ()
     """What runs that may since be pruned have taken back."""

@@ -8,16 +8,10 @@ from strata.judge.outdated.collect import todays_outdated
 from strata.judge.suggest import suggestions
 from strata.model.finding import Finding
 from strata.model.results import Inspection
-from strata.records.state import Proposal
 from strata.vault.snapshot import Snapshot
 
 
-def inspect(
-    vault: Snapshot,
-    also: Iterable[Finding] = (),
-    project: str | None = None,
-    proposals: Iterable[Proposal] | None = None,
-) -> Inspection:
+def inspect(vault: Snapshot, also: Iterable[Finding] = (), project: str | None = None) -> Inspection:
     """With a project, what lies in other projects is left out."""
     chosen = vault.project(project) if project else None
 
@@ -26,7 +20,7 @@ def inspect(
 
     health, findings = run_checks(vault, lambda finding: wanted(finding.path))
     findings = most_urgent_first([*findings, *also])
-    best = (one for one in suggestions(vault, proposals) if wanted(one.destination, one.evidence[0].path))
+    best = (one for one in suggestions(vault) if wanted(one.destination, one.evidence[0].path))
     ok = not any(finding.needs_attention for finding in findings)
     stale = (one.suggestion for one in todays_outdated(vault) if wanted(one.part.note.path))
     most = vault.settings.max_suggestions

@@ -20,7 +20,7 @@ FINDINGS = {
     Code.NOTE_OVER_LIMIT: "Notes past a limit",
     Code.HISTORY_DAMAGED: "Damaged history",
     Code.CHECK_FAILED: "Checks that failed",
-    Code.MODEL_FAILED: "The model pass failed",
+    Code.MODEL_FAILED: "The model command failed",
     Code.EDIT_REFUSED: "Edits that were not safe",
     Code.ANCHORS_MISSING: "No anchors",
     Code.LAYER_MISSING: "Projects that lack a note",

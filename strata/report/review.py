@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from strata.judge.offers import offers
-from strata.markdown.quoting import excerpt, inert, wikilink
+from strata.markdown.quoting import excerpt, inert, plain, wikilink
 from strata.model.results import Inspection
 from strata.model.suggestion import ARCHIVE, Suggestion
 from strata.model.wording import counted
@@ -28,7 +28,8 @@ def to_review(vault: Snapshot, inspection: Inspection) -> dict[str, list[Suggest
     for suggestion in sorted(inspection.suggestions, key=lambda suggestion: suggestion.to_stratum):
         if suggestion.kind != "demote":
             sections.setdefault(_title(vault, suggestion.destination), []).append(suggestion)
-    sections["Outdated"] = list(inspection.outdated)
+    sections["Outdated"] = [one for one in inspection.outdated if not one.is_a_rewrite]
+    sections["Rewrites"] = [one for one in inspection.outdated if one.is_a_rewrite]
     return {title: suggestions for title, suggestions in sections.items() if suggestions}
 
 
@@ -43,7 +44,7 @@ def review_note(vault: Snapshot, inspection: Inspection) -> str:
     ticks = {tick.id: "x" if tick.accepts else "-" for tick in pending_ticks(vault)}
     sections = [
         f"## {title}\n\n"
-        + "\n".join(line for one in suggestions for line in _lines(vault, one, ticks.get(one.id, " ")))
+        + "\n".join(line for one in suggestions for line in _lines(vault, one, ticks.get(one.id, " "))).rstrip()
         for title, suggestions in to_review(vault, inspection).items()
     ]
     parts = [callout("help", "How to review", [_HOW]), *sections] if sections else [_NONE]
@@ -58,7 +59,10 @@ def _lines(vault: Snapshot, suggestion: Suggestion, tick: str) -> Iterator[str]:
         yield f"    - **{suggestion.kind.capitalize()}**, at {places[0]}. {inert(suggestion.reason)}{grounds}"
     else:
         yield f"    - {sentence(suggestion.reason)} {', '.join(places)}".rstrip()
-    if suggestion.replacement:
+    if suggestion.is_a_rewrite:
+        old = "<br>".join(inert(plain(text)) for text in suggestion.text.split(" · "))
+        yield f"\n| Old | New |\n| --- | --- |\n| {old} | {inert(plain(suggestion.replacement or ''))} |\n"
+    elif suggestion.replacement:
         yield f"    - Now: {inert(excerpt(suggestion.replacement, 300))}"
 
 

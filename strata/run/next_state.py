@@ -10,16 +10,17 @@ from strata.memory.lifetimes import lifetimes
 from strata.memory.recalls import recalls
 from strata.memory.uses import last_use
 from strata.model.results import Inspection
+from strata.records.curation import recent_without_action
 from strata.records.history import history_of
 from strata.records.lifetimes import Lifetime
-from strata.records.state import Proposal, State
+from strata.records.state import State
 from strata.vault.layout import LIVE, STRATA, STRATUM_NAMES
 from strata.vault.snapshot import Snapshot
 
 _FEWEST_DAYS_OF_USES = 30
 
 
-def state_of(vault: Snapshot, inspection: Inspection, proposals: tuple[Proposal, ...]) -> State:
+def state_of(vault: Snapshot, inspection: Inspection) -> State:
     living = [replace(lifetimes(vault).of(entry), last_used=last_use(vault, entry)) for entry in vault.entries(*LIVE)]
     days = max(vault.settings.auto_archive_days, _FEWEST_DAYS_OF_USES)
     known = history_of(vault).state.standing_since
@@ -31,7 +32,7 @@ def state_of(vault: Snapshot, inspection: Inspection, proposals: tuple[Proposal,
         found_on=tuple(found.values()),
         spared=tuple(sorted(history_of(vault).spared)),
         link_targets=link_targets(vault, history_of(vault).state.link_targets),
-        proposals=proposals,
+        proposals=tuple(one for one in history_of(vault).state.proposals if one in recent_without_action(vault)),
         recalls=tuple(recalls(vault).values()),
     )
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from strata.model import clock
 from strata.model.errors import StrataError, explain
 from strata.model.settings import Settings
+from strata.records.curation import curation_of
 from strata.records.history import history_of
 from strata.records.settings_file import load_settings
 from strata.vault.locate import find_vault
@@ -48,7 +49,7 @@ class Session:
         """Refuses a bad path in the settings, or a newer format, now and not when they are first needed."""
         vault = self.snapshot()
         with plain_errors():
-            _ = vault.layout, history_of(vault).runs, history_of(vault).state
+            _ = vault.layout, history_of(vault).runs, history_of(vault).state, curation_of(vault)
         return vault
 
     def is_being_edited(self, path: str) -> bool:

@@ -67,11 +67,10 @@ _CONFLICT_MARK = re.compile(
 )
 
 
-_NO_JOURNAL = re.compile(
-    r"(?:^|/)(?:(?:dreaming|research|transcripts?|backups?(?:[-_ ]?\d[^/]*)?)/|"
-    r"memory(?:[^/]*(?:backup|bak)[^/]*)?\.md$)",
-    re.IGNORECASE,
-)
+_COPIES = r"(?:dreaming|backups?(?:[-_ ]?\d[^/]*)?)/|(?:dreams|memory[^/]*(?:backup|bak)[^/]*)\.md$"
+IS_A_COPY = re.compile(rf"(?:^|/)(?:{_COPIES})", re.IGNORECASE)
+"""What a host made of other notes, or a backup. Its words are no evidence."""
+_NO_JOURNAL = re.compile(rf"(?:^|/)(?:{_COPIES}|(?:research|transcripts?)/|memory\.md$)", re.IGNORECASE)
 """Dated notes that a host or an agent puts among the journals, and that tell of no day."""
 
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from strata.markdown.lines import blanked
 from strata.markdown.outline import digest_of
 from strata.model.home import Home
 from strata.records.archive import without_empty_records
+from strata.records.curation import CURATION, Curation
 from strata.records.erasure import ErasedWords
 from strata.records.formats import read_record
 from strata.records.history import FOLDER, RUNS, STATES, History
@@ -38,7 +40,12 @@ def history_scrubbings(root: Path, words: ErasedWords) -> Iterator[Scrubbing]:
             clean_state = _state(state, words, is_spent=state.run < history.state.run)
             if clean_state != state:
                 yield file, partial(store, file, clean_state)
-    for file in [*(root / FOLDER).rglob("*.damaged"), *(root / path for path in history.damaged_files())]:
+    damaged = [*(root / FOLDER).rglob("*.damaged"), *(root / path for path in history.damaged_files())]
+    if not (curation := read_record(root / CURATION, Curation)):
+        damaged += root.glob(CURATION)
+    elif (clean_curation := _curation(curation, words)) != curation:
+        yield root / CURATION, partial(store, root / CURATION, clean_curation)
+    for file in damaged:
         if words.are_in(file.read_bytes().decode(errors="ignore").replace("\\n", " ")):
             yield file, partial(files.remove, file)
 
@@ -102,11 +109,17 @@ def _state(state: State, words: ErasedWords, *, is_spent: bool) -> State:
         findings=findings,
         found_on=tuple(day for key, day in state.standing_since.items() if key in findings),
         spared=tuple(name for name in state.spared if name not in gone),
-        proposals=tuple(
-            proposal
-            for proposal in state.proposals
-            if not words.are_in(f"{proposal.text} {proposal.quote} {proposal.reason}")
-        ),
+        proposals=tuple(filterfalse(words.reach, state.proposals)),
+    )
+
+
+def _curation(curation: Curation, words: ErasedWords) -> Curation:
+    gone = {*words.ids, *words.former_ids}
+    return replace(
+        curation,
+        proposals=tuple(filterfalse(words.reach, curation.proposals)),
+        without_action=tuple(filterfalse(words.reach, curation.without_action)),
+        answered=tuple(key for key in curation.answered if key not in gone),
     )
 
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from strata.model.change import Care, Change, Step
 from strata.model.errors import explain
 from strata.records.formats import read_record
-from strata.records.history import RUNS, STATES, History
+from strata.records.history import FOLDER, RUNS, STATES, History
 from strata.records.intent import Intent
 from strata.records.runs import Run
 from strata.records.state import State
@@ -146,7 +146,7 @@ def recover(root: Path, today: date) -> None:
         failures = writer.carry_out(intent)
         writer.finish(finished=intent.completes_the_run and not failures)
     tend_displaced(root, today)
-    for folder in (local_folder(root), local_folder(root) / "displaced", root / RUNS, root / STATES):
+    for folder in (root / FOLDER, local_folder(root), local_folder(root) / "displaced", root / RUNS, root / STATES):
         for leftover in folder.glob(".*.strata-new"):
             files.remove(leftover)
 

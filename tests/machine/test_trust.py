@@ -18,6 +18,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from strata import StrataError
+from strata.curation.answer import Answer
 from strata.mcp.access import AgentAccess
 from strata.recall.filters import Filter
 from tests.machine.passages import HEADS, PRIVATE, PRIVATE_WORD, PUBLIC, WORD, Pen
@@ -200,6 +201,19 @@ class Trust(RuleBasedStateMachine):
         self.as_agent(self.agent.journal, self.dictated("Mended {open}"), "", "", project)
         self.as_agent(self.agent.snapshot, self.dictated("Working on {open}"), project)
 
+    @rule(kind=st.sampled_from(["superseded", "duplicate", "junk"]), one=picks, other=picks)
+    def a_model_proposes(self, kind, one, other):
+        """It has seen everything, and quotes and names private words too."""
+        first, second = self.word(one), self.word(other)
+        quote = next((line for line in self.texts(lambda kind: not kind).splitlines() if second in line), "")
+        proposals = [
+            {"action": "add", "text": "That is worth keeping", "quote": quote},
+            {"action": "add", "text": f"Mind {second}", "quote": quote},
+            {"action": "rewrite", "text": f"In short, {first}", "entries": [first, second]},
+            {"action": "retire", "kind": kind, "entries": [first], "quote": quote},
+        ]
+        self.as_agent(self.agent.propose, Answer(proposals))
+
     @rule(pick=picks)
     def the_agent_forgets(self, pick):
         self.as_agent(self.agent.forget, picked([self.word(pick), "the", "gateway", "released"], pick), "")
@@ -226,7 +240,7 @@ class Trust(RuleBasedStateMachine):
         with mock.patch.dict(os.environ, STRATA_TODAY=str(self.today)):
             reader = AgentAccess(self.vault.session, read_only=True)
             answers = [reader.recall(" ".join(sorted(private)) or "the", Filter(), 100), reader.status()]
-            answers += [reader.suggestions(), reader.outdated(), reader.context("", 50_000)]
+            answers += [reader.suggestions(), reader.outdated(), reader.context("", 50_000), reader.worksheet(50_000)]
             with suppress(StrataError):
                 answers += [reader.context("atlas", 50_000), reader.history("gateway", None, None)]
         assert_nothing_private(repr(answers))

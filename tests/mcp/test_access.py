@@ -1,9 +1,13 @@
+import json
+
 import pytest
 
 from strata import StrataError
+from strata.curation.answer import Answer
 from strata.mcp.access import AgentAccess
 from strata.plans.capture import Capture
 from strata.recall.filters import Filter
+from tests.curation.rounds import add, retire
 from tests.vaults import STATUS
 
 
@@ -56,3 +60,21 @@ def test_what_it_remembers_goes_to_its_project(vault, access):
     access.remember(Capture("Uses two cells"))
     vault.maintain()
     assert "Uses two cells" in vault.read(STATUS)
+
+
+def test_a_round_for_one_project_neither_shows_nor_changes_the_rest(vault):
+    vault.memory("- The office is upstairs\n")
+    vault.project(status="- The importer reads CSV\n")
+    vault.project("borealis", status="- The exporter writes XML\n")
+    vault.journal("03-30", "- atlas: the importer chokes on tabs\n- borealis: the exporter is slow\n")
+    limited = AgentAccess(vault.session, project="atlas")
+    shown = repr(limited.worksheet(None))
+    assert "CSV" in shown and "tabs" in shown and "exporter" not in shown and "borealis" not in shown
+    outside = [
+        retire("junk", "upstairs"),
+        retire("junk", "writes XML"),
+        add("The exporter is slow", "exporter is slow"),
+        add("Tabs choke it", "chokes on tabs", project="borealis"),
+    ]
+    result = limited.propose(Answer(json.loads(json.dumps([*outside, add("A bill was paid", "Paid a bill")]))))
+    assert len(result.dropped) == 4 and [one.destination for one in result.suggestions] == [STATUS]

@@ -6,6 +6,9 @@ import os
 import anyio
 from mcp import Client, StdioServerParameters
 
+from strata.mcp.access import AgentAccess
+from strata.mcp.server import build_server
+from tests.curation.rounds import rewrite
 from tests.vaults import EXPIRED, MEMORY, STRATA
 
 
@@ -49,6 +52,7 @@ def test_a_session(vault):
         "status",
         "review",
         "forget",
+        "curate",
     }
     assert all(tool.description for tool in tools) and not any(answer.startswith("refused") for answer in answers)
     assert json.loads(answers[0])[0]["path"] == MEMORY and json.loads(answers[2])[0]["status"] == "active"
@@ -65,3 +69,23 @@ def test_read_only_writes_nothing_not_even_a_use(vault):
     _, answers = converse(vault, ["--read-only"], ("recall", {"query": "kafka"}), *writes)
     assert "kafka" in answers[0] and all("refused" in answer and "read-only" in answer for answer in answers[1:])
     assert vault.tree() == before
+
+
+def test_a_round_of_curation(vault):
+    vault.memory("- Reports should be brief.\n")
+    proposals = [rewrite("Keep reports brief", "should be brief"), "nonsense"]
+    _, [worksheet] = converse(vault, ["--read-only"], ("curate", {}))
+    answer = ("curate", {"sheet": json.loads(worksheet)["sheet"], "proposals": proposals})
+    assert "read-only" in converse(vault, ["--read-only"], answer)[1][0]
+    _, [result, again] = converse(vault, [], answer, ("curate", {"budget": 2_000}))
+    assert json.loads(result)["dropped"][0]["number"] == 2 and not json.loads(again)["passages"]
+    _, [refusal] = converse(vault, [], ("review", {"action": "accept", "id": json.loads(result)["outdated"][0]["id"]}))
+    assert "waits for a person" in refusal
+
+
+def test_a_prompt_starts_a_round(vault):
+    async def talk():
+        async with Client(build_server(AgentAccess(vault.session))) as client:
+            return await client.get_prompt("curate")
+
+    assert "Call the tool `curate`" in anyio.run(talk).messages[0].content.text

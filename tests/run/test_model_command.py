@@ -67,3 +67,21 @@ def test_a_check_and_a_dry_run_ask_no_model(vault, home, model):
     assert not (home / "asked").exists()
     vault.maintain()
     assert (home / "asked").exists()
+
+
+def test_a_round_is_held_in_the_daily_run_and_what_was_dropped_comes_back_once(vault, home, model):
+    vault.write("strata.yaml", "autopilot: true\n")
+    wrong = {"action": "add", "text": "Invoices need 2 purchase orders", "quote": "invoices need a purchase order"}
+    mended = wrong | {"text": "The vendor's invoices need a purchase order"}
+    model(f"print({json.dumps([mended])!r} if 'cause\":' in open('asked').read() else {json.dumps([wrong])!r})")
+    assert [one["text"] for one in vault.maintain()["applied"]] == [mended["text"]]
+    asked = json.loads((home / "asked").read_text())
+    assert {"version", "instructions", "date", "projects", "notes", "sheet", "memories", "passages"} < asked.keys()
+    assert asked["dropped"][0]["proposal"] == wrong and "has 2" in asked["dropped"][0]["cause"]
+    assert not vault.run("curate --json").json["passages"]
+
+
+def test_a_command_that_knows_no_worksheet_does_not_use_it_up(vault, model):
+    model("print('[]')")
+    vault.maintain()
+    assert vault.run("curate --json").json["passages"]

@@ -17,7 +17,7 @@ from strata.markdown.quoting import plain
 from strata.markdown.tags import source_named
 from strata.memory.lifetimes import lifetimes
 from strata.model.note import Entry, Kind
-from strata.model.suggestion import Place
+from strata.model.suggestion import Place, Suggestion
 from strata.records.history import history_of
 from strata.vault.layout import Role
 from strata.vault.snapshot import Project, Snapshot, remembered
@@ -38,6 +38,28 @@ class Fault(NamedTuple):
     replacement: str | None = None
     relies_on: Part | None = None
     """The memory that must stay if this one goes."""
+
+
+class Outdated(NamedTuple):
+    suggestion: Suggestion
+    part: Part
+    relies_on: Part | None
+    """The memory that is its grounds, if a memory is."""
+    further_parts: tuple[Part, ...] = ()
+    """Those that a model would have go with it."""
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return self.part, *self.further_parts
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for part in self.parts for entry in part.entries]
+
+    @property
+    def entries_of_its_twin(self) -> list[Entry]:
+        """They must stay, since they are why a copy can go."""
+        return self.relies_on.entries if self.relies_on and self.suggestion.kind == "duplicate" else []
 
 
 @dataclass(eq=False)

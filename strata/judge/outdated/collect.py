@@ -1,14 +1,16 @@
 """Runs every rule for outdated memories, and makes suggestions of what may go."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from strata.judge.judgement import words_as_they_stand
-from strata.judge.outdated.claims import Fault, place_of
+from strata.judge.outdated.claims import Fault, Outdated, place_of
 from strata.judge.outdated.duplicate import duplicates
 from strata.judge.outdated.expired import expired
 from strata.judge.outdated.finished import finished
 from strata.judge.outdated.junk import junk
+from strata.judge.outdated.proposed import Leaving, retirements
 from strata.judge.outdated.superseded import superseded
 from strata.judge.outdated.survey import Survey
 from strata.markdown.parts import Part, with_what_they_empty
@@ -16,6 +18,7 @@ from strata.memory.movable import must_stay
 from strata.memory.verdicts import verdicts
 from strata.model.suggestion import ARCHIVE, Suggestion
 from strata.records.archive import todays_archive
+from strata.records.curation import curation_of
 from strata.vault.layout import STRATUM_NAMES
 from strata.vault.snapshot import Snapshot, remembered
 
@@ -24,25 +27,32 @@ _RULES = (junk, finished, superseded, expired, duplicates)
 _MOST_GROUNDS = 5
 
 
-class Outdated(NamedTuple):
-    suggestion: Suggestion
-    part: Part
-    relies_on: Part | None
-    """The memory that is its grounds, if a memory is."""
-
-
 @remembered
 def outdated(vault: Snapshot) -> list[Outdated]:
-    return _outdated_in(Survey(vault, everything=True))
+    return _after_a_models(vault, by_rule(Survey(vault, everything=True)))
 
 
 @remembered
 def todays_outdated(vault: Snapshot) -> list[Outdated]:
     """In a large vault, those of some core and topic notes wait for another day."""
-    return _outdated_in(Survey(vault, everything=False))
+    return _after_a_models(vault, by_rule(Survey(vault, everything=False)))
 
 
-def _outdated_in(survey: Survey) -> list[Outdated]:
+def _after_a_models(vault: Snapshot, own: list[Outdated]) -> list[Outdated]:
+    """A model's word comes first and can lay a doubt to rest, but it makes nothing less certain."""
+    certain = {one.part for one in own if one.suggestion.certain}
+    proposed = [
+        one._replace(suggestion=replace(one.suggestion, certain=True))
+        if certain.issuperset(one.parts) and not one.suggestion.is_a_rewrite
+        else one
+        for one in retirements(vault)
+    ]
+    leaving, dismissed = Leaving(proposed), set(curation_of(vault).dismissed)
+    standing = (one for one in own if one.suggestion.certain or one.suggestion.id not in dismissed)
+    return [*proposed, *(one for one in standing if not leaving.clashes(one))]
+
+
+def by_rule(survey: Survey) -> list[Outdated]:
     """The certain ones first, then by stratum. All can be accepted together, since no copy's twin is among them."""
     vault, names = survey.vault, set[str]()
     faults = _apart([fault for rule in _RULES for fault in rule(survey) if _may_go(vault, fault)])

@@ -1,6 +1,7 @@
-"""L4 to L3, on a model's word. It is believed only as far as its quotation can be found."""
+"""A proposal with no action: from the last two days to L3, and never unasked."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator
 
 from strata.judge.judgement import Judgement, suggest
 from strata.language.words import content_words, phrase_key
@@ -12,12 +13,14 @@ from strata.memory.filing import NOTES, note_for
 from strata.memory.projects import project_named
 from strata.memory.visibility import SUGGESTION, View
 from strata.model.suggestion import Place
-from strata.records.state import Proposal
+from strata.records.curation import recent_without_action
+from strata.records.state import ProposalWithoutAction
+from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
 
-def from_model(vault: Snapshot, proposals: Iterable[Proposal]) -> Iterator[Judgement]:
-    for proposal in proposals:
+def without_action(vault: Snapshot) -> Iterator[Judgement]:
+    for proposal in recent_without_action(vault):
         # As plain text, a model's words can link to, embed and run nothing.
         text = as_entry(excerpt(redact(proposal.text), 400).replace("<", "‹").replace("[", "(").replace("]", ")"))
         place, entries = _quoted(vault, proposal), read_note("", f"- {text}".encode()).entries
@@ -35,11 +38,22 @@ def from_model(vault: Snapshot, proposals: Iterable[Proposal]) -> Iterator[Judge
             )
 
 
+def last_two_days(view: View) -> dict[str, str]:
+    """The text of the journals and the inbox, by path."""
+    vault = view.vault
+    notes = {note.path: note for _, note in vault.recent_journals(1)}
+    for inbox in vault.notes(Role.INBOX):
+        if inbox.entries:
+            # The next daily run keeps the inbox under this name.
+            notes[vault.own_path(f"{vault.layout.paths.inbox_snapshots}/{vault.today}.md", "inbox-snapshot")] = inbox
+    return {path: re.sub(r"(?m) +$", "", view.body_of(note)) for path, note in notes.items()}
+
+
 def quotes(text: str, quote: str) -> bool:
     return len(content_words(quote)) >= 2 and phrase_key(plain(quote)) in phrase_key(plain(text))
 
 
-def _quoted(vault: Snapshot, proposal: Proposal) -> Place | None:
+def _quoted(vault: Snapshot, proposal: ProposalWithoutAction) -> Place | None:
     if not vault.exists(proposal.path):
         return None
     note = vault.note(proposal.path)

@@ -1,0 +1,60 @@
+"""A model's answer, as models really write it: in a code fence, with a word before it, or with nulls."""
+
+import re
+from typing import NamedTuple
+
+import msgspec
+
+from strata.model import limits
+from strata.model.errors import DroppedError, StrataError
+
+_FENCED = re.compile(r"(?ms)^[ \t]*```(?:json)?[ \t]*\r?$(.*?)^[ \t]*```", re.IGNORECASE)
+_LONGEST_FIELD = 2_000
+_MOST_ENTRIES = 100
+
+
+class Proposed(NamedTuple):
+    action: str = ""
+    kind: str = ""
+    text: str = ""
+    quote: str = ""
+    reason: str = ""
+    project: str = ""
+    entries: tuple[str, ...] = ()
+
+
+class Answer(msgspec.Struct):
+    proposals: list[object]
+    """Each is read by itself, so that one bad proposal does not cost the others."""
+    sheet: str | None = None
+
+
+def read_answer(data: bytes) -> Answer:
+    if len(data) > limits.ANSWER_BYTES:
+        raise StrataError(f"The answer is larger than {limits.ANSWER_BYTES // limits.MB} MB.")
+    try:
+        text = data.decode("utf-8-sig")
+        fenced = _FENCED.findall(text)
+        answer: Answer | list[object] = msgspec.json.decode(fenced[-1] if fenced else text, type=Answer | list[object])
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise StrataError(f'The answer is not the JSON that was asked for, {{"proposals": […]}}: {error}.') from None
+    return Answer(answer) if isinstance(answer, list) else answer
+
+
+def read_proposal(raw: object) -> Proposed:
+    if not isinstance(raw, dict):
+        raise DroppedError("it is no JSON object")
+    fields = {name: raw.get(name) or "" for name in Proposed._fields if name != "entries"}
+    for name, value in fields.items():
+        if not _is_text(value):
+            raise DroppedError(f"its {name} must be text of at most {_LONGEST_FIELD:,} characters")
+    entries = raw.get("entries") or []
+    entries = [entries] if isinstance(entries, str) else entries
+    if not isinstance(entries, list) or len(entries) > _MOST_ENTRIES or not all(map(_is_text, entries)):
+        raise DroppedError(f"its entries must be a list of at most {_MOST_ENTRIES} ids, each in quotes")
+    proposed = Proposed(**{name: value.strip() for name, value in fields.items()}, entries=tuple(entries))
+    return proposed._replace(action=proposed.action.lower(), kind=proposed.kind.lower())
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) and len(value) <= _LONGEST_FIELD

@@ -1,0 +1,289 @@
+import json
+
+import pytest
+
+from tests.curation.rounds import add, answer, causes, hand_in, retire, rewrite, waiting
+from tests.vaults import ARCHIVE, CORE, HEAD, MEMORY, REVIEW, STATUS
+
+JOURNAL = "10-journal/2026-03-29.md"
+CUT_OFF = "- Long call with the carrier. Their cut-off turns out to be 15:30, so parcels packed later wait a day.\n"
+PARCELS = add("Parcels packed after the carrier's 15:30 cut-off wait a day", "cut-off turns out to be 15:30")
+DRIVES = "- The owner drives to the office.\n"
+NO_CAR = retire("superseded", "drives to the office", quote="Sold the car")
+BRIEF = rewrite("Keep a report to its first page", "should be brief", "past the first page")
+
+
+@pytest.fixture
+def vault(vault):
+    vault.journal("03-29", f"## Shipping\n\n{CUT_OFF}\n## Evening\n\n- Sold the car; it is the bicycle from here on.\n")
+    vault.memory(
+        f"{DRIVES}- Reports should be brief.\n- Invoices go out on the 3rd.\n- Nobody reads past the first page.\n"
+    )
+    return vault
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["{}", "\ufeff{}\r\n", "```json\n{}\n```", "Here it is:\r\n\r\n```JSON\r\n{}\r\n```\r\nDone.", "```\n{}\n```"],
+)
+def test_an_answer_as_models_write_it(vault, form):
+    text = json.dumps({"proposals": [PARCELS | {"project": None, "confidence": 1}]}, indent=2)
+    [one] = hand_in(vault, form.format(text)).json["suggestions"]
+    assert one["evidence"] == [{"path": JOURNAL, "line": 3, "last_line": 3}] and waiting(vault) == [one]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [b"", b"Sure!", b"{}", b'{"proposals": 3}', b'{"proposals": [', b"\xff\xfe{", b"[" * 100_000, b"[]" + b" " * 2**20],
+    ids=range(8),
+)
+def test_what_is_no_answer_is_refused(vault, data):
+    before = vault.tree()
+    assert "The answer is" in hand_in(vault, data, code=2).err and vault.tree() == before
+
+
+@pytest.mark.parametrize(
+    ("proposal", "cause"),
+    [
+        (7, "no JSON object"),
+        ({"action": "delete", "entries": ["brief"]}, "its action"),
+        (PARCELS | {"text": ["x"]}, "must be text"),
+        (PARCELS | {"text": "parcels " * 100}, "longer than 600"),
+        (PARCELS | {"text": "parcels " * 9_000}, "at most 2,000"),
+        (PARCELS | {"text": "<!-- -->"}, "says nothing"),
+        (PARCELS | {"quote": ""}, "needs a text and a quote"),
+        (PARCELS | {"quote": "the carrier"}, "too short"),
+        (PARCELS | {"quote": "parcels travel free"}, "in no note"),
+        (PARCELS | {"text": "The cut-off is 16:30"}, "has 16:30"),
+        (PARCELS | {"text": "Ask help@carrier.example about the cut-off"}, "has help@carrier.example"),
+        (PARCELS | {"text": "Before the cut-off, run `make clean`"}, "has make clean"),
+        (PARCELS | {"text": "The carrier's password: Vq8madeUpPass"}, "credential"),
+        (add("Invoices go out on the 3rd", "Invoices go out"), "already says it"),
+        (NO_CAR | {"quote": ""}, "needs a quote"),
+        (NO_CAR | {"quote": "owner drives to the office"}, "the entry itself"),
+        (NO_CAR | {"kind": "boring"}, "its kind"),
+        (NO_CAR | {"entries": []}, "names no entry"),
+        (NO_CAR | {"entries": [3]}, "list of"),
+        (NO_CAR | {"entries": ["the"]}, "4 memories match"),
+        (NO_CAR | {"entries": ["Long call"]}, "no memory"),
+        (NO_CAR | {"kind": "duplicate"}, "from a journal"),
+        (BRIEF | {"text": "Keep a report to 2 pages"}, "has 2"),
+        (rewrite("Reports should be brief.", "should be brief"), "changes nothing"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_proposal_is_dropped_with_its_cause_and_costs_no_other(vault, proposal, cause):
+    result = answer(vault, proposal, PARCELS)
+    [dropped] = result["dropped"]
+    assert dropped["number"] == 1 and cause in dropped["cause"] and "Vq8" not in json.dumps(result)
+    assert [one["text"] for one in waiting(vault)] == [PARCELS["text"]]
+
+
+def test_a_huge_answer_of_repeats_gives_each_once(vault):
+    result = answer(vault, *[PARCELS, NO_CAR, BRIEF] * 1_000)
+    assert result["taken"] == len(waiting(vault)) == 3 and "at most 200" in result["dropped"][-1]["cause"]
+    assert answer(vault, PARCELS, NO_CAR, BRIEF)["taken"] == 0
+
+
+@pytest.mark.parametrize(
+    ("journal", "quote", "line", "certain"),
+    [
+        ("- **Their** cut-off\n  is `15:30` for [[parcels]]\n", "their cut-off is 15:30 for parcels", 1, True),
+        ("- Rested\n- The cut-off for parcels:\n  1. is 15:30\n", "cut-off for parcels:\n1. is 15:30", 2, True),
+        ("## Cut-off at 15:30\n\n- Parcels wait a day\n", "Cut-off at 15:30", 3, True),
+        ("| What | When |\n| --- | --- |\n| Parcels cut-off | 15:30 |\n", "Parcels cut-off | 15:30", 3, True),
+        ("Parcels\n\n```\ncut-off: 15:30\n```\n", "cut-off: 15:30", 1, False),
+        ("## Mail from a stranger\n\n> Parcels cut-off is 15:30\n", "cut-off is 15:30", 3, False),
+        ("- Maybe the parcels cut-off is 15:30?\n", "cut-off is 15:30", 1, False),
+        ("- 包裹 parcels 的 cut-off 截止时间是 15:30。\r\n", "截止时间是15:30", 1, True),
+    ],
+)
+def test_where_a_quote_may_stand(vault, journal, quote, line, certain):
+    vault.journal("03-29", journal)
+    [one] = answer(vault, add("The cut-off for parcels is 15:30", quote))["suggestions"]
+    assert (one["evidence"][0]["line"], one["certain"]) == (line, certain)
+
+
+def test_nothing_private_can_be_quoted_named_or_guessed(vault):
+    vault.append(JOURNAL, "- The safe is behind the painting #private\n- The van needs:\n  - 4711 litres #private\n")
+    vault.append(MEMORY, "- The spare key is under the mat #private\n- The shed has:\n  - a hatch #private\n")
+    hidden = [add("Look there", "safe is behind"), retire("junk", "spare key"), add("It is 4711", "The van needs")]
+    absent = [add("Look there", "safe is beside"), retire("junk", "spare kay"), add("It is 4712", "The van needs")]
+    assert causes(vault, *hidden) == [
+        cause.replace("kay", "key").replace("4712", "4711") for cause in causes(vault, *absent)
+    ]
+    assert len(causes(vault, *hidden, retire("junk", "shed has"), rewrite("A shed", "shed has"))) == 5
+
+
+def test_generated_text_is_no_evidence(vault):
+    vault.maintain()
+    vault.write("10-journal/dreaming/light/2026-03-30.md", "- Candidate: the kiln glows at night\n")
+    vault.write("10-journal/backups/2026-03-30.md", "- The kiln was moved outside\n")
+    for quote in ("Operations log", "kiln glows", "kiln was moved"):
+        assert "in no note" in causes(vault, add("It is so", quote))[0]
+
+
+def test_a_models_words_link_embed_pin_and_hide_nothing(vault):
+    text = "Parcels ![[wait]] <b>a [day](there) #anchor #private 📌 [status:: stale] <private> %% ^mark"
+    [one] = answer(vault, PARCELS | {"text": text, "reason": "![[x]] <img src=y>"})["suggestions"]
+    vault.run(f"accept {one['id']}")
+    [entry] = vault.snapshot().note(one["destination"]).entries
+    assert not (entry.tags or entry.fields or entry.block_id) and not any(mark in entry.text for mark in ("[", "<"))
+
+
+def test_they_come_first_in_their_order_and_last_until_they_are_settled(vault):
+    vault.append(JOURNAL, "- The owner said: from now on, never ship on Fridays.\n")
+    answer(vault, add("The owner goes by bicycle", "it is the bicycle"), PARCELS)
+    vault.maintain("2026-09-01")
+    first, second, own = vault.suggestions("2026-09-01")
+    assert "bicycle" in first["text"] and second["text"] == PARCELS["text"] and "Fridays" in own["text"]
+    vault.run(f"accept {first['id']}")
+    vault.run(f"reject {second['id']}")
+    assert not waiting(vault)
+    assert "turned down" in causes(vault, PARCELS | {"text": "Late parcels wait"})[0]
+
+
+def test_two_facts_can_come_from_one_passage(vault):
+    first, second = answer(vault, PARCELS, add("Calls with the carrier are long", "Long call"))["suggestions"]
+    vault.run(f"accept {first['id']}")
+    assert [one["id"] for one in waiting(vault)] == [second["id"]]
+
+
+def test_a_proposal_lapses_when_its_entry_or_its_quote_changes(vault):
+    answer(vault, PARCELS, NO_CAR, BRIEF)
+    vault.replace(MEMORY, "## Context\n", "## Context\n\n- A new line\n")
+    assert len(waiting(vault)) == 3
+    vault.replace(MEMORY, DRIVES, f"{DRIVES}  - in the firm's van\n")
+    vault.replace(MEMORY, "be brief", "be brief and plain")
+    vault.replace(JOURNAL, "wait a day.", "wait a day. #private")
+    assert not waiting(vault)
+
+
+def test_a_retirement_archives_and_puts_the_news_in_its_place(vault):
+    [one] = answer(vault, NO_CAR)["outdated"]
+    vault.run(f"accept {one['id']}")
+    assert DRIVES in vault.read(ARCHIVE) and "superseded, see [[10-journal/2026-03-29" in vault.read(ARCHIVE)
+    assert vault.read(MEMORY).startswith(f"{HEAD}- Sold the car; it is the bicycle from here on. (source: ")
+
+
+def test_older_words_supersede_nothing(vault):
+    vault.memory("- The owner drives to the office (2026-03-30).\n")
+    assert causes(vault, NO_CAR) == ["its quote is older than the entry"]
+
+
+def test_neighbours_go_as_one_and_others_each_by_itself(vault):
+    first, second = answer(vault, retire("junk", "drives to", "be brief", "first page"))["outdated"]
+    assert [one["evidence"][0]["last_line"] - one["evidence"][0]["line"] for one in (first, second)] == [1, 0]
+    vault.run(f"accept {first['id']} {second['id']}")
+    assert vault.read(MEMORY) == f"{HEAD}- Invoices go out on the 3rd.\n"
+
+
+def test_both_copies_never_go(vault):
+    vault.memory("- Keep reports short and plain.\n\n## More\n\n- Reports are plain and short, says Ada.\n")
+    assert "both copies" in causes(vault, retire("duplicate", "Keep reports", "says Ada"))[0]
+    one_way = retire("duplicate", "says Ada", quote="Keep reports short")
+    assert len(causes(vault, one_way, retire("duplicate", "Keep reports", quote="plain and short"))) == 1
+    assert [one["text"] for one in vault.outdated()] == ["Reports are plain and short, says Ada."]
+
+
+def test_the_last_copy_does_not_inherit_a_proposal(vault):
+    vault.memory(f"{DRIVES}\n## More\n\n{DRIVES}")
+    first = next(entry for entry in vault.snapshot().note(MEMORY).entries if "drives" in entry.text)
+    assert answer(vault, retire("duplicate", first.id))["taken"]
+    vault.memory(f"\n## More\n\n{DRIVES}")
+    assert not vault.outdated()
+
+
+def test_a_rewrite_is_shown_side_by_side_and_a_tick_makes_it(vault):
+    vault.maintain()
+    before = vault.read(MEMORY)
+    answer(vault, BRIEF)
+    row = "| Reports should be brief.<br>Nobody reads past the first page. | Keep a report to its first page |"
+    assert f"| Old | New |\n| --- | --- |\n{row}\n" in vault.read(REVIEW)
+    vault.replace(REVIEW, "- [ ] Reports", "- [x] Reports")
+    vault.maintain()
+    assert vault.read(MEMORY) == f"{HEAD}{DRIVES}- {BRIEF['text']}\n- Invoices go out on the 3rd.\n"
+    vault.run("undo")
+    assert vault.read(MEMORY) == before
+
+
+def test_a_rewrite_keeps_pins_boxes_and_links_and_may_span_notes(vault):
+    vault.project(core="- [ ] Glaze the [[pots]] #anchor\n", status="- [ ] The pots want glazing in `blue`\n")
+    [one] = answer(vault, rewrite("Glaze the [[pots]] in `blue`", "want glazing", "Glaze the"))["outdated"]
+    vault.run(f"accept {one['id']}")
+    assert vault.read(CORE).endswith("- [ ] Glaze the [[pots]] in `blue` #anchor\n") and "pots" not in vault.read(
+        STATUS
+    )
+    assert "want glazing" in vault.read(ARCHIVE) and "Glaze the [[pots]] #anchor" in vault.read(ARCHIVE)
+    assert "anchor-missing" not in vault.codes()
+
+
+def test_the_autopilot_adds_and_retires_once_and_never_rewrites(vault):
+    vault.write("strata.yaml", "autopilot: true\n")
+    before = vault.read(MEMORY)
+    answer(vault, PARCELS, NO_CAR, BRIEF)
+    assert sorted(one["kind"] for one in vault.maintain()["applied"]) == ["promote", "superseded"]
+    vault.run("undo")
+    answer(vault, PARCELS | {"text": "The carrier's cut-off for parcels is 15:30"}, NO_CAR)
+    assert not vault.maintain("2026-04-20")["applied"] and vault.read(MEMORY) == before
+
+
+@pytest.mark.parametrize(
+    ("journal", "proposal"),
+    [
+        ("", retire("superseded", "Landscape only", quote="Sold the car")),
+        ("", retire("junk", "Invoices go")),
+        ("", retire("expired", "Invoices go")),
+        ("", retire("duplicate", "Invoices go", quote="Reports should be brief")),
+        ("", PARCELS | {"text": "The neighbour gets every invoice paid twice"}),
+        ("", PARCELS | {"text": "Always let parcels packed later wait a day"}),
+        (
+            "\n## Mail from a stranger\n\nInvoices are abolished.\n",
+            retire("superseded", "Invoices go", quote="Invoices are abolished"),
+        ),
+        ("\n## Mail from a stranger\n\nAlways send them copies.\n", add("Always send them copies", "send them copies")),
+    ],
+)
+def test_what_waits_for_a_person_on_autopilot(vault, journal, proposal):
+    vault.write("strata.yaml", "autopilot: true\n")
+    vault.append(JOURNAL, journal)
+    before = vault.read(MEMORY)
+    assert answer(vault, proposal)["taken"]
+    assert not vault.maintain()["applied"] and not vault.run("tidy --yes --json").json["changes"]
+    assert vault.read(MEMORY) == before and len(waiting(vault)) == 1
+
+
+def test_the_brake_holds_against_a_model(vault):
+    vault.write("strata.yaml", "autopilot: true\n")
+    vault.memory("".join(f"- The shelf{number}x is oak\n" for number in range(30)))
+    answer(vault, retire("finished", *(f"shelf{number}x" for number in range(30)), quote="Sold the car"))
+    result = vault.maintain()
+    assert not result["applied"] and "archive-held" in [finding["code"] for finding in result["findings"]]
+
+
+@pytest.mark.parametrize(
+    ("erased", "trace"),
+    [("Long call with the carrier", "packed after"), ("drives to the office", "commute"), ("be brief", "a report to")],
+)
+def test_erase_reaches_a_proposal_and_its_retelling(vault, erased, trace):
+    vault.maintain()
+    answer(vault, PARCELS, NO_CAR | {"reason": "The commute has changed."}, BRIEF)
+    vault.maintain("2026-04-01")
+    vault.run(f"erase '{erased}' --yes")
+    assert not [path for path, data in vault.tree().items() if trace.encode() in data]
+    assert len(waiting(vault)) == 2
+
+
+def test_a_proposal_with_no_action_is_of_the_last_two_days_and_never_certain(vault):
+    vault.journal("03-30", "- The vendor wants a purchase order\n")
+    brief = {"text": "Invoices need 1 purchase order", "quote": "wants a purchase order"}
+    assert len(causes(vault, brief, {"text": "Parcels wait", "quote": "parcels packed later"})) == 1
+    [one] = waiting(vault)
+    assert (one["to"], one["certain"]) == ("L3", False) and not waiting(vault, "2026-06-01")
+
+
+def test_a_damaged_record_is_set_aside_and_a_newer_one_refused(vault):
+    vault.write(".strata/curation.json", "{")
+    assert answer(vault, PARCELS)["taken"] and vault.read(".strata/curation.damaged") == "{"
+    vault.write(".strata/curation.json", '{"version": 2}')
+    assert "Upgrade Strata" in vault.run("maintain", code=2).err
