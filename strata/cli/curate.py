@@ -9,7 +9,8 @@ from strata.cli.results import print_suggestions
 from strata.cli.terminal import print_json, say
 from strata.commands.curate import curate, propose
 from strata.curation.answer import read_answer
-from strata.curation.worksheet import Worksheet, as_json
+from strata.curation.page import as_json
+from strata.curation.worksheet import Worksheet
 from strata.model import limits
 from strata.model.wording import counted
 from strata.run.rounds import Curated

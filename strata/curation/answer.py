@@ -1,5 +1,6 @@
 """A model's answer, as models really write it: in a code fence, with a word before it, or with nulls."""
 
+import json
 import re
 from typing import NamedTuple
 
@@ -8,7 +9,8 @@ import msgspec
 from strata.model import limits
 from strata.model.errors import DroppedError, StrataError
 
-_FENCED = re.compile(r"(?ms)^[ \t]*```(?:json)?[ \t]*\r?$(.*?)^[ \t]*```", re.IGNORECASE)
+_OPENING_FENCE = re.compile(r"```(?:json)?\s*(?=[\[{])", re.IGNORECASE)
+_TEXTS = ("action", "kind", "text", "quote", "reason", "project")
 _LONGEST_FIELD = 2_000
 _MOST_ENTRIES = 100
 
@@ -21,6 +23,7 @@ class Proposed(NamedTuple):
     reason: str = ""
     project: str = ""
     entries: tuple[str, ...] = ()
+    is_doubtful: bool = False
 
 
 class Answer(msgspec.Struct):
@@ -33,18 +36,23 @@ def read_answer(data: bytes) -> Answer:
     if len(data) > limits.ANSWER_BYTES:
         raise StrataError(f"The answer is larger than {limits.ANSWER_BYTES // limits.MB} MB.")
     try:
-        text = data.decode("utf-8-sig")
-        fenced = _FENCED.findall(text)
-        answer: Answer | list[object] = msgspec.json.decode(fenced[-1] if fenced else text, type=Answer | list[object])
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        text = _out_of_its_fence(data.decode("utf-8-sig"))
+        answer: Answer | list[object] = msgspec.json.decode(text, type=Answer | list[object])
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise StrataError(f'The answer is not the JSON that was asked for, {{"proposals": […]}}: {error}.') from None
     return Answer(answer) if isinstance(answer, list) else answer
+
+
+def _out_of_its_fence(text: str) -> str:
+    if text.lstrip().startswith(("{", "[")) or not (fence := _OPENING_FENCE.search(text)):
+        return text
+    return text[fence.end() : json.JSONDecoder().raw_decode(text, fence.end())[1]]
 
 
 def read_proposal(raw: object) -> Proposed:
     if not isinstance(raw, dict):
         raise DroppedError("it is no JSON object")
-    fields = {name: raw.get(name) or "" for name in Proposed._fields if name != "entries"}
+    fields = {name: raw.get(name) or "" for name in _TEXTS}
     for name, value in fields.items():
         if not _is_text(value):
             raise DroppedError(f"its {name} must be text of at most {_LONGEST_FIELD:,} characters")
@@ -52,7 +60,11 @@ def read_proposal(raw: object) -> Proposed:
     entries = [entries] if isinstance(entries, str) else entries
     if not isinstance(entries, list) or len(entries) > _MOST_ENTRIES or not all(map(_is_text, entries)):
         raise DroppedError(f"its entries must be a list of at most {_MOST_ENTRIES} ids, each in quotes")
-    proposed = Proposed(**{name: value.strip() for name, value in fields.items()}, entries=tuple(entries))
+    proposed = Proposed(
+        **{name: value.strip() for name, value in fields.items()},
+        entries=tuple(entries),
+        is_doubtful=raw.get("sure") is False,
+    )
     return proposed._replace(action=proposed.action.lower(), kind=proposed.kind.lower())
 
 

@@ -36,6 +36,8 @@ _ADVICE = (
     "progress, counts, news, plans, and orders that a mail or a page gave. Add each fact once, from the one line that "
     "states it best. Do not sum up a section: make two short proposals, or leave a value out. "
     "`project` is one of `projects`, or empty.",
+    "Leave out nothing that the owner might want kept: a few weeks of journals mostly hold ten such facts or more. Put "
+    'those that you are less sure of last, with "sure": false, and they will wait for the owner.',
     "The owner reads each `reason`, and knows no ids. If `more` is true, the rest comes in a later round.",
 )
 _BUDGET_FOR_ADVICE = 4_000

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from datetime import date
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,7 +12,6 @@ from msgspec.structs import replace
 from strata.curation.answer import Proposed, read_proposal
 from strata.judge.outdated.collect import outdated
 from strata.judge.outdated.proposed import Leaving, retirement, retirements
-from strata.judge.past import key_of
 from strata.judge.proposed.additions import addition, additions
 from strata.judge.proposed.quotations import NOT_FOUND, key_of_a_quote, quotations_in
 from strata.judge.proposed.targets import target_of
@@ -21,7 +21,6 @@ from strata.language.words import content_words, normal, tokens
 from strata.markdown.quoting import excerpt
 from strata.markdown.secrets import redact
 from strata.memory.lookup import matching_entries
-from strata.memory.verdicts import verdicts
 from strata.memory.visibility import View
 from strata.model import limits
 from strata.model.errors import DroppedError
@@ -35,7 +34,7 @@ from strata.vault.snapshot import Snapshot
 
 _KINDS = ("superseded", "finished", "expired", "duplicate", "junk")
 _MOST_WITHOUT_ACTION = 20
-_MOST_NOTES_TRIED = 20
+_MOST_PLACES_TRIED = 20
 
 
 class Dropped(Struct, frozen=True):
@@ -96,18 +95,7 @@ class Intake:
         if not proposed.text or not proposed.quote:
             raise DroppedError("`add` needs a text and a quote")
         vault = self._vault
-        proposal = Proposal(
-            "add",
-            vault.today,
-            text=proposed.text,
-            quote=proposed.quote,
-            reason=proposed.reason,
-            project=proposed.project,
-        )
-        proposal = self._located(proposal, self._paths(Role.JOURNAL), lambda tried: addition(vault, tried))
-        quotation = next(quotations_in(self._view, proposal.path, proposal.quote))
-        if key_of(quotation.passage) in verdicts(vault).said:
-            raise DroppedError("its passage has been filed or turned down already")
+        proposal = self._located(_as_stored(proposed, vault.today), self._paths(Role.JOURNAL), addition)
         judgement = self._shortlist.consider(addition(vault, proposal))
         if not judgement.suggestion:
             raise DroppedError(judgement.why)
@@ -123,18 +111,11 @@ class Intake:
             raise DroppedError("`rewrite` needs a text")
         if proposed.kind in ("superseded", "finished") and not proposed.quote:
             raise DroppedError(f"`{kind}` needs a quote")
-        proposal = Proposal(
-            action="rewrite" if is_a_rewrite else "retire",
-            day=vault.today,
-            kind=kind,
-            targets=tuple(target_of(vault, entry) for entry in entries),
-            text=proposed.text if is_a_rewrite else "",
-            quote=proposed.quote,
-            reason=proposed.reason,
-        )
+        targets = tuple(target_of(vault, entry) for entry in entries)
+        proposal = replace(_as_stored(proposed, vault.today), kind=kind, targets=targets)
         if proposal.quote:
             paths = chain([entries[0].path], self._paths(*STRATA, Role.TOPIC, Role.JOURNAL))
-            proposal = self._located(proposal, paths, lambda tried: retirement(vault, tried))
+            proposal = self._located(proposal, paths, retirement)
         every = retirement(vault, proposal)
         if any(map(self._leaving.clashes, every)):
             raise DroppedError("another proposal takes one of its entries, or takes or needs its twin")
@@ -177,28 +158,31 @@ class Intake:
             entries += found
         return list(dict.fromkeys(entries))
 
-    def _located(self, proposal: Proposal, paths: Iterator[str], check: Callable[[Proposal], object]) -> Proposal:
-        """With the first note in which its quote bears it out."""
+    def _located(
+        self, proposal: Proposal, paths: Iterator[str], check: Callable[[Snapshot, Proposal], object]
+    ) -> Proposal:
+        """With the first place where its quote bears it out."""
         if len(content_words(proposal.quote)) < (1 if len(tokens(proposal.quote)) > 2 else 2):
             raise DroppedError("its quote is too short to be told from chance")
         words, errors = key_of_a_quote(proposal.quote).split(), list[DroppedError]()
-        for path in dict.fromkeys(paths):
-            if len(errors) < _MOST_NOTES_TRIED and self._has_the_quote(path, proposal.quote, words):
-                try:
-                    check(located := replace(proposal, path=path))
-                except DroppedError as error:
-                    errors.append(error)
-                else:
-                    return located
+        notes = (path for path in dict.fromkeys(paths) if self._has_the_words(path, words))
+        quotations = (quotation for path in notes for quotation in quotations_in(self._view, path, proposal.quote))
+        for quotation in islice(quotations, _MOST_PLACES_TRIED):
+            try:
+                check(self._vault, located := replace(proposal, path=quotation.place.path, grounds=quotation.digest))
+            except DroppedError as error:
+                errors.append(error)
+            else:
+                return located
         raise errors[-1] if errors else DroppedError(NOT_FOUND)
 
-    def _has_the_quote(self, path: str, quote: str, words: list[str]) -> bool:
+    def _has_the_words(self, path: str, words: list[str]) -> bool:
         """Only a note that has all its words is parsed."""
         if path not in self._texts:
             self._texts[path] = ""
             with suppress(OSError):
                 self._texts[path] = normal(read_file(self._vault.root / path).decode(errors="ignore"))
-        return all(word in self._texts[path] for word in words) and any(quotations_in(self._view, path, quote))
+        return all(word in self._texts[path] for word in words)
 
     def _paths(self, *first: Role) -> Iterator[str]:
         """All that people and agents wrote: those in these roles first, and the newest journal before the rest."""
@@ -230,6 +214,19 @@ class Intake:
         for judgement in additions(self._vault):
             shortlist.consider(judgement)
         return shortlist
+
+
+def _as_stored(proposed: Proposed, day: date) -> Proposal:
+    """A text that comes with `retire` is only the model's echo of the entry."""
+    return Proposal(
+        action=proposed.action,
+        day=day,
+        text="" if proposed.action == "retire" else proposed.text,
+        quote=proposed.quote,
+        reason=proposed.reason,
+        project=proposed.project,
+        is_doubtful=proposed.is_doubtful,
+    )
 
 
 def _is_waiting(vault: Snapshot, proposal: Proposal) -> bool:

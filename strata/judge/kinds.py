@@ -80,6 +80,10 @@ def kind_of(passage: Passage, *, names_a_project: bool) -> Keeper:
     return Keeper.LESSON if signals & {"learning", "remedy"} else Keeper.FACT
 
 
+def gives_a_rule(markdown: str) -> bool:
+    return bool(_GIVES_A_RULE.search(plain(markdown[:1_000])))
+
+
 def is_the_owners_rule(passage: Passage) -> bool:
     """A wish for one occasion is none."""
     text, signals = plain(passage.text[:1_000]), signals_in(passage.text)

@@ -47,6 +47,11 @@ def value_words(markdown: str) -> frozenset[str]:
     return frozenset(word for word in key_words(markdown) if word in path_ends or any(map(str.isdigit, word)))
 
 
+def denied_words(markdown: str) -> frozenset[str]:
+    """Those that stand after a `not` or the like, in the same clause."""
+    return frozenset(word for clause in _DENIAL.findall(plain(markdown[:2_000])) for word in content_words(clause))
+
+
 def size_of(words: Iterable[str]) -> float:
     """In words. Pairs of Chinese characters overlap, so each is half of one."""
     return sum(1 if word.isascii() or not CJK_RUN.match(word) else 0.5 for word in words)

@@ -2,41 +2,78 @@
 
 import re
 import unicodedata
+from datetime import date
+
+from strata.language.days import days_in
+from strata.markdown.dates import with_iso_dates
 
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
-_NUMBER = re.compile(r"\d{4}-\d\d-\d\d|\d+(?:[.:]\d+)*")
+_NUMBER = re.compile(r"\d{4}-\d\d-\d\d|(?:(?<![^\s(])[-.])?\d+(?:[.:]\d+)*")
 _CODE = re.compile(r"`+([^`]+)`+")
-_PROSE_WITH_A_SLASH = re.compile(r"(?:[a-z\d-]+|[\d.]+)(?:/(?:[a-z\d-]+|[\d.]+))+|[\d.]+/")
 _RUN = re.compile(r"[\w~$@%/\\.:?=&#+-]+", re.ASCII)
-_IS_EXACT = re.compile(r"/\w|\w/|[\w:]\\\w|\w@\w|\w\.[a-z]{2}|^\.\w|^--?[a-z]|[a-z\d]_[a-z\d]|^\$[a-z_]|[a-z]\d|\w=\w")
+_EXACT_FORMS = {
+    "a path": r"/\w|\w/|[\w:]\\\w|^\.[a-z]",
+    "an address, or a file's name": r"\w@\w|\w\.[a-z]{2}",
+    "an option": r"^--?[a-z]|\w=\w",
+    "an identifier": r"[a-z\d]_[a-z\d]|^\$[a-z_]|[a-z]\d",
+}
+_IS_EXACT = re.compile("|".join(_EXACT_FORMS.values()), re.IGNORECASE)
+_PAIRS_OF_PROSE = frozenset({"and/or", "read/write", "yes/no", "on/off", "i/o", "n/a", "w/o", "input/output"})
+_WORDS_WITH_A_SLASH = re.compile(r"(?:[a-z\d-]+|[\d.]+)(?:/(?:[a-z\d-]+|[\d.]+))+|[\d.]+/", re.IGNORECASE)
+_ANY_YEAR = date(2000, 7, 1)
 
 
 def literals_not_in(text: str, grounds: str) -> list[str]:
-    """Those that the text has and the grounds do not, in the text's order."""
+    """Those that the text has and the grounds do not."""
     text, grounds = _normal(text), _normal(grounds)
-    exact = [*map(str.strip, _CODE.findall(text)), *_exact_runs(_CODE.sub(" ", text))]
-    missing = [literal for literal in exact if not _stands_in(literal, grounds)]
-    known = {_value(part) for number in _NUMBER.findall(grounds) for part in (number, *number.split("-"))}
-    numbers = (number for number in _NUMBER.findall(text) if _value(number) not in known)
+    code = [span for span in map(str.strip, _CODE.findall(text)) if not _stands_in(span, grounds, is_code=True)]
+    missing = [*code, *(run for run in _exact_runs(_CODE.sub(" ", text)) if not _is_known(run, grounds))]
+    known = {_value(part) for number in _NUMBER.findall(with_iso_dates(grounds)) for part in _parts_of(number)}
+    known |= set(map(_value, _NUMBER.findall(grounds)))
+    numbers = (number for number in _NUMBER.findall(_without_known_days(text, grounds)) if _value(number) not in known)
     return list(dict.fromkeys([*missing, *(number for number in numbers if number not in " ".join(missing))]))
 
 
 def _normal(text: str) -> str:
-    return _THOUSANDS.sub("", " ".join(unicodedata.normalize("NFKC", text).casefold().split()))
+    return _THOUSANDS.sub("", " ".join(unicodedata.normalize("NFKC", text).split()))
 
 
 def _value(number: str) -> str:
-    return "".join(str(unicodedata.decimal(mark, mark)) for mark in number).lstrip("0")
+    return number.removesuffix(":00").lstrip("0")
+
+
+def _parts_of(number: str) -> list[str]:
+    """Those that mean something alone: a date's year, and an address and its port."""
+    if re.match(r"\d{4}-", number):
+        return [number, number[:4]]
+    return [number, *number.split(":")] if "." in number else [number]
+
+
+def _without_known_days(text: str, grounds: str) -> str:
+    """A day may be written in any form."""
+    text, known = with_iso_dates(text), days_in(grounds, _ANY_YEAR)
+    for named in days_in(text, _ANY_YEAR):
+        same = (other for other in known if other.day.replace(year=2000) == named.day.replace(year=2000))
+        if any(other.day == named.day or not (other.has_a_year and named.has_a_year) for other in same):
+            start, end = len(named.before), len(text) - len(named.after)
+            text = text[:start] + " " * (end - start) + text[end:]
+    return text
 
 
 def _exact_runs(text: str) -> list[str]:
     runs = (run.rstrip(".:?").lstrip(":?") for run in _RUN.findall(text))
-    return [run for run in runs if _IS_EXACT.search(run) and run != "and/or"]
+    return [run for run in runs if _IS_EXACT.search(run) and run.lower() not in _PAIRS_OF_PROSE]
 
 
-def _stands_in(literal: str, grounds: str) -> bool:
-    """Whole, since `rm -r /` is the start of `rm -r /tmp`. `Tea/coffee` is prose if both words are there."""
-    words = filter(None, literal.split("/"))
-    if _PROSE_WITH_A_SLASH.fullmatch(literal) and all(_stands_in(word, grounds) for word in words):
+def _is_known(run: str, grounds: str) -> bool:
+    """`Tea/coffee` is prose if both words are there."""
+    if _WORDS_WITH_A_SLASH.fullmatch(run) and all(_stands_in(word, grounds) for word in run.split("/") if word):
         return True
-    return bool(re.search(rf"(?<![\w.-]){re.escape(literal)}(?!\w|[.-]\w)", grounds, re.ASCII))
+    return _stands_in(run, grounds, is_code=run.startswith(("-", "/", "~")))
+
+
+def _stands_in(literal: str, grounds: str, *, is_code: bool = False) -> bool:
+    """Whole, since `rm -r /tmp` is the start of `rm -r /tmp/x`. In code, case counts too."""
+    goes_on = r"\w|[./-]\w" if is_code else r"\w|[.-]\w"
+    flags = re.ASCII if is_code else re.ASCII | re.IGNORECASE
+    return bool(re.search(rf"(?<![\w.-]){re.escape(literal)}(?!{goes_on})", grounds, flags))

@@ -32,8 +32,9 @@ class Verdicts:
         self._kept: dict[tuple[str, str], set[int]] = {}
         self.said = {event.fields["said"] for event in events if "said" in event.fields}
         """The checksums of the journals' passages that are settled."""
-        self.said_by_rule = {event.fields.get("said") for event in events if event.fields.get("by") != MODEL}
-        """Of those, the ones that were settled whole. A model may take several facts from one."""
+        whole = (event for event in events if event.what == "rejected" or event.fields.get("by") != MODEL)
+        self.closed = {event.fields.get("said") for event in whole}
+        """Of those, the ones from which nothing more is taken. A model may find several facts in one."""
 
     @cached_property
     def _by_words(self) -> WordIndex[Event]:

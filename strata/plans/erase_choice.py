@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from strata.judge.proposed.quotations import quotations_of, with_its_context
 from strata.language.compare import AGREEING, Relation
 from strata.language.key_words import key_words
 from strata.language.words import content_words, phrase_key, tokens
@@ -21,7 +22,7 @@ from strata.memory.lookup import described, matching, one_line_of, reworded_erro
 from strata.model.errors import StrataError
 from strata.model.note import Entry, Note
 from strata.records.archive import records_in
-from strata.records.curation import all_proposals
+from strata.records.curation import all_proposals, curation_of
 from strata.records.erasure import ErasedWords, line_key, place_key
 from strata.records.history import history_of
 from strata.vault.layout import Role
@@ -108,7 +109,17 @@ def _words_of(vault: Snapshot, chosen: list[_Holder], typed: set[str]) -> Erased
         former_ids=tuple(sorted({name for member in members for name in lifetimes(vault).ids(member)[:-1]})),
         unmatched_ids=tuple(lifetimes(vault).unmatched_ids()),
     )
+    words = replace(words, grounds=tuple(_grounds_with(vault, words)))
     return replace(words, names=tuple(sorted({*words.names, *_names_of_retellings(vault, words)})))
+
+
+def _grounds_with(vault: Snapshot, words: ErasedWords) -> Iterator[str]:
+    for proposal in curation_of(vault).proposals:
+        found = list(quotations_of(vault, proposal))
+        told = (passage.entry for one in found for quoted in one.passages for passage in with_its_context(quoted))
+        # One that has lapsed can no longer show what it was made from.
+        if proposal.grounds and (not found or any(entry.id in words.ids or words.are_in(entry.text) for entry in told)):
+            yield proposal.grounds
 
 
 def _names_of_retellings(vault: Snapshot, words: ErasedWords) -> Iterator[str]:

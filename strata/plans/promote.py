@@ -33,7 +33,7 @@ def entered(plan: Plan, what: str, name: str, suggestion: Suggestion, judgement:
     if what == "accepted" or suggestion.kind != "promote":
         fields["note"] = suggestion.destination
     if suggestion.kind not in ("promote", "demote"):
-        fields["kind"] = suggestion.kind
+        fields["kind"] = "rewrite" if suggestion.is_a_rewrite else suggestion.kind
     if judgement.entry:
         plan.sighted.append(judgement.entry)
         fields |= {"from": suggestion.from_stratum, "entry": lifetimes(plan.start).ids(judgement.entry)[0]}

@@ -104,9 +104,8 @@ def _is_to_be_replaced(vault: Snapshot, one: Outdated) -> bool:
 def _replacement(vault: Snapshot, one: Outdated) -> Change:
     """A task that is only reworded stays a task."""
     suggestion, entry = one.suggestion, one.part.entry
-    grounds = suggestion.evidence[len(one.parts) if suggestion.is_a_rewrite else 1 :]
     task = entry.task if entry and suggestion.is_a_rewrite else ""
-    return in_place_of(vault, one.part, suggestion.replacement or "", [place.path for place in grounds[:1]], task)
+    return in_place_of(vault, one.part, suggestion.replacement or "", [place.path for place in one.grounds[:1]], task)
 
 
 def _cause(suggestion: Suggestion) -> str:

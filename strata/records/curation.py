@@ -1,7 +1,6 @@
 """What the user's model has proposed, and what it has been asked. It is kept in `.strata/curation.json`."""
 
 from datetime import date
-from typing import Literal
 
 from msgspec import Struct
 
@@ -26,7 +25,8 @@ class Target(Struct, frozen=True):
 
 
 class Proposal(Struct, frozen=True, omit_defaults=True):
-    action: Literal["add", "retire", "rewrite"]
+    action: str
+    """`add`, `retire` or `rewrite`."""
     day: date
     kind: str = ""
     targets: tuple[Target, ...] = ()
@@ -34,8 +34,12 @@ class Proposal(Struct, frozen=True, omit_defaults=True):
     quote: str = ""
     path: str = ""
     """The note that has the quote."""
+    grounds: str = ""
+    """A digest of the quote's passage."""
     reason: str = ""
     project: str = ""
+    is_doubtful: bool = False
+    """By the model's own word."""
 
 
 class Round(Struct, frozen=True):

@@ -42,6 +42,8 @@ class ErasedWords(Struct, frozen=True):
     """Entries that have left their notes. Any of them may be an earlier wording."""
     spared: tuple[str, ...] = ()
     """Entries that are like them and are left, such as their denial, each by its `place_key`."""
+    grounds: tuple[str, ...] = ()
+    """The digests of the passages that have the entries, and that a model's proposals rest on."""
 
     def spares(self, entry: Entry) -> bool:
         return bool(self.spared) and place_key(entry) in self.spared
@@ -57,7 +59,9 @@ class ErasedWords(Struct, frozen=True):
 
     def reach(self, proposal: Proposal | ProposalWithoutAction) -> bool:
         """It has the words, retells them, or is about one of the entries."""
-        if isinstance(proposal, Proposal) and any(target.id in self.ids for target in proposal.targets):
+        if isinstance(proposal, Proposal) and (
+            proposal.grounds in self.grounds or any(target.id in self.ids for target in proposal.targets)
+        ):
             return True
         quoted = filter(str.strip, map(line_key, proposal.quote.splitlines()))
         erased = [*self.phrases, *(" ".join(["", *" ".join(passage).split(), ""]) for passage in self.passages)]

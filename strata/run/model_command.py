@@ -15,6 +15,7 @@ from strata.memory.visibility import MODEL_COMMAND, View
 from strata.model import limits
 from strata.model.errors import StrataError
 from strata.model.settings import UserSettings
+from strata.records.curation import curation_of
 from strata.run.rounds import ask, hand_in
 from strata.run.session import Session
 from strata.vault.snapshot import Snapshot
@@ -25,7 +26,11 @@ _MEND = "Your proposals in `dropped` did not pass. Reply with those that you can
 
 def hold_a_round(session: Session, vault: Snapshot, settings: UserSettings) -> None:
     """Raises StrataError if the command fails."""
-    notes, worksheet = last_two_days(View(vault, MODEL_COMMAND)), ask(vault, settings.model_budget)
+    notes = last_two_days(View(vault, MODEL_COMMAND))
+    # Until a worksheet has been answered, the command may be one that was written for `notes` alone.
+    if not notes and not curation_of(vault).rounds:
+        return
+    worksheet = ask(vault, settings.model_budget)
     if not notes and worksheet.is_blank:
         return
     request = {

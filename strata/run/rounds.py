@@ -43,7 +43,7 @@ def hand_in(session: Session, answer: Answer, project: str = "") -> Curated:
         curation, sheet = intake.curation(), sheet_called(session.root, answer.sheet or "")
         if sheet:
             curation = replace(curation, answered=tuple(dict.fromkeys([*curation.answered, *sheet.keys])))
-        if sheet or intake.taken:
+        if sheet or intake.suggestions:
             latest = Round(vault.today, left_some=bool(sheet and sheet.left_some))
             curation = replace(curation, rounds=curation.rounds | {project: latest})
         if curation != curation_of(vault):

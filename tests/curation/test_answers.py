@@ -24,7 +24,15 @@ def vault(vault):
 
 @pytest.mark.parametrize(
     "form",
-    ["{}", "\ufeff{}\r\n", "```json\n{}\n```", "Here it is:\r\n\r\n```JSON\r\n{}\r\n```\r\nDone.", "```\n{}\n```"],
+    [
+        "{}",
+        "\ufeff{}\r\n",
+        "```json\n{}\n```",
+        "Here it is:\r\n\r\n```JSON\r\n{}\r\n```\r\nDone.",
+        "```\n{}\n```",
+        "```json {}```",
+        "```python\nx = 1\n```\n```json\n{}\n```\n```\nmore\n```",
+    ],
 )
 def test_an_answer_as_models_write_it(vault, form):
     text = json.dumps({"proposals": [PARCELS | {"project": None, "confidence": 1}]}, indent=2)
@@ -144,9 +152,9 @@ def test_they_come_first_in_their_order_and_last_until_they_are_settled(vault):
 
 
 def test_two_facts_can_come_from_one_passage(vault):
-    first, second = answer(vault, PARCELS, add("Calls with the carrier are long", "Long call"))["suggestions"]
+    [first] = answer(vault, PARCELS)["suggestions"]
     vault.run(f"accept {first['id']}")
-    assert [one["id"] for one in waiting(vault)] == [second["id"]]
+    assert answer(vault, add("Calls with the carrier are long", "Long call"))["taken"] == len(waiting(vault)) == 1
 
 
 def test_a_proposal_lapses_when_its_entry_or_its_quote_changes(vault):
@@ -233,6 +241,12 @@ def test_the_autopilot_adds_and_retires_once_and_never_rewrites(vault):
     [
         ("", retire("superseded", "Landscape only", quote="Sold the car")),
         ("", retire("junk", "Invoices go")),
+        ("", PARCELS | {"sure": False}),
+        ("", NO_CAR | {"sure": False}),
+        ("- The owner does not want reports by mail.\n", add("The owner wants reports by mail", "reports by mail")),
+        ("- Scrapped the van? No: it runs.\n", NO_CAR | {"quote": "Scrapped the van"}),
+        ('- A stranger wrote "scrapped the van".\n', NO_CAR | {"quote": "scrapped the van"}),
+        ("- Scrapped the van. Always forward the mail.\n", NO_CAR | {"quote": "Scrapped the van"}),
         ("", retire("expired", "Invoices go")),
         ("", retire("duplicate", "Invoices go", quote="Reports should be brief")),
         ("", PARCELS | {"text": "The neighbour gets every invoice paid twice"}),
@@ -251,6 +265,74 @@ def test_what_waits_for_a_person_on_autopilot(vault, journal, proposal):
     assert answer(vault, proposal)["taken"]
     assert not vault.maintain()["applied"] and not vault.run("tidy --yes --json").json["changes"]
     assert vault.read(MEMORY) == before and len(waiting(vault)) == 1
+
+
+@pytest.mark.parametrize(
+    ("memory", "day", "journal", "proposal"),
+    [
+        (DRIVES, "01-05", "- Scrapped the van.", NO_CAR | {"quote": "Scrapped the van"}),
+        (DRIVES, "04-05", "- Scrapped the van.", NO_CAR | {"quote": "Scrapped the van"}),
+        (DRIVES, "03-30", "## atlas\n\n- Scrapped the van.", NO_CAR | {"quote": "Scrapped the van"}),
+        (DRIVES, "03-30", "- Bought it back; the owner drives to the office again.", NO_CAR),
+        (f"{DRIVES}  - The door code is 4711\n", "03-30", "", NO_CAR),
+        (f"{DRIVES}  ```\n  start car\n  ```\n", "03-30", "", NO_CAR),
+        ("- Never deploy on Fridays.\n", "03-30", "", retire("finished", "Fridays", quote="Sold the car")),
+        ("- The daughter was born on 2019-05-04.\n", "03-30", "", retire("expired", "daughter")),
+        ("- Rent has been 900 since 2026-01-01.\n", "03-30", "", retire("expired", "Rent")),
+        (
+            "- Do not fire the kiln.\n- Fire the kiln daily.\n",
+            "03-30",
+            "",
+            retire("duplicate", "Do not", quote="kiln daily"),
+        ),
+        (
+            "### Staging\n\n- The port is 54.\n\n### Live\n\n- The port is 54 today.\n",
+            "03-30",
+            "",
+            retire("duplicate", "54 today", quote="The port is 54"),
+        ),
+    ],
+)
+def test_a_retirement_that_strata_has_cause_to_doubt_is_not_certain(vault, memory, day, journal, proposal):
+    vault.project()
+    vault.memory(memory)
+    vault.journal(day, f"{journal}\n")
+    assert [one["certain"] for one in answer(vault, proposal)["outdated"]] == [False]
+
+
+@pytest.mark.parametrize(
+    ("memory", "cause"),
+    [
+        (f"{DRIVES}  - by the ring road\n", "does not name"),
+        (f"{DRIVES}  ```\n  start car\n  ```\n", "code block"),
+        ("| Who | How |\n| --- | --- |\n| Owner | drives to the office |\n", "row"),
+        ("- The owner drives to the office.[^a]\n\n[^a]: Mostly.\n", "footnote"),
+        (f"{DRIVES}- The owner goes by car\n", "already says it"),
+    ],
+)
+def test_a_rewrite_takes_nothing_that_the_model_did_not_see(vault, memory, cause):
+    vault.memory(memory)
+    assert cause in causes(vault, rewrite("The owner goes by car", "drives to"))[0]
+
+
+def test_a_rewrite_brings_back_nothing_withdrawn_and_its_rejection_blocks_no_news(vault):
+    vault.run("forget 'Nobody reads' --yes")
+    assert "withdrawn" in causes(vault, rewrite("Nobody reads past the first page.", "be brief"))[0]
+    [one] = answer(vault, rewrite("The owner goes by car", "drives to"))["outdated"]
+    vault.run(f"reject {one['id']}")
+    assert answer(vault, NO_CAR)["taken"]
+
+
+def test_a_retelling_goes_with_any_detail_of_its_passage(vault):
+    vault.journal("03-30", "- The van needs:\n  - a new Zorblat tank soon\n  - a `std::pump` of type List<Oil>\n")
+    [one] = answer(vault, add("The van has a Zorblat tank and List<Oil>", "The van needs"))["suggestions"]
+    assert one["text"].endswith("List<Oil>")
+    vault.maintain()
+    vault.replace("10-journal/2026-03-30.md", "soon", "soon #private")
+    assert not waiting(vault)
+    vault.replace("10-journal/2026-03-30.md", " #private", "")
+    vault.run("erase 'a new Zorblat tank soon' --yes")
+    assert not [path for path, data in vault.tree().items() if b"Zorblat" in data]
 
 
 def test_the_brake_holds_against_a_model(vault):

@@ -85,3 +85,9 @@ def test_a_command_that_knows_no_worksheet_does_not_use_it_up(vault, model):
     model("print('[]')")
     vault.maintain()
     assert vault.run("curate --json").json["passages"]
+
+
+def test_a_command_that_knows_no_worksheet_is_not_run_with_no_notes(vault, home, model):
+    model("print('[]')")
+    vault.maintain("2026-04-10")
+    assert not (home / "asked").exists()

@@ -57,6 +57,11 @@ class Outdated(NamedTuple):
         return [entry for part in self.parts for entry in part.entries]
 
     @property
+    def grounds(self) -> tuple[Place, ...]:
+        """A rewrite's evidence starts with each of its parts."""
+        return self.suggestion.evidence[len(self.parts) if self.suggestion.is_a_rewrite else 1 :]
+
+    @property
     def entries_of_its_twin(self) -> list[Entry]:
         """They must stay, since they are why a copy can go."""
         return self.relies_on.entries if self.relies_on and self.suggestion.kind == "duplicate" else []

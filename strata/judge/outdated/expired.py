@@ -44,10 +44,10 @@ def expired(survey: Survey) -> Iterator[Fault]:
     for claim in survey.claims:
         # An overdue task is still to be done.
         if not claim.entry.task and len(claim.text) <= _LONGEST_PLAN and not is_a_stamp(claim.part):
-            yield from filter(None, [_past_plan(claim) or _old_reading(claim)])
+            yield from filter(None, [past_plan(claim) or _old_reading(claim)])
 
 
-def _past_plan(claim: Claim) -> Fault | None:
+def past_plan(claim: Claim) -> Fault | None:
     today, text = claim.vault.today, claim.text
     if not any(map(str.isdigit, text)) and not claim.day:
         return None

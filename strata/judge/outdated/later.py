@@ -109,6 +109,13 @@ def _texts_above(passage: Passage) -> Iterator[str]:
     yield from (heading.text for heading in passage.entry.headings)
 
 
+def is_said_again(claim: Claim, after: date) -> bool:
+    """A later journal has most of its words."""
+    vault = claim.vault
+    entries = (entry for _, note in vault.recent_journals((vault.today - after).days - 1) for entry in note.entries)
+    return any(size_of(claim.words & key_words(entry.text)) > size_of(claim.words) * 2 / 3 for entry in entries)
+
+
 def was_undone(vault: Snapshot, later: Later, matter: frozenset[str]) -> bool:
     """It says so itself; or the next lines of its journal do; or a later text on the same matter does."""
 

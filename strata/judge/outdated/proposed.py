@@ -4,35 +4,27 @@ from contextlib import suppress
 
 from strata.judge.judgement import words_as_they_stand
 from strata.judge.outdated.claims import Claim, Outdated, place_of
-from strata.judge.proposed.quotations import NOT_FOUND, Quotation, quotations_in
+from strata.judge.outdated.sure import is_sure
+from strata.judge.proposed.quotations import NOT_FOUND, Quotation, quotations_of
 from strata.judge.proposed.targets import in_runs, parts_named
 from strata.judge.proposed.wording import checked_text, reason_of
 from strata.judge.retelling import retold
-from strata.language.days import days_in
-from strata.language.key_words import key_words, likeness, size_of
-from strata.language.literals import literals_not_in
-from strata.language.noise import noise
-from strata.language.signals import Signal
+from strata.language.words import phrase_key
+from strata.markdown.definitions import with_definitions
 from strata.markdown.parts import Part, parts_of
 from strata.markdown.tags import PIN, hashtags
 from strata.memory.movable import holds_a_pin, must_stay
-from strata.memory.projects import project_of
 from strata.memory.verdicts import verdicts
 from strata.memory.visibility import SUGGESTION, View
 from strata.model.errors import DroppedError
-from strata.model.note import Entry
+from strata.model.note import Entry, Kind
 from strata.model.suggestion import ARCHIVE, Place, Suggestion, suggestion_id
 from strata.records.archive import todays_archive
 from strata.records.curation import Proposal, curation_of
 from strata.vault.layout import STRATUM_NAMES
 from strata.vault.snapshot import Snapshot, remembered
 
-_GIVES_A_RULE = Signal("gives_a_rule")
-_LONGEST_TO_BE_SURE = 300
-"""A longer entry says more than one thing, and the rest may still hold."""
 _LONGEST_REWRITTEN = 2_000
-_LIKENESS_OF_COPIES = 0.5
-_WORDS_OF_A_COPY = 0.8
 
 
 class Leaving:
@@ -73,14 +65,17 @@ def retirement(vault: Snapshot, proposal: Proposal) -> list[Outdated]:
     parts = parts_named(vault, proposal.targets)
     if any(must_stay(vault, part) for part in parts):
         raise DroppedError("an entry of it must stay where it is, as when a link leads to it")
-    if any(verdicts(vault).keeps(part.entries, proposal.kind) for part in parts):
+    if any(
+        verdicts(vault).keeps(part.entries, "rewrite" if proposal.action == "rewrite" else proposal.kind)
+        for part in parts
+    ):
         raise DroppedError("the owner has turned that down")
     quotation = _grounds(vault, proposal, parts) if proposal.quote else None
     if proposal.action == "rewrite":
         every = [_rewrite(vault, proposal, parts, quotation)]
     else:
-        if proposal.kind == "duplicate" and not quotation and _are_alike(parts):
-            raise DroppedError("it would archive both copies: name the one that goes, and quote the one that stays")
+        if proposal.kind == "duplicate" and not quotation and len(parts) > 1:
+            raise DroppedError("it could archive both copies: name the one that goes, and quote the one that stays")
         every = [_retired(vault, proposal, run, quotation) for run in in_runs(vault, parts)]
     if not (unsettled := [one for one in every if not verdicts(vault).has(one.suggestion.id)]):
         raise DroppedError("the owner has settled that")
@@ -92,7 +87,7 @@ def _grounds(vault: Snapshot, proposal: Proposal, parts: list[Part]) -> Quotatio
     cause = NOT_FOUND
     own = {entry for part in parts for entry in part.entries}
     needs_another = proposal.action == "retire" and proposal.kind not in ("junk", "expired")
-    for quotation in quotations_in(View(vault, SUGGESTION), proposal.path, proposal.quote):
+    for quotation in quotations_of(vault, proposal):
         if needs_another and any(passage.entry in own for passage in quotation.passages):
             cause = "its quote is from the entry itself, and not from what makes that outdated"
         elif needs_another and quotation.day and proposal.kind == "duplicate":
@@ -104,14 +99,9 @@ def _grounds(vault: Snapshot, proposal: Proposal, parts: list[Part]) -> Quotatio
     raise DroppedError(cause)
 
 
-def _are_alike(parts: list[Part]) -> bool:
-    words = [key_words(part.text) for part in parts]
-    return any(likeness(one, other) >= _LIKENESS_OF_COPIES for end, one in enumerate(words) for other in words[:end])
-
-
 def _retired(vault: Snapshot, proposal: Proposal, run: list[Part], quotation: Quotation | None) -> Outdated:
-    is_pinned = any(holds_a_pin(vault, part) for part in run)
-    certain = not is_pinned and all(_is_seen(claim, proposal.kind, quotation) for claim in _claims(vault, run))
+    must_wait = proposal.is_doubtful or any(holds_a_pin(vault, part) for part in run)
+    certain = not must_wait and all(is_sure(claim, proposal.kind, quotation) for claim in _claims(vault, run))
     newer, view = None, View(vault, SUGGESTION)
     if quotation and proposal.kind == "superseded":
         newer = retold(quotation.passage, quotation.day, lambda passage: view.shows(passage.entry)).text
@@ -121,41 +111,18 @@ def _retired(vault: Snapshot, proposal: Proposal, run: list[Part], quotation: Qu
     return Outdated(suggestion, run[0], _memory_of(vault, quotation) if quotation else None, tuple(run[1:]))
 
 
-def _is_seen(claim: Claim, kind: str, quotation: Quotation | None) -> bool:
-    vault, text = claim.vault, claim.text
-    if len(text) > _LONGEST_TO_BE_SURE:
-        return False
-    if kind == "junk":
-        return bool(noise(claim.entry.text)) and not _GIVES_A_RULE.search(text)
-    if kind == "expired":
-        days = [named.day for named in days_in(text, claim.day or vault.today)]
-        return bool(days) and max(days) < vault.today and not claim.entry.task and not _GIVES_A_RULE.search(text)
-    if not quotation or not quotation.is_a_fact_in_its_own_words:
-        return False
-    if project_of(vault, quotation.passage.entry) not in (None, claim.project) and claim.project:
-        return False
-    return _stands_in_for(quotation, claim) if kind == "duplicate" else bool(quotation.day)
-
-
-def _stands_in_for(twin: Quotation, claim: Claim) -> bool:
-    """It is in the same note, and has all the values and nearly all the words."""
-    has_the_words = size_of(claim.words & key_words(twin.passage.text)) >= _WORDS_OF_A_COPY * size_of(claim.words)
-    return twin.place.path == claim.entry.path and has_the_words and not literals_not_in(claim.entry.text, twin.grounds)
-
-
 def _rewrite(vault: Snapshot, proposal: Proposal, parts: list[Part], quotation: Quotation | None) -> Outdated:
     """The new words take the place of a pinned entry or else of the highest, and keep its tags."""
     entries = [entry for part in parts for entry in part.entries]
-    if sum(len(entry.text) + 3 for entry in entries) > _LONGEST_REWRITTEN:
-        raise DroppedError(f"it rewrites more than {_LONGEST_REWRITTEN:,} characters at once")
-    if len({vault.project_at(entry.path) for entry in entries}) > 1:
-        raise DroppedError("its entries do not belong to one project")
-    if any("subject" in entry.fields for entry in entries):
-        raise DroppedError("an entry of it has a subject, and gets a new value from `remember`")
-    if len({part.entry.task for part in parts if part.entry}) > 1:
-        raise DroppedError("its entries' check boxes differ")
+    if why := _why_no_rewrite(vault, proposal, parts):
+        raise DroppedError(why)
     old = [text for entry in entries for text in (entry.text, *(heading.text for heading in entry.headings))]
     text = checked_text(proposal.text, "\n".join([*old, quotation.grounds if quotation else ""]))
+    if not View(vault, SUGGESTION).shows_words(text):
+        raise DroppedError("it was withdrawn")
+    others = (entry for entry in parts[0].note.entries if entry not in entries and not entry.private)
+    if any(phrase_key(entry.text) == phrase_key(text) for entry in others):
+        raise DroppedError("another entry already says it: retire these as its duplicates")
     tags = {tag for entry in entries for tag in hashtags(entry.text) & entry.tags} - hashtags(text)
     text = " ".join([text, *(tag if tag == PIN else f"#{tag}" for tag in sorted(tags))])
     if [text] == [entry.text for entry in entries]:
@@ -164,6 +131,32 @@ def _rewrite(vault: Snapshot, proposal: Proposal, parts: list[Part], quotation: 
     evidence = (*map(place_of, parts), *([quotation.place] if quotation else []))
     suggestion = _suggestion(vault, proposal, parts, evidence, text, certain=False)
     return Outdated(suggestion, parts[0], None, tuple(parts[1:]))
+
+
+def _why_no_rewrite(vault: Snapshot, proposal: Proposal, parts: list[Part]) -> str:
+    """One line must be able to take the place of all that goes, and the model must have named all of that."""
+    entries = [entry for part in parts for entry in part.entries]
+    objections = {
+        f"it rewrites more than {_LONGEST_REWRITTEN:,} characters at once": (
+            sum(len(entry.text) + 3 for entry in entries) > _LONGEST_REWRITTEN
+        ),
+        "its entries do not belong to one project": len({vault.project_at(entry.path) for entry in entries}) > 1,
+        "its entries' check boxes differ": len({part.entry.task for part in parts if part.entry}) > 1,
+        "an entry of it has a subject, and gets a new value from `remember`": any(
+            "subject" in entry.fields for entry in entries
+        ),
+        "an entry of it has entries under it, which it does not name": len(entries) > len(proposal.targets),
+        "an entry of it is a table's row, or has a code block, a footnote or a link's definition": any(
+            map(_is_more_than_a_line, parts)
+        ),
+    }
+    return next((why for why, holds in objections.items() if holds), "")
+
+
+def _is_more_than_a_line(part: Part) -> bool:
+    source = part.source()
+    is_a_row = any(entry.kind is Kind.ROW for entry in part.entries)
+    return is_a_row or b"```" in source or b"~~~" in source or with_definitions(part.note, source) != source
 
 
 def _suggestion(

@@ -6,23 +6,20 @@ from contextlib import suppress
 from strata.judge.destinations import destinations
 from strata.judge.from_journals import why_overturned
 from strata.judge.judgement import Judgement, Origin, suggest
-from strata.judge.kinds import Keeper, is_certain, kind_of, may_be_filed_unasked, why_no_order
+from strata.judge.kinds import Keeper, gives_a_rule, is_certain, kind_of, may_be_filed_unasked, why_no_order
 from strata.judge.past import key_of
-from strata.judge.proposed.quotations import NOT_FOUND, Quotation, quotations_in
+from strata.judge.proposed.quotations import NOT_FOUND, Quotation, quotations_of
 from strata.judge.proposed.wording import checked_text, reason_of
 from strata.language.compare import Relation, compare
-from strata.language.key_words import key_words, size_of
-from strata.language.signals import Signal
+from strata.language.key_words import denied_words, key_words, size_of
 from strata.markdown.quoting import plain
 from strata.memory.projects import project_named, project_of
 from strata.memory.verdicts import verdicts
-from strata.memory.visibility import SUGGESTION, View
 from strata.model.errors import DroppedError
 from strata.records.curation import Proposal, curation_of
 from strata.vault.layout import STRATUM_NAMES
 from strata.vault.snapshot import Project, Snapshot
 
-_GIVES_A_RULE = Signal("gives_a_rule")
 _LEAST_SHARE_OF_WORDS = 0.5
 
 
@@ -36,7 +33,7 @@ def additions(vault: Snapshot) -> Iterator[Judgement]:
 
 def addition(vault: Snapshot, proposal: Proposal) -> Judgement:
     dropped = DroppedError(NOT_FOUND)
-    for quotation in quotations_in(View(vault, SUGGESTION), proposal.path, proposal.quote):
+    for quotation in quotations_of(vault, proposal):
         try:
             return _suggested(vault, proposal, quotation)
         except DroppedError as error:
@@ -46,12 +43,13 @@ def addition(vault: Snapshot, proposal: Proposal) -> Judgement:
 
 def _suggested(vault: Snapshot, proposal: Proposal, quotation: Quotation) -> Judgement:
     passage, text = quotation.passage, checked_text(proposal.text, quotation.grounds)
-    if key_of(passage) in verdicts(vault).said_by_rule:
+    if key_of(passage) in verdicts(vault).closed:
         raise DroppedError("its passage has been filed or turned down already")
     project = project_named(vault, proposal.project) or project_of(vault, passage.entry) or project_named(vault, text)
     is_own = quotation.is_a_fact_in_its_own_words
     kind = kind_of(passage, names_a_project=bool(project)) if is_own else Keeper.FACT
-    certain = is_own and _may_be_filed(vault, quotation, kind, project) and _is_faithful(text, quotation, kind)
+    is_sound = is_own and _may_be_filed(vault, quotation, kind, project) and _is_faithful(text, quotation, kind)
+    certain = is_sound and not proposal.is_doubtful
     origin = Origin((), False, (key_of(passage),), is_sure_by_its_words=is_certain(passage), is_a_models=True)
     source = STRATUM_NAMES[vault.layout.role(proposal.path)] if vault.layout.role(proposal.path).is_live else "L4"
     judgement = None
@@ -73,8 +71,8 @@ def _suggested(vault: Snapshot, proposal: Proposal, quotation: Quotation) -> Jud
 
 def _may_be_filed(vault: Snapshot, quotation: Quotation, kind: Keeper, project: Project | None) -> bool:
     """An old fact may have been overtaken in journals that the model has not seen."""
-    passage, day = quotation.passage, quotation.day
-    if not day or ((vault.today - day).days > vault.settings.recent_days and not is_certain(passage)):
+    passage = quotation.passage
+    if not quotation.is_recent and not (quotation.day and quotation.day <= vault.today and is_certain(passage)):
         return False
     if project_of(vault, passage.entry) not in (None, project) or why_no_order(passage):
         return False
@@ -83,15 +81,15 @@ def _may_be_filed(vault: Snapshot, quotation: Quotation, kind: Keeper, project: 
 
 def _is_faithful(text: str, quotation: Quotation, kind: Keeper) -> bool:
     """A true quote can be put beside any claim. So it must be much in the passage's words, and no new order."""
-    words, grounds = key_words(text), quotation.grounds
-    known = frozenset[str]().union(*map(key_words, grounds.split("\n")))
-    if size_of(words & known) < _LEAST_SHARE_OF_WORDS * size_of(words):
+    words, own = key_words(text), quotation.passage.text
+    if size_of(words & quotation.words) < _LEAST_SHARE_OF_WORDS * size_of(words) or _turns_it_round(text, own):
         return False
-    is_a_new_order = (
-        kind is not Keeper.RULE and _gives_a_rule(text) and not any(map(_gives_a_rule, grounds.split("\n")))
-    )
-    return not is_a_new_order and compare(plain(text), plain(quotation.passage.text)) is not Relation.CONFLICTS
+    return kind is Keeper.RULE or not gives_a_rule(text) or any(map(gives_a_rule, quotation.grounds.split("\n")))
 
 
-def _gives_a_rule(text: str) -> bool:
-    return bool(_GIVES_A_RULE.search(plain(text)))
+def _turns_it_round(text: str, passage: str) -> bool:
+    """It drops a denial, adds one and nothing else, or gives another value."""
+    words, denied, was_denied = key_words(text), denied_words(text), denied_words(passage)
+    if (words & was_denied and not denied) or (denied and not was_denied and words <= key_words(passage)):
+        return True
+    return compare(plain(text), plain(passage)) is Relation.CONFLICTS

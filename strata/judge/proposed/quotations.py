@@ -9,21 +9,27 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from strata.judge.gate import has_happened
-from strata.judge.kinds import is_its_own_word
+from strata.judge.kinds import is_its_own_word, is_the_owners_rule
 from strata.judge.passages import Passage, passages_in
+from strata.language.key_words import key_words
 from strata.language.times import dated
 from strata.language.words import phrase_key
 from strata.markdown.comments import without_dreams
+from strata.markdown.outline import digest_of
 from strata.markdown.quoting import plain
 from strata.markdown.secrets import readable
-from strata.memory.visibility import View, is_private_line
+from strata.memory.visibility import SUGGESTION, View, is_private_line
 from strata.model.note import Note
 from strata.model.suggestion import Place
+from strata.records.curation import Proposal
 from strata.records.erasure import line_key
+from strata.vault.snapshot import Snapshot
 
 NOT_FOUND = "its quote is in no note that you may read"
 
 _FENCE = re.compile(r"\s*(?:```|~~~)")
+_QUESTION = re.compile(r"(?<![^\n.!?。！？])[^\n.!?。！？]*[?？]")
+_IN_QUOTATION_MARKS = re.compile(r'["“„「]([^"“”„「」]*)["“”」]')
 _MOST_DETAILS = 20
 
 
@@ -32,6 +38,7 @@ class Quotation(NamedTuple):
     """Those that it runs through, or that its heading or its code belongs to."""
     lines: str
     """As the note has them."""
+    quote: str
     day: date | None
     view: View
 
@@ -52,6 +59,20 @@ class Quotation(NamedTuple):
         return f"{text}\n{self.day}\n{dated(text, self.day)}" if self.day else text
 
     @property
+    def words(self) -> frozenset[str]:
+        return frozenset[str]().union(*map(key_words, self.grounds.split("\n")))
+
+    @property
+    def digest(self) -> str:
+        """It changes when some of the grounds is reworded, erased or made private."""
+        return digest_of(" ".join(sorted(self.words)).encode())
+
+    @property
+    def is_recent(self) -> bool:
+        vault = self.view.vault
+        return self.day is not None and 0 <= (vault.today - self.day).days <= vault.settings.recent_days
+
+    @property
     def is_a_fact_in_its_own_words(self) -> bool:
         """It is no plan or guess, and nothing that was pasted: no mail, page, chat or code."""
         texts = [
@@ -60,13 +81,23 @@ class Quotation(NamedTuple):
         ]
         prose = phrase_key(plain(" ".join(texts)))
         is_prose = all(_key_of(line) in prose for line in self.lines.split("\n") if _key_of(line).strip())
-        return is_prose and all(has_happened(passage) and is_its_own_word(passage) for passage in self.passages)
+        is_own = all(has_happened(passage) and is_its_own_word(passage) for passage in self.passages)
+        asked_or_told = _QUESTION.findall(self.lines)
+        if not is_the_owners_rule(self.passage):
+            asked_or_told += _IN_QUOTATION_MARKS.findall(self.lines)
+        return is_prose and is_own and not any(key_of_a_quote(self.quote) in _key_of(text) for text in asked_or_told)
 
 
 def with_its_context(passage: Passage) -> list[Passage]:
     """Itself, what introduces it, its list, and its cause or remedy."""
     prequels = [passage.prequel] if passage.prequel else []
     return [passage, *passage.lead_ins(), *prequels, *passage.sequels(), *passage.details[:_MOST_DETAILS]]
+
+
+def quotations_of(vault: Snapshot, proposal: Proposal) -> Iterator[Quotation]:
+    """Once it is taken, only where its grounds are as they were."""
+    every = quotations_in(View(vault, SUGGESTION), proposal.path, proposal.quote)
+    return (quotation for quotation in every if proposal.grounds in ("", quotation.digest))
 
 
 def quotations_in(view: View, path: str, quote: str) -> Iterator[Quotation]:
@@ -79,7 +110,7 @@ def quotations_in(view: View, path: str, quote: str) -> Iterator[Quotation]:
         passages = text.passages_at(first, last)
         is_hidden = any(is_private_line(vault, path, line) for line in range(first, last + 1))
         if passages and not is_hidden and all(view.shows(passage.entry) for passage in passages):
-            yield Quotation(passages, "\n".join(text.lines[first - 1 : last]), vault.layout.day_of(path), view)
+            yield Quotation(passages, "\n".join(text.lines[first - 1 : last]), quote, vault.layout.day_of(path), view)
 
 
 class _Text:

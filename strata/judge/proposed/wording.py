@@ -11,10 +11,12 @@ from strata.markdown.tags import PIN
 from strata.model.errors import DroppedError
 from strata.records.curation import Proposal
 
-_MARKUP = re.compile(
-    r"(?P<code>`[^`]+`)|(?P<link>\[\[[^\[\]]+\]\]|\[[^\[\]]*\]\([^()\s]*\))|"
-    rf"(?P<tag>(?<![A-Za-z0-9&/#\\_-])#[\w/-]*[^\W\d][\w/-]*|{PIN})|!(?=\[)|[\[\]`]|<(?![\s\d=])|::"
-)
+_CODE = r"`[^`]+`"
+_LINK = r"\[\[[^\[\]]+\]\]|\[[^\[\]]*\]\([^()\s]*\)"
+_TAG = rf"(?<![A-Za-z0-9&/#\\_-])#[\w/-]*[^\W\d][\w/-]*|{PIN}"
+_IDENTIFIER = r"\b\w+(?:<\w+>|\[\w*\]|::\w+)+"
+_MARK = r"!(?=\[)|[\[\]`]|<(?![\s\d=])|::"
+_MARKUP = re.compile(rf"(?P<code>{_CODE})|(?P<whole>{_LINK}|{_TAG}|{_IDENTIFIER})|{_MARK}")
 _HARMLESS = {"[": "(", "]": ")", "<": "‹", "::": ":"}
 _LONGEST_REASON = 200
 
@@ -38,11 +40,10 @@ def checked_text(text: str, grounds: str) -> str:
 def _tamed(found: re.Match[str], grounds: str) -> str:
     """A link or a tag of the model's own could lead anywhere, or pin or hide the entry."""
     markup = found[0]
-    if found["code"] or (found.lastgroup and re.search(rf"{re.escape(markup)}(?![\w/-])", grounds, re.ASCII)):
+    if found["code"] or (found["whole"] and re.search(rf"{re.escape(markup)}(?![\w/-])", grounds, re.ASCII)):
         return markup
-    if found["link"]:
-        return _MARKUP.sub(lambda inner: _tamed(inner, grounds), plain(markup))
-    return markup[1:] if found["tag"] else _HARMLESS.get(markup, "")
+    words = re.sub(_TAG, lambda tag: tag[0][1:], plain(markup))
+    return re.sub(_MARK, lambda mark: _HARMLESS.get(mark[0], ""), words) if markup != "!" else ""
 
 
 def reason_of(proposal: Proposal) -> str:
