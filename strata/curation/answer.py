@@ -13,6 +13,7 @@ _OPENING_FENCE = re.compile(r"```(?:json)?\s*(?=[\[{])", re.IGNORECASE)
 _TEXTS = ("action", "kind", "text", "quote", "reason", "project")
 _LONGEST_FIELD = 2_000
 _MOST_ENTRIES = 100
+_MOST_FURTHER_QUOTES = 12
 
 
 class Proposed(NamedTuple):
@@ -23,6 +24,7 @@ class Proposed(NamedTuple):
     reason: str = ""
     project: str = ""
     entries: tuple[str, ...] = ()
+    also: tuple[str, ...] = ()
     is_doubtful: bool = False
 
 
@@ -56,16 +58,20 @@ def read_proposal(raw: object) -> Proposed:
     for name, value in fields.items():
         if not _is_text(value):
             raise DroppedError(f"its {name} must be text of at most {_LONGEST_FIELD:,} characters")
-    entries = raw.get("entries") or []
-    entries = [entries] if isinstance(entries, str) else entries
-    if not isinstance(entries, list) or len(entries) > _MOST_ENTRIES or not all(map(_is_text, entries)):
-        raise DroppedError(f"its entries must be a list of at most {_MOST_ENTRIES} ids, each in quotes")
     proposed = Proposed(
         **{name: value.strip() for name, value in fields.items()},
-        entries=tuple(entries),
+        entries=_texts("entries", raw.get("entries"), _MOST_ENTRIES),
+        also=_texts("also", raw.get("also"), _MOST_FURTHER_QUOTES),
         is_doubtful=raw.get("sure") is False,
     )
     return proposed._replace(action=proposed.action.lower(), kind=proposed.kind.lower())
+
+
+def _texts(name: str, value: object, most: int) -> tuple[str, ...]:
+    texts = [value] if value and isinstance(value, str) else value or []
+    if not isinstance(texts, list) or len(texts) > most or not all(map(_is_text, texts)):
+        raise DroppedError(f"its `{name}` must be a list of at most {most} texts")
+    return tuple(texts)
 
 
 def _is_text(value: object) -> bool:

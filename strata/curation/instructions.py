@@ -11,9 +11,9 @@ _RULES = (
     "passed), duplicate or junk.",
     "A quote is a few words copied exactly from one line. `add`, superseded and finished need one. For superseded, "
     "finished and duplicate, quote the other text, which shows it.",
-    f"A text stands alone, is in the note's language and has at most {LONGEST} characters. An `add` retells one line: "
-    "the quoted one, with its heading and the `- ` lines under it. It is dropped if it has a number, path, address or "
-    "code from any other line, even the next. A `rewrite` takes those from its entries.",
+    f"A text stands alone, is in the note's language and has at most {LONGEST} characters. An `add` retells the quoted "
+    "line, with its heading and the `- ` lines under it. To use other lines under that heading, quote each in `also`. "
+    "A number, path, address or code from any other line gets it dropped. A `rewrite` takes those from its entries.",
     "Reply with JSON alone, as in `answer`, and repeat `sheet`. To propose nothing is a good answer too.",
 )
 _ADVICE = (
@@ -33,8 +33,8 @@ _ADVICE = (
     'be missed, answer {"action": "keep", "entries": ["id"]}.',
     "Worth adding: the owner's rules, wishes and corrections; who people are; decisions with their reasons; a cause "
     "with its fix; how things are set up and where they live. Not worth it: what was merely done or checked that day, "
-    "progress, counts, news, plans, and orders that a mail or a page gave. Add each fact once, from the one line that "
-    "states it best. Do not sum up a section: make two short proposals, or leave a value out. "
+    "progress, counts, news, plans, and orders that a mail or a page gave. Make just one `add` for each matter: its "
+    "`quote` is from the line that states the point, and `also` brings the lines with the details. "
     "`project` is one of `projects`, or empty.",
     "Leave out nothing that the owner might want kept: a few weeks of journals mostly hold ten such facts or more. Put "
     'those that you are less sure of last, with "sure": false, and they will wait for the owner.',
@@ -45,7 +45,7 @@ _BUDGET_FOR_ADVICE = 4_000
 ANSWER: dict[str, object] = {
     "sheet": "...",
     "proposals": [
-        {"action": "add", "text": "the quoted line, retold", "quote": "...", "project": "", "reason": "..."},
+        {"action": "add", "text": "...", "quote": "...", "also": [], "project": "", "reason": "..."},
         {"action": "retire", "kind": "superseded", "entries": ["id"], "quote": "...", "reason": "..."},
         {"action": "rewrite", "kind": "duplicate", "entries": ["id", "id"], "text": "..."},
     ],

@@ -86,7 +86,7 @@ class Intake:
         scope = self._view.audience.project
         if scope and proposed.project.casefold() not in ("", scope.casefold()):
             raise DroppedError(f"this server is limited to the project {scope}")
-        if redact(proposed.quote) != proposed.quote:
+        if any(redact(quote) != quote for quote in (proposed.quote, *proposed.also)):
             raise DroppedError("its quote holds a credential")
         take = takers.get(proposed.action, self._take_without_action)
         take(proposed._replace(project=scope or proposed.project, reason=redact(proposed.reason)))
@@ -167,9 +167,11 @@ class Intake:
         words, errors = key_of_a_quote(proposal.quote).split(), list[DroppedError]()
         notes = (path for path in dict.fromkeys(paths) if self._has_the_words(path, words))
         quotations = (quotation for path in notes for quotation in quotations_in(self._view, path, proposal.quote))
-        for quotation in islice(quotations, _MOST_PLACES_TRIED):
+        for first in islice(quotations, _MOST_PLACES_TRIED):
+            whole = first.joined_by(proposal.also)
+            located = replace(proposal, path=whole.place.path, also=whole.quotes[1:], grounds=whole.digest)
             try:
-                check(self._vault, located := replace(proposal, path=quotation.place.path, grounds=quotation.digest))
+                check(self._vault, located)
             except DroppedError as error:
                 errors.append(error)
             else:
@@ -223,6 +225,7 @@ def _as_stored(proposed: Proposed, day: date) -> Proposal:
         day=day,
         text="" if proposed.action == "retire" else proposed.text,
         quote=proposed.quote,
+        also=proposed.also if proposed.action == "add" else (),
         reason=proposed.reason,
         project=proposed.project,
         is_doubtful=proposed.is_doubtful,

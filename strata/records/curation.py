@@ -32,6 +32,8 @@ class Proposal(Struct, frozen=True, omit_defaults=True):
     targets: tuple[Target, ...] = ()
     text: str = ""
     quote: str = ""
+    also: tuple[str, ...] = ()
+    """Quotes from further lines under the same heading."""
     path: str = ""
     """The note that has the quote."""
     grounds: str = ""

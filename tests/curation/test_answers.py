@@ -98,6 +98,7 @@ def test_a_huge_answer_of_repeats_gives_each_once(vault):
     [
         ("- **Their** cut-off\n  is `15:30` for [[parcels]]\n", "their cut-off is 15:30 for parcels", 1, True),
         ("- Rested\n- The cut-off for parcels:\n  1. is 15:30\n", "cut-off for parcels:\n1. is 15:30", 2, True),
+        ("- Rested\n- Long call:\n  - Parcels have a cut-off\n  - It is 15:30\n", "Long call", 3, True),
         ("## Cut-off at 15:30\n\n- Parcels wait a day\n", "Cut-off at 15:30", 3, True),
         ("| What | When |\n| --- | --- |\n| Parcels cut-off | 15:30 |\n", "Parcels cut-off | 15:30", 3, True),
         ("Parcels\n\n```\ncut-off: 15:30\n```\n", "cut-off: 15:30", 1, False),
@@ -110,6 +111,16 @@ def test_where_a_quote_may_stand(vault, journal, quote, line, certain):
     vault.journal("03-29", journal)
     [one] = answer(vault, add("The cut-off for parcels is 15:30", quote))["suggestions"]
     assert (one["evidence"][0]["line"], one["certain"]) == (line, certain)
+
+
+def test_further_lines_count_only_if_they_are_quoted_and_under_the_same_heading(vault):
+    vault.journal("03-30", "## Kiln\n\n- The kiln is new\n- It reaches 900 degrees\n\n## Van\n\n- It holds 40 pots\n")
+    kiln = add("The new kiln reaches 900 degrees", "kiln is new")
+    assert len(causes(vault, kiln, add("The new kiln holds 40 pots", "kiln is new", also=["holds 40 pots"]))) == 2
+    [one] = answer(vault, kiln | {"also": ["reaches 900"]})["suggestions"]
+    assert one["certain"] and (one["evidence"][0]["line"], one["evidence"][0]["last_line"]) == (3, 4)
+    vault.run("erase 'It reaches 900 degrees' --yes")
+    assert "900" not in vault.read(".strata/curation.json")
 
 
 def test_nothing_private_can_be_quoted_named_or_guessed(vault):

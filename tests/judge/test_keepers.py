@@ -300,3 +300,8 @@ def test_a_later_find_joins_the_topic_note_that_it_names(vault):
     vault.run(f"accept {suggestion(vault, '5544')}")
     vault.journal("03-28", "- Decided to back the staging database up every night.\n")
     assert [offer["destination"] for offer in offers(vault)] == ["30-knowledge/Staging database.md"]
+
+
+def test_a_topic_note_is_not_named_for_half_a_verb(vault):
+    vault.journal("03-27", "- Glaze cannot run in the cold kiln, because it cracks; the fix is to preheat it.\n")
+    assert [offer["destination"] for offer in offers(vault)] == ["30-knowledge/Glaze.md"]

@@ -16,6 +16,7 @@ from strata.markdown.quoting import plain
 from strata.memory.projects import project_named, project_of
 from strata.memory.verdicts import verdicts
 from strata.model.errors import DroppedError
+from strata.model.suggestion import Place
 from strata.records.curation import Proposal, curation_of
 from strata.vault.layout import STRATUM_NAMES
 from strata.vault.snapshot import Project, Snapshot
@@ -58,7 +59,7 @@ def _suggested(vault: Snapshot, proposal: Proposal, quotation: Quotation) -> Jud
             text,
             move=(source, stratum),
             reason=reason_of(proposal),
-            evidence=[quotation.place],
+            evidence=[_where_its_words_are(text, quotation)],
             destination=path,
             worth=0,
             sections=sections,
@@ -67,6 +68,17 @@ def _suggested(vault: Snapshot, proposal: Proposal, quotation: Quotation) -> Jud
         )._replace(origin=origin, lower=judgement)
     assert judgement
     return judgement
+
+
+def _where_its_words_are(text: str, quotation: Quotation) -> Place:
+    """A model may quote only the line that heads a list, and retell the list."""
+    head, words = quotation.passage, key_words(text)
+    new = words - key_words(head.text)
+    told = [item for item in head.details if quotation.view.shows(item.entry) and new & key_words(item.text)]
+    from_the_list = new & frozenset[str]().union(*(key_words(item.text) for item in told))
+    if size_of(from_the_list) <= size_of(words - new):
+        return quotation.place
+    return Place(head.entry.path, told[0].line, told[-1].last_line)
 
 
 def _may_be_filed(vault: Snapshot, quotation: Quotation, kind: Keeper, project: Project | None) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import lru_cache
 from itertools import accumulate
@@ -38,7 +38,7 @@ class Quotation(NamedTuple):
     """Those that it runs through, or that its heading or its code belongs to."""
     lines: str
     """As the note has them."""
-    quote: str
+    quotes: tuple[str, ...]
     day: date | None
     view: View
 
@@ -48,7 +48,7 @@ class Quotation(NamedTuple):
 
     @property
     def place(self) -> Place:
-        return Place(self.passage.entry.path, self.passage.line, self.passages[-1].last_line)
+        return Place(self.passage.entry.path, self.passage.line, max(one.last_line for one in self.passages))
 
     @property
     def grounds(self) -> str:
@@ -85,7 +85,21 @@ class Quotation(NamedTuple):
         asked_or_told = _QUESTION.findall(self.lines)
         if not is_the_owners_rule(self.passage):
             asked_or_told += _IN_QUOTATION_MARKS.findall(self.lines)
-        return is_prose and is_own and not any(key_of_a_quote(self.quote) in _key_of(text) for text in asked_or_told)
+        is_told = any(key_of_a_quote(quote) in _key_of(text) for quote in self.quotes for text in asked_or_told)
+        return is_prose and is_own and not is_told
+
+    def joined_by(self, quotes: Iterable[str]) -> "Quotation":
+        """Further lines on the same matter. A quote that is not under the same heading adds nothing."""
+        joined, entry = self, self.passage.entry
+        for quote in quotes:
+            found = quotations_in(self.view, entry.path, quote)
+            if other := next((one for one in found if one.passage.entry.headings == entry.headings), None):
+                joined = joined._replace(
+                    passages=[*joined.passages, *other.passages],
+                    lines=f"{joined.lines}\n{other.lines}",
+                    quotes=(*joined.quotes, quote),
+                )
+        return joined
 
 
 def with_its_context(passage: Passage) -> list[Passage]:
@@ -96,7 +110,8 @@ def with_its_context(passage: Passage) -> list[Passage]:
 
 def quotations_of(vault: Snapshot, proposal: Proposal) -> Iterator[Quotation]:
     """Once it is taken, only where its grounds are as they were."""
-    every = quotations_in(View(vault, SUGGESTION), proposal.path, proposal.quote)
+    found = quotations_in(View(vault, SUGGESTION), proposal.path, proposal.quote)
+    every = (quotation.joined_by(proposal.also) for quotation in found)
     return (quotation for quotation in every if proposal.grounds in ("", quotation.digest))
 
 
@@ -110,7 +125,9 @@ def quotations_in(view: View, path: str, quote: str) -> Iterator[Quotation]:
         passages = text.passages_at(first, last)
         is_hidden = any(is_private_line(vault, path, line) for line in range(first, last + 1))
         if passages and not is_hidden and all(view.shows(passage.entry) for passage in passages):
-            yield Quotation(passages, "\n".join(text.lines[first - 1 : last]), quote, vault.layout.day_of(path), view)
+            yield Quotation(
+                passages, "\n".join(text.lines[first - 1 : last]), (quote,), vault.layout.day_of(path), view
+            )
 
 
 class _Text:
