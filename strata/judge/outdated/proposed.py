@@ -118,9 +118,10 @@ def _rewrite(vault: Snapshot, proposal: Proposal, parts: list[Part], quotation: 
         raise DroppedError(why)
     old = [text for entry in entries for text in (entry.text, *(heading.text for heading in entry.headings))]
     text = checked_text(proposal.text, "\n".join([*old, quotation.grounds if quotation else ""]))
-    if not View(vault, SUGGESTION).shows_words(text):
+    view = View(vault, SUGGESTION)
+    if not view.shows_words(text):
         raise DroppedError("it was withdrawn")
-    others = (entry for entry in parts[0].note.entries if entry not in entries and not entry.private)
+    others = (entry for entry in parts[0].note.entries if entry not in entries and view.shows(entry))
     if any(phrase_key(entry.text) == phrase_key(text) for entry in others):
         raise DroppedError("another entry already says it: retire these as its duplicates")
     tags = {tag for entry in entries for tag in hashtags(entry.text) & entry.tags} - hashtags(text)
