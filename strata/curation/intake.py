@@ -162,7 +162,7 @@ class Intake:
         self, proposal: Proposal, paths: Iterator[str], check: Callable[[Snapshot, Proposal], object]
     ) -> Proposal:
         """With the first place where its quote bears it out."""
-        if len(content_words(proposal.quote)) < (1 if len(tokens(proposal.quote)) > 2 else 2):
+        if _is_too_short(proposal.quote):
             raise DroppedError("its quote is too short to be told from chance")
         words, errors = key_of_a_quote(proposal.quote).split(), list[DroppedError]()
         notes = (path for path in dict.fromkeys(paths) if self._has_the_words(path, words))
@@ -216,6 +216,12 @@ class Intake:
         for judgement in additions(self._vault):
             shortlist.consider(judgement)
         return shortlist
+
+
+def _is_too_short(quote: str) -> bool:
+    """`Sold the car` will do, and so will `it is the bicycle`. `The carrier` will not."""
+    telling = len(content_words(quote))
+    return telling == 0 or (telling == 1 and len(tokens(quote)) < 3)
 
 
 def _as_stored(proposed: Proposed, day: date) -> Proposal:

@@ -65,10 +65,8 @@ def retirement(vault: Snapshot, proposal: Proposal) -> list[Outdated]:
     parts = parts_named(vault, proposal.targets)
     if any(must_stay(vault, part) for part in parts):
         raise DroppedError("an entry of it must stay where it is, as when a link leads to it")
-    if any(
-        verdicts(vault).keeps(part.entries, "rewrite" if proposal.action == "rewrite" else proposal.kind)
-        for part in parts
-    ):
+    kind_in_the_ledger = "rewrite" if proposal.action == "rewrite" else proposal.kind
+    if any(verdicts(vault).keeps(part.entries, kind_in_the_ledger) for part in parts):
         raise DroppedError("the owner has turned that down")
     quotation = _grounds(vault, proposal, parts) if proposal.quote else None
     if proposal.action == "rewrite":
@@ -170,8 +168,9 @@ def _suggestion(
     certain: bool,
 ) -> Suggestion:
     text, path = " · ".join(map(words_as_they_stand, parts)), parts[0].note.path
+    names = " ".join(target.id for target in proposal.targets)
     return Suggestion(
-        id=suggestion_id(f"{proposal.action} {proposal.kind} {proposal.targets} {text} {proposal.text}"),
+        id=suggestion_id(f"{proposal.action} {proposal.kind} {names} {text} {proposal.text}"),
         from_stratum=STRATUM_NAMES[vault.layout.role(path)],
         to_stratum=ARCHIVE,
         text=text,
