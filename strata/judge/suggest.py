@@ -14,7 +14,7 @@ from strata.judge.judgement import Judgement
 from strata.judge.proposed.additions import additions
 from strata.judge.proposed.without_action import without_action
 from strata.language.compare import Relation, are_one_fact, compare, have_two_subjects
-from strata.language.key_words import WordIndex, key_words, likeness, value_words
+from strata.language.key_words import LIKENESS_OF_ONE_MATTER, WordIndex, key_words, likeness, value_words
 from strata.memory.budget import budget_of, pinned_share
 from strata.memory.verdicts import verdicts
 from strata.memory.visibility import SUGGESTION, View
@@ -27,7 +27,6 @@ _RULES = (from_memory, from_core, from_status, from_topics)
 # What writing to L1 adds beside the words: a heading at most, a link to the source and a tag.
 _HEADING_LINES = 3
 _BOOKKEEPING_CHARACTERS = 160
-_LIKENESS_OF_ONE_MATTER = 0.35
 _MOST_PINNED = 0.5
 
 
@@ -103,7 +102,7 @@ class Shortlist:
             return f"{known.path}:{known.line} already says it"
         if judgement.origin and not judgement.origin.is_a_models:
             for better in self._retold_by_a_model:
-                if _overlap(better.evidence[0], suggestion.evidence[0]):
+                if any(_overlap(place, suggestion.evidence[0]) for place in better.evidence):
                     return f"suggestion {better.id} comes from the same passage"
         for better in self._chosen.near(key_words(suggestion.text)):
             is_for_the_same = (
@@ -126,7 +125,7 @@ class Shortlist:
         def is_like(other: str) -> bool:
             if len(words - key_words(other)) <= len(words) / 4 and not have_two_subjects(wording, other):
                 return True
-            return not is_sure and likeness(words, key_words(other)) >= _LIKENESS_OF_ONE_MATTER
+            return not is_sure and likeness(words, key_words(other)) >= LIKENESS_OF_ONE_MATTER
 
         others = [*(entry.text for entry in known), *(better.text for better in chosen)]
         return any(is_like(other) and compare(wording, other) is not Relation.CONFLICTS for other in others)

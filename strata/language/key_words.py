@@ -13,6 +13,8 @@ from strata.markdown.quoting import plain
 
 _Item = TypeVar("_Item")
 
+LIKENESS_OF_ONE_MATTER = 0.35
+
 # Words about the telling, not about the thing told.
 _FRAMING_WORDS = """
     remembered reminder note noted noticed learned learnt confirmed verified checked found realised realized discovered

@@ -113,12 +113,32 @@ def test_where_a_quote_may_stand(vault, journal, quote, line, certain):
     assert (one["evidence"][0]["line"], one["certain"]) == (line, certain)
 
 
+def test_each_matter_gets_a_turn_before_any_gets_a_second(vault):
+    vault.journal("03-28", "## Firing\n\n- Glazed mugs crack in the kiln when it cools too fast\n")
+    kiln = "## Kiln\n\n- Glazed bowls crack when the kiln cools fast\n- Its fuse is in the cellar\n"
+    vault.journal("03-30", f"{kiln}\n## Van\n\n- The van holds 40 pots\n\n## Clay\n\n- Red clay is cheapest\n")
+    texts = [
+        "Glazed bowls crack when the kiln cools fast",
+        "Its fuse is in the cellar",
+        "Glazed mugs crack in the kiln when it cools too fast",
+        "The van holds 40 pots",
+    ]
+    answer(vault, add("Red clay is cheapest", "clay is cheapest", sure=False), *(add(text, text) for text in texts))
+    assert [one["text"][:10] for one in waiting(vault)] == [
+        "Glazed bow",
+        "The van ho",
+        "Its fuse i",
+        "Glazed mug",
+        "Red clay i",
+    ]
+
+
 def test_further_lines_count_only_if_they_are_quoted_and_under_the_same_heading(vault):
     vault.journal("03-30", "## Kiln\n\n- The kiln is new\n- It reaches 900 degrees\n\n## Van\n\n- It holds 40 pots\n")
     kiln = add("The new kiln reaches 900 degrees", "kiln is new")
     assert len(causes(vault, kiln, add("The new kiln holds 40 pots", "kiln is new", also=["holds 40 pots"]))) == 2
     [one] = answer(vault, kiln | {"also": ["reaches 900"]})["suggestions"]
-    assert one["certain"] and (one["evidence"][0]["line"], one["evidence"][0]["last_line"]) == (3, 4)
+    assert one["certain"] and [place["line"] for place in one["evidence"]] == [4, 3]
     vault.run("erase 'It reaches 900 degrees' --yes")
     assert "900" not in vault.read(".strata/curation.json")
 

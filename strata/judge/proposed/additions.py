@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import groupby
 
 from strata.judge.destinations import destinations
 from strata.judge.from_journals import why_overturned
@@ -11,7 +12,7 @@ from strata.judge.past import key_of
 from strata.judge.proposed.quotations import NOT_FOUND, Quotation, quotations_of
 from strata.judge.proposed.wording import checked_text, reason_of
 from strata.language.compare import Relation, compare
-from strata.language.key_words import denied_words, key_words, size_of
+from strata.language.key_words import LIKENESS_OF_ONE_MATTER, WordIndex, denied_words, key_words, likeness, size_of
 from strata.markdown.quoting import plain
 from strata.memory.projects import project_named, project_of
 from strata.memory.verdicts import verdicts
@@ -25,11 +26,45 @@ _LEAST_SHARE_OF_WORDS = 0.5
 
 
 def additions(vault: Snapshot) -> Iterator[Judgement]:
-    """The latest day's first, in the order of their answer."""
-    for proposal in sorted(curation_of(vault).proposals, key=lambda proposal: proposal.day, reverse=True):
-        if proposal.action == "add":
+    """The latest day's first, and of each day the doubtful ones last."""
+    adds = [proposal for proposal in curation_of(vault).proposals if proposal.action == "add"]
+    adds.sort(key=_turn)
+    matters = _Matters(vault)
+    for _, proposals in groupby(adds, _turn):
+        second_words = []
+        for proposal in proposals:
             with suppress(DroppedError):
-                yield addition(vault, proposal)
+                judgement = addition(vault, proposal)
+                if matters.is_new(judgement):
+                    yield judgement
+                else:
+                    second_words.append(judgement)
+        yield from second_words
+
+
+def _turn(proposal: Proposal) -> tuple[int, bool]:
+    return -proposal.day.toordinal(), proposal.is_doubtful
+
+
+class _Matters:
+    """A model makes several additions of one section, or of one point in two journals. The later ones wait."""
+
+    def __init__(self, vault: Snapshot) -> None:
+        self._vault = vault
+        self._sections: set[tuple[str, int]] = set()
+        self._words: WordIndex[frozenset[str]] = WordIndex()
+
+    def is_new(self, judgement: Judgement) -> bool:
+        if not (suggestion := judgement.suggestion):
+            return True
+        place, words = suggestion.evidence[0], key_words(suggestion.text)
+        lines = (heading.line for heading in self._vault.note(place.path).headings if heading.line <= place.line)
+        section = (place.path, max(lines, default=0))
+        is_told = any(likeness(words, other) >= LIKENESS_OF_ONE_MATTER for other in self._words.near(words))
+        is_new = section not in self._sections and not is_told
+        self._sections.add(section)
+        self._words.add(words, words)
+        return is_new
 
 
 def addition(vault: Snapshot, proposal: Proposal) -> Judgement:
@@ -59,7 +94,7 @@ def _suggested(vault: Snapshot, proposal: Proposal, quotation: Quotation) -> Jud
             text,
             move=(source, stratum),
             reason=reason_of(proposal),
-            evidence=[_where_its_words_are(text, quotation)],
+            evidence=_where_its_words_are(text, quotation),
             destination=path,
             worth=0,
             sections=sections,
@@ -70,15 +105,16 @@ def _suggested(vault: Snapshot, proposal: Proposal, quotation: Quotation) -> Jud
     return judgement
 
 
-def _where_its_words_are(text: str, quotation: Quotation) -> Place:
-    """A model may quote only the line that heads a list, and retell the list."""
-    head, words = quotation.passage, key_words(text)
-    new = words - key_words(head.text)
-    told = [item for item in head.details if quotation.view.shows(item.entry) and new & key_words(item.text)]
-    from_the_list = new & frozenset[str]().union(*(key_words(item.text) for item in told))
-    if size_of(from_the_list) <= size_of(words - new):
-        return quotation.place
-    return Place(head.entry.path, told[0].line, told[-1].last_line)
+def _where_its_words_are(text: str, quotation: Quotation) -> list[Place]:
+    """From the line that gives the most, which need not be the quoted one. Then any lines above that."""
+    words = key_words(text)
+    new = words - key_words(quotation.passage.text)
+    details = (item for item in quotation.passage.details if quotation.view.shows(item.entry))
+    told = [*quotation.passages, *(item for item in details if new & key_words(item.text))]
+    main = max(told, key=lambda passage: size_of(words & key_words(passage.text)))
+    runs = ([one for one in told if one.line >= main.line], [one for one in told if one.line < main.line])
+    path = main.entry.path
+    return [Place(path, min(one.line for one in run), max(one.last_line for one in run)) for run in runs if run]
 
 
 def _may_be_filed(vault: Snapshot, quotation: Quotation, kind: Keeper, project: Project | None) -> bool:
