@@ -102,7 +102,7 @@ class Shortlist:
             return f"{known.path}:{known.line} already says it"
         if judgement.origin and not judgement.origin.is_a_models:
             for better in self._retold_by_a_model:
-                if any(_overlap(place, suggestion.evidence[0]) for place in better.evidence):
+                if _overlap(better.evidence[0], suggestion.evidence[0]):
                     return f"suggestion {better.id} comes from the same passage"
         for better in self._chosen.near(key_words(suggestion.text)):
             is_for_the_same = (

@@ -138,7 +138,7 @@ def test_further_lines_count_only_if_they_are_quoted_and_under_the_same_heading(
     kiln = add("The new kiln reaches 900 degrees", "kiln is new")
     assert len(causes(vault, kiln, add("The new kiln holds 40 pots", "kiln is new", also=["holds 40 pots"]))) == 2
     [one] = answer(vault, kiln | {"also": ["reaches 900"]})["suggestions"]
-    assert one["certain"] and [place["line"] for place in one["evidence"]] == [4, 3]
+    assert one["certain"] and (one["evidence"][0]["line"], one["evidence"][0]["last_line"]) == (3, 4)
     vault.run("erase 'It reaches 900 degrees' --yes")
     assert "900" not in vault.read(".strata/curation.json")
 

@@ -94,7 +94,7 @@ def _suggested(vault: Snapshot, proposal: Proposal, quotation: Quotation) -> Jud
             text,
             move=(source, stratum),
             reason=reason_of(proposal),
-            evidence=_where_its_words_are(text, quotation),
+            evidence=[_where_its_words_are(text, quotation)],
             destination=path,
             worth=0,
             sections=sections,
@@ -105,16 +105,15 @@ def _suggested(vault: Snapshot, proposal: Proposal, quotation: Quotation) -> Jud
     return judgement
 
 
-def _where_its_words_are(text: str, quotation: Quotation) -> list[Place]:
-    """From the line that gives the most, which need not be the quoted one. Then any lines above that."""
-    words = key_words(text)
-    new = words - key_words(quotation.passage.text)
-    details = (item for item in quotation.passage.details if quotation.view.shows(item.entry))
-    told = [*quotation.passages, *(item for item in details if new & key_words(item.text))]
-    main = max(told, key=lambda passage: size_of(words & key_words(passage.text)))
-    runs = ([one for one in told if one.line >= main.line], [one for one in told if one.line < main.line])
-    path = main.entry.path
-    return [Place(path, min(one.line for one in run), max(one.last_line for one in run)) for run in runs if run]
+def _where_its_words_are(text: str, quotation: Quotation) -> Place:
+    """A model may quote only the line that heads a list, and retell the list."""
+    head, words = quotation.passage, key_words(text)
+    new = words - key_words(head.text)
+    told = [item for item in head.details if quotation.view.shows(item.entry) and new & key_words(item.text)]
+    from_the_list = new & frozenset[str]().union(*(key_words(item.text) for item in told))
+    if size_of(from_the_list) <= size_of(words - new):
+        return quotation.place
+    return Place(head.entry.path, told[0].line, told[-1].last_line)
 
 
 def _may_be_filed(vault: Snapshot, quotation: Quotation, kind: Keeper, project: Project | None) -> bool:
