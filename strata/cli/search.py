@@ -7,7 +7,7 @@ from strata.cli.options import json_option, project_option, vault_option
 from strata.cli.terminal import print_json, say, styled
 from strata.commands.search import search
 from strata.model.results import Hit
-from strata.model.wording import clipped
+from strata.model.wording import clipped, counted
 from strata.recall.filters import NO_FILTER, Filter
 
 _STRATA = ["L1", "L2", "L3", "L4", "inbox", "archive", "note"]
@@ -87,5 +87,6 @@ def command(
 def _print_hits(hits: list[Hit]) -> None:
     for hit in hits:
         status = "" if hit.status == "active" else styled(f"  {hit.status}", "yellow")
-        click.echo(f"{styled(f'{hit.path}:{hit.line}', 'cyan')}  {hit.stratum}  {hit.date}  {hit.id}{status}")
+        copies = f"  and {counted(hit.copies, 'copy')}" if hit.copies else ""
+        click.echo(f"{styled(f'{hit.path}:{hit.line}', 'cyan')}  {hit.stratum}  {hit.date}  {hit.id}{status}{copies}")
         say(f"    {clipped(hit.text, 400)}")

@@ -1,7 +1,7 @@
 """Times that are told from the day of writing, such as `next Friday`, and mean nothing a month later."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 from functools import cache
 
@@ -47,14 +47,18 @@ def dated(text: str, written: date) -> str:
     return "".join(parts)
 
 
-def _with_dates(text: str, written: date) -> str:
-    found: dict[int, str] = {}
+def relative_times(text: str, written: date) -> Iterator[tuple[re.Match[str], str]]:
+    """Each with its year, its month, its day or its first and last day, in digits."""
     taken: set[int] = set()
     for expression, resolve in _forms():
         for time in expression.finditer(text):
             if time.start() not in taken and not re.match(r"\W{0,3}\d{1,4}[-/月年]\d", text[time.end() :]):
-                found[time.end()] = resolve(time, written)
+                yield time, resolve(time, written)
             taken.update(range(*time.span()))
+
+
+def _with_dates(text: str, written: date) -> str:
+    found = {time.end(): when for time, when in relative_times(text, written)}
     # Each date is given once.
     firsts = {when: end for end, when in sorted(found.items(), reverse=True)}
     for end in sorted(firsts.values(), reverse=True):

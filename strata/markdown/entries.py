@@ -2,15 +2,18 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from hashlib import blake2b
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from strata.markdown import tags
+from strata.markdown.asides import aside, words_of_code, words_of_html
 from strata.markdown.comments import comments
 from strata.markdown.definitions import definitions_in
-from strata.markdown.lines import Lines, Span, blanked
+from strata.markdown.extent import with_its_code
+from strata.markdown.lines import Lines, Span, blanked, merged, overlaps
 from strata.markdown.outline import Parsed, UnreadableError, parse
 from strata.markdown.privacy import Privacy
 from strata.markdown.private_marks import private_elements
@@ -24,7 +27,7 @@ _CALLOUT_MARKER = re.compile(r"\[!([\w-]+)(?:\|[^\[\]]*)?\][+-]? ?")
 _TITLE = re.compile(r"[^\w*`\[(]{0,8}(\*\*|__)(?=\S)(.{1,200}?)\1")
 
 
-def read_note(path: str, data: bytes) -> Note:
+def read_note(path: str, data: bytes, *, with_asides: bool = False) -> Note:
     try:
         parsed = parse(data, with_secrets=True)
     except UnreadableError as error:
@@ -35,7 +38,7 @@ def read_note(path: str, data: bytes) -> Note:
         # What Strata wrote is never its input. The archive's entries are read record by record.
         return Note(path, data, parsed.outline, shown, properties.body_start, properties.values)
     reader = _EntryReader(path, data, parsed, shown)
-    return Note(
+    note = Note(
         path=path,
         data=data,
         outline=parsed.outline,
@@ -47,6 +50,7 @@ def read_note(path: str, data: bytes) -> Note:
         private=reader.private_spans(),
         definitions=reader.definitions,
     )
+    return replace(note, asides=tuple(reader.asides(note))) if with_asides else note
 
 
 def entry_id(path: str, text: str) -> str:
@@ -88,8 +92,8 @@ class _EntryReader:
         self._structure = structure
         self._lines = Lines(parsed.data)
         not_prose = [(0, parsed.properties.body_start), *structure.fences]
-        not_prose += comments(blanked(parsed.data, [*not_prose, *structure.code]))
-        self._prose = blanked(shown, not_prose)
+        self._comments = comments(blanked(parsed.data, [*not_prose, *structure.code]))
+        self._prose = blanked(shown, [*not_prose, *self._comments])
         """Without properties, code blocks and comments. An entry's text comes from here."""
         self._outside_code = blanked(self._prose, structure.code)
         """Without inline code too. Tags and fields count only here."""
@@ -105,11 +109,7 @@ class _EntryReader:
             elif self._prose[start:end].strip():
                 self.headings.append(heading)
         self._heading_starts = [heading.start for heading in self.headings]
-        names = parsed.properties.values.get("tags") or parsed.properties.values.get("tag")
-        note_tags = re.findall(r"[^\s,#]+", " ".join(names.values).lower()) if names else []
-        if (flag := parsed.properties.values.get("private")) and flag.values[:1] in (("true",), ("True",), ("yes",)):
-            note_tags.append("private")
-        self._scopes = self._scopes_by_heading(frozenset(note_tags))
+        self._scopes = self._scopes_by_heading(tags.note_tags(parsed.properties.values))
         self._times_seen: dict[str, int] = {}
         self.definitions = definitions_in(self._prose, structure.footnotes, self._lines)
         self._privacy = None
@@ -135,6 +135,21 @@ class _EntryReader:
         if any(tag.partition("/")[0] == "private" for tag in self._scopes[0].tags):
             return ((0, len(self._prose)),)
         return self._privacy.spans if self._privacy else ()
+
+    def asides(self, note: Note) -> Iterator[Entry]:
+        code = [span for span in self._structure.fences if not overlaps(self._comments, *span)]
+        texts = {span: words_of_code(readable(self._shown[slice(*span)])) for span in code}
+        prose = ((span, self._prose[slice(*span)]) for span in self._structure.html)
+        texts |= {span: words_of_html(readable(source)) for span, source in prose if source.strip()}
+        outermost = (entry for entry in note.entries if entry.is_outermost)
+        taken = merged((entry.start, with_its_code(note, entry).end) for entry in outermost) if texts else []
+        for (start, end), text in sorted(texts.items()):
+            if text and not overlaps(taken, start, end):
+                headings, own_tags = self._scopes[bisect_left(self._heading_starts, start)]
+                if overlaps(note.private, start, end):
+                    own_tags |= {"private"}
+                lines = self._lines.number(start), self._lines.number(end - 1)
+                yield aside(self._path, text, (start, end), lines, headings, own_tags)
 
     def _scopes_by_heading(self, note_tags: frozenset[str]) -> list[_Scope]:
         """The one before the first heading, and the one after each."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from strata.markdown.dates import parse_date
 from strata.markdown.lines import Lines
-from strata.model.note import LastUsed
+from strata.model.note import LastUsed, Property
 
 RARELY_USED = " ⚡".encode()
 PIN = "📌"
@@ -20,7 +20,7 @@ _LAST_USED = (
 )
 _LAST_USED_BYTES = re.compile(_LAST_USED.encode(), re.IGNORECASE)
 _HASHTAG = re.compile(r"(?<![A-Za-z0-9&/#\[\\_-])(?<!\]\()#([\w/-]+)")
-_FIELD = r"\[(subject|kind|source|project|recorded|valid_from|valid_to|status):: *([^\[\]\n]{0,300})\]"
+_FIELD = r"\[(subject|kind|source|project|recorded|valid_from|valid_to|status|replaces):: *([^\[\]\n]{0,300})\]"
 _SOURCES = r"\((?:sources?|replaced by): (?:\[\[[^\[\]]+\]\](?:, )?)+\)"
 _BLOCK_ID = r"(?:^|\s)\^([A-Za-z0-9-]+)(?=[ \t]*\r?$)"
 # The look-ahead spares trying all four at every character.
@@ -48,6 +48,14 @@ def hashtags(text: str) -> frozenset[str]:
     if PIN in text:
         names.add(PIN)
     return frozenset(names)
+
+
+def note_tags(properties: Mapping[str, Property]) -> frozenset[str]:
+    names = properties.get("tags") or properties.get("tag")
+    found = re.findall(r"[^\s,#]+", " ".join(names.values).lower()) if names else []
+    if (flag := properties.get("private")) and flag.values[:1] in (("true",), ("True",), ("yes",)):
+        found.append("private")
+    return frozenset(found)
 
 
 def fields(text: str) -> dict[str, str]:

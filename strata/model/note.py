@@ -156,6 +156,8 @@ class Note(Struct, frozen=True, eq=False):
     """All that is private, in order: entries, and the headings, code and table heads that go with them."""
     definitions: Mapping[str, tuple[int, int]] = {}
     """The lines of its footnotes and link definitions, by their label in lower case: `^1`, `docs`."""
+    asides: tuple[Entry, ...] = ()
+    """The code and the HTML that belong to no entry, if they were asked for."""
 
     def value(self, name: str) -> str:
         """The first value of a property, or nothing."""

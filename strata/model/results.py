@@ -66,3 +66,5 @@ class Hit(Struct, frozen=True):
     date: datetime.date | None
     status: str
     project: str | None
+    copies: int = 0
+    """In how many other places the same words stand."""

@@ -1,50 +1,59 @@
 """Ranks entries for a query."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sized
 from datetime import date
 from itertools import islice
 
-from strata.language.words import content_words, tokens
+from strata.language.words import content_words
 from strata.memory.facts import UPCOMING, status_by_dates
 from strata.memory.lookup import successor_of, typed_id
 from strata.memory.visibility import Standing, View
 from strata.model.note import is_entry_id
 from strata.model.results import Hit
-from strata.recall.filters import EVERYTHING, Condition, Filter, condition_for
+from strata.recall.copies import with_their_copies
+from strata.recall.filters import NO_FILTER, Condition, Filter, condition_for
+from strata.recall.found import Found, Scores, rows_numbered
 from strata.recall.index import with_index
-from strata.recall.terms import any_of, terms_of
+from strata.recall.newer import newer_first
+from strata.recall.query import Query, read_query
+from strata.recall.scoring import Scorer
+from strata.vault.layout import IS_A_COPY, original_of
 from strata.vault.snapshot import Snapshot
 
-Scores = dict[int, float]
-"""By the entry's number in the index, which counts up through each note."""
 Meaning = Callable[[sqlite3.Connection, str, Condition], Scores]
 """Finds entries by what a query means."""
 
 _CANDIDATES = 300
-_CONTEXT_WEIGHT = 0.6
-_MEANING_WEIGHT = 0.65
-_NEIGHBOURS = {-2: 0.2, -1: 0.35, 1: 0.2, 2: 0.1}
-_LABEL_WEIGHT = 1.6
-_NOTE_WEIGHT = 0.6
 _STATUS_WEIGHTS = {"archived": 0.7, "stale": 0.7}
+_PLAIN_NOTE = 0.85
+_SECOND_HAND = 0.2
 _OUTDATED = ("superseded", "pending-cleanup", UPCOMING)
 
 
-def ranked_hits(view: View, query: str, wanted: Filter, limit: int | None, meaning: Meaning | None = None) -> list[Hit]:
-    """Best first; without a query, newest first. What is superseded comes after all that is current."""
+def ranked_hits(view: View, text: str, wanted: Filter, limit: int | None, meaning: Meaning | None = None) -> list[Hit]:
+    """Best first; without words, newest first. With no limit, each copy is a hit of its own."""
+    return [hit for hit, _ in ranked_rows(view, text, wanted, limit, meaning)]
+
+
+def ranked_rows(
+    view: View, text: str, wanted: Filter, limit: int | None, meaning: Meaning | None = None
+) -> list[tuple[Hit, Found]]:
+    query = read_query(text, view.vault.today)
+    is_by_words_alone = limit and wanted == NO_FILTER and query.words and not is_entry_id(text.strip())
+    if query.period and not query.telling:
+        wanted = wanted._replace(since=wanted.since or query.period.first, until=wanted.until or query.period.last)
     condition = condition_for(wanted, view)
-    most = -1 if limit is None else max(_CANDIDATES, 2 * limit)
 
-    def ranked(database: sqlite3.Connection) -> list[Hit]:
-        scores = _by_id(view.vault, database, query, condition) or _by_words(database, query, condition, most)
-        if meaning and query.strip():
-            for number, score in meaning(database, query, condition).items():
-                scores[number] = scores.get(number, 0) + _MEANING_WEIGHT * score
-        found = sorted(_hits(view.vault, database, scores, set(terms_of(query))), key=lambda pair: _rank(pair[0]))
-        return list(islice((hit for hit, is_private in found if not view.rule(_standing(hit, is_private))), limit))
+    def ranked(database: sqlite3.Connection) -> list[tuple[Hit, Found]]:
+        page: list[tuple[Hit, Found]] = []
+        for scores in _ever_more(view.vault, database, text, query, condition, limit, meaning):
+            page = _page(view, _as_they_stand(view.vault, database, scores), query, limit)
+            if len(page) == limit:
+                break
+        return page
 
-    return with_index(view.vault, ranked)
+    return with_index(view.vault, ranked, query if is_by_words_alone else None)
 
 
 def matched_well(query: str, hits: list[Hit]) -> list[Hit]:
@@ -57,80 +66,84 @@ def matched_well(query: str, hits: list[Hit]) -> list[Hit]:
     return [hit for hit in near_the_best if asked and len(asked & set(content_words(hit.text))) >= needed]
 
 
-def _rank(hit: Hit) -> tuple[bool, float, int, str, int]:
-    return hit.status in _OUTDATED, -hit.score, -(hit.date or date.min).toordinal(), hit.path, hit.line
+def _ever_more(
+    vault: Snapshot,
+    database: sqlite3.Connection,
+    text: str,
+    query: Query,
+    condition: Condition,
+    limit: int | None,
+    meaning: Meaning | None,
+) -> Iterator[dict[Found, float]]:
+    """First a few candidates. Then all, in case those were copies of each other, or hidden."""
+    most = max(_CANDIDATES, 2 * limit) if limit else None
+    if numbers := _by_id(vault, database, text, condition):
+        yield dict.fromkeys(rows_numbered(database, numbers), 1.0)
+    elif not text.strip() or (query.period and not query.telling):
+        sql = f"SELECT number FROM entries WHERE id != '' AND {condition.sql} ORDER BY day DESC"
+        numbers = [number for (number,) in database.execute(sql, condition.values)]
+        yield from (dict.fromkeys(rows_numbered(database, numbers[:count]), 1.0) for count in _counts(most, numbers))
+    else:
+        scorer = Scorer(database, query, condition, meaning(database, text, condition) if meaning else {})
+        yield from map(scorer.best, _counts(most, scorer))
 
 
-def _standing(hit: Hit, is_private: bool) -> Standing:
-    is_a_memory = hit.stratum in ("L1", "L2", "L3", "archive")
-    return Standing(hit.text, hit.project or "", is_a_memory, private=is_private, superseded=hit.status in _OUTDATED)
+def _counts(most: int | None, candidates: Sized) -> list[int]:
+    return [most, len(candidates)] if most and most < len(candidates) else [len(candidates)]
 
 
-def _by_id(vault: Snapshot, database: sqlite3.Connection, query: str, condition: Condition) -> Scores:
-    def called(name: str) -> Scores:
-        sql = f"SELECT number, 1.0 FROM entries WHERE (id = ? OR (block_id = ? AND block_id != '')) AND {condition.sql}"
-        return dict(database.execute(sql, [name, name, *condition.values]))
+def _by_id(vault: Snapshot, database: sqlite3.Connection, text: str, condition: Condition) -> list[int]:
+    def called(name: str) -> list[int]:
+        sql = f"SELECT number FROM entries WHERE ? IN (id, block_id) AND {condition.sql}"
+        return [number for (number,) in database.execute(sql, [name, *condition.values])]
 
-    name = typed_id(query)
+    name = typed_id(text)
     if len(name) < 10 or not (name.isascii() and name.isalnum()):
-        return {}
-    if scores := called(name):
-        return scores
+        return []
+    if numbers := called(name):
+        return numbers
     successor = successor_of(vault, name)
-    return called(successor.id) if successor else {}
+    return called(successor.id) if successor else []
 
 
-def _by_words(database: sqlite3.Connection, query: str, condition: Condition, most: int) -> Scores:
-    """BM25, as a share of the best."""
-    if not query.strip():
-        sql = f"SELECT number, 1.0 FROM entries WHERE {condition.sql} ORDER BY day DESC LIMIT ?"
-        return dict(database.execute(sql, [*condition.values, most]))
-    if not (terms := terms_of(query)):
-        return {}
-    source = "words" if condition == EVERYTHING else "words CROSS JOIN entries ON number = words.rowid"
-    sql = (
-        f"SELECT words.rowid, -bm25(words, 1, {_CONTEXT_WEIGHT}) AS score FROM {source} "
-        f"WHERE words MATCH ? AND {condition.sql} ORDER BY score DESC LIMIT ?"
-    )
-    rows = database.execute(sql, [any_of(terms), *condition.values, most]).fetchall()
-    return {number: score / rows[0][1] for number, score in rows}
+def _as_they_stand(vault: Snapshot, database: sqlite3.Connection, scores: dict[Found, float]) -> dict[Found, float]:
+    """With the status that other entries give each, and weighed by where it is."""
+    replaced = {name for (name,) in database.execute("SELECT replaces FROM entries WHERE replaces != ''")}
+    standing = {}
+    for row, score in scores.items():
+        status = "superseded" if row.id in replaced else row.status
+        if row.has_subject and status not in _OUTDATED:
+            status = status_by_dates(vault, row.path, row.line) or status
+        standing[row._replace(status=status)] = round(score * _STATUS_WEIGHTS.get(status, 1) * _by_place(vault, row), 4)
+    return standing
 
 
-def _hits(vault: Snapshot, database: sqlite3.Connection, scores: Scores, asked: set[str]) -> Iterator[tuple[Hit, bool]]:
-    """Each with whether it is private."""
-    columns = "number, id, path, line, stratum, text, day, status, project, has_subject, is_private"
-    rows = database.execute(f"SELECT {columns} FROM entries WHERE number IN ({','.join(map(str, scores))})").fetchall()
-    if asked:
-        scores = scores | _as_a_story(
-            scores, {number: path for number, _, path, _, stratum, *_ in rows if stratum == "L4"}
-        )
-    for number, name, path, line, stratum, text, day, status, project, has_subject, is_private in rows:
-        score = scores[number]
-        if asked & set(tokens(_label(text))):
-            score *= _LABEL_WEIGHT
-        if has_subject and status not in _OUTDATED:
-            status = status_by_dates(vault, path, line) or status
-        score = round(score * _STATUS_WEIGHTS.get(status, 1), 4)
-        yield Hit(name, path, line, stratum, text, score, date.fromisoformat(day), status, project or None), is_private
+def _by_place(vault: Snapshot, row: Found) -> float:
+    """A host's digest or a backup only repeats other notes, and what the owner excluded is not wanted."""
+    if row.stratum != "note":
+        return 1
+    is_second_hand = IS_A_COPY.search(row.path) or original_of(row.path) or vault.is_ignored(row.path)
+    return _SECOND_HAND if is_second_hand else _PLAIN_NOTE
 
 
-def _as_a_story(scores: Scores, journals: dict[int, str]) -> Scores:
-    """In a journal, the answer often stands next to the line that holds the question's words."""
-    best_in_note: dict[str, float] = {}
-    for number, path in journals.items():
-        best_in_note[path] = max(best_in_note.get(path, 0), scores[number])
-    shared = {}
-    for number, path in journals.items():
-        near = sum(
-            weight * scores[number + step]
-            for step, weight in _NEIGHBOURS.items()
-            if journals.get(number + step) == path
-        )
-        shared[number] = (scores[number] + near + _NOTE_WEIGHT * best_in_note[path]) / (1 + _NOTE_WEIGHT)
-    return shared
+def _page(view: View, scores: dict[Found, float], query: Query, limit: int | None) -> list[tuple[Hit, Found]]:
+    """What is superseded comes after all that is current."""
+    rows = sorted(scores, key=lambda row: (row.path, row.line))
+    rows.sort(key=lambda row: (row.status not in _OUTDATED, scores[row], row.day), reverse=True)
+    groups = with_their_copies(rows) if limit and query.words else [[row] for row in rows]
+    shown = (visible for group in groups if (visible := [row for row in group if _is_shown(view, row)]))
+    copies = {group[0]: group for group in islice(shown, limit and limit + _CANDIDATES // 10)}
+    best_first = (max(map(scores.__getitem__, group)) for group in copies.values())
+    # A hit that moves up takes the score of its new place, so that scores only fall.
+    page = zip(newer_first(list(copies), query)[:limit], best_first, strict=False)
+    return [(_hit(row, score, len(copies[row]) - 1), row) for row, score in page]
 
 
-def _label(text: str) -> str:
-    """The few words before a colon, which say what or whom an entry is about."""
-    label, colon, _ = text[:40].replace("：", ":").partition(":")
-    return label if colon else ""
+def _is_shown(view: View, row: Found) -> bool:
+    is_outdated = row.status in _OUTDATED
+    return not view.rule(Standing(row.text, row.project, row.is_a_memory, row.is_private, superseded=is_outdated))
+
+
+def _hit(row: Found, score: float, copies: int) -> Hit:
+    day = date.fromisoformat(row.day)
+    return Hit(row.id, row.path, row.line, row.stratum, row.text, score, day, row.status, row.project or None, copies)

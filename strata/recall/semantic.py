@@ -13,7 +13,7 @@ from tokenizers import Padding, Tokenizer, Truncation
 from strata.markdown.quoting import plain
 from strata.model.errors import StrataError
 from strata.recall.filters import Condition
-from strata.recall.search import Scores
+from strata.recall.found import Scores
 from strata.vault.outlines import Progress
 
 _BATCH = 32

@@ -1,31 +1,88 @@
-"""Text as the search index takes it, and a query as words that can never be query syntax."""
+"""Text as the index takes it. A query goes the same way, so that nothing in it can be query syntax."""
 
-from strata.language.words import CJK_RUN, STOP_WORDS, normal, pairs, tokens
+import re
+import unicodedata
+from functools import cache, lru_cache
 
-_MOST_TERMS = 64
-_LONGEST_QUERY = 2_000
+import Stemmer
+
+from strata.language.words import CJK, pairs, stem
+
+_SIGNS = {"#": "sharp", "++": "plusplus"}
+_SIGN_OF_A_NAME = re.compile(r"(?:#|\+\+)(?<=[a-z]#)(?![a-z\d])|\+\+(?<=[a-z]\+\+)(?![a-z])")
+_ONLY_LETTERS_AND_DIGITS = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256))
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_CAMEL_CASE = re.compile(r"[A-Z](?:(?<=[a-z].)|(?<=[A-Z].)[a-z]{2})")
+
+# Thai, Lao, Burmese and Khmer have no spaces either.
+_UNSPACED = f"{CJK}\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3"
+_INDIC = "\u0900-\u0963\u0966-\u0dff"
+# Accents, and the vowels of Hebrew and Arabic. The breve of й makes another letter.
+_OPTIONAL_MARKS = "(?!(?<=и)\u0306)[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u0640\u064b-\u065f\u0670]"
+_SCRIPTS = {"russian": ("а", "я"), "greek": ("α", "ω")}
+# No stemmer knows these. Those that are also common nouns, such as `left` and `saw`, stay as they are.
+_IRREGULAR = """
+    become:became begin:began,begun break:broke,broken bring:brought build:built buy:bought catch:caught
+    child:children choose:chose,chosen come:came draw:drew,drawn drive:drove,driven eat:ate,eaten fall:fell,fallen
+    feel:felt find:found fly:flew,flown forget:forgot,forgotten freeze:froze,frozen get:got,gotten give:gave,given
+    go:went,gone,goes grow:grew,grown hear:heard hide:hid,hidden hold:held keep:kept know:knew,known learn:learnt
+    lose:lost make:made mean:meant meet:met pay:paid ride:rode,ridden run:ran say:said see:seen sell:sold send:sent
+    show:shown sing:sang,sung sleep:slept speak:spoke,spoken spend:spent steal:stole,stolen swim:swam take:took,taken
+    teach:taught tell:told think:thought throw:threw,thrown understand:understood wake:woke wear:wore,worn win:won
+    write:wrote,written
+"""
+_PRESENT = {form: verb for verb, *forms in (re.split("[:,]", row) for row in _IRREGULAR.split()) for form in forms}
+
+
+def terms_in(text: str) -> list[str]:
+    """In order. Where a script has no spaces, they are pairs of characters."""
+    return [term for word in words_in(text) for term in terms_of(word)]
+
+
+def words_in(text: str) -> list[str]:
+    """In lower case, without accents. `C#` and `C++` are words of their own."""
+    text = text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).casefold()
+    if "#" in text or "++" in text:
+        text = _SIGN_OF_A_NAME.sub(lambda sign: _SIGNS[sign[0]], text)
+    if text.isascii():
+        return text.encode().translate(_ONLY_LETTERS_AND_DIGITS).decode().split()
+    bare = re.sub(_OPTIONAL_MARKS, "", unicodedata.normalize("NFD", text))
+    return _any_word().findall(unicodedata.normalize("NFC", bare))
+
+
+@cache
+def _any_word() -> re.Pattern[str]:
+    """Slow to compile, so only when it is needed."""
+    return re.compile(rf"[{_UNSPACED}]+|[{_INDIC}]+|[^\W_{_UNSPACED}{_INDIC}]+")
+
+
+def is_unspaced(word: str) -> bool:
+    return not word.isascii() and bool(re.match(f"[{_UNSPACED}]", word))
+
+
+@lru_cache(maxsize=50_000)
+def terms_of(word: str) -> tuple[str, ...]:
+    if is_unspaced(word):
+        return tuple(pairs(word))
+    language = next((name for name, (first, last) in _SCRIPTS.items() if first <= word[0] <= last), "")
+    return (stem_in(language, word) if language else stem(_PRESENT.get(word, word)),)
+
+
+def stem_in(language: str, word: str) -> str:
+    return str(Stemmer.Stemmer(language, 0).stemWord(word))
+
+
+def parts_of_a_name(word: str) -> list[str]:
+    """`refresh`, `Ledger` and `Cache`."""
+    return _HUMP.split(word)
 
 
 def indexable(text: str) -> str:
-    """SQLite finds no word inside Chinese or Japanese, so those are spelled out as characters and pairs."""
-    return text if text.isascii() else CJK_RUN.sub(lambda run: _spelled_out(run[0]), normal(text))
+    """Its terms and then, where they break no phrase, the parts of its words."""
+    return " ".join([*terms_in(text), *_parts_in(text)])
 
 
-def _spelled_out(run: str) -> str:
-    return f" {' '.join([*run, *pairs(run)])} " if len(run) > 1 else f" {run} "
-
-
-def terms_of(query: str) -> list[str]:
-    """The words worth looking for. Small words count only when there are no others."""
-    words = []
-    for token in tokens(query[:_LONGEST_QUERY]):
-        if CJK_RUN.match(token):
-            words += pairs(token)
-        else:
-            words.append(token)
-    telling = [word for word in words if word not in STOP_WORDS]
-    return list(dict.fromkeys(telling or words))[:_MOST_TERMS]
-
-
-def any_of(terms: list[str]) -> str:
-    return " OR ".join(f'"{term}"' for term in terms)
+def _parts_in(text: str) -> list[str]:
+    names = filter(_CAMEL_CASE.search, re.findall("[A-Za-z]+", text)) if _CAMEL_CASE.search(text) else ()
+    parts = [stem(part.lower()) for name in names for part in parts_of_a_name(name)]
+    return parts if text.isascii() else [*parts, *re.findall(f"[{CJK}]", text)]

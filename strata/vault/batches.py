@@ -4,10 +4,13 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from typing import TypeVar
+from typing import Any, TypeVar
 
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
+
+_inherited: list[Callable[[Any], Any]] = []
+"""In a worker, its work. It comes with the fork, so that it can hold a whole snapshot."""
 
 
 def in_batches(
@@ -21,12 +24,17 @@ def in_batches(
         import multiprocessing
         from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
+        forking = multiprocessing.get_context("fork")
         try:
-            with ProcessPoolExecutor(min(cores, len(batches)), multiprocessing.get_context("fork")) as pool:
-                for results in pool.map(work, batches[:]):
+            with ProcessPoolExecutor(min(cores, len(batches)), forking, _inherited.append, (work,)) as pool:
+                for results in pool.map(_do, batches[:]):
                     yield from results
                     del batches[0]
         except (BrokenExecutor, OSError):
             pass
     for batch in batches:
         yield from work(batch)
+
+
+def _do(batch: list[Any]) -> Any:
+    return _inherited[-1](batch)

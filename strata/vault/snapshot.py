@@ -73,14 +73,14 @@ class Snapshot:
             self.disk.notes[key] = self.read(path)
         return self.disk.notes[key]
 
-    def read(self, path: str) -> Note:
+    def read(self, path: str, *, with_asides: bool = False) -> Note:
         """A note that is not kept, for one pass over very many."""
         # Checking links reads no entry, and should not wait for the parser to load.
         from strata.markdown.entries import read_note
 
         data = self._planned.get(path)
         try:
-            return read_note(path, read_file(self.root / path) if data is None else data)
+            return read_note(path, read_file(self.root / path) if data is None else data, with_asides=with_asides)
         except OSError as error:
             return Note(path, b"", unreadable(self.root / path, error))
 
