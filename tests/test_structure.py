@@ -34,7 +34,7 @@ def test_only_the_rule_of_visibility_decides_who_sees_what_is_private():
         "memory/facts.py",
         "memory/filing.py",
         "memory/sightings.py",
-        "recall/index.py",
+        "recall/rows.py",
     }
 
 

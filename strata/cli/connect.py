@@ -20,10 +20,13 @@ from strata.hosts.table import HOSTS
     help="For one code folder, not for all of yours.",
 )
 @click.option("--block", is_flag=True, help="A managed block in the host's instructions, instead of a start hook.")
+@click.option("--recall", is_flag=True, help="Add a hook that gives each prompt the few entries that bear on it.")
 @click.option("--remove", is_flag=True, help="Take out all that was added.")
 @dry_run_option
 @vault_option
-def command(host: str, project: str, folder: Path | None, block: bool, remove: bool, dry_run: bool) -> None:
+def command(
+    host: str, project: str, folder: Path | None, block: bool, recall: bool, remove: bool, dry_run: bool
+) -> None:
     """Set an agent host up to use this memory.
 
     It adds the MCP server, and a start hook or a managed block that loads the context.
@@ -36,7 +39,7 @@ def command(host: str, project: str, folder: Path | None, block: bool, remove: b
     if remove:
         diff = disconnect(HOSTS[host], folder, dry_run=dry_run)
     else:
-        diff = connect(open_session(), HOSTS[host], folder, project, block=block, dry_run=dry_run)
+        diff = connect(open_session(), HOSTS[host], folder, project, block=block, recall=recall, dry_run=dry_run)
     print_diff(diff)
     if diff:
         say(DRY_RUN if dry_run else f"Done. Restart {host} to use it.")

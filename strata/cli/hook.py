@@ -1,3 +1,5 @@
+import json
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -6,13 +8,24 @@ import click
 from strata.cli.inputs import open_session
 from strata.cli.options import vault_option
 from strata.cli.terminal import say
-from strata.commands.context import context_for_a_hook
+from strata.commands.context import context_for_a_hook, context_for_a_prompt
 
 
 @click.command("hook", hidden=True)
 @click.option("--project")
+@click.option(
+    "--prompt", "for_a_prompt", is_flag=True, help="Read the host's JSON, and print what bears on its prompt."
+)
 @vault_option
-def command(project: str | None) -> None:
-    """A host's start hook: prints the context, and never fails."""
+def command(project: str | None, for_a_prompt: bool) -> None:
+    """A host's hook: prints the context, and never fails."""
     with suppress(Exception):
-        say(context_for_a_hook(open_session(), project, Path.cwd()).text.rstrip())
+        if not for_a_prompt:
+            say(context_for_a_hook(open_session(), project, Path.cwd()).text.rstrip())
+        elif text := context_for_a_prompt(open_session(), project, *_folder_and_prompt()):
+            say(text)
+
+
+def _folder_and_prompt() -> tuple[Path, str]:
+    event = json.load(sys.stdin.buffer)
+    return Path(event.get("cwd") or Path.cwd()), event["prompt"]

@@ -7,10 +7,12 @@ from strata.hosts.table import Host
 from strata.run.session import Session
 
 
-def connect(session: Session, host: Host, folder: Path | None, project: str, *, block: bool, dry_run: bool) -> str:
+def connect(
+    session: Session, host: Host, folder: Path | None, project: str, *, block: bool, recall: bool, dry_run: bool
+) -> str:
     vault = session.snapshot()
     setup = Setup(host, folder)
-    setup.connect(vault, vault.project(project).name if project else "", block=block)
+    setup.connect(vault, vault.project(project).name if project else "", block=block, recall=recall)
     if not dry_run:
         setup.write()
     return setup.diff()

@@ -48,7 +48,7 @@ def about_memories(view: View) -> list[Question]:
 
 class _Memories:
     def __init__(self, view: View) -> None:
-        survey, self._view = Survey(view.vault, everything=True), view
+        survey, self._view = Survey.of(view.vault, everything=True), view
         proposed, every = retirements(view.vault), outdated(view.vault)
         own = [one for one in every if not one.suggestion.certain and one not in proposed and one.entries]
         self._doubts = {one.entries[0]: one for one in own if view.shows_suggestion(one.suggestion)}

@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Struct
 
 from strata.curation.questions import Line, Question
+from strata.language.size import estimate_tokens
 from strata.model.wording import clipped
-from strata.recall.context import estimate_tokens
 
 _LONGEST_MEMORY = 250
 _LONGEST_PASSAGE = 1_000

@@ -1,4 +1,4 @@
-"""What Strata adds to a host's config: its MCP server, and a start hook."""
+"""What Strata adds to a host's config: its MCP server, and its hooks."""
 
 import shlex
 import sys
@@ -23,6 +23,16 @@ def hook_setting(vault: str = "", project: str = "") -> Setting:
     return Setting(
         keys=("hooks", "SessionStart"),
         value={"matcher": "*", "hooks": [{"type": "command", "command": command, "timeout": 10}]},
+        in_a_list=True,
+        is_ours=lambda old: "-m strata hook" in str(old),
+    )
+
+
+def prompt_hook_setting(vault: str = "", project: str = "") -> Setting:
+    command = f"{shlex.join([*_command('hook', vault, project), '--prompt'])} || true"
+    return Setting(
+        keys=("hooks", "UserPromptSubmit"),
+        value={"hooks": [{"type": "command", "command": command, "timeout": 10}]},
         in_a_list=True,
         is_ours=lambda old: "-m strata hook" in str(old),
     )

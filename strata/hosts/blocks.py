@@ -6,9 +6,9 @@ from pathlib import Path
 from strata.markdown.comments import MANAGED_BEGIN, MANAGED_END
 from strata.markdown.lines import newline_of, with_newlines
 from strata.model.errors import StrataError, explain
-from strata.recall.context import context_of
 from strata.records.connections import Connection, read_connections
 from strata.vault.snapshot import Snapshot
+from strata.waking.context import context_of
 from strata.writer import files
 
 # Codex cuts all its AGENTS.md files together at 32,768 bytes, without a word, so most of that is left to the user.

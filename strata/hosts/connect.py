@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from strata.hosts import blocks, config_files
-from strata.hosts.additions import hook_setting, server_setting
+from strata.hosts.additions import hook_setting, prompt_hook_setting, server_setting
 from strata.hosts.config_files import Setting
 from strata.hosts.table import Host
 from strata.markdown.lines import newline_of
@@ -29,7 +29,7 @@ class Setup:
         self._before = {file: file.read_bytes() if file.exists() else None for file in self._files if file}
         self._after = {file: self._without_strata(file, data) for file, data in self._before.items()}
 
-    def connect(self, vault: Snapshot, project: str, *, block: bool) -> None:
+    def connect(self, vault: Snapshot, project: str, *, block: bool, recall: bool) -> None:
         hooks = None if block else self._files.hooks
         absent = [file for file, data in self._after.items() if data is None]
         servers, instructions, root = self._files.servers, self._files.instructions, str(vault.root)
@@ -38,6 +38,12 @@ class Setup:
             inserted[hooks] = self._add_setting(hooks, hook_setting(root, project))
         else:
             inserted[instructions] = self._add_block(instructions, vault, project)
+        prompt_hook = ""
+        if recall:
+            if not self._files.hooks:
+                raise StrataError(f"--recall needs a prompt hook, which {self._host.name} does not have.")
+            prompt_hook = self._add_setting(self._files.hooks, prompt_hook_setting(root, project))
+            inserted.setdefault(self._files.hooks, "")
         connection = Connection(
             host=self._host.name,
             folder=self._folder,
@@ -46,6 +52,7 @@ class Setup:
             block="" if hooks else str(instructions),
             inserted={str(file): text for file, text in inserted.items()},
             created=tuple(str(file) for file in inserted if file in absent),
+            prompt_hook=prompt_hook,
         )
         self._connections.append(connection)
 
@@ -117,11 +124,15 @@ class Setup:
         return None if was_created and rest.strip() in (b"", b"{}") else rest
 
     def _without_setting(self, file: Path, data: bytes) -> bytes:
-        setting = server_setting(self._host) if file == self._files.servers else hook_setting()
+        """The last to be added goes first."""
+        added = [(server_setting(self._host), self._inserted_earlier(file))]
+        if file != self._files.servers:
+            prompt_hook = self._earlier.prompt_hook if self._earlier else ""
+            added = [(prompt_hook_setting(), prompt_hook), (hook_setting(), self._inserted_earlier(file))]
         try:
-            rest = config_files.removed(
-                data.decode(), setting, self._inserted_earlier(file), toml=file.suffix == ".toml"
-            )
+            rest = data.decode()
+            for setting, inserted in added:
+                rest = config_files.removed(rest, setting, inserted, toml=file.suffix == ".toml")
         except ValueError as error:
             raise _refusal(file, error) from None
         return rest.encode()

@@ -40,6 +40,10 @@ def needs(note: Note, today: date) -> dict[Entry, list[float]]:
     return found
 
 
+def rules_in(note: Note) -> set[Entry]:
+    return {passage.entry for passage in passages_in(note) if _is_a_rule(passage)}
+
+
 def _is_a_rule(passage: Passage) -> bool:
     """It is missed the most, and is often written at the end of whatever section came last."""
     if len(passage.text) > _LONGEST_RULE:

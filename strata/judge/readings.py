@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import suppress
+from datetime import date
 from functools import partial
 from pathlib import Path
 from zlib import crc32
@@ -95,28 +96,34 @@ _decode = msgspec.msgpack.Decoder(Reading).decode
 _decode_news = msgspec.msgpack.Decoder(list[News]).decode
 
 
-def readings(vault: Snapshot) -> dict[str, Reading]:
+def readings(vault: Snapshot, since: date = date.min) -> dict[str, Reading]:
     """Of the journals up to today, oldest first. No plan edits a journal, so they are read as they are on disk."""
-    every, bound = _on_disk(vault.disk), vault.settings.recurrence_days
-    ages = (((vault.today - day).days, paths) for day, paths in vault.journals.items())
-    wanted = (path for age, paths in ages if 0 <= age <= (bound or age) for path in paths)
-    return {path: every[path] for path in wanted if path in every}
+    bound, known = vault.settings.recurrence_days, _read_so_far(vault.disk)
+    ages = (((vault.today - day).days, paths) for day, paths in vault.journals.items() if day >= since)
+    wanted = [path for age, paths in ages if 0 <= age <= (bound or age) for path in paths]
+    if new := [path for path in wanted if path not in known and path in vault.disk.listing.stamps]:
+        known |= dict.fromkeys(new) | _from_disk(vault.disk, new)
+    return {path: reading for path in wanted if (reading := known.get(path))}
 
 
 @remembered
-def _on_disk(disk: Disk) -> dict[str, Reading]:
+def _read_so_far(disk: Disk) -> dict[str, Reading | None]:
+    return {}
+
+
+def _from_disk(disk: Disk, paths: list[str]) -> dict[str, Reading]:
     journals = [path for path in disk.listing.stamps if disk.layout.role(path) is Role.JOURNAL]
     fitted = crc32(msgspec.json.encode(weights()))
     stamps = {path: f"{stamp} {fitted}" for path in journals if (stamp := disk.stamp_keys[path])}
 
     def refresh(database: sqlite3.Connection) -> dict[str, Reading]:
-        known, gone = {}, []
+        known, gone, wanted = {}, [], set(paths)
         for path, stamp, checksum, blob in database.execute("SELECT * FROM readings"):
-            if stamps.get(path) == stamp and isinstance(blob, bytes) and crc32(blob) == checksum:
-                known[path] = _decode(blob)
-            else:
+            if stamps.get(path) != stamp or not isinstance(blob, bytes) or crc32(blob) != checksum:
                 gone.append((path,))
-        rows, jobs = [], [path for path in journals if path not in known]
+            elif path in wanted:
+                known[path] = _decode(blob)
+        rows, jobs = [], [path for path in paths if path not in known]
         blobs = in_batches(partial(_read_batch, disk.root), jobs, size=_BATCH, on_all_cores=len(jobs) > 3 * _BATCH)
         for done, (path, blob) in enumerate(blobs, 1):
             known[path] = _decode(blob)
@@ -127,7 +134,7 @@ def _on_disk(disk: Disk) -> dict[str, Reading]:
         database.executemany("INSERT OR REPLACE INTO readings VALUES (?, ?, ?, ?)", rows)
         return known
 
-    return cache.using(cache_folder(disk.root) / "journals.db", _SCHEMA, refresh) if journals else {}
+    return cache.using(cache_folder(disk.root) / "journals.db", _SCHEMA, refresh)
 
 
 def _read_batch(root: Path, paths: list[str]) -> list[tuple[str, bytes]]:

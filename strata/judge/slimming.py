@@ -1,45 +1,29 @@
 """What leaves MEMORY.md when it is over its budget: the parts that give a session least for their length."""
 
-import math
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
-from datetime import date
 from functools import cached_property
 from itertools import takewhile
-from statistics import mean
 
-from strata.judge.need import needs
+from strata.judge.need_of_parts import Need
 from strata.judge.outdated.collect import todays_outdated
 from strata.language.days import days_in
 from strata.markdown.parts import Part, parts_of, with_what_they_empty
 from strata.markdown.quoting import plain
 from strata.markdown.removal import removal_of_parts
 from strata.memory.budget import budget_of
-from strata.memory.lifetimes import lifetimes
 from strata.memory.movable import holds_a_pin, holds_hidden_words, must_stay, was_taken_back
-from strata.memory.pins import is_pinned, is_pinned_from_afar
 from strata.memory.pointer import growth_of_the_pointer, pointer_in
-from strata.memory.uses import last_use
 from strata.memory.verdicts import verdicts
-from strata.model.note import Entry, Note
+from strata.model.note import Note
 from strata.vault.snapshot import Snapshot
 
 _LARGEST_BLOCK = 0.1
 _LARGEST_SECTION = 0.25
 """Shares of the budget. What is larger is divided."""
 _TOO_SHORT_TO_DIVIDE = 250
-_LITTLE_NEED = 0.25
-_SAY_OF_ITS_SECTION = 0.35
-_MUCH_NEED = 0.4
-_IF_OUTDATED = 0.2
 _FEW = 3
 _MOST_PUT_BACK = 30
-_NEED_OF_CODE = 0.02
-_DAYS_TO_FADE = 14
-_FRESHLY_USED = 3.0
-_FRESHLY_NAMED = 1.5
-_FRESHLY_WRITTEN = 0.7
-"""What these add to the logarithm of a part's need. A journal that names its title is a weaker sign than a use."""
 
 
 class Slimming:
@@ -55,33 +39,37 @@ class Slimming:
         self._stuck = stuck
         self._budget = budget_of(vault, note)
         self._pointer = pointer_in(note)
-        self._worth: dict[Part, float] = {}
+
+    @cached_property
+    def _need(self) -> Need:
+        doubted = {entry for one in todays_outdated(self._vault) for entry in one.entries}
+        return Need(self._vault, self._note, doubted)
 
     def leaving(self) -> list[Part]:
         """The least needed first."""
         if not self._budget.first_cut_line:
             return []
-        units = sorted(self._units(parts_of(self._note)), key=self._rank)
+        units = sorted(self._units(parts_of(self._note)), key=self._need.rank)
         if not self._fits(units):
             # Nothing would make it fit, so what is much needed might as well stay.
-            chosen = [unit for unit in units if self._is_little_needed(unit)]
+            chosen = [unit for unit in units if self._need.is_little(unit)]
         else:
             chosen = self._fewest(units)
             chosen += self._rest_of_their_sections(chosen, units)
         if self._unattended:
             # Nothing goes in the place of what was taken back, or an undo would cost something more needed.
             chosen = [unit for unit in chosen if not was_taken_back(self._vault, unit)]
-        return sorted(self._whole(chosen), key=self._rank)
+        return sorted(self._whole(chosen), key=self._need.rank)
 
     def _fewest(self, units: list[Part]) -> list[Part]:
         """The last to go may free much more than was lacking. Then small parts can stay, in sections that do."""
         chosen = self._first_that_fit(units)
         if self._spare:
-            more = takewhile(self._is_little_needed, units[len(chosen) :])
+            more = takewhile(self._need.is_little, units[len(chosen) :])
             return self._first_that_fit([*chosen, *more], self._spare)
         for unit in chosen[-2::-1][:_MOST_PUT_BACK]:
             rest = [other for other in chosen if other is not unit]
-            if (unit.heading or not self._is_little_needed(unit)) and self._fits(rest):
+            if (unit.heading or not self._need.is_little(unit)) and self._fits(rest):
                 chosen = rest
         return chosen
 
@@ -95,7 +83,7 @@ class Slimming:
         for section in dict.fromkeys(unit.parent for unit in chosen if unit.parent and not unit.parent.is_the_whole):
             staying = [child for child in section.children if child not in gone]
             is_mostly_gone = 2 * sum(child.characters for child in staying) <= section.characters
-            is_of_little_need = all(child in movable and self._is_little_needed(child) for child in staying)
+            is_of_little_need = all(child in movable and self._need.is_little(child) for child in staying)
             if is_of_little_need and (is_mostly_gone or len(section.children) <= _FEW):
                 rest += staying
         return rest
@@ -113,11 +101,11 @@ class Slimming:
                 yield from self._units(child)
 
     def _is_of_one_piece(self, part: Part) -> bool:
-        share, is_short = self._share_of(part), part.characters <= _TOO_SHORT_TO_DIVIDE
+        share, is_short = self._need.share_of(part), part.characters <= _TOO_SHORT_TO_DIVIDE
         if part.heading:
             sections = [child for child in part.children if child.heading]
             is_one_matter = self._are_days(sections) if sections else share <= _LARGEST_SECTION or is_short
-            return is_one_matter and all(map(self._is_little_needed, part.children))
+            return is_one_matter and all(map(self._need.is_little, part.children))
         is_small = share <= _LARGEST_BLOCK or is_short
         is_pinned_alike = len({holds_a_pin(self._vault, child) for child in part.children}) == 1
         return not part.children or (is_small and is_pinned_alike)
@@ -125,9 +113,6 @@ class Slimming:
     def _are_days(self, sections: list[Part]) -> bool:
         """A diary goes whole, however long it is."""
         return len(sections) >= _FEW and all(days_in(plain(section.text), self._vault.today) for section in sections)
-
-    def _share_of(self, part: Part) -> float:
-        return self._budget.share_of(part.last_line - part.line + 1, part.characters)
 
     def _may_go(self, part: Part) -> bool:
         vault = self._vault
@@ -152,58 +137,3 @@ class Slimming:
             lines + int(spare * budget.max_lines) - len(gone.splitlines()),
             characters + int(spare * budget.max_characters) - len(gone.decode()),
         )
-
-    def _rank(self, part: Part) -> tuple[int, float, int]:
-        section = next(outer for outer in (part, *part.ancestors()) if outer.heading or not outer.parent)
-        worth = (1 - _SAY_OF_ITS_SECTION) * self._worth_of(part) + _SAY_OF_ITS_SECTION * self._worth_of(section)
-        return self._turn(part), worth + self._life_in(part), -part.start
-
-    def _turn(self, part: Part) -> int:
-        """Pinned entries go last. But a chapter with `Lessons` in its name does not push out who the owner is."""
-        settings = self._vault.settings
-        pinned = [entry for entry in part.entries if is_pinned(entry, settings)]
-        if not all(is_pinned_from_afar(entry, settings) for entry in pinned):
-            return 3
-        return 2 if mean(self._needs_in(part) or [0]) >= _MUCH_NEED else int(bool(pinned))
-
-    def _worth_of(self, part: Part) -> float:
-        """The logarithm of its need for each share of the budget that it takes."""
-        if part not in self._worth:
-            self._worth[part] = math.log((sum(self._needs_in(part)) or _NEED_OF_CODE) / self._share_of(part))
-        return self._worth[part]
-
-    def _is_little_needed(self, part: Part) -> bool:
-        return (
-            not holds_a_pin(self._vault, part)
-            and mean(self._needs_in(part) or [0]) < _LITTLE_NEED
-            and self._life_in(part) <= _FRESHLY_WRITTEN
-        )
-
-    def _needs_in(self, part: Part) -> list[float]:
-        return [need for entry in part.entries for need in self._needs.get(entry, ())]
-
-    @cached_property
-    def _needs(self) -> dict[Entry, list[float]]:
-        """What is probably outdated is hardly needed, though it is not archived on a guess."""
-        every = needs(self._note, self._vault.today)
-        doubted = {entry for one in todays_outdated(self._vault) for entry in one.entries}
-        return every | {entry: [need * _IF_OUTDATED for need in every[entry]] for entry in doubted & every.keys()}
-
-    def _life_in(self, part: Part) -> float:
-        return max((self._life[entry] for entry in part.entries), default=0)
-
-    @cached_property
-    def _life(self) -> dict[Entry, float]:
-        """On a first run all entries are equally new, so that counts for none."""
-        vault, life = self._vault, {}
-        for entry in self._note.entries:
-            uses = [*lifetimes(vault).recorded_uses(entry), *(tag.day for tag in entry.last_used if tag.day)]
-            life[entry] = max(
-                _FRESHLY_USED * self._freshness(max(uses, default=None)),
-                _FRESHLY_NAMED * self._freshness(last_use(vault, entry)),
-                _FRESHLY_WRITTEN * self._freshness(lifetimes(vault).of(entry).last_changed),
-            )
-        return life
-
-    def _freshness(self, day: date | None) -> float:
-        return math.exp(-abs(self._vault.today - day).days / _DAYS_TO_FADE) if day else 0

@@ -55,8 +55,8 @@ class AgentAccess:
             touch_what_matched(session, query, hits)
         return hits
 
-    def context(self, project: str, budget: int | None) -> str:
-        return context(self._open(), self._project(project), budget, may_curate=not self._read_only).text
+    def context(self, project: str, budget: int | None, query: str = "") -> str:
+        return context(self._open(), self._project(project), budget, query, may_curate=not self._read_only).text
 
     def history(self, subject: str, as_of: date | None, known_on: date | None) -> list[FactVersion]:
         return history(self._open(), subject, as_of, known_on, self._audience)
@@ -97,7 +97,7 @@ class AgentAccess:
         view = View(session.snapshot(), self._audience)
         if not all(map(view.may_change, by_subject(view.vault).get(wanted.subject, ()))):
             raise StrataError("That subject is not this server's to change. Choose another.")
-        return remember(session, wanted._replace(project=self._project(wanted.project), source=_AUTHOR))
+        return remember(session, wanted._replace(project=self._project(wanted.project), source=_AUTHOR), self._audience)
 
     def journal(self, text: str, how: str, outcome: str, project: str) -> Outcome:
         return journal(self._writable(), text, how, outcome, self._project(project))
@@ -116,6 +116,8 @@ class AgentAccess:
     def _project(self, asked: str) -> str:
         if not asked:
             return self._scope
-        if self._scope and asked.casefold() != self._scope.casefold():
+        vault = self._open().snapshot()
+        own = [self._scope, *(alias for alias, project in vault.aliases.items() if project.name == self._scope)]
+        if self._scope and asked.casefold() not in map(str.casefold, own):
             raise StrataError(f"This server is limited to the project {self._scope}.")
-        return self._open().snapshot().project(asked).name
+        return vault.project(asked).name

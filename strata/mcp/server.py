@@ -29,6 +29,7 @@ _ROUND = (
     "Then call it with `sheet` and your `proposals`. If some are dropped, mend those that you can and send them again. "
     "End by telling me what you proposed, and whether the worksheet said that there is `more`."
 )
+_Kind = Literal["state", "knowledge", "preference", "decision", "lesson", "procedure"]
 Project = Annotated[str, Field(description="A project's name, if this is about one.")]
 
 
@@ -42,9 +43,13 @@ def build_server(access: AgentAccess) -> MCPServer:
 
 def _add_reading_tools(server: MCPServer, access: AgentAccess) -> None:
     @_tool(server, read_only=True)
-    def context(project: Project = "", budget: Annotated[int | None, Field(description="In tokens.")] = None) -> object:
-        """What you should know on waking: anchors, preferences, where you left off, and the project's state."""
-        return access.context(project, budget)
+    def context(
+        project: Project = "",
+        budget: Annotated[int | None, Field(description="In tokens.")] = None,
+        query: Annotated[str, Field(description="The task at hand, to add what bears on it.")] = "",
+    ) -> object:
+        """What you should know on waking: rules, preferences, where the work stands, and the project's facts."""
+        return access.context(project, budget, query)
 
     @_tool(server, read_only=False)
     def recall(
@@ -77,13 +82,17 @@ def _add_writing_tools(server: MCPServer, access: AgentAccess) -> None:
         subject: Annotated[str, Field(description="A key such as office:gateway, for a value that can change.")] = "",
         project: Project = "",
         valid_from: date | None = None,
+        kind: Annotated[_Kind | None, Field(description="A preference or a lesson is loaded in every session.")] = None,
+        replaces: Annotated[str, Field(description="The id, or some words, of an entry that no longer holds.")] = "",
     ) -> object:
-        """Keep a fact for later sessions. With a subject, it supersedes the old value, which stays in history."""
-        return access.remember(Capture(text, subject, project, valid_from))
+        """Keep a fact for later sessions. If one of the `related` entries in the reply no longer holds, call it again
+        with `replaces`. With a subject, it supersedes the old value, which stays in history."""
+        return access.remember(Capture(text, subject, project, valid_from, kind or "", replaces=replaces))
 
     @_tool(server, read_only=False)
     def journal(text: str, how: str = "", outcome: str = "", project: Project = "") -> object:
-        """Add to today's journal: what you did or decided and, for finished work, how you did it and the outcome."""
+        """Add to today's journal: what you did or decided and, for finished work, how you did it and the outcome.
+        Start a line with `Next:` or `Blocked:` for `context` to give it until it is over."""
         return access.journal(text, how, outcome, project)
 
     @_tool(server, read_only=False)

@@ -4,10 +4,11 @@ from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
-from strata.markdown.dates import parse_date
+from strata.markdown.dates import date_in_name, parse_date
+from strata.markdown.tags import source_named
 from strata.model.note import Entry
 from strata.records.archive import archived
-from strata.vault.layout import LIVE
+from strata.vault.layout import LIVE, Role
 from strata.vault.snapshot import Snapshot, remembered
 
 UPCOMING = "upcoming"
@@ -41,6 +42,12 @@ def field_date(entry: Entry, name: str) -> date | None:
         return parse_date(entry.fields[name]) if name in entry.fields else None
     except ValueError:
         return None
+
+
+def day_written(vault: Snapshot, entry: Entry) -> date | None:
+    """Of what Strata captured, or filed from a journal."""
+    first_line = vault.note(entry.path).bytes_of(entry).partition(b"\n")[0]
+    return field_date(entry, "valid_from") or field_date(entry, "recorded") or date_in_name(source_named(first_line))
 
 
 @remembered
@@ -90,10 +97,18 @@ def status_by_dates(vault: Snapshot, path: str, line: int) -> str:
 
 
 def is_current(vault: Snapshot, entry: Entry) -> bool:
+    if vault.layout.role(entry.path) is Role.JOURNAL and any(outer.id in _replaced(vault) for outer in entry.lineage()):
+        return False
     return all(
         outer.active and not ("subject" in outer.fields and status_by_dates(vault, outer.path, outer.line))
         for outer in entry.lineage()
     )
+
+
+@remembered
+def _replaced(vault: Snapshot) -> set[str]:
+    """The ids of lines of journals. Those are never edited, so it is the new entry that says so."""
+    return {entry.fields["replaces"] for entry in vault.entries(*LIVE) if "replaces" in entry.fields}
 
 
 def _is_upcoming(vault: Snapshot, entry: Entry) -> bool:

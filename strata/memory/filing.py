@@ -16,6 +16,7 @@ PREFERENCES: tuple[str, ...] = ("Preferences", "偏好")
 LESSONS: tuple[str, ...] = ("Lessons", "经验教训")
 DECISIONS: tuple[str, ...] = ("Decisions", "决策")
 FACTS: tuple[str, ...] = ("Context", "Facts", "Notes")
+STEPS: tuple[str, ...] = ("Steps", "How", "步骤")
 NOTES: tuple[str, ...] = ("Notes", "Facts", "备注")
 """The headings that fit, of which the first is added to a note that has none."""
 
@@ -63,5 +64,9 @@ def _is_private(vault: Snapshot, path: str) -> bool:
 
 
 def topic_path(vault: Snapshot, name: str) -> str:
-    safe = " ".join(re.sub(r"(?!(?<=\d)\.\d)[^\w -]", " ", re.sub("['’]", "", name)).split())[:60].strip() or _GENERAL
-    return vault.layout.spelled(f"{vault.layout.paths.topics}/{safe}.md")
+    return vault.layout.spelled(f"{vault.layout.paths.topics}/{safe_name(name)}.md")
+
+
+def safe_name(name: str) -> str:
+    """For a note, on any file system."""
+    return " ".join(re.sub(r"(?!(?<=\d)\.\d)[^\w -]", " ", re.sub("['’]", "", name)).split())[:60].strip() or _GENERAL

@@ -64,9 +64,11 @@ def _finder(vault: Snapshot) -> Callable[[str], Project | None]:
 
 @remembered
 def _names(vault: Snapshot) -> tuple[list[Project], re.Pattern[str]]:
-    """Each project is one group of the expression."""
-    projects = sorted(vault.projects, key=lambda project: -len(project.name))
-    spellings = ["[-_ ]?".join(map(re.escape, re.split(r"[-_ ]+", project.name.lower()))) for project in projects]
+    """Each name is one group of the expression."""
+    named = {project.name: project for project in reversed(vault.projects)} | vault.aliases
+    names = sorted(named, key=len, reverse=True)
+    projects = [named[name] for name in names]
+    spellings = ["[-_ ]?".join(map(re.escape, re.split(r"[-_ ]+", name.lower()))) for name in names]
     either = "|".join(f"({spelling})" for spelling in spellings)
     # Chinese has no spaces, so only a Latin letter or a digit can run on into a name.
     return projects, re.compile(rf"(?:(?<![a-z0-9])|(?![a-z0-9]))(?:{either})(?:(?![a-z0-9])|(?<![a-z0-9]))")

@@ -44,6 +44,22 @@ class Outcome(Struct, frozen=True):
     diff: str | None = None
 
 
+class Related(Struct, frozen=True):
+    id: str
+    path: str
+    line: int
+    text: str
+    says: str
+    """`the same` or `otherwise`."""
+
+
+class Remembered(Outcome, frozen=True):
+    """What `remember` did."""
+
+    related: tuple[Related, ...] = ()
+    """The live entries about the same thing."""
+
+
 class Tidying(Outcome, frozen=True):
     """What `tidy` did or, with a `diff` and no `run`, would do."""
 

@@ -4,6 +4,7 @@ import re
 from datetime import datetime
 from itertools import chain, count
 
+from strata.markdown.as_written import as_item
 from strata.markdown.extent import section_span
 from strata.markdown.lines import merged, newline_of, outside, overlaps, with_newlines
 from strata.markdown.outline import digest_of
@@ -25,11 +26,11 @@ def write_journal(plan: Plan, now: datetime, text: str, how: str, outcome: str, 
     vault = plan.vault
     require_writable(vault, "\n".join([text, how, outcome]), project)
     path = _todays_journal(vault)
-    what = as_entry(f"{project}: {text}" if project else text)
-    lines = [f"- {now:%H:%M} **What**: {what}" if how or outcome else f"- {now:%H:%M} {what}"]
+    label = f"{now:%H:%M} **What**: " if how or outcome else f"{now:%H:%M} "
+    lines = [as_item(f"{label}{as_entry(project)}: " if project else label, text)]
     for name, value in (("How", how), ("Outcome", outcome)):
         if value.strip():
-            lines.append(f"  - **{name}**: {as_entry(value)}")
+            lines.append(as_item(f"**{name}**: ", value, indent="  "))
     note = own_notes.note_or_new(vault, path)
     splices = arrivals.at_the_end(note, "\n".join(lines), "Log")
     plan.add([own_notes.add_to(vault, note, *splices)], [Action("wrote", path, "")])

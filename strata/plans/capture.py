@@ -4,18 +4,26 @@ import re
 from datetime import date
 from typing import NamedTuple
 
+from strata.markdown.as_written import as_item
 from strata.markdown.entries import read_note
 from strata.markdown.quoting import as_entry, one_line
 from strata.markdown.secrets import redact
 from strata.markdown.tags import format_fields
 from strata.memory.facts import versions
-from strata.memory.visibility import quoted, require_not_withdrawn
+from strata.memory.lookup import described
+from strata.memory.projects import owner_of
+from strata.memory.visibility import CURRENT, Audience, View, quoted, require_not_withdrawn
 from strata.model import limits
 from strata.model.change import Action, spliced
 from strata.model.errors import StrataError
+from strata.model.note import Entry
 from strata.plans import arrivals, own_notes
 from strata.plans.plan import Plan
+from strata.plans.replacing import entry_to_replace, mark_replaced
 from strata.vault.snapshot import Snapshot
+
+_LASTING_KINDS = ("preference", "decision", "lesson", "procedure")
+KINDS = ("state", "knowledge", *_LASTING_KINDS)
 
 _LABEL = re.compile(r"[^\[\]`<>%#^\\\x00-\x1f]{1,200}")
 
@@ -27,6 +35,8 @@ class Capture(NamedTuple):
     valid_from: date | None = None
     kind: str = ""
     source: str = "cli"
+    replaces: str = ""
+    """An id, or words that only that entry has."""
 
 
 def require_writable(vault: Snapshot, text: str, project: str = "") -> None:
@@ -43,29 +53,54 @@ def require_writable(vault: Snapshot, text: str, project: str = "") -> None:
         require_not_withdrawn(vault, part, project)
 
 
-def capture(plan: Plan, wanted: Capture, block_id: str) -> None:
-    vault = plan.vault
-    project = vault.project(wanted.project).name if wanted.project else ""
+def capture(plan: Plan, wanted: Capture, block_id: str, audience: Audience = CURRENT) -> None:
+    """It takes over the subject and the project of an entry that it replaces."""
+    vault, text = plan.vault, as_entry(wanted.text)
+    old = entry_to_replace(View(vault, audience), wanted.replaces, text) if wanted.replaces else None
+    project = vault.project(wanted.project).name if wanted.project else owner_of(vault, old) if old else ""
     require_writable(vault, wanted.text, project)
     _require_sound_fields(vault, wanted)
-    text = as_entry(wanted.text)
-    if wanted.subject and not wanted.valid_from and _is_the_current_value(vault, wanted.subject, text):
-        return
+    if old and old.text == text:
+        raise StrataError(f"That entry says just this already. Name the one that it corrects.\n  {described(old)}")
+    if old and not wanted.subject:
+        wanted = wanted._replace(subject=old.fields.get("subject", ""))
+    is_known = wanted.subject and not wanted.valid_from and _is_the_current_value(vault, wanted.subject, text)
+    if old:
+        is_a_version = any(version.entry is old for version in versions(vault, wanted.subject))
+        mark_replaced(plan, old, by_its_subject=is_a_version)
+    if not is_known:
+        _add_to_the_inbox(plan, wanted._replace(project=project), old, block_id)
+
+
+def _add_to_the_inbox(plan: Plan, wanted: Capture, old: Entry | None, block_id: str) -> None:
+    vault = plan.vault
+    inherited = old.fields["kind"] if old and old.fields.get("kind") in _LASTING_KINDS else ""
     fields = {
         "subject": wanted.subject,
         "valid_from": wanted.valid_from or (vault.today if wanted.subject else None),
-        "project": project,
-        "kind": wanted.kind or ("state" if wanted.subject else "knowledge"),
+        "project": wanted.project,
+        "kind": wanted.kind or inherited or ("state" if wanted.subject else "knowledge"),
         "recorded": vault.today,
         "source": wanted.source,
+        "replaces": old.id if old else "",
     }
+    item = _with_its_steps(wanted.text) if wanted.kind == "procedure" else f"- {as_entry(wanted.text)}"
+    first, newline, steps = item.partition("\n")
+    privacy = " #private" if old and old.private and "#private" not in first else ""
+    item = f"{first}{privacy} {format_fields(fields)} ^{block_id}{newline}{steps}"
     inbox = own_notes.note_or_new(vault, vault.layout.paths.inbox)
-    splices = arrivals.at_the_end(inbox, f"- {text} {format_fields(fields)} ^{block_id}", "Captured")
+    splices = arrivals.at_the_end(inbox, item, "Captured")
     entries = read_note(inbox.path, spliced(inbox.data, splices)).entries
-    if inbox.readable and (not entries or entries[-1].block_id != block_id):
+    written = next((entry for entry in entries if entry.block_id == block_id), None)
+    if inbox.readable and not written:
         raise StrataError(f"It would not be seen in {inbox.path}. Close the code or the comment that is open there.")
-    words = quoted(entries[-1], 80) if entries else ""
+    words = quoted(written, 80) if written else ""
     plan.add([own_notes.add_to(vault, inbox, *splices)], [Action("captured", inbox.path, words, block_id)])
+
+
+def _with_its_steps(text: str) -> str:
+    item = as_item("", text)
+    return item if item.startswith("- ") else as_item("Steps:", text)
 
 
 def _require_sound_fields(vault: Snapshot, wanted: Capture) -> None:

@@ -16,14 +16,18 @@ from strata.markdown.placing import dedented
 from strata.markdown.removal import removal
 from strata.markdown.secrets import readable
 from strata.markdown.tags import block_id, format_fields, hashtags, last_used_tag, without_bookkeeping
-from strata.memory.filing import NOTES, is_to_be_tagged, note_for
+from strata.memory.filing import is_to_be_tagged
 from strata.memory.projects import project_named
 from strata.memory.visibility import FILING, View, name_of
-from strata.model.change import Action, Care, Change, Splice, spliced
-from strata.model.note import Entry, Kind, Note
+from strata.model.change import Action, Care, Change
+from strata.model.note import Entry, Heading, Kind, Note
 from strata.plans import arrivals, own_notes
+from strata.plans.capture import KINDS
+from strata.plans.homes import Home, home_for, replaced_by
 from strata.plans.plan import Plan, edit
 from strata.plans.relinking import for_another_note, relinked
+from strata.plans.repeats import Repeats
+from strata.vault.layout import LIVE
 from strata.vault.snapshot import Project, Snapshot
 
 
@@ -37,16 +41,41 @@ def file_inbox(plan: Plan) -> None:
         plan.defer(path)
         return
     raw_copy = _keep_raw_copy(plan, vault.note(path))
-    destinations = {_key(entry): note_for(vault, entry, _project(vault, entry)) for entry in items}
-    for destination in dict.fromkeys(destinations.values()):
+    homes = {_key(entry): home_for(vault, entry, _project(vault, entry)) for entry in items}
+    for home in dict.fromkeys(homes.values()):
         inbox = plan.vault.note(path)
-        entries = [entry for entry in _items(vault, inbox) if destinations.get(_key(entry)) == destination]
+        entries = [entry for entry in _items(vault, inbox) if homes.get(_key(entry)) == home]
         with plan.reporting_refusals():
-            arrival = _arrival(plan.vault, inbox, entries, destination)
-            # The raw copy leaves out what is private.
-            departure = edit(inbox, *removal(inbox, entries), destination=destination if inbox.private else raw_copy)
-            actions = [Action("filed", destination, name_of(entry), entry.block_id) for entry in entries]
-            plan.attempt([arrival, departure], actions)
+            _file(plan, inbox, entries, home, raw_copy)
+
+
+def _file(plan: Plan, inbox: Note, entries: list[Entry], home: Home, raw_copy: str) -> None:
+    """The raw copy leaves out what is private. Then every word that leaves the inbox must be in its home."""
+    vault, repeats = plan.vault, Repeats(plan.vault, home.path)
+    twins = {
+        entry: twin
+        for entry in entries
+        if not _replaces_a_journals_line(vault, entry)
+        and (twin := repeats.twin_of(entry, word_for_word=bool(inbox.private)))
+    }
+    arrival = _arrival(vault, inbox, [entry for entry in entries if entry not in twins], home)
+    departure = edit(inbox, *removal(inbox, entries), destination=home.path if inbox.private else raw_copy)
+    known = {entry: twin for entry, twin in twins.items() if twin.path != inbox.path}
+    actions = [
+        Action("filed", known[entry].path, name_of(entry), known[entry].block_id or known[entry].id)
+        if entry in known
+        else Action("filed", home.path, name_of(entry), entry.block_id)
+        for entry in entries
+        if entry in known or entry not in twins
+    ]
+    if plan.attempt([arrival, departure], actions):
+        plan.used += known.values()
+
+
+def _replaces_a_journals_line(vault: Snapshot, entry: Entry) -> bool:
+    """Then only its own field says so."""
+    name = entry.fields.get("replaces")
+    return bool(name) and all(other.id != name for other in vault.entries(*LIVE))
 
 
 def _key(entry: Entry) -> tuple[object, ...]:
@@ -54,22 +83,22 @@ def _key(entry: Entry) -> tuple[object, ...]:
     return entry.text, entry.tags, *entry.fields.items()
 
 
-def _arrival(vault: Snapshot, inbox: Note, entries: list[Entry], destination: str) -> Change | None:
+def _arrival(vault: Snapshot, inbox: Note, entries: list[Entry], home: Home) -> Change | None:
     """An interrupted run may have filed some already, or an editor may have saved its old copy of the inbox."""
-    note = own_notes.note_or_new(vault, destination)
-    items = ((entry, _as_filed(vault, inbox, entry, destination)) for entry in entries)
-    filed = {_identity(entry, note.bytes_of(entry).decode()) for entry in note.entries if "source" in entry.fields}
+    note = own_notes.note_or_new(vault, home.path)
+    items = ((entry, _as_filed(vault, inbox, entry, home)) for entry in entries)
+    filed = {_identity(entry, note.bytes_of(entry).decode()) for entry in note.entries if "recorded" in entry.fields}
     new = [item for entry, item in items if _identity(entry, relinked(vault, item, inbox.path, note.path)) not in filed]
     if not new:
         return None
     text = for_another_note(vault, inbox, "\n".join(new).encode(), note)
-    return own_notes.add_to(vault, note, *arrivals.under_a_heading(note, NOTES, text))
+    return own_notes.add_to(vault, note, *arrivals.under_a_heading(note, home.sections, text))
 
 
 def _identity(entry: Entry, lines: str) -> tuple[str, ...]:
-    """A typed line is known by its words. A capture, or a value that may come again, by its id too."""
-    is_typed = entry.fields.get("source", "inbox") == "inbox" and "subject" not in entry.fields
-    return "" if is_typed else block_id(lines), *map(without_bookkeeping, lines.strip().splitlines())
+    """It is known by its words. A value that may come again, by its id too."""
+    may_come_again = "subject" in entry.fields or not entry.active
+    return block_id(lines) if may_come_again else "", *map(without_bookkeeping, lines.strip().splitlines())
 
 
 def _items(vault: Snapshot, inbox: Note) -> Iterator[Entry]:
@@ -118,7 +147,7 @@ def _project(vault: Snapshot, entry: Entry) -> Project | None:
         name = label.strip("* ")
     project = project_named(vault, name)
     # The label must be the project's name, and not only mention it.
-    return project if project and len(name) <= len(project.name) + 1 else None
+    return project if project and (len(name) <= len(project.name) + 1 or name.casefold() in vault.aliases) else None
 
 
 def _keep_raw_copy(plan: Plan, inbox: Note) -> str:
@@ -136,19 +165,15 @@ def _keep_raw_copy(plan: Plan, inbox: Note) -> str:
     return path
 
 
-def _as_filed(vault: Snapshot, inbox: Note, entry: Entry, destination: str) -> str:
-    """A list item, with the id, date, kind, source and tag that a line typed by hand lacks."""
-    defaults = {
-        "kind": "state" if "subject" in entry.fields else "knowledge",
-        "recorded": vault.today,
-        "source": "inbox",
-    }
-    added = format_fields({name: value for name, value in defaults.items() if name not in entry.fields})
+def _as_filed(vault: Snapshot, inbox: Note, entry: Entry, home: Home) -> str:
+    """A list item, with the id, date and tag that a line typed by hand lacks, and no field that says nothing."""
     marks = ["#private"] if entry.private and "private" not in hashtags(re.sub("`[^`]*`", "", entry.text)) else []
-    if added:
-        marks.append(added)
-    # The inbox's headings do not come along, and so pin nothing.
-    if not entry.last_used and is_to_be_tagged(vault, replace(entry, path=destination, headings=())):
+    if "recorded" not in entry.fields:
+        marks.append(format_fields({"recorded": vault.today}))
+    # The inbox's headings do not come along, and a lasting fact must not start to decay by being corrected.
+    there = replace(entry, path=home.path, headings=(Heading(2, home.sections[0], 0, 0, 0),))
+    is_lasting = (old := replaced_by(vault, entry)) is not None and not old.last_used
+    if not entry.last_used and not is_lasting and is_to_be_tagged(vault, there):
         marks.append(last_used_tag(vault.today))
     if not entry.block_id:
         # Ids sort in the order of capture, which settles two values of one day.
@@ -156,6 +181,22 @@ def _as_filed(vault: Snapshot, inbox: Note, entry: Entry, destination: str) -> s
         marks.append(f"^t{entry.line:04}{digest}")
     extras = "".join(f" {mark}" for mark in marks)
     end = end_of_words(inbox, entry) - entry.start
-    lines = spliced(inbox.bytes_of(entry), [Splice(end, end, extras.encode())])
-    text = dedented(lines.decode()).rstrip()
+    words, rest = inbox.bytes_of(entry)[:end].decode(), inbox.bytes_of(entry)[end:].decode()
+    for name in _fields_that_say_nothing(vault, entry, home):
+        before, field, after = words.rpartition(f" {format_fields({name: entry.fields[name]})}")
+        words = before + after if field else words
+    text = dedented(words + extras + rest).rstrip()
     return text if entry.kind is Kind.ITEM else "- " + textwrap.indent(text, "  ").lstrip()
+
+
+def _fields_that_say_nothing(vault: Snapshot, entry: Entry, home: Home) -> list[str]:
+    """Its place tells its kind and its project, and most facts come from their owner on the day that they hold."""
+    fields, owner = entry.fields, vault.project_at(home.path)
+    is_implied = {
+        "kind": fields.get("kind") in KINDS,
+        "project": owner and owner.name == fields.get("project"),
+        "valid_from": fields.get("valid_from") == fields.get("recorded"),
+        "source": fields.get("source") in ("cli", "inbox"),
+        "replaces": not _replaces_a_journals_line(vault, entry),
+    }
+    return [name for name in fields if is_implied.get(name)]

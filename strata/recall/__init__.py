@@ -1,1 +1,1 @@
-"""Search, and the budgeted context."""
+"""Search."""

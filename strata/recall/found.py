@@ -20,6 +20,8 @@ class Found(NamedTuple):
     status: str
     section: int
     setting: str
+    code: str
+    lead_in: int
     is_private: bool
     is_dated: bool
     tells_of_a_change: bool

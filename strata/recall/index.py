@@ -25,14 +25,15 @@ _SCHEMA = """
     CREATE TABLE IF NOT EXISTS notes (path TEXT PRIMARY KEY, stamp TEXT, first INT, last INT);
     CREATE TABLE IF NOT EXISTS entries (
         number INTEGER PRIMARY KEY, path TEXT, line INT, text TEXT, stratum TEXT, day TEXT, project TEXT, status TEXT,
-        is_private INT, id TEXT, block_id TEXT, tags TEXT, section INT, setting TEXT, replaces TEXT, size INT,
-        is_dated INT, tells_of_a_change INT, has_subject INT, is_decision INT, is_procedure INT, vector BLOB
+        is_private INT, id TEXT, block_id TEXT, tags TEXT, section INT, setting TEXT, code TEXT, lead_in INT,
+        replaces TEXT, size INT, is_dated INT, tells_of_a_change INT, has_subject INT, is_decision INT,
+        is_procedure INT, vector BLOB
     );
     CREATE INDEX IF NOT EXISTS entries_that_replace ON entries (replaces) WHERE replaces != '';
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (text, context, tokenize = ascii, columnsize = 0);
     CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab (words, row)
 """
-_COLUMNS_OF_A_ROW = 20
+_COLUMNS_OF_A_ROW = 22
 
 
 def with_index(vault: Snapshot, work: Callable[[sqlite3.Connection], _Result], query: Query | None = None) -> _Result:
@@ -67,7 +68,7 @@ def _bring_up_to_date(vault: Snapshot, database: sqlite3.Connection, query: Quer
 
 def _stamps(vault: Snapshot) -> dict[str, str]:
     """A note is read again when it changes, or when its role or the list of projects does."""
-    layout, projects = vault.layout, crc32(repr(vault.projects).encode())
+    layout, projects = vault.layout, crc32(repr((vault.projects, vault.aliases)).encode())
     stamps = {}
     for path, stamp in vault.disk.stamp_keys.items():
         role = layout.role(path)

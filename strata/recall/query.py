@@ -1,6 +1,7 @@
 """What a query asks for: its terms, its phrases, and the days that it means."""
 
 import re
+from collections.abc import Iterable
 from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
@@ -18,7 +19,7 @@ _CHARACTER = 0.3
 _TWO_IN_A_ROW = 0.2
 
 _NUMBER = re.compile(r"\d+(?:[.:]\d+)+", re.ASCII)
-_IDENTIFIER_OR_QUOTATION = re.compile(r'["“`]([^"“”`]+)["”`]|\b(\w+?(?:[_./:@-]+[^\W_]+)+)', re.ASCII)
+_IDENTIFIER_OR_QUOTATION = re.compile(r'["“`]([^"“”`]+)["”`]|\b([^\W_]++(?:[_./:@-]+[^\W_]+)+)', re.ASCII)
 _CHINESE_SMALL_WORDS = "为什么|什么|怎么样?|哪[个些里儿]?|多少|是不是|我们|之前|当时|来着|[的了是吗呢我你]"
 # Questions are made of these, whatever they are about.
 _LIGHT_WORDS = """
@@ -40,6 +41,7 @@ class Query(NamedTuple):
     words: list[Term]
     phrases: list[Term]
     """The whole query, each identifier and quotation in it, and words that follow each other."""
+    identifiers: list[str]
     period: Period | None
 
     @property
@@ -53,11 +55,16 @@ def read_query(text: str, today: date) -> Query:
     period = period_in(text, today)
     words = _words(period.rest if period and period.is_relative else text, or_small_ones=not period)
     names = [" ".join(parts) for word in re.findall("[A-Za-z]+", text) if len(parts := parts_of_a_name(word)) > 1]
-    named = map(terms_in, [text, *map("".join, _IDENTIFIER_OR_QUOTATION.findall(text)), *names])
+    identifiers = _phrases(map("".join, _IDENTIFIER_OR_QUOTATION.findall(text)))
     spaced = [word.text for word in words if not is_unspaced(word.text)]
     weights = dict.fromkeys(map(" ".join, pairwise(spaced)), _TWO_IN_A_ROW)
-    weights |= {" ".join(terms): 1.0 for terms in named if 1 < len(terms) <= _LONGEST_PHRASE}
-    return Query(words, [Term(phrase, weight=weight) for phrase, weight in weights.items()][-_MOST_TERMS:], period)
+    weights |= dict.fromkeys([*_phrases([*names, text]), *identifiers], 1.0)
+    phrases = [Term(phrase, weight=weight) for phrase, weight in weights.items()][-_MOST_TERMS:]
+    return Query(words, phrases, identifiers, period)
+
+
+def _phrases(texts: Iterable[str]) -> list[str]:
+    return [" ".join(terms) for terms in map(terms_in, texts) if 1 < len(terms) <= _LONGEST_PHRASE]
 
 
 def _words(text: str, *, or_small_ones: bool) -> list[Term]:

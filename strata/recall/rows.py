@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from strata.language.changes import tells_of_a_change
 from strata.language.topics import Topic, topic_of
-from strata.markdown.asides import properties_of
+from strata.markdown.asides import properties_of, words_of_code
 from strata.markdown.dates import MONTHS, parse_date
 from strata.markdown.extent import with_its_code
 from strata.markdown.lead_ins import introduced_items
@@ -23,6 +23,7 @@ from strata.records.archive import archived_in
 from strata.vault.layout import STRATUM_NAMES, Role
 from strata.vault.snapshot import Snapshot
 
+_LONGEST_CODE = 500
 _LONGEST_LEAD_IN = 80
 _MOST_UNREADABLE_BYTES = 1_000_000
 _WEB_ADDRESS_OF_A_LINK = re.compile(r"\]\([^()\s]*(?:\([^()\s]*\)[^()\s]*)?\)")
@@ -47,6 +48,9 @@ class Row(NamedTuple):
     """The line of its heading."""
     setting: str = ""
     """What it stands under, which tells what a few words are about."""
+    code: str = ""
+    lead_in: int = 0
+    """The line that introduces it."""
     replaces: str = ""
     size: int = 0
     is_dated: bool = False
@@ -115,6 +119,7 @@ class _Reader:
         is_memory, terms = role in STRATUM_NAMES, _terms_of(text)
         lead_in = entry.parent or self._lead_ins.get(entry)
         introduction = without_picture_data(lead_in.text)[:_LONGEST_LEAD_IN] if lead_in else ""
+        code = self._code_of(entry)
         status = next((outer.fields["status"] for outer in entry.lineage() if "status" in outer.fields), "active")
         return Row(
             path=self._note.path,
@@ -130,7 +135,9 @@ class _Reader:
             tags=f" {' '.join(entry.tags)} ",
             section=entry.headings[-1].line if entry.headings else 0,
             setting=" › ".join(filter(None, [entry.section or self._name, introduction.strip("*:： ")])),
-            replaces=entry.fields.get("replaces", "") if role.is_live and entry.active else "",
+            code=code[:_LONGEST_CODE],
+            lead_in=lead_in.line if lead_in else 0,
+            replaces=entry.fields.get("replaces", "") if role.is_live else "",
             size=terms.count(" ") + 1,
             is_dated=bool(own_day),
             tells_of_a_change=is_memory and tells_of_a_change(text),
@@ -138,12 +145,12 @@ class _Reader:
             is_decision=topic_of(entry) is Topic.DECISION if is_memory else entry.has_tag("decision"),
             is_procedure=role is Role.PROCEDURE or entry.has_tag("procedure"),
             terms=terms,
-            context=self._context(entry, introduction),
+            context=self._context(entry, introduction, code),
         )
 
-    def _context(self, entry: Entry, introduction: str) -> str:
+    def _context(self, entry: Entry, introduction: str, code: str) -> str:
         """By these, an entry is found for what it stands under, for when it was written, and for its code."""
-        others = [introduction, entry.fields.get("subject", ""), self._code_of(entry)]
+        others = [introduction, entry.fields.get("subject", ""), code]
         return " ".join([self._names, _terms_of_headings(entry.headings), *map(indexable, filter(None, others))])
 
     def _code_of(self, entry: Entry) -> str:
@@ -151,8 +158,8 @@ class _Reader:
             return ""
         family = self._note.family(entry)
         own_end = family[1].start if len(family) > 1 else with_its_code(self._note, entry).end
-        _, *code = re.split(rb"```|~~~", self._note.shown[entry.start : own_end], maxsplit=1)
-        return without_picture_data(readable(b"".join(code)))
+        code = re.search(rb"(?s)(?:```|~~~).*", self._note.shown[entry.start : own_end])
+        return words_of_code(without_picture_data(readable(code[0]))) if code else ""
 
 
 @lru_cache(maxsize=1_000)

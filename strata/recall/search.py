@@ -25,6 +25,7 @@ Meaning = Callable[[sqlite3.Connection, str, Condition], Scores]
 """Finds entries by what a query means."""
 
 _CANDIDATES = 300
+_MOST_DETAILS = 10
 _STATUS_WEIGHTS = {"archived": 0.7, "stale": 0.7}
 _PLAIN_NOTE = 0.85
 _SECOND_HAND = 0.2
@@ -39,6 +40,7 @@ def ranked_hits(view: View, text: str, wanted: Filter, limit: int | None, meanin
 def ranked_rows(
     view: View, text: str, wanted: Filter, limit: int | None, meaning: Meaning | None = None
 ) -> list[tuple[Hit, Found]]:
+    """The text of each row takes in the code or the list that it introduces."""
     query = read_query(text, view.vault.today)
     is_by_words_alone = limit and wanted == NO_FILTER and query.words and not is_entry_id(text.strip())
     if query.period and not query.telling:
@@ -51,7 +53,7 @@ def ranked_rows(
             page = _page(view, _as_they_stand(view.vault, database, scores), query, limit)
             if len(page) == limit:
                 break
-        return page
+        return [(hit, _with_its_details(view, database, row) if limit else row) for hit, row in page]
 
     return with_index(view.vault, ranked, query if is_by_words_alone else None)
 
@@ -137,6 +139,13 @@ def _page(view: View, scores: dict[Found, float], query: Query, limit: int | Non
     # A hit that moves up takes the score of its new place, so that scores only fall.
     page = zip(newer_first(list(copies), query)[:limit], best_first, strict=False)
     return [(_hit(row, score, len(copies[row]) - 1), row) for row, score in page]
+
+
+def _with_its_details(view: View, database: sqlite3.Connection, row: Found) -> Found:
+    """`The backup needs:` says nothing alone."""
+    below = rows_numbered(database, range(row.number + 1, row.number + _MOST_DETAILS))
+    details = (one.text for one in below if (one.path, one.lead_in) == (row.path, row.line) and _is_shown(view, one))
+    return row._replace(text=" ".join(filter(None, [row.text, row.code, "; ".join(details)])))
 
 
 def _is_shown(view: View, row: Found) -> bool:

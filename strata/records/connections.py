@@ -19,6 +19,8 @@ class Connection(Struct, frozen=True):
     inserted: dict[str, str]
     """For each file, the exact text that was added, so that removing it leaves the file as it was."""
     created: tuple[str, ...]
+    prompt_hook: str = ""
+    """The exact text that was added for it, after all else."""
 
 
 class Connections(Record, frozen=True, kw_only=True):

@@ -8,6 +8,8 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from strata.markdown.lines import with_line_feeds
+from strata.markdown.properties import read_properties
 from strata.model.change import Change
 from strata.model.clock import zone_named
 from strata.model.errors import StrataError
@@ -145,8 +147,30 @@ class Snapshot:
         for project in self.projects:
             if project.name.casefold() == name.strip().casefold():
                 return project
+        if project_by_alias := self.aliases.get(name.strip().casefold()):
+            return project_by_alias
         known = ", ".join(project.name for project in self.projects) or "none yet"
         raise StrataError(f"There is no project {name!r} (there are: {known}). Add it with `strata init-project`.")
+
+    @cached_property
+    def aliases(self) -> dict[str, Project]:
+        """The projects' other names, from their core notes, in lower case. One that two of them have is nobody's."""
+        owners = {project.name.casefold(): {project} for project in self.projects}
+        names = set(owners)
+        for project in self.projects:
+            for alias in self._aliases_of(project.core) if project.core else ():
+                owners.setdefault(" ".join(alias.casefold().split()), set()).add(project)
+        sole = {alias: projects.pop() for alias, projects in owners.items() if len(projects) == 1}
+        return {alias: sole[alias] for alias in sole if alias not in names and sum(map(str.isalnum, alias)) > 1}
+
+    def _aliases_of(self, path: str) -> tuple[str, ...]:
+        """Only its properties are read, since the start hook asks."""
+        try:
+            values = read_properties(with_line_feeds(self._planned.get(path) or read_file(self.root / path))).values
+        except OSError:
+            return ()
+        found = values.get("aliases") or values.get("alias")
+        return found.values if found else ()
 
     def project_at(self, path: str) -> Project | None:
         """The project whose folder holds this note."""

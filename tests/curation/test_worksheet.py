@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from strata.recall.context import estimate_tokens
+from strata.language.size import estimate_tokens
 from tests.curation.rounds import answer
 from tests.vaults import MEMORY
 

@@ -32,7 +32,7 @@ def test_items_are_copied_raw_then_filed_and_the_inbox_is_emptied(vault):
         ["[[project-core]]", "atlas: ships on Friday", "after lunch", "Uses two cells"],
     ]
     typed = filed[GENERAL][0]
-    assert typed.block_id and typed.fields == {"kind": "knowledge", "recorded": "2026-03-31", "source": "inbox"}
+    assert typed.block_id and typed.fields == {"recorded": "2026-03-31"}
     vault.run("undo")
     assert (vault.read(INBOX), vault.read(GENERAL)) == (raw, "")
 
@@ -132,7 +132,7 @@ def test_a_line_is_filed_with_the_code_that_follows_it(vault):
 def test_bullets_below_numbered_steps_are_filed_by_themselves(vault):
     vault.write(INBOX, "Steps:\n\n1. Stop it\n2. Start it\n\n- The van is blue\n")
     vault.maintain()
-    assert "  2. Start it\n- The van is blue [kind::" in vault.read("30-knowledge/general.md")
+    assert "  2. Start it\n- The van is blue [recorded::" in vault.read("30-knowledge/general.md")
 
 
 @pytest.mark.parametrize(

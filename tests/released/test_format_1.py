@@ -57,7 +57,17 @@ def without_additions(value, released):
     return value
 
 
-@pytest.mark.parametrize("command", ANSWERS)
+CONTEXT = "context --project atlas"
+
+
+def test_the_context_has_each_heading_and_fact_that_the_release_gave(stored):
+    text = stored.run(CONTEXT).out
+    lines = ANSWERS[CONTEXT]["text"].splitlines()
+    given = [line.removeprefix("- ") for line in lines if line.startswith(("# ", "## ", "- ")) and "[[" not in line]
+    assert len(given) == 7 and all(line in text for line in given)
+
+
+@pytest.mark.parametrize("command", [command for command in ANSWERS if command != CONTEXT])
 def test_it_gives_what_the_release_gave(stored, command):
     before = stored.tree()
     answer = stored.run(f"{command} --json", code=1 if command == "check" else 0).json

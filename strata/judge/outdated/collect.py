@@ -16,6 +16,7 @@ from strata.judge.outdated.survey import Survey
 from strata.markdown.parts import Part, with_what_they_empty
 from strata.memory.movable import must_stay
 from strata.memory.verdicts import verdicts
+from strata.model.note import Note
 from strata.model.suggestion import ARCHIVE, Suggestion
 from strata.records.archive import todays_archive
 from strata.records.curation import curation_of
@@ -29,13 +30,26 @@ _MOST_GROUNDS = 5
 
 @remembered
 def outdated(vault: Snapshot) -> list[Outdated]:
-    return _after_a_models(vault, by_rule(Survey(vault, everything=True)))
+    return _after_a_models(vault, by_rule(Survey.of(vault, everything=True)))
 
 
 @remembered
 def todays_outdated(vault: Snapshot) -> list[Outdated]:
     """In a large vault, those of some core and topic notes wait for another day."""
-    return _after_a_models(vault, by_rule(Survey(vault, everything=False)))
+    return _after_a_models(vault, by_rule(Survey.of(vault, everything=False)))
+
+
+def doubts_about(vault: Snapshot, notes: list[Note]) -> Iterator[Fault]:
+    """Whether or not they may be archived, as a pinned entry may not. But none that the owner has laid to rest."""
+    for one in retirements(vault):
+        proposed = one.suggestion
+        if proposed.kind != "duplicate" and not proposed.is_a_rewrite:
+            yield from (
+                Fault(proposed.kind, part, proposed.reason, one.grounds, proposed.certain) for part in one.parts
+            )
+    survey = Survey(vault, notes)
+    faults = (fault for rule in _RULES if rule is not duplicates for fault in rule(survey))
+    yield from (fault for fault in faults if not verdicts(vault).keeps(fault.part.entries, fault.kind))
 
 
 def _after_a_models(vault: Snapshot, own: list[Outdated]) -> list[Outdated]:

@@ -36,6 +36,10 @@ def _fault_in(claim: Claim) -> Fault | None:
         return Fault("junk", claim.part, "A line of a log.", certain=is_timed and len(text) <= _LONGEST_TO_BE_SURE)
     if _TURN.match(text) and not is_an_example and (len(text) > _LONGEST_NAME or text.startswith("assistant")):
         return Fault("junk", claim.part, "A scrap of a chat.")
-    if _PLACEHOLDER.search(text) and len(text) <= _LONGEST_TO_BE_SURE:
+    if is_a_placeholder(text):
         return Fault("junk", claim.part, "A placeholder that was never filled in.")
     return None
+
+
+def is_a_placeholder(text: str) -> bool:
+    return len(text) <= _LONGEST_TO_BE_SURE and bool(_PLACEHOLDER.search(text))

@@ -67,8 +67,8 @@ def later_texts(vault: Snapshot, claims: Iterable[Claim]) -> list[Later]:
 
 @remembered
 def _news(vault: Snapshot) -> list[Later]:
-    read = readings(vault)
     days = [(day, paths) for day, paths in vault.journals.items() if day <= vault.today][-_DAYS_OF_NEWS:]
+    read = readings(vault, since=days[0][0]) if days else {}
     return [
         Later(day, path, one.line, one.text, frozenset(one.words.split()), one.is_done, one.is_an_undoing)
         for day, paths in days

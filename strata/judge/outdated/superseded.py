@@ -12,6 +12,7 @@ from strata.language.key_words import key_words, size_of, value_words
 from strata.language.noise import shape
 from strata.language.signals import Signal
 from strata.language.worth import retired_in
+from strata.markdown.parts import parts_of
 from strata.markdown.quoting import plain
 
 _LAST_CHANGE = Signal("last_change_stamp")
@@ -37,8 +38,18 @@ def superseded(survey: Survey) -> Iterator[Fault]:
             for claim in index.near(later.words)[:_MOST_COMPARED]:
                 _contrast(later, claim, faults)
             _rename(later, by_role, faults)
+    yield from _replaced(survey)
     yield from faults.values()
     yield from filter(None, map(_old_stamp, survey.claims))
+
+
+def _replaced(survey: Survey) -> Iterator[Fault]:
+    """By `remember --replaces`. The old values of a subject stay, as its history."""
+    for note in (note for note in survey.notes if b"valid_to::" in note.data):
+        for part in parts_of(note).walk():
+            fields = part.entry.fields if part.entry else {}
+            if fields.get("status") == "superseded" and "valid_to" in fields and "subject" not in fields:
+                yield Fault("superseded", part, "It is marked as replaced.", certain=not part.children)
 
 
 def _follow(

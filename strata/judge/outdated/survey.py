@@ -8,6 +8,7 @@ from strata.judge.outdated.later import Later, later_texts
 from strata.language.key_words import WordIndex
 from strata.markdown.parts import parts_of
 from strata.memory.visibility import SUGGESTION, View
+from strata.model.note import Note
 from strata.records.review_note import notes_in_doubt
 from strata.vault.layout import STRATA, Role
 from strata.vault.snapshot import Snapshot
@@ -17,11 +18,15 @@ _BYTES_A_DAY = 30_000
 
 
 class Survey:
-    def __init__(self, vault: Snapshot, *, everything: bool) -> None:
+    def __init__(self, vault: Snapshot, notes: list[Note]) -> None:
         self.vault = vault
+        self.notes = notes
+
+    @classmethod
+    def of(cls, vault: Snapshot, *, everything: bool) -> "Survey":
         waiting = set() if everything else _not_todays(vault)
         paths = (path for path in vault.paths_of(*STRATA, Role.TOPIC) if path not in waiting)
-        self.notes = [note for note in map(vault.note, paths) if not note.outline.generated]
+        return cls(vault, [note for note in map(vault.note, paths) if not note.outline.generated])
 
     @cached_property
     def claims(self) -> list[Claim]:

@@ -1,6 +1,6 @@
 import pytest
 
-from strata.recall.context import estimate_tokens
+from strata.language.size import estimate_tokens
 from tests.vaults import MEMORY
 
 
@@ -62,7 +62,7 @@ def test_an_item_never_comes_without_the_line_that_introduces_its_list(vault):
         assert ("make " in text) == ("whatever the reason:\n  - make " in text) == ("Never" in text)
         assert "  - Relax" not in text and estimate_tokens(text) <= budget
         given.add(text.count("make "))
-    assert {0, 2} <= given
+    assert {1, 2} <= given
 
 
 def test_code_table_heads_and_short_facts_about_two_things_are_given(vault):

@@ -1,0 +1,94 @@
+"""What each part of a note gives a session for its length. `tidy` and the context both go by it."""
+
+import math
+from collections.abc import Set
+from datetime import date
+from functools import cached_property
+from statistics import mean
+
+from strata.judge.need import needs
+from strata.markdown.parts import Part
+from strata.memory.budget import budget_of
+from strata.memory.lifetimes import lifetimes
+from strata.memory.movable import holds_a_pin
+from strata.memory.pins import is_pinned, is_pinned_from_afar
+from strata.memory.uses import last_use
+from strata.model.note import Entry, Note
+from strata.vault.snapshot import Snapshot
+
+_LITTLE_NEED = 0.25
+_SAY_OF_ITS_SECTION = 0.35
+_MUCH_NEED = 0.4
+_IF_OUTDATED = 0.2
+_NEED_OF_CODE = 0.02
+_DAYS_TO_FADE = 14
+_FRESHLY_USED = 3.0
+_FRESHLY_NAMED = 1.5
+_FRESHLY_WRITTEN = 0.7
+"""What these add to the logarithm of a part's need. A journal that names its title is a weaker sign than a use."""
+
+
+class Need:
+    def __init__(self, vault: Snapshot, note: Note, doubted: Set[Entry]) -> None:
+        self._vault = vault
+        self._note = note
+        self._doubted = doubted
+        self._budget = budget_of(vault, note)
+        self._worth: dict[Part, float] = {}
+
+    def share_of(self, part: Part) -> float:
+        return self._budget.share_of(part.last_line - part.line + 1, part.characters)
+
+    def rank(self, part: Part) -> tuple[int, float, int]:
+        section = next(outer for outer in (part, *part.ancestors()) if outer.heading or not outer.parent)
+        worth = (1 - _SAY_OF_ITS_SECTION) * self._worth_of(part) + _SAY_OF_ITS_SECTION * self._worth_of(section)
+        return self._turn(part), worth + self._life_in(part), -part.start
+
+    def _turn(self, part: Part) -> int:
+        """Pinned entries go last. But a chapter with `Lessons` in its name does not push out who the owner is."""
+        settings = self._vault.settings
+        pinned = [entry for entry in part.entries if is_pinned(entry, settings)]
+        if not all(is_pinned_from_afar(entry, settings) for entry in pinned):
+            return 3
+        return 2 if mean(self._needs_in(part) or [0]) >= _MUCH_NEED else int(bool(pinned))
+
+    def _worth_of(self, part: Part) -> float:
+        """The logarithm of its need for each share of the budget that it takes."""
+        if part not in self._worth:
+            self._worth[part] = math.log((sum(self._needs_in(part)) or _NEED_OF_CODE) / self.share_of(part))
+        return self._worth[part]
+
+    def is_little(self, part: Part) -> bool:
+        return (
+            not holds_a_pin(self._vault, part)
+            and mean(self._needs_in(part) or [0]) < _LITTLE_NEED
+            and self._life_in(part) <= _FRESHLY_WRITTEN
+        )
+
+    def _needs_in(self, part: Part) -> list[float]:
+        return [need for entry in part.entries for need in self._needs.get(entry, ())]
+
+    @cached_property
+    def _needs(self) -> dict[Entry, list[float]]:
+        """What is probably outdated is hardly needed, though it is not archived on a guess."""
+        every = needs(self._note, self._vault.today)
+        return every | {entry: [need * _IF_OUTDATED for need in every[entry]] for entry in self._doubted & every.keys()}
+
+    def _life_in(self, part: Part) -> float:
+        return max((self._life[entry] for entry in part.entries), default=0)
+
+    @cached_property
+    def _life(self) -> dict[Entry, float]:
+        """On a first run all entries are equally new, so that counts for none."""
+        vault, life = self._vault, {}
+        for entry in self._note.entries:
+            uses = [*lifetimes(vault).recorded_uses(entry), *(tag.day for tag in entry.last_used if tag.day)]
+            life[entry] = max(
+                _FRESHLY_USED * self._freshness(max(uses, default=None)),
+                _FRESHLY_NAMED * self._freshness(last_use(vault, entry)),
+                _FRESHLY_WRITTEN * self._freshness(lifetimes(vault).of(entry).last_changed),
+            )
+        return life
+
+    def _freshness(self, day: date | None) -> float:
+        return math.exp(-abs(self._vault.today - day).days / _DAYS_TO_FADE) if day else 0

@@ -1,0 +1,82 @@
+"""Whether a later line ends an earlier one. It only decides what the context shows, so it is bolder than archiving."""
+
+from strata.language.changes import changes_in, says_it_was_undone, sentences, tells_of_a_change
+from strata.language.compare import Relation, compare
+from strata.language.key_words import key_words, size_of
+from strata.language.signals import Signal
+from strata.language.topics import Topic, topic_of
+from strata.language.worth import retired_in, takes_back
+from strata.markdown.quoting import plain
+from strata.model.note import Entry
+
+_NEXT_STEP = Signal("next_step")
+_NEXT_HEADING = Signal("next_heading")
+_OPEN_HEADING = Signal("open_heading")
+_WAIT_IS_OVER = Signal("wait_is_over")
+_UNBLOCKED = Signal("unblocked")
+_NOT_DONE = Signal("not_done")
+_VERB_OF_A_TASK = Signal("verb_of_a_task")
+
+_ABOUT_ANY_WORK = key_words(
+    "next step todo now finished completed done shipped merged implemented wrote written built building writing "
+    "working work started start added made blocked blocker waiting stuck decided chose decision agreed settled instead"
+)
+
+
+def is_a_next_step(entry: Entry) -> bool:
+    """It says what comes next, which a task with a check box does not."""
+    above = entry.parent_item.text if entry.parent_item else entry.section
+    return not entry.task and bool(_NEXT_STEP.search(plain(entry.text[:100])) or _NEXT_HEADING.search(plain(above)))
+
+
+def open_topic(entry: Entry) -> Topic | None:
+    """Of a line of a status note or a snapshot, if it is a blocker or work to be done."""
+    topic = topic_of(entry)
+    if topic is None and (is_a_next_step(entry) or _OPEN_HEADING.search(plain(entry.section))):
+        return Topic.OPEN
+    return topic if topic in (Topic.OPEN, Topic.BLOCKER) else None
+
+
+def finishes(later: str, task: str, known: frozenset[str]) -> bool:
+    """With one word to go by, the report may have no other: a typo in the importer is not the importer."""
+    work = _matter(_VERB_OF_A_TASK.removed_from(next(iter(sentences(task)), "")), known)
+    told = _matter(next(iter(sentences(later)), "").partition(",")[0] if size_of(work) < 2 else later, known)
+    if size_of(work) < 2:
+        return bool(work) and work <= told <= key_words(task)
+    return size_of(work & told) >= 0.75 * size_of(work) and not _NOT_DONE.search(plain(later))
+
+
+def clears(later: str, blocker: str, known: frozenset[str]) -> bool:
+    matter = _matter(blocker, known)
+    shared = size_of(matter & key_words(later))
+    if says_it_is_no_blocker(later):
+        return shared >= 1 or not _matter(_UNBLOCKED.removed_from(later), known)
+    return says_it_is_cleared(later) and shared >= max(1, min(2, size_of(matter)), size_of(matter) / 3)
+
+
+def says_it_is_cleared(text: str) -> bool:
+    return says_it_is_no_blocker(text) or bool(_WAIT_IS_OVER.search(plain(text)) and not _NOT_DONE.search(plain(text)))
+
+
+def says_it_is_no_blocker(text: str) -> bool:
+    return bool(_UNBLOCKED.search(plain(text)))
+
+
+def overturns(later: str, earlier: str, known: frozenset[str]) -> bool:
+    """Of two decisions or changes on one matter, only the later holds."""
+    matter = _matter(earlier, known)
+    shared = size_of(matter & key_words(later))
+    if shared < 2:
+        return False
+    if any(change.old <= matter for change in changes_in(later)):
+        return True
+    if any(set(thing.split()) <= matter for thing in retired_in(later)) and not retired_in(earlier):
+        return True
+    is_a_turn = (
+        takes_back(later) or says_it_was_undone(later) or (tells_of_a_change(later) and tells_of_a_change(earlier))
+    )
+    return (is_a_turn and shared >= size_of(matter) * 0.6) or compare(later, earlier) is Relation.CONFLICTS
+
+
+def _matter(text: str, known: frozenset[str]) -> frozenset[str]:
+    return key_words(text) - known - _ABOUT_ANY_WORK

@@ -1,0 +1,58 @@
+"""Where a capture is filed: with the entry that it replaces, or else by its kind and its project."""
+
+from typing import NamedTuple
+
+from strata.markdown.quoting import excerpt
+from strata.memory.filing import DECISIONS, LESSONS, NOTES, PREFERENCES, STEPS, note_for, safe_name
+from strata.model.note import Entry
+from strata.vault.layout import STRATA, Role
+from strata.vault.snapshot import Project, Snapshot
+
+_SECTIONS = {"preference": PREFERENCES, "decision": DECISIONS, "lesson": LESSONS}
+_LONGEST_NAME = 60
+
+
+class Home(NamedTuple):
+    path: str
+    sections: tuple[str, ...]
+
+
+def home_for(vault: Snapshot, capture: Entry, project: Project | None) -> Home:
+    """A public entry passes a private note by."""
+    kind = capture.fields.get("kind", "")
+    for home in filter(None, [_of_the_replaced(vault, capture), _by_kind(vault, capture, kind, project)]):
+        if capture.private or not (vault.exists(home.path) and vault.note(home.path).is_private):
+            return home
+    if sections := _SECTIONS.get(kind):
+        return Home(note_for(vault, capture, project, name=sections[0]), sections)
+    return Home(note_for(vault, capture, project), NOTES)
+
+
+def replaced_by(vault: Snapshot, capture: Entry) -> Entry | None:
+    """If it has been filed."""
+    name = capture.fields.get("replaces")
+    entries = vault.entries(*STRATA, Role.TOPIC, Role.PROCEDURE, Role.FEEDBACK) if name else ()
+    return next((entry for entry in entries if entry.id == name), None)
+
+
+def _of_the_replaced(vault: Snapshot, capture: Entry) -> Home | None:
+    """Unless the capture was given a kind or a project of its own."""
+    old = replaced_by(vault, capture)
+    if not old or capture.fields.get("kind") in (*_SECTIONS, "procedure"):
+        return None
+    owner = vault.project_at(old.path)
+    if capture.fields.get("project", "") != (owner.name if owner else old.fields.get("project", "")):
+        return None
+    return Home(old.path, (old.section,) if old.section else NOTES)
+
+
+def _by_kind(vault: Snapshot, capture: Entry, kind: str, project: Project | None) -> Home | None:
+    paths = vault.layout.paths
+    if kind == "procedure":
+        title = "Private" if capture.private else excerpt(capture.text, _LONGEST_NAME).partition(": ")[0]
+        return Home(vault.layout.spelled(f"{paths.procedures}/{safe_name(title)}.md"), STEPS)
+    if kind not in _SECTIONS:
+        return None
+    if project:
+        return Home(project.core, _SECTIONS[kind]) if project.core else None
+    return Home(paths.memory, _SECTIONS[kind]) if kind != "decision" and vault.layout.kind.has_memory else None

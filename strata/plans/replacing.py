@@ -1,0 +1,44 @@
+"""`remember --replaces`: finds the entry that a new fact corrects, and marks it. Nothing is removed."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from strata.markdown.extent import end_of_words
+from strata.markdown.tags import format_fields
+from strata.memory.lookup import described, matching_entries, the_one, typed_id
+from strata.memory.visibility import View, name_of
+from strata.model.change import Action, Splice
+from strata.model.note import Entry, is_entry_id
+from strata.plans.plan import Plan, edit
+from strata.vault.layout import LIVE, Role
+
+_STATUS = re.compile(rb" ?\[(?:status|valid_to):: *[^\[\]\n]*\]", re.IGNORECASE)
+
+
+def entry_to_replace(view: View, typed: str, new_text: str) -> Entry:
+    """A memory if any matches, and else a line of a journal. The new fact may have been captured already."""
+    vault = view.vault
+
+    def matches(entries: Iterator[Entry]) -> list[Entry]:
+        found = matching_entries(vault, typed, entries)
+        found = [entry for entry in found if view.shows(entry) and view.may_change(entry)]
+        return [entry for entry in found if entry.text != new_text] or found
+
+    days = (vault.today - date.min).days if is_entry_id(typed_id(typed)) else vault.settings.recent_days
+    found = matches(vault.entries(*LIVE))
+    found = found or matches(entry for _, note in vault.recent_journals(days) for entry in note.entries)
+    return the_one(typed, found, described, "current entry")
+
+
+def mark_replaced(plan: Plan, old: Entry, *, by_its_subject: bool) -> None:
+    """A journal is never edited, and the versions of a subject are marked by their dates."""
+    vault, action = plan.vault, Action("superseded", old.path, name_of(old), old.id)
+    if by_its_subject or vault.layout.role(old.path) is Role.JOURNAL:
+        plan.tell(action)
+        return
+    note = vault.note(old.path)
+    end = end_of_words(note, old)
+    earlier = (Splice(*mark.span()) for mark in _STATUS.finditer(note.data, old.start, end))
+    mark = format_fields({"status": "superseded", "valid_to": vault.today})
+    plan.add([edit(note, *earlier, Splice(end, end, f" {mark}".encode()))], [action])

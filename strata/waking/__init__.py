@@ -1,0 +1,1 @@
+"""The context: what an agent should know on waking."""

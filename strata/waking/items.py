@@ -1,0 +1,39 @@
+"""What the context is made of."""
+
+from enum import Enum
+
+from msgspec import Struct
+
+
+class Section(Enum):
+    """In the order of need, which is that of the page too, since a host cuts off the end."""
+
+    PINNED = "Anchors and preferences"
+    TASK = "For this task"
+    SNAPSHOT = "Where you left off"
+    LATELY = "Lately, from the journals"
+    PROJECT = "The project"
+    FRESH = "Fresh captures"
+    MORE = "More"
+
+
+class Item(Struct, frozen=True, array_like=True, gc=False):
+    section: Section
+    label: str
+    """Says what a line such as `Decision: postgres` is about."""
+    text: str
+    """Nothing, if the entry is not to be given."""
+    path: str
+    lines: tuple[int, int]
+    of_project: bool = False
+    lead_in: str = ""
+    """The line above its list, or the head of its table."""
+
+
+class Stock(Struct, frozen=True, array_like=True):
+    """All that the context could give."""
+
+    items: list[Item]
+    """In the order of need."""
+    remarks: list[str]
+    a_round_is_due: bool

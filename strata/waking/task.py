@@ -1,0 +1,44 @@
+"""The entries that bear on a task or a prompt."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from strata.memory.projects import project_named
+from strata.memory.visibility import View, waking_agent
+from strata.model.wording import clipped
+from strata.recall.bearing import bearing_on
+from strata.recall.found import Found
+from strata.vault.snapshot import Project, Snapshot
+from strata.waking.items import Item, Section
+from strata.waking.stored import stock_for
+
+_LONGEST_TEXT = 600
+
+
+def items_for(task: str, vault: Snapshot, project: Project | None, most: int, *, unasked: bool = False) -> list[Item]:
+    """Best first. Without a project, they may be of the one that the task names."""
+    project = project or project_named(vault, task[:2_000])
+    rows = bearing_on(task, View(vault, waking_agent(project.name if project else "")), most, unasked=unasked)
+    return list(dict.fromkeys(_items(vault, project, rows)))
+
+
+def _items(vault: Snapshot, project: Project | None, rows: list[Found]) -> Iterator[Item]:
+    """A memory is given as the context gives it: whole, and with what has overtaken it."""
+    stock = stock_for(vault, project).items if any(row.is_a_memory for row in rows) else []
+    for row in rows:
+        holders = (item for item in stock if item.path == row.path and item.lines[0] <= row.line <= item.lines[1])
+        known = next(holders, None) if row.is_a_memory else None
+        if not known or (known.text and len(known.text) > 2 * _LONGEST_TEXT):
+            yield _from_the_index(row)
+        elif known.text:
+            yield replace(known, section=Section.TASK)
+
+
+def _from_the_index(row: Found) -> Item:
+    name = row.day if row.stratum == "L4" else row.path.rpartition("/")[2][: -len(".md")]
+    label = " › ".join(dict.fromkeys(filter(None, [name, *row.setting.split(" › ")])))
+    text = f"- {clipped(row.text, _LONGEST_TEXT)}"
+    if row.status != "active":
+        text += f" ({row.status}, {row.day})"
+    return Item(Section.TASK, label, text, row.path, (row.line, row.line), bool(row.project))
