@@ -21,7 +21,6 @@ from strata.language.key_words import key_words
 from strata.language.noise import noise
 from strata.language.topics import Topic, stated_topic
 from strata.language.worth import retired_in
-from strata.memory.freshness import last_updated
 from strata.memory.projects import owner_of
 from strata.memory.visibility import View
 from strata.model.note import Entry, Note
@@ -29,7 +28,7 @@ from strata.vault.snapshot import Project
 
 _DAYS_OF_A_PROJECT = 30
 _DAYS_WITH_NO_PROJECT = 5
-_DAYS_OF_FINISHED_WORK = 5
+_DAYS_OF_OTHER_LINES = 3
 _DAYS_LOOKED_AT = 120
 """All count days with a journal, so that a holiday ages nothing."""
 _LEAD = re.compile(r"(?:\d\d?:\d\d(?: ?[ap]m)?[ :–—-]+)?(?:\*\*What\*\*: )?", re.IGNORECASE)
@@ -41,7 +40,7 @@ class State(Enum):
     OPEN = "Next, and still open"
     DECIDED = "Decided or changed"
     FINISHED = "Finished"
-    NOTED = "Also, on the last day"
+    NOTED = "Also, in the last days"
 
 
 _STATES = {
@@ -62,10 +61,9 @@ class Update(NamedTuple):
 
 
 def updates_on(view: View, project: Project | None) -> list[Update]:
-    """Oldest first: a project's since its status note was updated or, with none, those that name none."""
+    """Oldest first: a project's or, with none, those that name none."""
     vault, name = view.vault, project.name if project else ""
-    since = last_updated(vault, project.status).day if project and project.status else date.min
-    days = [day for day in vault.journals if since <= day <= vault.today][-_DAYS_LOOKED_AT:]
+    days = [day for day in vault.journals if day <= vault.today][-_DAYS_LOOKED_AT:]
     read = ((day, list(_of_a_day(view, day, name))) for day in reversed(days))
     latest = islice(filter(lambda pair: pair[1], read), _DAYS_OF_A_PROJECT if project else _DAYS_WITH_NO_PROJECT)
     return [update for _, updates in reversed(list(latest)) for update in updates]
@@ -73,11 +71,10 @@ def updates_on(view: View, project: Project | None) -> list[Update]:
 
 def still_standing(updates: list[Update], known: frozenset[str]) -> list[Update]:
     """Newest first, and each once. `known` are words that all of them could have."""
-    days = sorted({update.day for update in updates})
-    oldest = {State.FINISHED: days[-_DAYS_OF_FINISHED_WORK:][:1], State.NOTED: days[-1:]}
+    last_days = sorted({update.day for update in updates})[-_DAYS_OF_OTHER_LINES:]
     standing: dict[frozenset[str], Update] = {}
     for number, update in reversed(list(enumerate(updates))):
-        is_recent = update.state not in oldest or update.day >= oldest[update.state][0]
+        is_recent = update.state is not State.NOTED or update.day in last_days
         if is_recent and not is_over(update, updates[number + 1 :], known):
             standing.setdefault(key_words(update.text) | key_words(update.subject) | {update.state.name}, update)
     return list(standing.values())

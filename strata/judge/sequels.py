@@ -47,7 +47,7 @@ def finishes(later: str, task: str, known: frozenset[str]) -> bool:
 
 
 def clears(later: str, blocker: str, known: frozenset[str]) -> bool:
-    matter = _matter(blocker, known)
+    matter = _matter(next(iter(sentences(blocker)), ""), known) or _matter(blocker, known)
     shared = size_of(matter & key_words(later))
     if says_it_is_no_blocker(later):
         return shared >= 1 or not _matter(_UNBLOCKED.removed_from(later), known)

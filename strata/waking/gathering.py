@@ -1,6 +1,7 @@
 """All that the context could give, in order of need, and each once."""
 
 from collections.abc import Iterator
+from datetime import date
 from itertools import chain, zip_longest
 from textwrap import indent
 
@@ -10,6 +11,7 @@ from strata.markdown.lead_ins import introduced_items
 from strata.markdown.quoting import one_line
 from strata.markdown.tags import without_bookkeeping
 from strata.memory.facts import field_date
+from strata.memory.freshness import last_updated
 from strata.memory.projects import owner_of
 from strata.memory.visibility import View, waking_agent
 from strata.model.note import Entry
@@ -54,10 +56,10 @@ class _Gathering:
         notes = [*self._memory, *self._own, *self._lower]
         self._lead_ins = {item: line for note in (*notes, *self._snapshots) for item, line in introduced_items(note)}
         self._introducing = set(self._lead_ins.values())
-        self._corrections = corrections(view, notes)
-        self._ordering = Ordering(vault, self._corrections.keys(), self._lead_ins)
         self._updates = updates_on(view, project) if project else []
         self._general_updates = updates_on(view, None)
+        self._corrections = corrections(view, notes, [*self._updates, *self._general_updates])
+        self._ordering = Ordering(vault, self._corrections.keys(), self._lead_ins)
         self._overtaken = Overtaken(vault, project, self._updates, self._general_updates)
 
     def items(self) -> list[Item]:
@@ -89,7 +91,10 @@ class _Gathering:
         return self._corrections[entry].kind == "superseded"
 
     def _lately(self) -> Iterator[Item]:
-        yield from lately.items_of(still_standing(self._updates, self._known), of_project=True)
+        status = self._project.status if self._project else None
+        since = last_updated(self._view.vault, status).day if status else date.min
+        news = [update for update in self._updates if update.day >= since]
+        yield from lately.items_of(still_standing(news, self._known), of_project=True)
         remark = ", with no project named" if self._project else ""
         yield from lately.items_of(still_standing(self._general_updates, self._known), of_project=False, remark=remark)
 
