@@ -16,8 +16,10 @@ def files_with(pattern):
 
 
 def test_few_of_stratas_own_imports_stand_inside_functions():
+    """Beside the one step at which a program chooses its use case."""
+    sources = (source for name, source in SOURCES.items() if name != "commands/memory_strata.py")
     functions = [
-        node for source in SOURCES.values() for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef)
+        node for source in sources for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef)
     ]
     imports = {
         node for function in functions for node in ast.walk(function) if isinstance(node, ast.Import | ast.ImportFrom)

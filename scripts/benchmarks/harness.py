@@ -55,6 +55,11 @@ def timed(*command: str | Path, succeeds: tuple[int, ...] = (0, 1)) -> Cost:
     return Cost(time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 
 
+def lychee_on(vault: Path, program: str) -> Cost:
+    options = ["--offline", "--include-wikilinks", "--fallback-extensions", "md", "--no-progress", "--format", "json"]
+    return timed(program, *options, "--base-url", f"{vault}/", vault, succeeds=(0, 2))
+
+
 def typical(costs: list[Cost]) -> Cost:
     return Cost(median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
 

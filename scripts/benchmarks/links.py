@@ -5,18 +5,9 @@ import sys
 import time
 from statistics import median
 
-from harness import STRATA, drop_cache, scratch, timed, typical
+from harness import STRATA, drop_cache, lychee_on, scratch, timed, typical
 
 ROUNDS = 11
-LYCHEE_OPTIONS = [
-    "--offline",
-    "--include-wikilinks",
-    "--fallback-extensions",
-    "md",
-    "--no-progress",
-    "--format",
-    "json",
-]
 
 lychee = shutil.which(sys.argv[2] if len(sys.argv) > 2 else "lychee")
 if len(sys.argv) < 2 or not lychee:
@@ -38,7 +29,7 @@ with scratch() as home:
     ):
         theirs, ours = [], []
         for _ in range(ROUNDS):
-            theirs.append(timed(lychee, *LYCHEE_OPTIONS, "--base-url", f"{vault}/", vault, succeeds=(0, 2)))
+            theirs.append(lychee_on(vault, lychee))
             prepare()
             ours.append(timed(STRATA, *command, "--vault", vault))
         ratio = median(mine.seconds / other.seconds for mine, other in zip(ours, theirs, strict=True))

@@ -14,9 +14,9 @@ from strata.curation.instructions import ANSWER, instructions
 from strata.curation.page import Memory, Page, as_json, shown
 from strata.curation.questions import Question
 from strata.language.size import estimate_tokens
-from strata.markdown.outline import digest_of
 from strata.memory.visibility import View
 from strata.model import limits
+from strata.model.change import digest_of
 from strata.model.errors import StrataError
 from strata.records.curation import curation_of
 from strata.vault.layout import Role

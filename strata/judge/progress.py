@@ -14,7 +14,7 @@ from strata.judge.highlights import highlights
 from strata.judge.kinds import is_certain, is_from_outside
 from strata.judge.passages import Passage, passages_in
 from strata.judge.readings import is_done
-from strata.judge.sequels import clears, finishes, is_a_next_step, overturns, says_it_is_cleared, says_it_is_no_blocker
+from strata.judge.sequels import clears, finishes, is_a_next_step, overturns, says_it_is_no_blocker, says_it_is_over
 from strata.judge.subjects import subject_of
 from strata.language.changes import changes_in, says_it_was_undone, says_what_holds_now
 from strata.language.key_words import key_words
@@ -129,7 +129,7 @@ def _unmarked_state(passage: Passage, *, in_a_project: bool) -> State | None:
         return State.DECIDED
     if not in_a_project or text.startswith("**How**"):
         return None
-    return State.FINISHED if is_done(entry, text) or says_it_is_cleared(text) else State.NOTED
+    return State.FINISHED if is_done(entry, text) or says_it_is_over(text) else State.NOTED
 
 
 def _bare(text: str, project: str) -> str:

@@ -13,6 +13,7 @@ _NEXT_STEP = Signal("next_step")
 _NEXT_HEADING = Signal("next_heading")
 _OPEN_HEADING = Signal("open_heading")
 _WAIT_IS_OVER = Signal("wait_is_over")
+_NAMES_FINISHED_WORK = Signal("names_finished_work")
 _UNBLOCKED = Signal("unblocked")
 _NOT_DONE = Signal("not_done")
 _VERB_OF_A_TASK = Signal("verb_of_a_task")
@@ -52,6 +53,13 @@ def clears(later: str, blocker: str, known: frozenset[str]) -> bool:
     if says_it_is_no_blocker(later):
         return shared >= 1 or not _matter(_UNBLOCKED.removed_from(later), known)
     return says_it_is_cleared(later) and shared >= max(1, min(2, size_of(matter)), size_of(matter) / 3)
+
+
+def says_it_is_over(text: str) -> bool:
+    """Of some work, or of a wait."""
+    return says_it_is_cleared(text) or bool(
+        _NAMES_FINISHED_WORK.search(plain(text)) and not _NOT_DONE.search(plain(text))
+    )
 
 
 def says_it_is_cleared(text: str) -> bool:

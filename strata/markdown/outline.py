@@ -2,7 +2,6 @@
 
 import re
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
-from hashlib import blake2b
 from typing import NamedTuple
 
 import msgspec
@@ -14,6 +13,7 @@ from strata.markdown.properties import Properties, read_properties
 from strata.markdown.secrets import Secret, find_secrets, masked, readable
 from strata.markdown.structure import Structure, TooDeepError
 from strata.model import limits
+from strata.model.change import digest_of
 from strata.model.finding import Code
 from strata.model.note import Heading, Link, Outline, Problem
 
@@ -42,10 +42,6 @@ class UnreadableError(Exception):
     def __init__(self, message: str, code: Code = Code.NOTE_UNREADABLE, line: int | None = None) -> None:
         super().__init__(message)
         self.outline = Outline(problems=(Problem(code, line, message),))
-
-
-def digest_of(data: bytes) -> str:
-    return blake2b(data, digest_size=12).hexdigest()
 
 
 def read_outline(path: str, data: bytes, *, with_secrets: bool) -> Outline:

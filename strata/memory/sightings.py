@@ -1,7 +1,7 @@
 """What is noted of an entry, so that it can be known again."""
 
 from strata.language.key_words import key_words
-from strata.markdown.outline import digest_of
+from strata.model.change import digest_of
 from strata.model.note import Entry
 from strata.model.wording import clipped
 from strata.records.lifetimes import Sighting

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from hashlib import blake2b
 
 from msgspec import Struct
 
@@ -102,3 +103,7 @@ def new_spans(splices: Iterable[Splice]) -> list[tuple[int, int]]:
         spans.append((splice.start + shift, splice.start + shift + len(splice.new)))
         shift += len(splice.new) - (splice.end - splice.start)
     return spans
+
+
+def digest_of(data: bytes) -> str:
+    return blake2b(data, digest_size=12).hexdigest()

@@ -7,9 +7,8 @@ from itertools import chain, count
 from strata.markdown.as_written import as_item
 from strata.markdown.extent import section_span
 from strata.markdown.lines import merged, newline_of, outside, overlaps, with_newlines
-from strata.markdown.outline import digest_of
 from strata.markdown.quoting import as_entry
-from strata.model.change import Action, Care, Change, Splice
+from strata.model.change import Action, Care, Change, Splice, digest_of
 from strata.model.note import Entry, Heading, Note
 from strata.plans import arrivals, own_notes
 from strata.plans.capture import require_writable

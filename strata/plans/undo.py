@@ -3,10 +3,9 @@
 import re
 from itertools import pairwise, product
 
-from strata.markdown.outline import digest_of
 from strata.markdown.secrets import redact
 from strata.memory.verdicts import verdicts
-from strata.model.change import Action, Care, Change, Splice, in_order
+from strata.model.change import Action, Care, Change, Splice, digest_of, in_order
 from strata.model.errors import StrataError
 from strata.plans import own_notes
 from strata.plans.plan import Plan

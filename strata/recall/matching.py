@@ -4,6 +4,8 @@ import math
 import sqlite3
 from typing import NamedTuple
 
+import msgspec
+
 from strata.recall.query import Term
 from strata.recall.terms import is_unspaced, stem_in
 
@@ -28,8 +30,10 @@ class Matcher:
         [(self._total,)] = database.execute("SELECT total(last - first) FROM notes")
 
     def word(self, term: Term) -> Match:
+        in_the_text = self._rows("text", term.text)
         strengths = dict.fromkeys(self._rows("context", term.text), _IN_THE_CONTEXT)
-        strengths |= {number: _IN_BOTH if number in strengths else 1 for number in self._rows("text", term.text)}
+        in_both = strengths.keys() & in_the_text
+        strengths |= dict.fromkeys(in_the_text, 1.0) | dict.fromkeys(in_both, _IN_BOTH)
         exact = len(strengths)
         if forms := self._other_forms(term):
             loosely = dict.fromkeys(self._rows("context", *forms), _ANOTHER_FORM * _IN_THE_CONTEXT)
@@ -42,8 +46,10 @@ class Matcher:
 
     def _rows(self, column: str, *terms: str) -> list[int]:
         either = " OR ".join(f'"{term}"' for term in terms)
-        found = self._database.execute("SELECT rowid FROM words WHERE words MATCH ?", [f"{column} : ({either})"])
-        return [number for (number,) in found]
+        # A common word has tens of thousands, and one text of them is read far faster than so many rows.
+        sql = "SELECT json_group_array(rowid) FROM words WHERE words MATCH ?"
+        [(found,)] = self._database.execute(sql, [f"{column} : ({either})"])
+        return msgspec.json.decode(found, type=list[int])
 
     def _rarity(self, count: int) -> float:
         return math.log(1 + (self._total - count + 0.5) / (count + 0.5))

@@ -7,12 +7,13 @@ from datetime import timedelta
 from strata.language.periods import Period
 from strata.recall.filters import Condition
 from strata.recall.found import Found, Scores, rows_numbered
-from strata.recall.matching import Matcher
+from strata.recall.matching import Match, Matcher
 from strata.recall.query import Query
 from strata.recall.terms import terms_in
 
 _LOSS_BY_LENGTH = 0.005
 """For each term."""
+_LOOKED_UP = 4
 _MEANING = 0.5
 # By the distance to another row of its section: the share of that row's score, and of the terms that only that has.
 _NEIGHBOURS = {-2: 0.1, -1: 0.17, 1: 0.1, 2: 0.05}
@@ -30,30 +31,20 @@ class Scorer:
     def __init__(self, database: sqlite3.Connection, query: Query, condition: Condition, meaning: Scores) -> None:
         self._database = database
         self._query = query
+        self._condition = condition
+        self._meaning = meaning
         matcher = Matcher(database)
         self._words = list(map(matcher.word, query.words))
-        sums: defaultdict[int, float] = defaultdict(float)
-        for match in (*self._words, *map(matcher.phrase, query.phrases)):
-            for number, strength in match.strengths.items():
-                sums[number] += match.weight * strength
-        listed = ",".join(map(str, [*sums, *meaning]))
-        sql = f"SELECT number, size, day FROM entries WHERE number IN ({listed}) AND {condition.sql}"
-        rows = database.execute(sql, condition.values).fetchall()
-        by_words = {number: sums[number] / (1 + _LOSS_BY_LENGTH * size) for number, size, _ in rows}
-        self._best = max(by_words.values(), default=0) or 1
-        self._own = {
-            number: score / self._best + _MEANING * meaning.get(number, 0) for number, score in by_words.items()
-        }
-        self._by_day = {day: _by_day(query.period, day) for day in {day for _, _, day in rows}}
-        rows.sort(key=lambda row: (self._own[row[0]] * self._by_day[row[2]], row[2]), reverse=True)
-        self._hopeful = [number for number, _, _ in rows]
+        self._sums = _summed([*self._words, *map(matcher.phrase, query.phrases)])
+        self._own: Scores = {}
+        self._best = 1.0
 
     def __len__(self) -> int:
-        return len(self._hopeful)
+        return len(self._sums) + len(self._meaning)
 
     def best(self, most: int) -> dict[Found, float]:
         """So many of those that are best by themselves, each scored in its place."""
-        rows = {row.number: row for row in rows_numbered(self._database, self._hopeful[:most])}
+        rows = {row.number: row for row in rows_numbered(self._database, self._hopeful(most))}
         best_in: defaultdict[tuple[str, int], float] = defaultdict(float)
         for row in rows.values():
             best_in[row.path, row.section] = max(best_in[row.path, row.section], self._own[row.number])
@@ -61,8 +52,23 @@ class Scorer:
         for row in rows.values():
             score = self._own[row.number] + self._from_neighbours(row, rows)
             score = (score + _BEST_OF_ITS_SECTION * best_in[row.path, row.section]) / (1 + _BEST_OF_ITS_SECTION)
-            scores[row] = score * self._by_day[row.day] * (_LABEL if self._names_the_label(row.text) else 1)
+            scores[row] = (
+                score * _by_day(self._query.period, row.day) * (_LABEL if self._names_the_label(row.text) else 1)
+            )
         return _spread_over_sections(scores)
+
+    def _hopeful(self, most: int) -> list[int]:
+        """Length moves a score so little that it is looked up for only a few times as many. The day may move it far."""
+        sums, period = self._sums, self._query.period
+        numbers = sums if period else sorted(sums, key=sums.__getitem__, reverse=True)[: _LOOKED_UP * most]
+        listed = ",".join(map(str, [*numbers, *self._meaning]))
+        sql = f"SELECT number, size, day FROM entries WHERE number IN ({listed}) AND {self._condition.sql}"
+        rows = self._database.execute(sql, self._condition.values).fetchall()
+        by_words = {number: sums.get(number, 0) / (1 + _LOSS_BY_LENGTH * size) for number, size, _ in rows}
+        self._best = max(by_words.values(), default=0) or 1
+        self._own = {one: by_words[one] / self._best + _MEANING * self._meaning.get(one, 0) for one in by_words}
+        rows.sort(key=lambda row: (self._own[row[0]] * _by_day(period, row[2]), row[2]), reverse=True)
+        return [number for number, _, _ in rows[:most]]
 
     def _from_neighbours(self, row: Found, rows: dict[int, Found]) -> float:
         """The answer often stands next to the line that has the question's words."""
@@ -79,6 +85,13 @@ class Scorer:
         label, colon, _ = text[:_LONGEST_LABEL].replace("：", ":").partition(":")
         terms = set(terms_in(label)) if colon else set()
         return bool(terms) and terms <= self._query.telling
+
+
+def _summed(matches: list[Match]) -> Scores:
+    sums: Scores = {}
+    for weight, strengths in matches:
+        sums |= {number: sums.get(number, 0) + weight * strength for number, strength in strengths.items()}
+    return sums
 
 
 def _by_day(period: Period | None, day: str) -> float:

@@ -77,7 +77,7 @@ def _ever_more(
     limit: int | None,
     meaning: Meaning | None,
 ) -> Iterator[dict[Found, float]]:
-    """First a few candidates. Then all, in case those were copies of each other, or hidden."""
+    """First a few candidates. Then more, in case those were copies of each other, or hidden."""
     most = max(_CANDIDATES, 2 * limit) if limit else None
     if numbers := _by_id(vault, database, text, condition):
         yield dict.fromkeys(rows_numbered(database, numbers), 1.0)
@@ -91,7 +91,7 @@ def _ever_more(
 
 
 def _counts(most: int | None, candidates: Sized) -> list[int]:
-    return [most, len(candidates)] if most and most < len(candidates) else [len(candidates)]
+    return [*(count for count in ((most, 10 * most) if most else ()) if count < len(candidates)), len(candidates)]
 
 
 def _by_id(vault: Snapshot, database: sqlite3.Connection, text: str, condition: Condition) -> list[int]:

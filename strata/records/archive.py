@@ -9,7 +9,6 @@ from hashlib import blake2b
 
 import msgspec
 
-from strata.markdown.entries import read_note
 from strata.markdown.lines import Lines, Span
 from strata.markdown.quoting import inert, plain, wikilink
 from strata.markdown.secrets import redact
@@ -51,6 +50,9 @@ class Archived(msgspec.Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def note(self) -> Note:
         """Its lines, read as if they were all of their home."""
+        # A warm search reads no entry, and should not wait for the parser to load.
+        from strata.markdown.entries import read_note
+
         return read_note(self.label.home.path, textwrap.dedent(self.source.decode().replace("\r\n", "\n")).encode())
 
     @cached_property

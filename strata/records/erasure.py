@@ -5,9 +5,9 @@ import re
 from msgspec import Struct, field
 
 from strata.language.words import phrase_key
-from strata.markdown.outline import digest_of
 from strata.markdown.quoting import plain
 from strata.markdown.tags import without_bookkeeping
+from strata.model.change import digest_of
 from strata.model.note import Entry
 from strata.records.curation import Proposal
 from strata.records.formats import Record

@@ -1,6 +1,6 @@
 """The properties that mark a note as Strata's own: its kind, that kind's format, and a seal."""
 
-from strata.markdown.outline import digest_of
+from strata.model.change import digest_of
 from strata.model.note import Note
 from strata.records.formats import require_readable
 

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from strata.markdown.lines import with_line_feeds
-from strata.markdown.properties import read_properties
 from strata.model.change import Change
 from strata.model.clock import zone_named
 from strata.model.errors import StrataError
@@ -135,8 +134,11 @@ class Snapshot:
 
     @cached_property
     def projects(self) -> list[Project]:
-        cores = {posixpath.dirname(path): path for path in reversed(self.paths_of(Role.CORE))}
-        statuses = {posixpath.dirname(path): path for path in reversed(self.paths_of(Role.STATUS))}
+        # By their names first, which spares working out the role of every note.
+        names = tuple(name.lower() for name in (*self.settings.core_names, *self.settings.status_names))
+        paths = [path for path in reversed(self.paths) if path.lower().endswith(names)]
+        cores = {posixpath.dirname(path): path for path in paths if self.layout.role(path) is Role.CORE}
+        statuses = {posixpath.dirname(path): path for path in paths if self.layout.role(path) is Role.STATUS}
         return [
             Project(posixpath.basename(folder) or self.root.name, folder, cores.get(folder), statuses.get(folder))
             for folder in sorted({*cores, *statuses})
@@ -165,6 +167,8 @@ class Snapshot:
 
     def _aliases_of(self, path: str) -> tuple[str, ...]:
         """Only its properties are read, since the start hook asks."""
+        from strata.markdown.properties import read_properties
+
         try:
             values = read_properties(with_line_feeds(self._planned.get(path) or read_file(self.root / path))).values
         except OSError:

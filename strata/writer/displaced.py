@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from strata.markdown.outline import digest_of
+from strata.model.change import digest_of
 from strata.records.displaced import Displaced
 from strata.records.formats import read_record
 from strata.vault import saves

@@ -4,8 +4,7 @@ from datetime import date
 from typing import NamedTuple
 
 from strata.markdown.lines import Lines
-from strata.markdown.outline import digest_of
-from strata.model.change import Change, Splice, in_order, spliced
+from strata.model.change import Change, Splice, digest_of, in_order, spliced
 from strata.records.runs import Edit, Hunk
 
 _CONTEXT_LINES = 4

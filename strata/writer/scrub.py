@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from strata.markdown.lines import blanked
-from strata.markdown.outline import digest_of
+from strata.model.change import digest_of
 from strata.model.home import Home
 from strata.records.archive import without_empty_records
 from strata.records.curation import CURATION, Curation

@@ -6,9 +6,8 @@ import shutil
 from datetime import date
 from pathlib import Path
 
-from strata.markdown.outline import digest_of
 from strata.markdown.second_opinion import loses_text, objection
-from strata.model.change import Care, Change
+from strata.model.change import Care, Change, digest_of
 from strata.records.displaced import Displaced
 from strata.writer import files
 from strata.writer.displaced import Slot

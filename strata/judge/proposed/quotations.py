@@ -15,10 +15,10 @@ from strata.language.key_words import key_words
 from strata.language.times import dated
 from strata.language.words import phrase_key
 from strata.markdown.comments import without_dreams
-from strata.markdown.outline import digest_of
 from strata.markdown.quoting import plain
 from strata.markdown.secrets import readable
 from strata.memory.visibility import SUGGESTION, View, is_private_line
+from strata.model.change import digest_of
 from strata.model.note import Note
 from strata.model.suggestion import Place
 from strata.records.curation import Proposal

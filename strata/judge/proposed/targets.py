@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from strata.markdown.outline import digest_of
 from strata.markdown.parts import Part, parts_of, with_what_they_empty
 from strata.memory.movable import must_stay
+from strata.model.change import digest_of
 from strata.model.errors import DroppedError
 from strata.model.note import Entry
 from strata.records.curation import Target
