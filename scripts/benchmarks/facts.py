@@ -13,6 +13,9 @@ from pathlib import Path
 from harness import scratch
 
 from strata import MemoryStrata
+from strata.markdown.entries import read_note
+from strata.model.note import Kind
+from strata.model.results import Hit
 
 TOP = 5
 CLEAR = "2"
@@ -38,6 +41,15 @@ def clear_facts(sample: dict) -> dict[str, list[tuple[str, range]]]:
     return places
 
 
+def stands_at(root: Path, hit: Hit, path: str, lines: range) -> bool:
+    """A paragraph may start above the labelled line."""
+    if hit.path != path:
+        return False
+    entries = read_note(path, (root / path).read_bytes()).entries
+    last = next((one.last_line for one in entries if one.id == hit.id and one.kind is Kind.PARAGRAPH), hit.line)
+    return hit.line < lines.stop and last >= lines.start
+
+
 def text_at(root: Path, path: str, lines: range) -> str:
     return "\n".join((root / path).read_bytes().decode().split("\n")[lines.start - 1 : lines.stop - 1])
 
@@ -49,7 +61,7 @@ if __name__ == "__main__":
     os.environ.setdefault("HF_HOME", str(Path.home() / ".cache/huggingface"))
     facts, found = {}, []
     with scratch() as home:
-        for number, sample in enumerate(json.loads(labels.read_text())):
+        for number, sample in enumerate(one for one in json.loads(labels.read_text()) if one.get("keep")):
             root = lay_out(clones, sample, home / str(number))
             os.environ["STRATA_TODAY"] = sample["day_after"]
             memory = MemoryStrata(root, semantic="--semantic" in sys.argv)
@@ -57,7 +69,7 @@ if __name__ == "__main__":
                 facts[f"{number}-{fact}"] = text_at(root, *places[0])
                 if question := questions.get(f"{number}-{fact}"):
                     hits = memory.search(question, limit=TOP)
-                    found.append(any(hit.path == path and hit.line in lines for hit in hits for path, lines in places))
+                    found.append(any(stands_at(root, hit, *place) for hit in hits for place in places))
     if questions:
         print(f"{sum(found)} of {len(found)} found: {sum(found) / len(found):.3f}")
     else:

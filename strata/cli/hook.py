@@ -27,5 +27,5 @@ def command(project: str | None, for_a_prompt: bool) -> None:
 
 
 def _folder_and_prompt() -> tuple[Path, str]:
-    event = json.load(sys.stdin.buffer)
+    event = json.load(sys.stdin)
     return Path(event.get("cwd") or Path.cwd()), event["prompt"]

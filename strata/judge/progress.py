@@ -23,7 +23,7 @@ from strata.language.topics import Topic, stated_topic
 from strata.language.worth import retired_in
 from strata.memory.projects import owner_of
 from strata.memory.visibility import View
-from strata.model.note import Entry, Note
+from strata.model.note import Entry, Kind, Note
 from strata.vault.snapshot import Project
 
 _DAYS_OF_A_PROJECT = 30
@@ -40,7 +40,7 @@ class State(Enum):
     OPEN = "Next, and still open"
     DECIDED = "Decided or changed"
     FINISHED = "Finished"
-    NOTED = "Also, in the last days"
+    NOTED = "Noted"
 
 
 _STATES = {
@@ -80,16 +80,16 @@ def still_standing(updates: list[Update], known: frozenset[str]) -> list[Update]
     return list(standing.values())
 
 
-def is_over(update: Update, later: list[Update], known: frozenset[str]) -> bool:
-    """A `Next:` is over once a later day has its own."""
+def is_over(update: Update, later: list[Update], known: frozenset[str], *, outlives: int = 0) -> bool:
+    """A `Next:` is over once more later days have their own than it `outlives`."""
     if update.state is State.DECIDED:
         return any(overturns(other.text, update.text, known) for other in later if other.state is State.DECIDED)
     done = (other.text for other in later if other.state in (State.FINISHED, State.DECIDED))
     if update.state is State.BLOCKED:
         return any(clears(text, update.text, known) for text in done)
     if update.state is State.OPEN:
-        next_days = (other.day for other in later if other.state is State.OPEN and is_a_next_step(other.entry))
-        is_followed = is_a_next_step(update.entry) and any(day > update.day for day in next_days)
+        next_days = {other.day for other in later if other.state is State.OPEN and is_a_next_step(other.entry)}
+        is_followed = is_a_next_step(update.entry) and len(next_days - {update.day}) > outlives
         return is_followed or any(finishes(text, update.text, known) for text in done)
     return False
 
@@ -105,18 +105,34 @@ def _of_a_note(view: View, note: Note, day: date, project: str) -> Iterator[Upda
     """What a journal only quotes, from a mail, a page or a chat, is no news of its own."""
     vault = view.vault
     marked = {line.entry: line for line in highlights(vault, [note]) if line.topic in _STATES}
-    seen: set[Entry] = set()
+    names = [project, *(alias for alias, named in vault.aliases.items() if named.name == project)] if project else []
+    updates: dict[Entry, Update] = {}
     for passage in passages_in(note):
         entry = passage.entry
-        if entry in seen or owner_of(vault, entry) != project or passage.is_the_hosts or entry.quoted:
+        if entry in updates or owner_of(vault, entry) != project or passage.is_the_hosts or entry.quoted:
             continue
         line = marked.get(entry)
         state = _STATES[line.topic] if line else _unmarked_state(passage, in_a_project=bool(project))
         if state and view.shows(entry) and not is_from_outside(passage):
-            seen.add(entry)
-            text = _bare(line.text if line else passage.text, project)
             subject = "" if project else subject_of(passage)
-            yield from _by_sentence(Update(day, state, text, entry, subject, line.score if line else 0))
+            text = _bare(line.text if line else passage.text, names)
+            updates[entry] = Update(day, state, text, entry, subject, line.score if line else 0)
+    for update in _with_their_lists(view, updates, names):
+        yield from _by_sentence(update)
+
+
+def _with_their_lists(view: View, updates: dict[Entry, Update], names: list[str]) -> list[Update]:
+    """A line of a list that is no news by itself goes with the item above it."""
+    whole: dict[Entry, Update] = {}
+    for entry, update in updates.items():
+        top = [outer for outer in entry.lineage() if outer.kind is Kind.ITEM][-1:] or [entry]
+        words = _bare(top[0].text, names)
+        if update.state is State.NOTED and top[0] is not entry and len(key_words(words)) > 1 and view.shows(top[0]):
+            head = whole.get(top[0]) or update._replace(text=words, entry=top[0])
+            whole[top[0]] = head._replace(text=f"{head.text}{' ' if head.text.endswith(':') else ' · '}{update.text}")
+        else:
+            whole[entry] = update
+    return list(whole.values())
 
 
 def _unmarked_state(passage: Passage, *, in_a_project: bool) -> State | None:
@@ -132,10 +148,10 @@ def _unmarked_state(passage: Passage, *, in_a_project: bool) -> State | None:
     return State.FINISHED if is_done(entry, text) or says_it_is_over(text) else State.NOTED
 
 
-def _bare(text: str, project: str) -> str:
-    """Without its time, and the project's name as a label."""
+def _bare(text: str, names: list[str]) -> str:
+    """Without its time, and a name of the project as a label."""
     text = _LEAD.sub("", text, count=1)
-    return re.sub(rf"(?i)^\**{re.escape(project)}\**[:：]\** *", "", text) if project else text
+    return re.sub(rf"(?i)^\**(?:{'|'.join(map(re.escape, names))})\**[:：]\** *", "", text) if names else text
 
 
 def _by_sentence(update: Update) -> Iterator[Update]:

@@ -20,7 +20,7 @@ _MOST_LISTED = 5
 
 def related(view: View, text: str, project: str, *, but: str) -> tuple[Related, ...]:
     """Those that differ come first. `but` is the block id of the new fact itself."""
-    entries = (entry for entry in view.vault.entries(*LIVE) if entry.block_id != but)
+    entries = (entry for entry in view.vault.entries(*LIVE) if all(one.block_id != but for one in entry.lineage()))
     near = WordIndex((key_words(entry.text), entry) for entry in entries).near(key_words(text))
     in_scope = (one for one in near if view.shows(one) and (not project or owner_of(view.vault, one) in ("", project)))
     found = list(_related(list(in_scope)[:_MOST_COMPARED], text, project))

@@ -1,8 +1,15 @@
 """Whether a later line ends an earlier one. It only decides what the context shows, so it is bolder than archiving."""
 
-from strata.language.changes import changes_in, says_it_was_undone, sentences, tells_of_a_change
+from strata.language.changes import (
+    changes_in,
+    says_it_was_undone,
+    says_what_holds_now,
+    sentences,
+    tells_of_a_change,
+    without_the_now,
+)
 from strata.language.compare import Relation, compare
-from strata.language.key_words import key_words, size_of
+from strata.language.key_words import key_words, size_of, value_words
 from strata.language.signals import Signal
 from strata.language.topics import Topic, topic_of
 from strata.language.worth import retired_in, takes_back
@@ -16,6 +23,7 @@ _WAIT_IS_OVER = Signal("wait_is_over")
 _NAMES_FINISHED_WORK = Signal("names_finished_work")
 _UNBLOCKED = Signal("unblocked")
 _NOT_DONE = Signal("not_done")
+_DROPS_A_THING = Signal("drops_a_thing")
 _VERB_OF_A_TASK = Signal("verb_of_a_task")
 
 _ABOUT_ANY_WORK = key_words(
@@ -75,15 +83,42 @@ def overturns(later: str, earlier: str, known: frozenset[str]) -> bool:
     matter = _matter(earlier, known)
     shared = size_of(matter & key_words(later))
     if shared < 2:
-        return False
+        return bool(shared) and (_leaves_it_by_name(later, matter, known) or _sets_it_anew(later, matter, known))
     if any(change.old <= matter for change in changes_in(later)):
         return True
-    if any(set(thing.split()) <= matter for thing in retired_in(later)) and not retired_in(earlier):
+    if any(thing <= matter for thing in _given_up_in(later)) and not _given_up_in(earlier):
         return True
     is_a_turn = (
         takes_back(later) or says_it_was_undone(later) or (tells_of_a_change(later) and tells_of_a_change(earlier))
     )
     return (is_a_turn and shared >= size_of(matter) * 0.6) or compare(later, earlier) is Relation.CONFLICTS
+
+
+def _given_up_in(text: str) -> list[frozenset[str]]:
+    dropped = (key_words(found[1]) for found in _DROPS_A_THING.matches(plain(text[:500])))
+    return [*(frozenset(thing.split()) for thing in retired_in(text)), *filter(None, dropped)]
+
+
+def _leaves_it_by_name(later: str, matter: frozenset[str], known: frozenset[str]) -> bool:
+    """`Switched from Jenkins to Buildkite` has no subject but the old name."""
+    changes = (change for change in changes_in(later) if not change.subject - known - _ABOUT_ANY_WORK)
+    return any(one.old <= matter - value_words(later) and not one.new <= matter for one in changes)
+
+
+def _sets_it_anew(later: str, matter: frozenset[str], known: frozenset[str]) -> bool:
+    """`Bumped Node to 22`, against `Node version: 18`."""
+    new, old = value_words(later), value_words(" ".join(matter))
+    subject = _matter(without_the_now(plain(later)), known) - new
+    is_another_value = bool(new and old) and new.isdisjoint(old)
+    return says_what_holds_now(later) and is_another_value and subject <= matter and size_of(matter - old) <= 2
+
+
+def has_the_label_and_another_value(later: str, earlier: str) -> bool:
+    """A label of one word, such as `Status`, could be anything's."""
+    (label, _, new), (old_label, _, old) = (plain(text[:300]).partition(": ") for text in (later, earlier))
+    if size_of(key_words(label)) < 2 or key_words(label) != key_words(old_label):
+        return False
+    return bool(key_words(new) - key_words(old) and key_words(old) - key_words(new))
 
 
 def _matter(text: str, known: frozenset[str]) -> frozenset[str]:

@@ -76,10 +76,10 @@ class WordIndex(Generic[_Item]):
             self._holders.setdefault(word, []).append(len(self._items))
         self._items.append(item)
 
-    def near(self, words: frozenset[str]) -> list[_Item]:
+    def near(self, words: frozenset[str], *, sharing: int = 2) -> list[_Item]:
         """Those that share the most words first."""
         shared = Counter(chain.from_iterable(self._holders.get(word, [])[-self._TOO_COMMON :] for word in words))
-        least = min(2, len(words))
+        least = min(sharing, len(words))
         ranked = sorted((-count, number) for number, count in shared.items() if count >= least)
         return [self._items[number] for _, number in ranked[: self._MOST_FOUND]]
 

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 from strata.markdown.lines import Span, overlaps
+from strata.markdown.secret_labels import is_a_label
 from strata.markdown.secrets import redact
 from strata.markdown.tags import note_tags
 from strata.model.note import Entry, Heading, Kind, Note
@@ -31,7 +32,8 @@ def words_of_html(source: str) -> str:
 
 
 def words_of_code(source: str) -> str:
-    code = " ".join(_FENCE.sub("", source).split())
+    """On one line, with a sign where each of its own ends: a comment must not seem to take in the next command."""
+    code = " ⏎ ".join(filter(None, map(str.strip, _FENCE.sub("", source).splitlines())))
     return f"`{code}`" if code and "`" not in code else code
 
 
@@ -40,7 +42,8 @@ def properties_of(note: Note) -> Iterator[Entry]:
     said = {
         name: words
         for name, found in note.properties.items()
-        if name not in _ABOUT_ITS_LOOKS and (words := [one for one in found.values if not _SAYS_NOTHING.fullmatch(one)])
+        if not _is_left_out(name, found.values)
+        and (words := [one for one in found.values if not _SAYS_NOTHING.fullmatch(one)])
     }
     if said:
         text = redact("\n".join(f"{name}: {', '.join(words)}" for name, words in said.items())).replace("\n", "; ")
@@ -48,3 +51,8 @@ def properties_of(note: Note) -> Iterator[Entry]:
         is_private = note.is_private or overlaps(note.private, 0, note.body_start) or "#private" in text.lower()
         tags |= {"private"} if is_private else set()
         yield aside(note.path, " ".join(text.split()), (0, note.body_start), (line, line), (), tags)
+
+
+def _is_left_out(name: str, values: tuple[str, ...]) -> bool:
+    """A list or a table of credentials has its label apart from its values, where no pattern would find them."""
+    return name in _ABOUT_ITS_LOOKS or (len(values) > 1 and any(map(is_a_label, values))) or is_a_label(name)

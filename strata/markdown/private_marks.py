@@ -14,6 +14,7 @@ _LINE_OF_TAGS = re.compile(
     rb"(?im)^(?:\xef\xbb\xbf)?(?:[*_]{0,2}tags?[*_]{0,2}::?[*_]{0,2}(?P<names>(?:[ \t,\[\]]++[^\s,\[\]]++){1,20}+)\]?"
     rb"|(?:#[^\s#]++[ \t,]*+)++)[ \t]*+\r?$"
 )
+_FOLD = re.compile(rb"(?i)<details\b[^<>]{0,200}>(?:\s*<summary\b[^\n]{0,400}?</summary>)?|(?P<closes></details>)")
 _ONLY_FRONT_MATTER = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s++|---|[\w-]++::? [^\n]*+)*+")
 _LIST_OR_TABLE = re.compile(rb"\s*(?:[-*+]\s|\d+[.)]\s|\|)")
 
@@ -42,9 +43,24 @@ def private_tags(outside_code: bytes) -> list[Span]:
 def private_stretches(
     data: bytes, outside_code: bytes, headings: Sequence[Heading], marks: Sequence[Span]
 ) -> list[Span]:
-    """Under a marked heading, around a marked line of tags, and between two `§`."""
+    """Under a marked heading, around a marked line of tags, in a marked fold, and between two `§`."""
     stretches = [_section(headings, head, len(data)) for head in headings if overlaps(marks, head.start, head.end)]
-    return merged([*stretches, *_tagged(outside_code, headings, marks), *_divided(data, headings, marks)])
+    stretches += [*_tagged(outside_code, headings, marks), *_folded(data, marks)]
+    return merged([*stretches, *_divided(data, headings, marks)])
+
+
+def _folded(data: bytes, marks: Sequence[Span]) -> Iterator[Span]:
+    """A `<details>` is marked in its summary, or in the line above it. If it is never closed, it runs to the end."""
+    opened: list[tuple[int, bool]] = []
+    for tag in _FOLD.finditer(data):
+        if not tag["closes"]:
+            above = data[max(0, tag.start() - 300) : tag.start()]
+            start_of_line_above = tag.start() - len(above) + above.rstrip().rfind(b"\n") + 1
+            is_a_title = above.rstrip().replace(b"#private", b"").rstrip().endswith((b"**", b":"))
+            opened.append((tag.start(), overlaps(marks, start_of_line_above if is_a_title else tag.start(), tag.end())))
+        elif opened and (fold := opened.pop())[1]:
+            yield fold[0], tag.end()
+    yield from ((start, len(data)) for start, is_marked in opened if is_marked)
 
 
 def _tagged(outside_code: bytes, headings: Sequence[Heading], marks: Sequence[Span]) -> Iterator[Span]:

@@ -81,6 +81,11 @@ _LONGEST_LEAD = 60
 _SHORTEST_KEY = 20
 
 
+def is_a_label(name: str) -> bool:
+    """Of a field, such as `db_password` or `tokens`."""
+    return bool(re.fullmatch(rf"(?i)[\w -]{{0,30}}?(?:{_KEY}|{_PASSWORD})s?", name))
+
+
 def labelled(line: str) -> Iterator[tuple[int, int, str]]:
     """The span and kind of each value that its label shows to be a credential."""
     rules = (

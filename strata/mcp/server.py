@@ -83,7 +83,7 @@ def _add_writing_tools(server: MCPServer, access: AgentAccess) -> None:
         project: Project = "",
         valid_from: date | None = None,
         kind: Annotated[_Kind | None, Field(description="A preference or a lesson is loaded in every session.")] = None,
-        replaces: Annotated[str, Field(description="The id, or some words, of an entry that no longer holds.")] = "",
+        replaces: Annotated[str, Field(description="The id, or words, of an entry. All of it stops holding.")] = "",
     ) -> object:
         """Keep a fact for later sessions. If one of the `related` entries in the reply no longer holds, call it again
         with `replaces`. With a subject, it supersedes the old value, which stays in history."""

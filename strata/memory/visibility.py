@@ -80,7 +80,7 @@ class Standing(NamedTuple):
     text: str
     project: str = ""
     is_a_memory: bool = False
-    """It stands in a memory note or the archive, and not in a journal or the inbox."""
+    """It is an entry of a memory note or the archive, where `forget` would have found it."""
     private: bool = False
     secret: bool = False
     superseded: bool = False
@@ -118,7 +118,7 @@ class View:
         standing = Standing(
             text=entry.text,
             project=owner_of(self.vault, entry),
-            is_a_memory=role is Role.ARCHIVE or (role.is_live and role is not Role.INBOX),
+            is_a_memory=bool(entry.id) and (role is Role.ARCHIVE or (role.is_live and role is not Role.INBOX)),
             private=entry.private,
             secret=entry.secret,
             superseded=self.hides(Reason.SUPERSEDED) and not is_current(self.vault, entry),

@@ -10,7 +10,7 @@ from strata.model.note import Entry
 from strata.records.archive import Archived, withdrawn
 from strata.vault.snapshot import Snapshot, remembered
 
-_BETWEEN_STATEMENTS = re.compile(r"[()（）;；。]|\. | that ")
+_BETWEEN_STATEMENTS = re.compile(r"[()（）;；。⏎]|\. | that ")
 
 
 def withdrawal_of(vault: Snapshot, text: str, project: str = "", *, is_a_memory: bool = False) -> str:

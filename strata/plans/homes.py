@@ -29,9 +29,14 @@ def home_for(vault: Snapshot, capture: Entry, project: Project | None) -> Home:
 
 
 def replaced_by(vault: Snapshot, capture: Entry) -> Entry | None:
-    """If it has been filed."""
-    name = capture.fields.get("replaces")
-    entries = vault.entries(*STRATA, Role.TOPIC, Role.PROCEDURE, Role.FEEDBACK) if name else ()
+    """The filed entry, even if other captures came between the two."""
+    if "replaces" not in capture.fields:
+        return None
+    waiting = {entry.id: entry.fields.get("replaces", "") for entry in vault.entries(Role.INBOX)}
+    name = capture.fields["replaces"]
+    while name in waiting:
+        name = waiting.pop(name)
+    entries = vault.entries(*STRATA, Role.TOPIC, Role.PROCEDURE, Role.FEEDBACK)
     return next((entry for entry in entries if entry.id == name), None)
 
 

@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
+from strata.language.changes import sentences
 from strata.markdown.extent import end_of_words
 from strata.markdown.tags import format_fields
 from strata.memory.lookup import described, matching_entries, the_one, typed_id
-from strata.memory.visibility import View, name_of
+from strata.memory.visibility import View, name_of, quoted
 from strata.model.change import Action, Splice
 from strata.model.note import Entry, is_entry_id
 from strata.plans.plan import Plan, edit
 from strata.vault.layout import LIVE, Role
+from strata.vault.snapshot import Snapshot
 
+_LONGEST_QUOTE = 600
 _STATUS = re.compile(rb" ?\[(?:status|valid_to):: *[^\[\]\n]*\]", re.IGNORECASE)
 
 
@@ -33,12 +36,22 @@ def entry_to_replace(view: View, typed: str, new_text: str) -> Entry:
 
 def mark_replaced(plan: Plan, old: Entry, *, by_its_subject: bool) -> None:
     """A journal is never edited, and the versions of a subject are marked by their dates."""
-    vault, action = plan.vault, Action("superseded", old.path, name_of(old), old.id)
+    vault, actions = plan.vault, list(_all_that_goes(plan.vault, old))
     if by_its_subject or vault.layout.role(old.path) is Role.JOURNAL:
-        plan.tell(action)
+        plan.tell(actions[0])
         return
     note = vault.note(old.path)
     end = end_of_words(note, old)
     earlier = (Splice(*mark.span()) for mark in _STATUS.finditer(note.data, old.start, end))
     mark = format_fields({"status": "superseded", "valid_to": vault.today})
-    plan.add([edit(note, *earlier, Splice(end, end, f" {mark}".encode()))], [action])
+    plan.add([edit(note, *earlier, Splice(end, end, f" {mark}".encode()))], actions)
+
+
+def _all_that_goes(vault: Snapshot, old: Entry) -> Iterator[Action]:
+    """Whoever corrects one sentence must see the others, to remember again those that still hold."""
+    has_more = len(sentences(old.text)) > 1
+    yield Action("superseded", old.path, quoted(old, _LONGEST_QUOTE) if has_more else name_of(old), old.id)
+    yield from (
+        Action("superseded", one.path, quoted(one, _LONGEST_QUOTE), one.id)
+        for one in vault.note(old.path).family(old)[1:]
+    )

@@ -1,5 +1,7 @@
 """Which hits bear on a task. A search always has a best hit, and most prompts have nothing to do with it."""
 
+import re
+
 from strata.memory.visibility import View
 from strata.recall.filters import NO_FILTER
 from strata.recall.found import Found
@@ -8,6 +10,8 @@ from strata.recall.search import ranked_rows
 from strata.recall.terms import is_unspaced, terms_in
 
 _NEAR_THE_BEST = 0.5
+_QUESTION = re.compile(r"(?i)^(?:wh(?:at|o|ere|en|ich)|how)\b|[?？]\s*$")
+_NAME = re.compile(r"(?<= )[A-Z]\w+")
 
 
 def bearing_on(task: str, view: View, most: int, *, unasked: bool) -> list[Found]:
@@ -18,17 +22,21 @@ def bearing_on(task: str, view: View, most: int, *, unasked: bool) -> list[Found
     ranked = [pair for pair in ranked_rows(view, task, NO_FILTER, 2 * most) if pair[1].status != "unreadable"]
     rows = [row for hit, row in ranked if hit.score >= _NEAR_THE_BEST * ranked[0][0].score]
     if unasked:
-        rows = [row for row in rows if row.stratum not in ("note", "archive") and _is_close(row, query)]
+        rows = [row for row in rows if row.stratum not in ("note", "archive") and _is_close(row, query, task)]
     return rows[:most]
 
 
-def _is_close(row: Found, query: Query) -> bool:
-    """It has the identifier; or two of the prompt's words, and those are much of the prompt or of the entry."""
+def _is_close(row: Found, query: Query, prompt: str) -> bool:
+    """It has the identifier, or what a short question is about, or two words that are much of the prompt."""
     asked = query.telling
     own = terms_in(row.text[:1_000])
     shared = _size(asked & {*own, *terms_in(row.setting)})
     if any(f" {name} " in f" {' '.join(own)} " for name in query.identifiers):
         return True
+    if _QUESTION.search(prompt) and len(asked) <= 2:
+        names = set(terms_in(" ".join(_NAME.findall(prompt))))
+        if (names & asked or asked) <= set(own):
+            return True
     return bool(asked.intersection(own)) and shared >= 2 and (shared >= _size(asked) / 2 or shared >= 4)
 
 

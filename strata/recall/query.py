@@ -7,7 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from strata.language.periods import Period, period_in
-from strata.language.words import CJK_RUN, STOP_WORDS
+from strata.language.small_words import without_chinese_small_words, without_small_words
+from strata.language.words import CJK_RUN
 from strata.recall.terms import is_unspaced, parts_of_a_name, terms_in, terms_of, words_in
 
 _MOST_TERMS = 64
@@ -20,7 +21,6 @@ _TWO_IN_A_ROW = 0.2
 
 _NUMBER = re.compile(r"\d+(?:[.:]\d+)+", re.ASCII)
 _IDENTIFIER_OR_QUOTATION = re.compile(r'["“`]([^"“”`]+)["”`]|\b([^\W_]++(?:[_./:@-]+[^\W_]+)+)', re.ASCII)
-_CHINESE_SMALL_WORDS = "为什么|什么|怎么样?|哪[个些里儿]?|多少|是不是|我们|之前|当时|来着|[的了是吗呢我你]"
 # Questions are made of these, whatever they are about.
 _LIGHT_WORDS = """
     actually ask come currently end ever exactly get give go happen keep kind know land let like long make many mean
@@ -71,8 +71,7 @@ def _words(text: str, *, or_small_ones: bool) -> list[Term]:
     """Small words count only when there is nothing else to go by."""
     terms = [Term(" ".join(terms_in(number))) for number in _NUMBER.findall(text)]
     text = _NUMBER.sub(" ", text)
-    telling = text if text.isascii() else re.sub(_CHINESE_SMALL_WORDS, " ", text)
-    words = [word for word in words_in(telling) if word not in STOP_WORDS]
+    words = without_small_words(words_in(without_chinese_small_words(text)))
     if or_small_ones and not words and not terms:
         words = words_in(text)
     light = set(terms_in(_LIGHT_WORDS))

@@ -145,12 +145,13 @@ def _with_its_details(view: View, database: sqlite3.Connection, row: Found) -> F
     """`The backup needs:` says nothing alone."""
     below = rows_numbered(database, range(row.number + 1, row.number + _MOST_DETAILS))
     details = (one.text for one in below if (one.path, one.lead_in) == (row.path, row.line) and _is_shown(view, one))
-    return row._replace(text=" ".join(filter(None, [row.text, row.code, "; ".join(details)])))
+    code = row.code if view.shows_words(row.code, row.project) else ""
+    return row._replace(text=" ".join(filter(None, [row.text, code, "; ".join(details)])))
 
 
 def _is_shown(view: View, row: Found) -> bool:
-    is_outdated = row.status in _OUTDATED
-    return not view.rule(Standing(row.text, row.project, row.is_a_memory, row.is_private, superseded=is_outdated))
+    is_outdated, is_a_memory = row.status in _OUTDATED, bool(row.id) and row.is_a_memory
+    return not view.rule(Standing(row.text, row.project, is_a_memory, row.is_private, superseded=is_outdated))
 
 
 def _hit(row: Found, score: float, copies: int) -> Hit:

@@ -6,8 +6,16 @@ from strata.model.settings import Settings
 from strata.waking.items import Item, Section
 
 # The most that each takes, of what is left, before those after it have had their turn.
-_FIRST_TURNS = {Section.PINNED: 0.7, Section.TASK: 0.7, Section.SNAPSHOT: 0.4, Section.LATELY: 0.45, Section.FRESH: 0.3}
-_NEWEST_FIRST = (Section.TASK, Section.LATELY)
+_FIRST_TURNS = {
+    Section.PINNED: 0.7,
+    Section.TASK: 0.7,
+    Section.SNAPSHOT: 0.4,
+    Section.LATELY: 0.45,
+    Section.OPEN: 0.4,
+    Section.FRESH: 0.3,
+    Section.DIARY: 0.15,
+}
+_NEWEST_FIRST = (Section.TASK, Section.LATELY, Section.DIARY)
 """Here nothing is given after what did not fit, or an old value might be given without the new."""
 
 
@@ -36,11 +44,12 @@ class Choice:
         self._take(lambda item: is_a_fact(item) and not item.of_project, shared * global_weight)
         self._take(is_a_fact, self._room)
         self._take_from(Section.LATELY, 1)
+        self._take_from(Section.DIARY, 1)
         return [self._items[number] for number in sorted(self._chosen)]
 
     def _take_from(self, section: Section, share: float) -> None:
-        """Its first item may have all the room."""
-        first = next((item for item in self._items if item.section is section), None)
+        """Its first item may have all the room, unless it is only a diary's."""
+        first = next((item for item in self._items if item.section is section is not Section.DIARY), None)
         self._take(lambda item: item is first, self._room)
         self._take(lambda item: item.section is section, self._room * share)
 

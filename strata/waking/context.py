@@ -73,7 +73,7 @@ def lines_of(section: Section, chosen: Sequence[Item]) -> Iterator[str]:
         yield f"\n## {section.value}"
     for label, items in by_label.items():
         yield f"\n### {label}" if label else ""
-        if section not in (Section.TASK, Section.LATELY):
+        if section not in (Section.TASK, Section.LATELY, Section.DIARY):
             items.sort(key=lambda item: (item.path, item.lines))
         for lead_in, led in groupby(items, lambda item: item.lead_in):
             yield from filter(None, [lead_in, *(item.text for item in led)])

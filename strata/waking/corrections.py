@@ -1,14 +1,16 @@
 """What must be said of an entry that has been overtaken, so that no old value is given without the new."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
 from typing import NamedTuple
 
-from strata.judge.outdated.claims import Fault
+from strata.judge.outdated.claims import Claim, Fault
 from strata.judge.outdated.collect import doubts_about
 from strata.judge.progress import State, Update
-from strata.judge.sequels import overturns
+from strata.judge.sequels import has_the_label_and_another_value, overturns
+from strata.language.changes import is_of_the_past
 from strata.language.key_words import WordIndex, key_words
+from strata.markdown.parts import parts_of
 from strata.markdown.pictures import without_picture_data
 from strata.memory.facts import day_written
 from strata.memory.projects import owner_of
@@ -38,26 +40,43 @@ def corrections(view: View, notes: list[Note], updates: list[Update]) -> dict[En
 
 
 def _overturned(view: View, notes: list[Note], updates: list[Update]) -> Iterator[tuple[Entry, Correction]]:
-    """What Strata captured or filed has a day, so a looser test will do to tell that a later decision undid it."""
+    """Here a doubt only adds the later words, so a looser test will do than for archiving."""
     vault = view.vault
-    entries = (entry for note in notes for entry in note.entries if view.shows(entry))
-    dated = [Update(day, State.DECIDED, one.text, one, "") for one in entries if (day := day_written(vault, one))]
-    every = [*dated, *(update for update in updates if update.state is State.DECIDED)]
-    index = WordIndex((key_words(update.text), update) for update in every)
+    parts = (part for note in notes for part in parts_of(note).walk())
+    claims = [Claim(vault, part, part.entry) for part in parts if part.entry and view.shows(part.entry)]
+    dated = ((day_written(vault, claim.entry), claim.entry) for claim in claims)
+    filed = [Update(day, State.DECIDED, entry.text, entry, "") for day, entry in dated if day]
+    index = WordIndex((key_words(update.text), update) for update in (*filed, *updates))
+    is_filed = {update.entry for update in filed}
 
-    def sequel_to(update: Update) -> Update | None:
-        project = owner_of(vault, update.entry)
-        near = index.near(key_words(update.text) - key_words(project))[:_MOST_COMPARED]
-        later = (one for one in near if one.day > update.day and owner_of(vault, one.entry) == project)
-        undoing = (one for one in later if overturns(one.text, update.text, key_words(project)))
-        return max(undoing, key=lambda one: one.day, default=None)
+    def sequel_to(entry: Entry, text: str, is_later: Callable[[Update], bool]) -> Update | None:
+        project = owner_of(vault, entry)
+        near = index.near(key_words(text) - key_words(project), sharing=1)[:_MOST_COMPARED]
+        later = (one for one in near if is_later(one) and owner_of(vault, one.entry) == project)
+        return max((one for one in later if _undoes(one, text, project)), key=lambda one: one.day, default=None)
 
-    for update in dated:
-        last = update
-        while sequel := sequel_to(last):
+    def last_sequel_to(claim: Claim) -> Update | None:
+        written = day_written(vault, claim.entry) or claim.day
+
+        def is_later(one: Update) -> bool:
+            if last or written:
+                return one.day > (last.day if last else written or date.max)
+            return one.entry not in is_filed and not claim.is_known_after(one.day) and not is_of_the_past(claim.text)
+
+        last = None
+        while sequel := sequel_to(claim.entry, last.text if last else claim.entry.text, is_later):
             last = sequel
-        if last is not update and not verdicts(vault).keeps([update.entry], "superseded"):
-            yield update.entry, Correction("superseded", False, _told(last.text, last.day))
+        return last
+
+    for claim in claims:
+        if (last := last_sequel_to(claim)) and not verdicts(vault).keeps([claim.entry], "superseded"):
+            yield claim.entry, Correction("superseded", False, _told(last.text, last.day))
+
+
+def _undoes(update: Update, earlier: str, project: str) -> bool:
+    if update.state is State.DECIDED and overturns(update.text, earlier, key_words(project)):
+        return True
+    return update.state is State.NOTED and has_the_label_and_another_value(update.text, earlier)
 
 
 def _told(text: str, day: date | None) -> str:

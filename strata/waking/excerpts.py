@@ -94,7 +94,11 @@ def _as_written(note: Note, entry: Entry, hidden: list[Entry]) -> list[str]:
     source = blanked(note.shown[entry.start : entry.end], spans)
     without_code = re.sub(rb"`[^`]*`", lambda code: b" " * len(code[0]), source)
     lines = filter(str.strip, readable(blanked(source, comments(without_code))).splitlines())
-    return [line.removesuffix(line.lstrip()) + without_bookkeeping(line) for line in lines]
+    kept, is_code = [], False
+    for line in lines:
+        is_code ^= line.lstrip().startswith(("```", "~~~"))
+        kept.append(line if is_code else line.removesuffix(line.lstrip()) + without_bookkeeping(line))
+    return kept
 
 
 def _as_an_item(note: Note, entry: Entry, hidden: list[Entry]) -> list[str]:

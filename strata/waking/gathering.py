@@ -6,6 +6,7 @@ from itertools import chain, zip_longest
 from textwrap import indent
 
 from strata.judge.progress import still_standing, updates_on
+from strata.judge.sequels import open_topic
 from strata.language.key_words import key_words
 from strata.markdown.lead_ins import introduced_items
 from strata.markdown.quoting import one_line
@@ -72,6 +73,7 @@ class _Gathering:
         sections = {
             Section.PINNED: ordering.rules_among([*in_memory, *of_project], lower),
             Section.SNAPSHOT: [entry for note in self._snapshots for entry in note.entries if entry.is_outermost],
+            Section.OPEN: [entry for entry in of_project if self._is_open_work(entry)],
             Section.PROJECT: of_project,
             Section.FRESH: ordering.newest_first([entry for entry in rest if _is_fresh(vault, entry)]),
             Section.MORE: rest,
@@ -86,6 +88,9 @@ class _Gathering:
     @property
     def _known(self) -> frozenset[str]:
         return key_words(self._project.name if self._project else "")
+
+    def _is_open_work(self, entry: Entry) -> bool:
+        return self._view.vault.layout.role(entry.path) is Role.STATUS and bool(open_topic(entry))
 
     def _has_news(self, entry: Entry) -> bool:
         return self._corrections[entry].kind == "superseded"

@@ -12,9 +12,11 @@ class Section(Enum):
     TASK = "For this task"
     SNAPSHOT = "Where you left off"
     LATELY = "Lately, from the journals"
+    OPEN = "Open work, by the status note"
     PROJECT = "The project"
     FRESH = "Fresh captures"
     MORE = "More"
+    DIARY = "Also, in the last days"
 
 
 class Item(Struct, frozen=True, array_like=True, gc=False):

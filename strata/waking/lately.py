@@ -21,8 +21,10 @@ def items_of(updates: list[Update], *, of_project: bool, remark: str = "") -> It
         subject = without_bookkeeping(update.subject)
         if subject and subject.casefold() not in text.casefold():
             text = f"{subject}: {text}"
-        lines = entry.line, entry.last_line
-        yield Item(Section.LATELY, update.state.value + remark, f"- {update.day} {text}", entry.path, lines, of_project)
+        section, label = (
+            (Section.DIARY, "") if update.state is State.NOTED else (Section.LATELY, update.state.value + remark)
+        )
+        yield Item(section, label, f"- {update.day} {text}", entry.path, (entry.line, entry.last_line), of_project)
 
 
 def _order(update: Update) -> tuple[object, float]:

@@ -6,7 +6,9 @@ from datetime import date
 from strata.judge.need import rules_in
 from strata.judge.need_of_parts import Need
 from strata.judge.outdated.claims import Claim
+from strata.language.signals import Signal
 from strata.markdown.parts import parts_of
+from strata.markdown.quoting import plain
 from strata.memory.facts import day_written
 from strata.memory.lifetimes import lifetimes
 from strata.memory.pins import is_pinned, is_pinned_from_afar
@@ -14,6 +16,7 @@ from strata.model.note import Entry, Note
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
+_ORDER = Signal("bare_order")
 _FRESH_DAYS = 14
 
 
@@ -57,6 +60,7 @@ class Ordering:
         """Rules and new preferences, wherever they stand, and then all else that is pinned."""
         vault = self._vault
         rules = {rule for path in {entry.path for entry in entries} for rule in rules_in(vault.note(path))}
+        rules |= {entry for entry in entries if _ORDER.search(plain(entry.text[:200])) and not entry.task}
 
         def members(entry: Entry) -> list[Entry]:
             return [*vault.note(entry.path).family(entry), self._lead_ins.get(entry, entry)]

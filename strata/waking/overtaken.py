@@ -3,7 +3,7 @@
 from datetime import date
 
 from strata.judge.progress import State, Update, is_over
-from strata.judge.sequels import open_topic
+from strata.judge.sequels import is_a_next_step, open_topic
 from strata.language.days import days_in
 from strata.language.key_words import key_words
 from strata.language.topics import Topic
@@ -16,6 +16,7 @@ from strata.vault.snapshot import Project, Snapshot
 
 _DAYS_TO_OUTLIVE_A_SNAPSHOT = 3
 """With a journal of the same work."""
+_STEPS_THAT_A_LIST_OUTLIVES = 2
 
 
 class Overtaken:
@@ -36,7 +37,15 @@ class Overtaken:
         if not topic or len(self._vault.note(entry.path).family(entry)) > 1:
             return False
         state = State.BLOCKED if topic is Topic.BLOCKER else State.OPEN
-        return is_over(Update(day, state, entry.text, entry, ""), later, self._known)
+        outlives = _STEPS_THAT_A_LIST_OUTLIVES if self._is_one_of_several(entry) else 0
+        return is_over(Update(day, state, entry.text, entry, ""), later, self._known, outlives=outlives)
+
+    def _is_one_of_several(self, entry: Entry) -> bool:
+        """A new next step takes the place of one, and not of a whole plan."""
+        others = (other for other in self._vault.note(entry.path).entries if other is not entry)
+        return entry.path == self._status and any(
+            one.headings == entry.headings and is_a_next_step(one) for one in others
+        )
 
     def remark_on(self, entry: Entry) -> str:
         """For its label."""

@@ -21,7 +21,7 @@ def host_files(home):
 
 
 @pytest.mark.parametrize("theirs", [{}, THEIRS])
-@pytest.mark.parametrize("host", ["claude", "claude --block", "codex"])
+@pytest.mark.parametrize("host", ["claude", "claude --block", "claude --recall", "claude --block --recall", "codex"])
 def test_it_is_shown_idempotent_and_reversed_to_the_byte(vault, home, host, theirs):
     for path, text in theirs.items():
         Vault(home).write(path, text)
@@ -104,3 +104,14 @@ def test_dotted_keys_are_not_swallowed_by_the_new_table(vault, home):
     assert tomllib.loads((home / ".codex/config.toml").read_text())["model"] == "x"
     vault.run("connect codex --remove")
     assert (home / ".codex/config.toml").read_text() == theirs
+
+
+def test_the_prompt_hook_answers_the_hosts_event_and_goes_with_its_flag(vault, home):
+    vault.run("connect claude --recall")
+    file = home / ".claude/settings.json"
+    command = json.loads(file.read_text())["hooks"]["UserPromptSubmit"][0]["hooks"][0]["command"]
+    event = json.dumps({"prompt": "Try the layout in portrait", "cwd": str(home)})
+    assert "Landscape only" in subprocess.run(command, shell=True, input=event, capture_output=True, text=True).stdout
+    vault.run("connect claude")
+    assert list(json.loads(file.read_text())["hooks"]) == ["SessionStart"]
+    assert "needs a prompt hook" in vault.run("connect codex --recall", code=2).err

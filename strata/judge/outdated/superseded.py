@@ -49,7 +49,8 @@ def _replaced(survey: Survey) -> Iterator[Fault]:
         for part in parts_of(note).walk():
             fields = part.entry.fields if part.entry else {}
             if fields.get("status") == "superseded" and "valid_to" in fields and "subject" not in fields:
-                yield Fault("superseded", part, "It is marked as replaced.", certain=not part.children)
+                says_one_thing = not part.children and len(sentences(part.text)) == 1
+                yield Fault("superseded", part, "It is marked as replaced.", certain=says_one_thing)
 
 
 def _follow(
