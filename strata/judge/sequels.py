@@ -26,6 +26,7 @@ _NOT_DONE = Signal("not_done")
 _DROPS_A_THING = Signal("drops_a_thing")
 _VERB_OF_A_TASK = Signal("verb_of_a_task")
 
+_MOST_WORDS_OF_A_FACT = 5
 _ABOUT_ANY_WORK = key_words(
     "next step todo now finished completed done shipped merged implemented wrote written built building writing "
     "working work started start added made blocked blocker waiting stuck decided chose decision agreed settled instead"
@@ -83,7 +84,7 @@ def overturns(later: str, earlier: str, known: frozenset[str]) -> bool:
     matter = _matter(earlier, known)
     shared = size_of(matter & key_words(later))
     if shared < 2:
-        return bool(shared) and (_leaves_it_by_name(later, matter, known) or _sets_it_anew(later, matter, known))
+        return outdates(later, earlier, known)
     if any(change.old <= matter for change in changes_in(later)):
         return True
     if any(thing <= matter for thing in _given_up_in(later)) and not _given_up_in(earlier):
@@ -94,6 +95,16 @@ def overturns(later: str, earlier: str, known: frozenset[str]) -> bool:
     return (is_a_turn and shared >= size_of(matter) * 0.6) or compare(later, earlier) is Relation.CONFLICTS
 
 
+def outdates(later: str, fact: str, known: frozenset[str]) -> bool:
+    """Stricter than `overturns`: the fact says one thing, and the later text names just that."""
+    matter = _matter(fact, known)
+    shared = size_of(matter & key_words(later))
+    if not shared or size_of(matter) > _MOST_WORDS_OF_A_FACT:
+        return False
+    is_given_up = shared >= 2 and any(thing <= matter for thing in _given_up_in(later)) and not _given_up_in(fact)
+    return is_given_up or _leaves_it_by_name(later, matter, known) or _sets_it_anew(later, matter, known)
+
+
 def _given_up_in(text: str) -> list[frozenset[str]]:
     dropped = (key_words(found[1]) for found in _DROPS_A_THING.matches(plain(text[:500])))
     return [*(frozenset(thing.split()) for thing in retired_in(text)), *filter(None, dropped)]
@@ -102,7 +113,7 @@ def _given_up_in(text: str) -> list[frozenset[str]]:
 def _leaves_it_by_name(later: str, matter: frozenset[str], known: frozenset[str]) -> bool:
     """`Switched from Jenkins to Buildkite` has no subject but the old name."""
     changes = (change for change in changes_in(later) if not change.subject - known - _ABOUT_ANY_WORK)
-    return any(one.old <= matter - value_words(later) and not one.new <= matter for one in changes)
+    return any(one.old <= matter and "".join(one.old).isalpha() and not one.new <= matter for one in changes)
 
 
 def _sets_it_anew(later: str, matter: frozenset[str], known: frozenset[str]) -> bool:

@@ -27,13 +27,13 @@ def bearing_on(task: str, view: View, most: int, *, unasked: bool) -> list[Found
 
 
 def _is_close(row: Found, query: Query, prompt: str) -> bool:
-    """It has the identifier, or what a short question is about, or two words that are much of the prompt."""
+    """It has the identifier, or two words that are much of the prompt. For a short question, a memory needs one."""
     asked = query.telling
     own = terms_in(row.text[:1_000])
     shared = _size(asked & {*own, *terms_in(row.setting)})
     if any(f" {name} " in f" {' '.join(own)} " for name in query.identifiers):
         return True
-    if _QUESTION.search(prompt) and len(asked) <= 2:
+    if row.stratum != "L4" and len(asked) <= 2 and _QUESTION.search(prompt):
         names = set(terms_in(" ".join(_NAME.findall(prompt))))
         if (names & asked or asked) <= set(own):
             return True

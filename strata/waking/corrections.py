@@ -7,7 +7,7 @@ from typing import NamedTuple
 from strata.judge.outdated.claims import Claim, Fault
 from strata.judge.outdated.collect import doubts_about
 from strata.judge.progress import State, Update
-from strata.judge.sequels import has_the_label_and_another_value, overturns
+from strata.judge.sequels import has_the_label_and_another_value, outdates, overturns
 from strata.language.changes import is_of_the_past
 from strata.language.key_words import WordIndex, key_words
 from strata.markdown.parts import parts_of
@@ -18,6 +18,8 @@ from strata.memory.verdicts import verdicts
 from strata.memory.visibility import View
 from strata.model.note import Entry, Note
 from strata.model.wording import clipped
+
+_Test = Callable[[str, str, frozenset[str]], bool]
 
 _LONGEST_TEXT = 400
 _MOST_COMPARED = 10
@@ -47,36 +49,32 @@ def _overturned(view: View, notes: list[Note], updates: list[Update]) -> Iterato
     dated = ((day_written(vault, claim.entry), claim.entry) for claim in claims)
     filed = [Update(day, State.DECIDED, entry.text, entry, "") for day, entry in dated if day]
     index = WordIndex((key_words(update.text), update) for update in (*filed, *updates))
-    is_filed = {update.entry for update in filed}
 
-    def sequel_to(entry: Entry, text: str, is_later: Callable[[Update], bool]) -> Update | None:
+    def sequels_to(entry: Entry, text: str, test: _Test) -> list[Update]:
         project = owner_of(vault, entry)
         near = index.near(key_words(text) - key_words(project), sharing=1)[:_MOST_COMPARED]
-        later = (one for one in near if is_later(one) and owner_of(vault, one.entry) == project)
-        return max((one for one in later if _undoes(one, text, project)), key=lambda one: one.day, default=None)
+        return [one for one in near if owner_of(vault, one.entry) == project and _undoes(one, text, project, test)]
 
-    def last_sequel_to(claim: Claim) -> Update | None:
-        written = day_written(vault, claim.entry) or claim.day
-
-        def is_later(one: Update) -> bool:
-            if last or written:
-                return one.day > (last.day if last else written or date.max)
-            return one.entry not in is_filed and not claim.is_known_after(one.day) and not is_of_the_past(claim.text)
-
-        last = None
-        while sequel := sequel_to(claim.entry, last.text if last else claim.entry.text, is_later):
-            last = sequel
-        return last
+    def first_sequels_to(claim: Claim) -> list[Update]:
+        entry = claim.entry
+        if day := day_written(vault, entry):
+            return [one for one in sequels_to(entry, entry.text, overturns) if one.day > day]
+        sequels = sequels_to(entry, entry.text, outdates) if not is_of_the_past(claim.text) else []
+        return [one for one in sequels if not claim.is_known_after(one.day)]
 
     for claim in claims:
-        if (last := last_sequel_to(claim)) and not verdicts(vault).keeps([claim.entry], "superseded"):
+        last, sequels = None, first_sequels_to(claim)
+        while sequels:
+            last = max(sequels, key=lambda one: one.day)
+            sequels = [one for one in sequels_to(claim.entry, last.text, overturns) if one.day > last.day]
+        if last and not verdicts(vault).keeps([claim.entry], "superseded"):
             yield claim.entry, Correction("superseded", False, _told(last.text, last.day))
 
 
-def _undoes(update: Update, earlier: str, project: str) -> bool:
-    if update.state is State.DECIDED and overturns(update.text, earlier, key_words(project)):
-        return True
-    return update.state is State.NOTED and has_the_label_and_another_value(update.text, earlier)
+def _undoes(update: Update, earlier: str, project: str, test: _Test) -> bool:
+    if update.state is State.NOTED:
+        return has_the_label_and_another_value(update.text, earlier)
+    return update.state is State.DECIDED and test(update.text, earlier, key_words(project))
 
 
 def _told(text: str, day: date | None) -> str:

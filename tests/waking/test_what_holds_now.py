@@ -189,3 +189,10 @@ def test_code_keeps_its_lines_and_its_spaces(vault):
     vault.write("Loose.md", "## Clean\n\n```\ncd app\n# drop the cache\nrm -r cache\n```\n")
     text = context(vault, "--query 'clean cache'")
     assert "make  release" in text and "cd app ⏎ # drop the cache ⏎ rm -r cache" in text
+
+
+@pytest.mark.parametrize("later", ["Cut the warnings: 77 → 22", "Moved the lint job from 22 to 30 minutes"])
+def test_a_number_in_common_corrects_nothing(vault, later):
+    vault.memory("- The shares are 22 and 77\n")
+    vault.journal("03-30", f"- {later}\n")
+    assert "Later" not in context(vault, "")
