@@ -27,6 +27,7 @@ PRINTS = {
     "search --recent-decisions --project beacon": r"^[^\n]*\n +Decided to stagger beacon's wake times[^\n]*\n$",
     "search release --tag milestone --since 2026-03-01 --count": r"^2\n$",
     "context --project atlas --budget 2000": r"^(?!.*Radio module).*Anchors and preferences.*Invoicing.*Build command",
+    'context --query "where is the gateway?"': r"^(?!.*192.0.2.1\b).*For this task.*192.0.2.77",
     "connect claude --dry-run": r"\.claude\.json.*mcpServers.*settings\.json.*SessionStart.*nothing was written",
     "connect codex --project atlas": r"\n\+\[mcp_servers.strata\].*Done",
     "connect codex --remove": r"\n-\[mcp_servers.strata\].*Done",
