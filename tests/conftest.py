@@ -15,7 +15,21 @@ settings.load_profile("seeded")
 def home(tmp_path, monkeypatch):
     """No test may see, or touch, the real home folder."""
     for name in list(os.environ):
-        if name.startswith(("XDG_", "STRATA_", "OBSIDIAN_", "CLAUDE_", "CODEX_", "NOTIFY_SOCKET", "DBUS_")):
+        if name.startswith(
+            (
+                "XDG_",
+                "STRATA_",
+                "OBSIDIAN_",
+                "CLAUDE_",
+                "CODEX_",
+                "OPENCLAW_",
+                "HERMES_",
+                "PI_",
+                "GEMINI_",
+                "NOTIFY_SOCKET",
+                "DBUS_",
+            )
+        ):
             monkeypatch.delenv(name)
     folder = tmp_path / "home"
     folder.mkdir()

@@ -1,7 +1,7 @@
 # Strata's settings. Each is shown with its default; remove the # to change one.
 version: 1
 
-# --- Layout: auto, strata, workspace or plain.
+# --- Layout: auto, strata, workspace, claude, hermes or plain.
 # layout: auto
 # --- Folders to leave out of the findings.
 # ignore_folders: []
@@ -17,7 +17,7 @@ version: 1
 # stale_warning_days: 14
 # auto_archive_days: 30
 
-# --- How much of MEMORY.md your agent's host loads. 0 is no limit.
+# --- How much of MEMORY.md your agent's host loads. 0 is no limit. Claude Code and Hermes have their own.
 # memory_max_characters: 20000
 
 # --- File what is certainly worth keeping, archive what is certainly outdated, and keep MEMORY.md within its budget.

@@ -10,7 +10,7 @@ from strata.vault.snapshot import Snapshot
 
 def no_anchors(vault: Snapshot) -> Iterator[Finding]:
     """Without anchors nothing in L1 is marked as too dear to lose, so no loss would be noticed."""
-    for note in vault.notes(Role.MEMORY):
+    for note in vault.notes(Role.MEMORY) if vault.layout.kind.has_anchors else ():
         if note.readable and all(anchor.home.path != note.path for anchor in anchors(vault)):
             message = (
                 "It has no anchor. Put what must never be forgotten under a heading named Anchors, "

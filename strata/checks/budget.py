@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from strata.markdown.parts import parts_of
 from strata.markdown.quoting import excerpt
-from strata.memory.budget import budget_of, pinned_share
+from strata.memory.budget import Budget, budget_of, pinned_share
 from strata.memory.movable import was_taken_back
 from strata.memory.pins import is_pinned
 from strata.memory.visibility import GENERATED_NOTE, View
@@ -10,6 +10,7 @@ from strata.model.finding import Code, Finding
 from strata.model.note import Entry, Note
 from strata.model.wording import counted, listed
 from strata.vault.layout import Role
+from strata.vault.layouts import PastTheLimit
 from strata.vault.snapshot import Snapshot
 
 _TOO_MUCH_TO_FIT = 0.8
@@ -17,17 +18,23 @@ _TOO_MUCH_TO_FIT = 0.8
 
 
 def over_budget(vault: Snapshot) -> Iterator[Finding]:
-    """A host cuts MEMORY.md off without a word, and what it cuts is usually the newest."""
+    """A host cuts MEMORY.md without a word, or stops adding to it."""
     for note in vault.notes(Role.MEMORY):
-        budget = budget_of(vault, note)
-        if line := budget.first_cut_line:
-            begun = [entry for entry in note.entries if entry.line <= line]
-            cut = [*begun[-1:], *note.entries[len(begun) :]]
-            message = (
-                f"It has {budget}. From line {line} on the agent loads nothing: {_described(vault, cut)}. "
-                + _advice(vault, note)
-            )
-            yield Finding(Code.MEMORY_OVER_BUDGET, note.path, message, line)
+        if (budget := budget_of(vault, note)).is_over:
+            message = f"It has {budget}. {_what_is_lost(vault, note, budget)}. {_advice(vault, note)}"
+            yield Finding(Code.MEMORY_OVER_BUDGET, note.path, message, budget.cut.start)
+
+
+def _what_is_lost(vault: Snapshot, note: Note, budget: Budget) -> str:
+    first, last = budget.cut[0], budget.cut[-1]
+    if budget.loading.past_it is PastTheLimit.NOTHING_IS_ADDED:
+        return "The agent loads all of it, but can save nothing more there"
+    begun = [entry for entry in note.entries if entry.line <= first]
+    later = (entry for entry in note.entries[len(begun) :] if entry.line <= last)
+    entries = _described(vault, [*begun[-1:], *later])
+    if last < budget.lines:
+        return f"Its host cuts the middle out, so the agent never sees lines {first} to {last}: {entries}"
+    return f"From line {first} on the agent loads nothing: {entries}"
 
 
 def _advice(vault: Snapshot, note: Note) -> str:

@@ -14,6 +14,7 @@ from strata.checks import (
     freshness,
     know_how,
     links,
+    listing,
     missing_notes,
     notes,
 )
@@ -49,7 +50,7 @@ AREAS = {
         lambda vault: any(project.core and project.status for project in vault.projects), [backlinks.missing_backlinks]
     ),
     "link_integrity": Area(links_of, [links.broken_links]),
-    "memory_budget": Area(lambda vault: vault.paths_of(Role.MEMORY), [budget.over_budget]),
+    "memory_budget": Area(lambda vault: vault.paths_of(Role.MEMORY), [budget.over_budget, listing.unlisted]),
 }
 # These count towards no area.
 OTHER_CHECKS: list[Check] = [

@@ -2,13 +2,14 @@ from collections.abc import Iterator
 from posixpath import join
 
 from strata.model.finding import Code, Finding, Severity
+from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
 
 def missing_memory(vault: Snapshot) -> Iterator[Finding]:
     """Without L1 an agent wakes with nothing. A vault that is no agent's memory needs none."""
     path = vault.layout.paths.memory
-    if vault.layout.kind.has_memory and not vault.exists(path):
+    if vault.layout.kind.has_memory and not vault.paths_of(Role.MEMORY):
         message = "The note that the agent always loads is missing. Put it back, or run `strata init`."
         yield Finding(Code.MEMORY_MISSING, path, message, severity=Severity.ERROR)
 

@@ -6,12 +6,13 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 from keyword import iskeyword
+from types import ModuleType
 
 import click
 
 from strata.cli.options import vault_option
 from strata.cli.terminal import printable
-from strata.model.errors import StrataError, explain
+from strata.model.errors import NoVaultError, StrataError, explain
 
 # Each command's first line of help stands here too, so that `strata --help` loads none of them.
 SECTIONS = {
@@ -58,7 +59,7 @@ SECTIONS = {
     },
     "Move": {
         "export": "Write the memory as Portable Agent Memory JSON.",
-        "import": "Add an export's entries, as one undoable run.",
+        "import": "Add an export, or an agent's memory folder, as one undoable run.",
     },
 }
 # Only hosts run `hook`, so the help leaves it out.
@@ -105,6 +106,10 @@ def main() -> None:
     except click.ClickException as error:
         error.show()
         code = 2
+        if not sys.argv[1:]:
+            _first_run().greet()
+    except NoVaultError as error:
+        code = _fail(f"{error}\n\n{_first_run().memories_to_try()}")
     except click.Abort:
         code = _fail("Stopped.")
     except StrataError as error:
@@ -117,6 +122,10 @@ def main() -> None:
         code = _fail(f"An unexpected {type(error).__name__}. This is a fault in Strata; STRATA_DEBUG=1 shows where.")
     gc.freeze()
     sys.exit(code or 0)
+
+
+def _first_run() -> ModuleType:
+    return import_module("strata.cli.first_run")
 
 
 def _fail(message: str) -> int:

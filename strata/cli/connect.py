@@ -29,7 +29,7 @@ def command(
 ) -> None:
     """Set an agent host up to use this memory.
 
-    It adds the MCP server, and a start hook or a managed block that loads the context.
+    It adds the MCP server or a skill, and a start hook or a managed block that loads the context.
 
     \b
       strata connect claude --dry-run
@@ -37,10 +37,13 @@ def command(
       strata connect claude --remove
     """
     if remove:
-        diff = disconnect(HOSTS[host], folder, dry_run=dry_run)
+        diff, remarks = disconnect(HOSTS[host], folder, dry_run=dry_run)
     else:
-        diff = connect(open_session(), HOSTS[host], folder, project, block=block, recall=recall, dry_run=dry_run)
+        diff, remarks = connect(
+            open_session(), HOSTS[host], folder, project, block=block, recall=recall, dry_run=dry_run
+        )
     print_diff(diff)
+    say(*(f"Note: {remark}" for remark in remarks))
     if diff:
         say(DRY_RUN if dry_run else f"Done. Restart {host} to use it.")
     else:

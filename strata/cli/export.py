@@ -12,25 +12,42 @@ from strata.model.wording import counted
 
 @click.command("export")
 @click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["pam", "pam-sdk"]),
+    default="pam",
+    help="The specification's form, which is whole; or the one that PAM's SDK loads.",
+)
 @click.option("--sign", is_flag=True, help="Sign it with your Ed25519 key, which is made on first use.")
 @click.option("--encrypt", is_flag=True, help="Seal it under a passphrase: $STRATA_PASSPHRASE, or one that you type.")
 @click.option("--private", is_flag=True, help="Include #private entries.")
 @click.option("--secrets", is_flag=True, help="Include entries that hold a credential.")
 @vault_option
 @json_option
-def command(file: Path | None, sign: bool, encrypt: bool, private: bool, secrets: bool, as_json: bool) -> None:
+def command(
+    file: Path | None, form: str, sign: bool, encrypt: bool, private: bool, secrets: bool, as_json: bool
+) -> None:
     """Write the memory as Portable Agent Memory JSON.
 
     Without FILE, it goes to stdout.
 
     \b
       strata export memory.pam.json --sign
+      strata export memory.pam --format pam-sdk
       strata export memory.sealed --encrypt
     """
     if encrypt and not file and (as_json or sys.stdout.isatty()):
         raise click.UsageError("A sealed export is not text. Give it a file.")
     passphrase = ask_passphrase(confirm=True) if encrypt else None
-    result = export(open_session(), private=private, secrets=secrets, sign=sign, passphrase=passphrase)
+    result = export(
+        open_session(),
+        private=private,
+        secrets=secrets,
+        sign=sign,
+        passphrase=passphrase,
+        for_the_sdk=form == "pam-sdk",
+    )
     if file:
         save(file, result.data)
     else:

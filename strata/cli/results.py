@@ -1,11 +1,12 @@
 """The results that several commands print."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 import click
 
 from strata.cli.terminal import print_diff, print_json, printable, say, styled
+from strata.markdown.quoting import excerpt
 from strata.model.change import Action
 from strata.model.finding import Finding, Severity
 from strata.model.results import Inspection, Maintenance, Outcome
@@ -17,6 +18,8 @@ DRY_RUN = "This was a dry run: nothing was written."
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "blue"}
 _MOST_OF_A_KIND = {Severity.ERROR: 20, Severity.WARNING: 10, Severity.INFO: 3}
+_FIRST_SUGGESTIONS = 3
+_LONGEST_SUGGESTION = 130
 
 
 def print_findings(findings: Iterable[Finding], *, everything: bool = False) -> None:
@@ -31,6 +34,8 @@ def print_findings(findings: Iterable[Finding], *, everything: bool = False) -> 
 
 def print_inspection(inspection: Inspection, *, everything: bool = False) -> None:
     print_findings(inspection.findings, everything=everything)
+    _print_the_first("Worth keeping", [one for one in inspection.suggestions if one.kind == "promote"])
+    _print_the_first("Outdated", inspection.outdated)
     print_health(inspection.health)
     if inspection.ok:
         line = styled("All is well.", "green", bold=True)
@@ -103,6 +108,18 @@ def print_outcome(
         print_actions(outcome.changes)
         if undoable and outcome.run:
             say(f"To take it back: strata undo {outcome.run}")
+
+
+def _print_the_first(title: str, suggestions: Sequence[Suggestion]) -> None:
+    if suggestions:
+        click.echo(f"{styled('review:', 'cyan', bold=True)} {title}")
+    for one in suggestions[:_FIRST_SUGGESTIONS]:
+        place, kind = one.evidence[0], f" ({one.kind})" if one.to_stratum == ARCHIVE else ""
+        say(f"  {place.path}:{place.line}  {excerpt(one.text, _LONGEST_SUGGESTION)}{kind}")
+        if one.replacement:
+            say(f"    now: {excerpt(one.replacement, _LONGEST_SUGGESTION)}")
+    if rest := suggestions[_FIRST_SUGGESTIONS:]:
+        say(f"  and {len(rest)} more")
 
 
 def _finding_line(finding: Finding) -> str:

@@ -10,7 +10,7 @@ import msgspec
 from strata.memory.visibility import View, exported
 from strata.model import limits
 from strata.model.errors import StrataError
-from strata.portable import crypto, pam
+from strata.portable import crypto, pam, sdk_form
 from strata.portable.to_pam import Exporter
 from strata.run.session import Session
 from strata.run.signing_key import signing_key
@@ -24,17 +24,20 @@ class Export(NamedTuple):
     public_key: str | None
 
 
-def export(session: Session, *, private: bool, secrets: bool, sign: bool, passphrase: str | None) -> Export:
+def export(
+    session: Session, *, private: bool, secrets: bool, sign: bool, passphrase: str | None, for_the_sdk: bool = False
+) -> Export:
     exporter = Exporter(View(session.snapshot(), exported(private=private, secrets=secrets)))
     created = f"{session.now().astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
-    artifact = pam.assemble(exporter.components(), created, f"strata-v{version('strata-vault')}")
+    artifact = pam.assemble(exporter.components(), created, version("strata-vault"))
+    if for_the_sdk:
+        artifact = sdk_form.converted(artifact)
     key = signing_key() if sign else None
     artifact.signature = crypto.sign(artifact.root_hash, key) if key else ""
-    data = msgspec.json.format(msgspec.json.encode(artifact), indent=1) + b"\n"
-    if len(data) > limits.IMPORT_BYTES:
-        raise StrataError(
-            f"The export would be over {limits.IMPORT_BYTES // limits.MB} MB, which is more than can be imported."
-        )
+    document = sdk_form.document_of(artifact) if for_the_sdk else artifact
+    data = msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n"
+    if len(data) > (most := sdk_form.MOST_BYTES if for_the_sdk else limits.IMPORT_BYTES):
+        raise StrataError(f"The export would be over {most // limits.MB} MB, which is more than can be imported.")
     return Export(
         data=crypto.seal(data, passphrase) if passphrase else data,
         entries=sum(map(len, artifact.components.values())),

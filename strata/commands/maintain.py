@@ -1,11 +1,12 @@
 """`maintain`: the daily run."""
 
+from collections.abc import Callable
 from datetime import date
 
 from msgspec.structs import replace
 
 from strata.model.change import Action, Care
-from strata.model.errors import StrataError
+from strata.model.errors import StoppedError, StrataError
 from strata.model.finding import Code, Finding, Severity
 from strata.model.results import Inspection, Maintenance
 from strata.model.suggestion import Suggestion
@@ -32,6 +33,7 @@ from strata.run.lock import NOTHING_IS_LOST, exclusive
 from strata.run.next_state import counts_of, state_of
 from strata.run.overviews import write_overviews
 from strata.run.session import Session, plain_errors
+from strata.run.synced_copy import why_to_hold_off
 from strata.vault.snapshot import Snapshot
 from strata.writer.retention import prune_history
 from strata.writer.writer import Writer
@@ -46,6 +48,7 @@ def maintain(
     command: str = DAILY,
     due: date | None = None,
     is_busy: IsBusy = never_busy,
+    is_stopping: Callable[[], bool] = lambda: False,
 ) -> Maintenance:
     applied: dict[Action, Suggestion] = {}
 
@@ -68,9 +71,11 @@ def maintain(
             plan = planned(session, upkeep, is_busy)
             result = _result(inspect(plan.vault, plan.findings), plan.actions, diff=diff_of_steps(plan.steps))
             return _with_applied(result, applied)
-        # A model is slow, so it is asked before the lock is taken.
         vault = session.checked_snapshot()
-        findings = _round_with_the_model(session, vault) if ask_model and command == DAILY else []
+        if cause := why_to_hold_off(vault, unattended=False):
+            raise StrataError(cause)
+        # A model is slow, so it is asked before the lock is taken.
+        findings = _round_with_the_model(session, vault, is_stopping) if ask_model and command == DAILY else []
     with exclusive(session, command):
         writer = Writer.begin(session.root, command, session.now())
         writer.record(due=due)
@@ -90,14 +95,16 @@ def _with_applied(result: Maintenance, applied: dict[Action, Suggestion]) -> Mai
     )
 
 
-def _round_with_the_model(session: Session, vault: Snapshot) -> list[Finding]:
+def _round_with_the_model(session: Session, vault: Snapshot, is_stopping: Callable[[], bool]) -> list[Finding]:
     """If it fails, that is one finding."""
     try:
         if (settings := load_user_settings()).model_command:
             # Most vaults have no model, and their run should not wait for this to load.
             from strata.run.model_command import hold_a_round
 
-            hold_a_round(session, vault, settings)
+            hold_a_round(session, vault, settings, is_stopping)
+    except StoppedError:
+        raise
     except StrataError as error:
         return [Finding(Code.MODEL_FAILED, "", f"{error} The rest of the run is not affected.")]
     return []

@@ -21,15 +21,20 @@ def status(root: Path) -> Status:
 def _checked_now(session: Session, running: bool) -> Status:
     # A daemon's answer is ready, and should not wait for the checks to load.
     from strata.commands.check import check
+    from strata.run.synced_copy import why_to_hold_off
 
     inspection = check(session)
     last_run, next_run = due.run_times(session)
     last = due.last_maintenance(History(session.root))
-    errors = (f"Run {last.id} did not finish. `strata maintain` completes it.",) if last and not last.finished else ()
+    errors: tuple[str, ...] = (
+        (f"Run {last.id} did not finish. `strata maintain` completes it.",) if last and not last.finished else ()
+    )
+    if holding_off := why_to_hold_off(session.snapshot(), unattended=True):
+        errors = (holding_off,)
     return Status(
         running=running,
         last_run=last_run,
-        next_run=next_run,
+        next_run=None if holding_off else next_run,
         ok=inspection.ok and not errors,
         errors=errors,
         health=inspection.health,

@@ -31,5 +31,5 @@ def tidy(session: Session, *, dry_run: bool = False) -> Tidying:
         diff=outcome.diff,
         suggestions=tuple(one for one in plan.applied.values() if one.to_stratum != ARCHIVE),
         outdated=tuple(one for one in plan.applied.values() if one.to_stratum == ARCHIVE),
-        fits=not any(budget_of(plan.vault, note).first_cut_line for note in plan.vault.notes(Role.MEMORY)),
+        fits=not any(budget_of(plan.vault, note).is_over for note in plan.vault.notes(Role.MEMORY)),
     )

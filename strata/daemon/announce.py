@@ -5,7 +5,10 @@ import os
 import socket
 import subprocess
 import sys
-from contextlib import suppress
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from strata.model.finding import Finding
 from strata.model.wording import counted, listed
@@ -13,6 +16,7 @@ from strata.records.daemon_status import Status
 from strata.report.names import FINDINGS
 
 _JOURNAL_ERROR, _JOURNAL_INFO = "<3>", "<6>"
+_LONGEST_RUN_SECONDS = 2 * 3_600
 
 log = logging.getLogger("strata")
 
@@ -42,6 +46,28 @@ def to_systemd(message: str) -> None:
         with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
             channel.setblocking(False)
             channel.sendto(message.encode(), address)
+
+
+def between_pings() -> float:
+    """In seconds, so that systemd's watchdog hears three times within its limit. 0 if there is none."""
+    return int(os.environ.get("WATCHDOG_USEC", 0)) / 1e6 / 3
+
+
+@contextmanager
+def keeping_the_watchdog_calm() -> Iterator[None]:
+    """During a run, which a model can make long. Not for ever, or a run that hangs would never be ended."""
+    ended, deadline = threading.Event(), time.monotonic() + _LONGEST_RUN_SECONDS
+
+    def ping() -> None:
+        while not ended.wait(between_pings()) and time.monotonic() < deadline:
+            to_systemd("WATCHDOG=1")
+
+    if between_pings():
+        threading.Thread(target=ping, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()
 
 
 def summary(status: Status) -> str:

@@ -1,5 +1,6 @@
 """`doctor`: each layer that a daily run rests on, from the settings up, and the fix for the one that fails."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,10 +11,13 @@ from msgspec import Struct
 from strata.daemon import service
 from strata.model.errors import StrataError
 from strata.records.history import history_of
+from strata.records.settings_file import load_user_settings
 from strata.run import due
 from strata.run.daemon_lock import is_running
 from strata.run.session import Session
+from strata.run.synced_copy import why_to_hold_off
 from strata.vault.snapshot import Snapshot
+from strata.writer.machine import machine
 from strata.writer.swap import has_exchange
 
 
@@ -33,10 +37,16 @@ def examine(root: Path) -> Iterator[Diagnosis]:
         return
     yield Diagnosis("settings valid", "ok", f"The {vault.layout.kind.name} layout; due at {session.settings.schedule}.")
     yield from _disk(root)
+    yield from _model_command(root)
+    if holding_off := why_to_hold_off(vault, unattended=True):
+        yield Diagnosis("maintained here", "warn", holding_off)
+        return
+    name = session.settings.maintainer
     if due.is_maintainer(session.settings):
+        yield Diagnosis("maintained here", "ok", f"For `maintainer`, this machine is {machine()}.")
         yield from _scheduler(root)
     else:
-        yield Diagnosis("unit installed", "skipped", f"{session.settings.maintainer} maintains this vault.")
+        yield Diagnosis("unit installed", "skipped", f"{name} maintains this vault, and this machine is {machine()}.")
     yield _last_run(session, vault)
 
 
@@ -55,6 +65,22 @@ def _disk(root: Path) -> Iterator[Diagnosis]:
         weaker = "This file system has none, so a save at the very moment of an edit could be missed."
         fix = "Keep the vault on a local disk (ext4, XFS, Btrfs or APFS)."
         yield Diagnosis("atomic exchange", "warn", weaker, fix)
+
+
+def _model_command(root: Path) -> Iterator[Diagnosis]:
+    """The service has a PATH of its own."""
+    try:
+        command = load_user_settings().model_command
+    except StrataError as error:
+        yield Diagnosis("model command found", "fail", str(error), "Fix that, and run this again.")
+        return
+    if not command:
+        return
+    if found := shutil.which(os.path.expanduser(command[0]), path=service.search_path(root)):
+        yield Diagnosis("model command found", "ok", found)
+    else:
+        fix = "Give its whole path, or run `strata service install` in a shell that finds it."
+        yield Diagnosis("model command found", "fail", f"{command[0]} is not on the service's PATH.", fix)
 
 
 def _scheduler(root: Path) -> Iterator[Diagnosis]:

@@ -32,8 +32,11 @@ log = logging.getLogger("strata")
 
 def run_once(session: Session) -> None:
     """For a timer or cron: does what is due, if anything is."""
-    schedule = Schedule()
+    signals: list[int] = []
+    usual = signal.signal(signal.SIGTERM, lambda number, frame: signals.append(number))
+    schedule = Schedule(is_stopping=lambda: bool(signals))
     result = schedule.run_what_is_due(session)
+    signal.signal(signal.SIGTERM, usual)
     if schedule.error:
         raise StrataError(schedule.error)
     if result and session.settings.notify:
@@ -43,7 +46,7 @@ def run_once(session: Session) -> None:
 class Daemon:
     def __init__(self, session: Session) -> None:
         self._monitor = Monitor(session)
-        self._schedule = Schedule()
+        self._schedule = Schedule(is_stopping=lambda: self._stopping)
         # Unlike an Event, a SimpleQueue may be used from a signal handler.
         self._wakes: SimpleQueue[None] = SimpleQueue()
         self._watch = Watch(session.root, lambda: self._wakes.put(None))
@@ -99,17 +102,15 @@ class Daemon:
         if self._stopping:
             return
         self._monitor.act_on_ticks()
-        error_before = self._schedule.error
+        before = self._schedule.error, self._schedule.holding_off
         ran = self._schedule.run_what_is_due(self._monitor.session)
-        if ran or self._schedule.error != error_before:
+        if not self._stopping and (ran or (self._schedule.error, self._schedule.holding_off) != before):
             self._recheck(force=True)
 
     def _sleep(self) -> None:
         """Until the next beat or, once woken by an edit, until the edits pause."""
-        # systemd's watchdog hears from the daemon three times within its limit.
-        watchdog_seconds = int(os.environ.get("WATCHDOG_USEC", 0)) / 1e6 / 3
         with suppress(Empty):
-            self._wakes.get(timeout=min(_BEAT_SECONDS, watchdog_seconds or _BEAT_SECONDS))
+            self._wakes.get(timeout=min(_BEAT_SECONDS, announce.between_pings() or _BEAT_SECONDS))
             latest = time.monotonic() + _LONGEST_DEBOUNCE_SECONDS
             while not self._stopping and time.monotonic() < min(latest, self._watch.last_event + _STILL_SECONDS):
                 time.sleep(0.05)
@@ -130,7 +131,8 @@ class Daemon:
 
     def _publish(self) -> None:
         monitor, session = self._monitor, self._monitor.session
-        errors = tuple(dict.fromkeys(filter(None, [monitor.vault_error, monitor.settings_error, self._schedule.error])))
+        causes = monitor.vault_error, monitor.settings_error, self._schedule.error, self._schedule.holding_off
+        errors = tuple(dict.fromkeys(filter(None, causes)))
         status = replace(self._published, running=True, pid=os.getpid(), watching=self._watch.method, errors=errors)
         if inspection := monitor.inspection:
             status = replace(
@@ -140,9 +142,8 @@ class Daemon:
             last_run, next_run = due.run_times(session)
             if (retry_in := self._schedule.retry_in) is not None:
                 next_run = session.now() + retry_in
-            status = replace(
-                status, last_run=last_run, next_run=next_run if due.is_maintainer(session.settings) else None
-            )
+            is_due_here = due.is_maintainer(session.settings) and not self._schedule.holding_off
+            status = replace(status, last_run=last_run, next_run=next_run if is_due_here else None)
         self._published = status
         if status.next_run and status.next_run > session.now():
             # The alarm makes the run punctual. It sleeps through a suspend or a clock change, which the beat does not.

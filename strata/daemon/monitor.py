@@ -16,6 +16,7 @@ from strata.report.inspection import inspect
 from strata.run import due
 from strata.run.change import change
 from strata.run.session import Session, plain_errors
+from strata.run.synced_copy import why_to_hold_off
 from strata.vault.snapshot import Snapshot
 
 log = logging.getLogger("strata")
@@ -111,7 +112,8 @@ class Monitor:
 
     def _has_ticks(self, vault: Snapshot) -> bool:
         with suppress(StrataError):
-            return due.is_maintainer(self.session.settings) and bool(pending_ticks(vault))
+            is_due_here = due.is_maintainer(self.session.settings) and not why_to_hold_off(vault, unattended=True)
+            return is_due_here and bool(pending_ticks(vault))
         return False
 
 

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from datetime import date, timedelta
 
 from strata.commands.maintain import maintain
-from strata.model.errors import StrataError
+from strata.daemon import announce
+from strata.model.errors import StoppedError, StrataError
 from strata.model.results import Maintenance
 from strata.plans.plan import never_busy
 from strata.records.history import History
@@ -14,6 +15,7 @@ from strata.records.runs import FOLLOW_UP
 from strata.report.names import tally
 from strata.run import due
 from strata.run.session import Session, plain_errors
+from strata.run.synced_copy import why_to_hold_off
 
 _FIRST_RETRY_SECONDS = 60
 _LONGEST_RETRY_SECONDS = 3_600
@@ -26,7 +28,12 @@ log = logging.getLogger("strata")
 
 
 class Schedule:
-    def __init__(self, monotonic: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self, monotonic: Callable[[], float] = time.monotonic, is_stopping: Callable[[], bool] = lambda: False
+    ) -> None:
+        self.holding_off = ""
+        """Why this machine leaves the vault alone."""
+        self._is_stopping = is_stopping
         self.error = ""
         """Why the last try failed."""
         self._monotonic = monotonic
@@ -48,8 +55,10 @@ class Schedule:
         if day == self._settled or self._monotonic() < self._not_before or not due.is_maintainer(session.settings):
             return None
         try:
-            with plain_errors():
+            with plain_errors(), announce.keeping_the_watchdog_calm():
                 result = self._act(session, day)
+        except StoppedError:
+            return None
         except Exception as error:
             self.error = str(error) if isinstance(error, StrataError) else f"An unexpected {type(error).__name__}."
             delay = min(_LONGEST_RETRY_SECONDS, _FIRST_RETRY_SECONDS * 2**self._failures)
@@ -66,8 +75,13 @@ class Schedule:
     def _act(self, session: Session, day: date) -> Maintenance | None:
         history, is_busy = History(session.root), session.is_being_edited
         run = due.run_for(day, history, session.settings)
+        self.holding_off = "" if run else why_to_hold_off(session.snapshot(), unattended=True)
+        if self.holding_off:
+            log.info("%s", self.holding_off)
+            self._not_before = self._monotonic() + _LONGEST_RETRY_SECONDS
+            return None
         if not run:
-            return maintain(session, due=day, is_busy=is_busy)
+            return maintain(session, due=day, is_busy=is_busy, is_stopping=self._is_stopping)
         last = due.last_maintenance(history) or run
         if not last.deferred:
             self._settled = day

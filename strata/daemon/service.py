@@ -15,6 +15,7 @@ from strata.writer import files
 
 _DAEMON = ("strata.service",)
 _TIMER = ("strata-once.service", "strata-once.timer")
+_MANAGERS_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin"
 _SYSTEMCTL_SECONDS = 330
 """A little over the five minutes that the unit has to start."""
 
@@ -34,6 +35,8 @@ def units(root: Path, *, timer: bool) -> dict[Path, str]:
         "PYTHON": _quoted(sys.executable),
         # systemd expands variables in arguments, and not in the program's path.
         "VAULT": _quoted(str(root)).replace("$", "$$"),
+        # A user manager's own PATH lacks most places from which a `model_command` is run.
+        "PATH": _quoted("PATH=" + os.pathsep.join(dict.fromkeys(filter(os.path.isabs, os.get_exec_path())))),
         "DESCRIPTION": re.sub(r"[\x00-\x1f\\]", " ", root.name).replace("%", "%%"),
     }
     return {
@@ -48,6 +51,14 @@ def installed(root: Path) -> str | None:
     """The name of the unit that starts Strata for this vault."""
     starters = (unit_file(root, templates[-1]) for templates in (_DAEMON, _TIMER))
     return next((file.name for file in starters if file.exists()), None)
+
+
+def search_path(root: Path) -> str | None:
+    """The PATH of this vault's service, if one is installed."""
+    for file in filter(Path.exists, (unit_file(root, templates[0]) for templates in (_DAEMON, _TIMER))):
+        found = re.search(rb'(?m)^Environment="PATH=(.*)"$', file.read_bytes().replace(b"%%", b"%"))
+        return os.fsdecode(found[1].decode("unicode_escape").encode("latin-1")) if found else _MANAGERS_PATH
+    return None
 
 
 def install(root: Path, *, timer: bool) -> list[Path]:

@@ -3,34 +3,57 @@
 import re
 from pathlib import Path
 
+from strata.hosts.table import HOSTS, Instructions
 from strata.markdown.comments import MANAGED_BEGIN, MANAGED_END
-from strata.markdown.lines import newline_of, with_newlines
+from strata.markdown.lines import blanked, newline_of, with_newlines
+from strata.markdown.structure import Structure
+from strata.model.change import Splice, spliced
 from strata.model.errors import StrataError, explain
 from strata.records.connections import Connection, read_connections
 from strata.vault.snapshot import Snapshot
 from strata.waking.context import context_of
 from strata.writer import files
 
-# Codex cuts all its AGENTS.md files together at 32,768 bytes, without a word, so most of that is left to the user.
-_HOST_BYTES = 32_768
 _BLOCK_BYTES = 12_000
+"""Most of what a host takes is left to the user."""
 _SMALLEST_BLOCK_BYTES = 500
 _SPARE_BYTES = 1_000
 _BLOCK = re.compile(f"(?ms)^{MANAGED_BEGIN}.*?^{MANAGED_END}(?:\r?\n)?".encode())
+_WITH_IMPORTS = ("CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
 
 
-def block_for(vault: Snapshot, project: str, rest: bytes) -> bytes:
+def block_for(vault: Snapshot, project: str, file: Path, rest: bytes, most_bytes: int) -> bytes:
     """`rest` is what else the file holds."""
-    room = min(_BLOCK_BYTES, _HOST_BYTES - len(rest) - _SPARE_BYTES)
+    room = min(_BLOCK_BYTES, most_bytes - len(rest) - _SPARE_BYTES)
     if room < _SMALLEST_BLOCK_BYTES:
-        raise StrataError(
-            f"The host's file is too near its limit of {_HOST_BYTES:,} bytes to take a block. Shorten it."
-        )
+        raise StrataError(f"{file} is too near its host's limit of {most_bytes:,} bytes to take a block. Shorten it.")
     text = context_of(vault, vault.project(project) if project else None, vault.settings.context_budget, room).text
-    # Claude Code reads `@path` as an import, and a note must not be able to end the block.
-    text = re.sub(r"(?<!\S)@(?=\S)", r"\\@", text).replace("<!--", "<\\!--")
-    block = f"{MANAGED_BEGIN}\n<!-- Strata rewrites this block each day. -->\n{text}{MANAGED_END}\n"
+    body = _as_text(text.encode(), has_imports=_may_have_imports(file)).decode()
+    block = f"{MANAGED_BEGIN}\n<!-- Strata rewrites this block each day. -->\n{body}{MANAGED_END}\n"
     return with_newlines(block.encode(), newline_of(rest))
+
+
+def _as_text(markdown: bytes, *, has_imports: bool) -> bytes:
+    """No note may end the block, hide the rest of it, or import a file by `@path`. Code stays as it was written."""
+    structure = Structure(markdown, 0)
+    prose = blanked(markdown, [*structure.code, *structure.fences])
+    places = {found.start() + 1 for found in re.finditer(b"<!--", prose)}
+    places |= {found.start() + 1 for found in re.finditer(b"<!-- strata:", markdown)}
+    if has_imports:
+        places |= {found.start() for found in re.finditer(rb"(?<![\w.+-])@(?=[^\s@])", prose)}
+    return spliced(markdown, [Splice(place, place, b"\\") for place in sorted(places)])
+
+
+def _may_have_imports(file: Path) -> bool:
+    """Claude Code or Gemini reads it: as its own, by a link, or as an import."""
+    for other in map(file.with_name, _WITH_IMPORTS):
+        if other.resolve() == file.resolve() or (other.is_file() and f"@{file.name}".encode() in _imports_in(other)):
+            return True
+    return False
+
+
+def _imports_in(file: Path) -> bytes:
+    return file.read_bytes().replace(b"@./", b"@")
 
 
 def split_block(data: bytes) -> tuple[bytes, bytes] | None:
@@ -59,7 +82,7 @@ def refresh_block(vault: Snapshot, connection: Connection) -> str:
         data = file.read_bytes()
         if around := split_block(data):
             above, below = around
-            new = above + block_for(vault, connection.project, above + below) + below
+            new = above + block_for(vault, connection.project, file, above + below, _most_bytes(connection)) + below
             if new != data:
                 files.replace_unless_changed(file, data, new)
     except OSError as error:
@@ -67,3 +90,8 @@ def refresh_block(vault: Snapshot, connection: Connection) -> str:
     except StrataError as error:
         return str(error)
     return ""
+
+
+def _most_bytes(connection: Connection) -> int:
+    host = HOSTS.get(connection.host)
+    return ((host and host.of_the_user.instructions) or Instructions("")).most_bytes

@@ -1,20 +1,20 @@
-"""Adds one value to a host's JSON or TOML file, and takes it out again, leaving the other bytes as they are."""
+"""Adds one value to a host's config, and takes it out again, leaving the other bytes as they are."""
 
 import json
-import re
-import textwrap
 import tomllib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
-import tomlkit
+import json5
 
-_DECODER = json.JSONDecoder()
-_BETWEEN = re.compile(r"[\s,:]*")
+from strata.hosts import json_text, toml_text, yaml_text
+from strata.hosts.table import Syntax
 
 
 class Setting(NamedTuple):
+    syntax: Syntax
     keys: Sequence[str]
     value: dict[str, Any]
     in_a_list: bool
@@ -22,63 +22,74 @@ class Setting(NamedTuple):
     is_ours: Callable[[Any], bool]
 
 
-def added(text: str, setting: Setting, *, toml: bool) -> str:
-    """Raises ValueError if the file is malformed, or has another's value in this place."""
-    document = tomllib.loads(text) if toml else json.loads(text)
-    depth, container = _deepest(document, setting.keys)
-    has_every_key = depth == len(setting.keys)
+class _Dialect(NamedTuple):
+    load: Callable[[str], Any]
+    with_value: Callable[[str, Sequence[str], int, Any], str]
+    """It is told how many of the keys are there already."""
+    without_key: Callable[[str, Sequence[str]], str]
+    empty: str = ""
+
+
+_DIALECTS: dict[Syntax, _Dialect] = {
+    "json": _Dialect(json.loads, json_text.with_value, json_text.without_key, "{}\n"),
+    "json5": _Dialect(json5.loads, json_text.with_value, json_text.without_key, "{}\n"),
+    "toml": _Dialect(tomllib.loads, toml_text.with_value, toml_text.without_key),
+    "yaml": _Dialect(yaml_text.load, yaml_text.with_value, yaml_text.without_key),
+}
+
+
+def loaded(text: str, syntax: Syntax) -> Any:
+    """Raises ValueError if it is malformed."""
+    text = text.removeprefix("\ufeff")
+    return _DIALECTS[syntax].load(text) if text.strip() else {}
+
+
+def text_at(file: Path, syntax: Syntax, keys: Sequence[str]) -> str:
+    """A host's own setting, or nothing."""
+    with suppress(OSError, ValueError):
+        depth, found = _deepest(loaded(file.read_text(encoding="utf-8"), syntax), keys)
+        return found if depth == len(keys) and isinstance(found, str) else ""
+    return ""
+
+
+def added(text: str, setting: Setting) -> tuple[str, str]:
+    """The new text, and what it has more. Raises ValueError if it is malformed, or has another's value there."""
+    dialect, keys = _DIALECTS[setting.syntax], setting.keys
+    text = text if text.strip() else dialect.empty or text
+    document = loaded(text, setting.syntax)
+    depth, container = _deepest(document, keys)
+    has_every_key = depth == len(keys)
     if has_every_key and not setting.in_a_list:
-        raise ValueError(f"it already has a {'.'.join(setting.keys)} that Strata did not add")
-    if not isinstance(container, list if has_every_key else dict):
-        raise ValueError(f"its {'.'.join(setting.keys[:depth]) or 'top level'} is not of the expected kind")
-    if toml:
-        return _with_table(text, setting)
-    new: Any = [setting.value] if setting.in_a_list else setting.value
-    for key in reversed(setting.keys[depth:]):
-        new = {key: new}
-    opening = _position(text, setting.keys[:depth]) + 1
-    indent = "  " * depth
-    # Without the outer brackets and their line ends, since the file has those already.
-    members = textwrap.indent(json.dumps(new, indent=2, ensure_ascii=False)[2:-2], indent)
-    ending = "," if container else f"\n{indent}"
-    return text[:opening] + _with_line_ends_of(text, f"\n{members}{ending}") + text[opening:]
+        raise ValueError(f"it already has a {'.'.join(keys)} that Strata did not add")
+    is_left_blank = container is None and setting.syntax == "yaml"
+    if not is_left_blank and not isinstance(container, list if has_every_key else dict):
+        raise ValueError(f"its {'.'.join(keys[:depth]) or 'top level'} is not of the expected kind")
+    new = dialect.with_value(text, keys, depth, [setting.value] if setting.in_a_list else setting.value)
+    result = loaded(new, setting.syntax)
+    if not _drop(result, setting) or _without_empties(result, keys) != _without_empties(document, keys):
+        raise ValueError("it is written in a form that Strata cannot add to")
+    return new, _insertion(text, new)
 
 
-def removed(text: str, setting: Setting, inserted: str, *, toml: bool) -> str:
-    """By cutting out the very text that was added or, if the host has rewritten the file since, by value."""
-    load: Callable[[str], Any] = tomllib.loads if toml else json.loads
-    document = load(text) if text.strip() else {}
+def removed(text: str, setting: Setting, inserted: str) -> str:
+    """By cutting out the very text that was added or, if that has been rewritten since, by its keys."""
+    syntax, keys = setting.syntax, setting.keys
+    document = loaded(text, syntax)
     if not _drop(document, setting):
         return text
-    cut = text.replace(inserted, "", 1)
-    with suppress(ValueError):
-        if _without_empties(load(cut), setting.keys) == _without_empties(load(text), setting.keys, setting):
-            return cut
-    if not toml:
-        return json.dumps(document, indent=2, ensure_ascii=False) + ("\n" if text.endswith("\n") else "")
-    formatted = tomlkit.parse(text)
-    _drop(formatted, setting)
-    return tomlkit.dumps(formatted)
+    by_value = json_text.written_anew(document, like=text) if setting.in_a_list else ""
+    wanted = _without_empties(document, keys)
+    for cut in (text.replace(inserted, "", 1), by_value or _DIALECTS[syntax].without_key(text, keys)):
+        with suppress(ValueError):
+            if _without_empties(loaded(cut, syntax), keys) == wanted:
+                return cut
+    raise ValueError(f"its {'.'.join(keys)} can only be taken out by hand")
 
 
-def insertion(before: str, after: str) -> str:
-    """What `after` has more."""
+def _insertion(before: str, after: str) -> str:
     differences = (position for position, (old, new) in enumerate(zip(before, after, strict=False)) if old != new)
     start = next(differences, len(before))
     return after[start : start + len(after) - len(before)]
-
-
-def _with_table(text: str, setting: Setting) -> str:
-    """At the very end, since a table takes in every key that follows it."""
-    table = tomlkit.dumps({setting.keys[0]: {setting.keys[1]: setting.value}})
-    gap = "\n" if text.endswith("\n") else "\n\n"
-    result = text + _with_line_ends_of(text, gap + table) if text else table
-    tomllib.loads(result)
-    return result
-
-
-def _with_line_ends_of(text: str, addition: str) -> str:
-    return addition.replace("\n", "\r\n") if "\r\n" in text else addition
 
 
 def _deepest(document: Any, keys: Sequence[str]) -> tuple[int, Any]:
@@ -111,28 +122,9 @@ def _drop(document: Any, setting: Setting) -> bool:
     return True
 
 
-def _without_empties(document: Any, keys: Sequence[str], dropped: Setting | None = None) -> Any:
-    if dropped:
-        _drop(document, dropped)
+def _without_empties(document: Any, keys: Sequence[str]) -> Any:
     for length in range(len(keys), 0, -1):
         depth, found = _deepest(document, keys[:length])
         if depth == length and not found:
             _delete(document, keys[:length])
     return document
-
-
-def _position(text: str, keys: Sequence[str]) -> int:
-    """Where the JSON value at these keys starts."""
-
-    def skip(position: int) -> int:
-        found = _BETWEEN.match(text, position)
-        return found.end() if found else position
-
-    position = skip(0)
-    for wanted in keys:
-        key, position = _DECODER.raw_decode(text, skip(position + 1))
-        while key != wanted:
-            _, end_of_value = _DECODER.raw_decode(text, skip(position))
-            key, position = _DECODER.raw_decode(text, skip(end_of_value))
-        position = skip(position)
-    return position

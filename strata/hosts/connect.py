@@ -1,16 +1,19 @@
-"""A host's files with Strata added to them, or taken out again."""
+"""One host with Strata added to it, or taken out again."""
 
-import json
+from contextlib import suppress
 from pathlib import Path
 
-from strata.hosts import blocks, config_files
-from strata.hosts.additions import hook_setting, prompt_hook_setting, server_setting
-from strata.hosts.config_files import Setting
-from strata.hosts.table import Host
+from msgspec.structs import replace
+
+from strata.hosts import blocks
+from strata.hosts.additions import hook_setting, prompt_hook_setting, server_setting, skill
+from strata.hosts.draft import Draft
+from strata.hosts.locations import Locations
+from strata.hosts.table import Host, Instructions
 from strata.markdown.lines import newline_of
 from strata.model.errors import StrataError
+from strata.model.wording import listed
 from strata.records.connections import Connection, Connections, connections_file, read_connections
-from strata.report.diff import diff
 from strata.vault.snapshot import Snapshot
 from strata.writer import files
 from strata.writer.local import store
@@ -20,131 +23,153 @@ class Setup:
     """Starts from the files as they would be without Strata, so that connecting twice connects once."""
 
     def __init__(self, host: Host, code_folder: Path | None) -> None:
-        self._host = host
-        self._folder = str(code_folder or "")
-        self._files = host.files(code_folder)
-        self._connections = read_connections()
-        self._earlier = next(filter(self._is_this_one, self._connections), None)
-        self._connections = [connection for connection in self._connections if not self._is_this_one(connection)]
-        self._before = {file: file.read_bytes() if file.exists() else None for file in self._files if file}
-        self._after = {file: self._without_strata(file, data) for file, data in self._before.items()}
+        self.draft = Draft()
+        self.remarks: list[str] = []
+        """What the user should know, beside the diff."""
+        self._at = Locations(host, code_folder)
+        self._code_folder = code_folder
+        self._none = Connection(host.name, str(code_folder or ""), "", "", "", {}, ())
+        known = read_connections()
+        self._earlier = next(filter(self._is_this_one, known), self._none)
+        self._others = [connection for connection in known if not self._is_this_one(connection)]
+        self._new: Connection | None = None
+        self._take_out()
 
     def connect(self, vault: Snapshot, project: str, *, block: bool, recall: bool) -> None:
-        hooks = None if block else self._files.hooks
-        absent = [file for file, data in self._after.items() if data is None]
-        servers, instructions, root = self._files.servers, self._files.instructions, str(vault.root)
-        inserted = {servers: self._add_setting(servers, server_setting(self._host, root, project))}
-        if hooks:
-            inserted[hooks] = self._add_setting(hooks, hook_setting(root, project))
-        else:
-            inserted[instructions] = self._add_block(instructions, vault, project)
-        prompt_hook = ""
-        if recall:
-            if not self._files.hooks:
-                raise StrataError(f"--recall needs a prompt hook, which {self._host.name} does not have.")
-            prompt_hook = self._add_setting(self._files.hooks, prompt_hook_setting(root, project))
-            inserted.setdefault(self._files.hooks, "")
-        connection = Connection(
-            host=self._host.name,
-            folder=self._folder,
+        at, root, name = self._at, str(vault.root), self._none.host
+        if recall and not at.hooks:
+            raise StrataError(f"--recall needs a prompt hook, which {name} does not have.")
+        if block and not at.instructions:
+            raise StrataError(f"--block needs a file of instructions, which {name} does not have there.")
+        instructions = self._instructions_for(vault) if block or not at.hooks else None
+        absent = self._absent(at.servers and at.servers.file, at.hooks, at.skill, instructions)
+        inserted, prompt_hook = {}, ""
+        if at.servers:
+            inserted[at.servers.file] = self.draft.add(at.servers.file, server_setting(at.servers, root, project))
+        if at.hooks and not block:
+            inserted[at.hooks] = self.draft.add(at.hooks, hook_setting(root, project))
+        if at.hooks and recall:
+            prompt_hook = self.draft.add(at.hooks, prompt_hook_setting(root, project))
+            inserted.setdefault(at.hooks, "")
+        if instructions and at.instructions:
+            inserted[instructions] = self._add_block(instructions, at.instructions, vault, project)
+        if at.skill:
+            inserted[at.skill] = self._add_skill(at.skill, skill(root, project, vault.layout.paths.journal))
+        self._new = replace(
+            self._none,
             vault=root,
             project=project,
-            block="" if hooks else str(instructions),
+            block=str(instructions or ""),
             inserted={str(file): text for file, text in inserted.items()},
-            created=tuple(str(file) for file in inserted if file in absent),
+            created=tuple(str(path) for path in absent if any(file.is_relative_to(path) for file in inserted)),
             prompt_hook=prompt_hook,
         )
-        self._connections.append(connection)
-
-    def diff(self) -> str:
-        """Without context lines: a host's file can hold other servers' keys."""
-        return "".join(
-            diff(
-                str(file),
-                _a_value_a_line(file, self._before[file]),
-                _a_value_a_line(file, self._after[file]),
-                context=0,
-            )
-            for file in self._changed()
-        )
+        self._warn_of_commits(list(inserted), instructions)
 
     def write(self) -> None:
-        for file in self._changed():
-            files.replace_unless_changed(file, self._before[file], self._after[file])
-        if self._connections:
-            store(connections_file(), Connections(connections=tuple(self._connections)))
+        self.draft.write()
+        # The deepest first. One that holds anything else stays.
+        for path in sorted(self._earlier.created, reverse=True):
+            with suppress(OSError):
+                Path(path).rmdir()
+        if connections := tuple(filter(None, [*self._others, self._new])):
+            store(connections_file(), Connections(connections=connections))
         else:
             files.remove(connections_file())
 
-    def _changed(self) -> list[Path]:
-        return [file for file in self._before if self._after[file] != self._before[file]]
-
     def _is_this_one(self, connection: Connection) -> bool:
-        return connection.host == self._host.name and connection.folder == self._folder
+        return (connection.host, connection.folder) == (self._none.host, self._none.folder)
 
-    def _inserted_earlier(self, file: Path) -> str:
-        return self._earlier.inserted.get(str(file), "") if self._earlier else ""
+    def _take_out(self) -> None:
+        """The last to be added goes first."""
+        at, draft, earlier = self._at, self.draft, self._earlier
 
-    def _add_setting(self, file: Path, setting: Setting) -> str:
-        """Returns the text that it inserted."""
-        is_toml = file.suffix == ".toml"
-        try:
-            old = (self._after[file] or b"").decode()
-            if not is_toml and not old.strip():
-                old = "{}\n"
-            new = config_files.added(old, setting, toml=is_toml)
-        except ValueError as error:
-            raise _refusal(file, error) from None
-        self._after[file] = new.encode()
-        return config_files.insertion(old, new)
+        def inserted(file: Path) -> str:
+            return earlier.inserted.get(str(file), "")
 
-    def _add_block(self, file: Path, vault: Snapshot, project: str) -> str:
-        """Returns the line ends that set it off."""
-        old = self._after[file] or b""
-        block = blocks.block_for(vault, project, old)
-        if around := blocks.split_block(self._before[file] or b""):
+        for slot in filter(None, [at.servers, at.former_servers]):
+            if slot is at.servers or inserted(slot.file):
+                draft.remove(slot.file, server_setting(slot), inserted(slot.file))
+        if at.hooks:
+            draft.remove(at.hooks, prompt_hook_setting(), earlier.prompt_hook)
+            draft.remove(at.hooks, hook_setting(), inserted(at.hooks))
+        for file in [Path(earlier.block)] if earlier.block else at.all_instructions():
+            if (data := draft[file]) and not self._sharing_the_block(file):
+                draft[file] = blocks.without_block(data, inserted(file).encode())
+        if at.skill and draft[at.skill] == inserted(at.skill).encode():
+            draft[at.skill] = b""
+        for file in (Path(path) for path in earlier.created if path in earlier.inserted):
+            if (draft[file] or b"").strip() in (b"", b"{}"):
+                draft[file] = None
+
+    def _absent(self, *wanted: Path | None) -> list[Path]:
+        """The files and folders that are only there for Strata, and go with the last connection that needs them."""
+        made = {Path(path).resolve() for one in (self._earlier, *self._others) for path in one.created}
+        named = list(filter(None, wanted))
+        folders = dict.fromkeys(folder for file in named for folder in file.parents)
+        return [
+            *(file for file in named if self.draft[file] is None or file.resolve() in made),
+            *(folder for folder in folders if not folder.exists() or folder.resolve() in made),
+        ]
+
+    def _instructions_for(self, vault: Snapshot) -> Path | None:
+        """The one that the host will read."""
+        at, name = self._at, self._none.host
+        if not at.instructions:
+            self.remarks.append(f"{name} gets no block here. The server asks it to call `context` when it starts.")
+            return None
+        usual = at.usual_instructions(at.instructions)
+        if at.instructions.moved_by and usual.parent.resolve() == vault.root:
+            self.remarks.append(f"{name} loads this vault's MEMORY.md itself, so it gets no block.")
+            return None
+        file = next((file for file in at.all_instructions() if (self.draft[file] or b"").strip()), usual)
+        if file != usual:
+            self.remarks.append(f"{name} reads {file.name} there, and not {usual.name}, so that has the block.")
+        return file
+
+    def _sharing_the_block(self, file: Path) -> Connection | None:
+        """Several hosts read AGENTS.md, and CLAUDE.md may be a link to it."""
+        return next((one for one in self._others if one.block and Path(one.block).resolve() == file.resolve()), None)
+
+    def _add_block(self, file: Path, kind: Instructions, vault: Snapshot, project: str) -> str:
+        """Returns what sets it off from the text above."""
+        other = self._sharing_the_block(file)
+        around = blocks.split_block(self.draft.original(file) or b"")
+        if other and around and (other.vault, other.project) != (str(vault.root), project):
+            raise StrataError(
+                f"{file} has a block for {other.host}, of another vault or project. Nothing was changed. "
+                f"Connect both alike, or run `strata connect {other.host} --remove` for that folder first."
+            )
+        if around:
             # The block stays where its user put it.
             above, below = around
-            self._after[file] = above + block + below
-            return self._inserted_earlier(file)
-        gap = b""
+            self.draft[file] = above + blocks.block_for(vault, project, file, above + below, kind.most_bytes) + below
+            return other.inserted.get(other.block, "") if other else self._earlier.inserted.get(str(file), "")
+        old = self.draft[file] or b""
+        gap = kind.header.encode()
         if old:
             gap = newline_of(old) if old.endswith(b"\n") else newline_of(old) * 2
-        self._after[file] = old + gap + block
+        self.draft[file] = old + gap + blocks.block_for(vault, project, file, old, kind.most_bytes)
         return gap.decode()
 
-    def _without_strata(self, file: Path, data: bytes | None) -> bytes | None:
-        if data is None:
-            return None
-        if file == self._files.instructions:
-            rest = blocks.without_block(data, self._inserted_earlier(file).encode())
+    def _add_skill(self, file: Path, text: str) -> str:
+        if self.draft[file] not in (None, b"", text.encode()):
+            self.remarks.append(f"{file} has been written or changed by someone else, and stays as it is.")
         else:
-            rest = self._without_setting(file, data)
-        was_created = self._earlier is not None and str(file) in self._earlier.created
-        return None if was_created and rest.strip() in (b"", b"{}") else rest
+            self.draft[file] = text.encode()
+        return text
 
-    def _without_setting(self, file: Path, data: bytes) -> bytes:
-        """The last to be added goes first."""
-        added = [(server_setting(self._host), self._inserted_earlier(file))]
-        if file != self._files.servers:
-            prompt_hook = self._earlier.prompt_hook if self._earlier else ""
-            added = [(prompt_hook_setting(), prompt_hook), (hook_setting(), self._inserted_earlier(file))]
-        try:
-            rest = data.decode()
-            for setting, inserted in added:
-                rest = config_files.removed(rest, setting, inserted, toml=file.suffix == ".toml")
-        except ValueError as error:
-            raise _refusal(file, error) from None
-        return rest.encode()
-
-
-def _a_value_a_line(file: Path, data: bytes | None) -> bytes | None:
-    """JSON spread over lines. In a file of one line, the diff would show all of it, other servers' keys too."""
-    if file.suffix != ".json" or not data or not data.strip():
-        return data
-    return json.dumps(json.loads(data), indent=2, ensure_ascii=False).encode(errors="replace")
-
-
-def _refusal(file: Path, error: ValueError) -> StrataError:
-    cause = "it is not UTF-8" if isinstance(error, UnicodeDecodeError) else error
-    return StrataError(f"{file} cannot be edited: {cause}. Nothing was changed.")
+    def _warn_of_commits(self, written: list[Path], block: Path | None) -> None:
+        """A start hook's file is always a personal one."""
+        if not (folder := self._code_folder):
+            return
+        inside = [file for file in written if file.is_relative_to(folder) and file != self._at.hooks]
+        if block and self._at.instructions and self._at.instructions.is_personal and not block.is_symlink():
+            self.remarks.append(f"{block.name} holds your memory. Add it to .gitignore, or it may be committed.")
+            inside.remove(block)
+        if names := [str(file.relative_to(folder)) for file in inside]:
+            content = "your memory and your own paths" if block in inside else "your own paths"
+            self.remarks.append(
+                f"{self._none.host} has no personal file in a code folder, so {content} are in {listed(names)}, "
+                "which usually gets committed. Keep that out of git, or connect without --in."
+            )

@@ -2,65 +2,153 @@
 
 import os
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 HOOK_CHARACTERS = 10_000
 """The most that a host takes from a start hook."""
+FOLDER = "{folder}"
+"""Among keys, it stands for the path of the code folder."""
+
+Syntax = Literal["json", "json5", "toml", "yaml"]
+
+
+class Servers(NamedTuple):
+    """Where a host lists its MCP servers."""
+
+    file: str
+    keys: tuple[str, ...] = ("mcpServers",)
+    syntax: Syntax = "json"
+    is_the_users: bool = False
+    """The file is among the user's own, even for a code folder."""
+
+
+class Instructions(NamedTuple):
+    """The file that a host loads in every session. Of several, it reads only the first that is there."""
+
+    file: str
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+    header: str = ""
+    """What a new one must start with."""
+    is_personal: bool = False
+    """In a code folder, it is not meant to be committed."""
+    most_bytes: int = 32_768
+    """Past this, Codex cuts all its instructions off without a word. It will do for a host with no limit."""
+    moved_by: tuple[str, ...] = ()
+    """The keys, in the file of servers, of a setting that names another folder for it."""
+
+
+class OwnMemory(NamedTuple):
+    """The folders in which a host keeps memories of its own."""
+
+    pattern: str
+    config: str = ""
+    moved_by: tuple[str, ...] = ()
+    """The keys, in that file, of a setting that names another."""
 
 
 class Places(NamedTuple):
     """A host's files, from some folder."""
 
-    servers: str
-    """JSON or TOML, by its ending."""
-    instructions: str
+    servers: Servers | None = None
+    instructions: Instructions | None = None
     hooks: str = ""
     """A host with no start hook gets its context in a block of its instructions."""
-
-
-class HostFiles(NamedTuple):
-    servers: Path
-    instructions: Path
-    hooks: Path | None
+    skill: str = ""
+    """A host with no MCP is taught the commands."""
+    memory: OwnMemory | None = None
 
 
 class Host(NamedTuple):
     name: str
-    servers_key: str
-    in_home: Places
-    in_code_folder: Places
+    of_the_user: Places
+    of_a_code_folder: Places | None = None
+    folder: str = ""
+    """The user's, from the home folder."""
     variable: str = ""
-    """The environment variable that names another folder for the user's files."""
+    """The environment variable that names another."""
     in_that_folder: Places | None = None
+    """If its files lie otherwise there."""
+    formerly: Places | None = None
+    """Where an earlier release wrote in a code folder."""
 
-    def files(self, code_folder: Path | None) -> HostFiles:
-        """Those of one code folder or, without one, those of the user."""
-        if code_folder:
-            folder, places = code_folder, self.in_code_folder
-        elif self.in_that_folder and (moved := os.environ.get(self.variable)):
-            folder, places = Path(moved), self.in_that_folder
-        else:
-            folder, places = Path.home(), self.in_home
-        hooks = folder / places.hooks if places.hooks else None
-        return HostFiles(folder / places.servers, folder / places.instructions, hooks)
+    def users_places(self) -> tuple[Path, Places]:
+        if moved := os.environ.get(self.variable):
+            return Path(moved).expanduser(), self.in_that_folder or self.of_the_user
+        return Path.home() / self.folder, self.of_the_user
 
+
+_CODEX_INSTRUCTIONS = Instructions("AGENTS.md", before=("AGENTS.override.md",))
+_PI_INSTRUCTIONS = Instructions("AGENTS.md", after=("CLAUDE.md",))
+_WORKSPACE = ("agents", "defaults", "workspace")
+_ALWAYS_APPLIED = "---\ndescription: Long-term memory\nalwaysApply: true\n---\n"
 
 _ROWS = (
     Host(
         "claude",
-        servers_key="mcpServers",
-        in_home=Places(".claude.json", ".claude/CLAUDE.md", hooks=".claude/settings.json"),
-        in_code_folder=Places(".mcp.json", "CLAUDE.md", hooks=".claude/settings.local.json"),
+        Places(
+            Servers(".claude.json"),
+            Instructions(".claude/CLAUDE.md"),
+            hooks=".claude/settings.json",
+            memory=OwnMemory(".claude/projects/*/memory", ".claude/settings.json", ("autoMemoryDirectory",)),
+        ),
+        Places(
+            Servers(".claude.json", ("projects", FOLDER, "mcpServers"), is_the_users=True),
+            Instructions("CLAUDE.local.md", is_personal=True),
+            hooks=".claude/settings.local.json",
+        ),
         variable="CLAUDE_CONFIG_DIR",
-        in_that_folder=Places(".claude.json", "CLAUDE.md", hooks="settings.json"),
+        in_that_folder=Places(
+            Servers(".claude.json"),
+            Instructions("CLAUDE.md"),
+            hooks="settings.json",
+            memory=OwnMemory("projects/*/memory", "settings.json", ("autoMemoryDirectory",)),
+        ),
+        formerly=Places(Servers(".mcp.json")),
     ),
     Host(
         "codex",
-        servers_key="mcp_servers",
-        in_home=Places(".codex/config.toml", ".codex/AGENTS.md"),
-        in_code_folder=Places(".codex/config.toml", "AGENTS.md"),
+        Places(Servers("config.toml", ("mcp_servers",), "toml"), _CODEX_INSTRUCTIONS),
+        Places(Servers(".codex/config.toml", ("mcp_servers",), "toml"), _CODEX_INSTRUCTIONS),
+        folder=".codex",
         variable="CODEX_HOME",
-        in_that_folder=Places("config.toml", "AGENTS.md"),
+    ),
+    Host(
+        "openclaw",
+        Places(
+            Servers("openclaw.json", ("mcp", "servers"), "json5"),
+            Instructions("workspace/AGENTS.md", most_bytes=20_000, moved_by=_WORKSPACE),
+            memory=OwnMemory("workspace*", "openclaw.json", _WORKSPACE),
+        ),
+        folder=".openclaw",
+        variable="OPENCLAW_STATE_DIR",
+    ),
+    Host(
+        "hermes",
+        Places(Servers("config.yaml", ("mcp_servers",), "yaml"), memory=OwnMemory("memories")),
+        folder=".hermes",
+        variable="HERMES_HOME",
+    ),
+    Host(
+        "pi",
+        Places(instructions=_PI_INSTRUCTIONS, skill="skills/strata/SKILL.md"),
+        Places(instructions=_PI_INSTRUCTIONS, skill=".pi/skills/strata/SKILL.md"),
+        folder=".pi/agent",
+        variable="PI_CODING_AGENT_DIR",
+    ),
+    Host(
+        "gemini",
+        Places(Servers(".gemini/settings.json", syntax="json5"), Instructions(".gemini/GEMINI.md")),
+        Places(Servers(".gemini/settings.json", syntax="json5"), Instructions("GEMINI.md")),
+        variable="GEMINI_CLI_HOME",
+    ),
+    Host(
+        "cursor",
+        Places(Servers(".cursor/mcp.json", syntax="json5")),
+        Places(
+            Servers(".cursor/mcp.json", syntax="json5"),
+            Instructions(".cursor/rules/strata.mdc", header=_ALWAYS_APPLIED),
+        ),
     ),
 )
 HOSTS = {host.name: host for host in _ROWS}

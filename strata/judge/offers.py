@@ -1,5 +1,6 @@
 """What the review note offers as one tick, beside the suggestions: a tidy, and a pause for a quiet project."""
 
+import posixpath
 from collections.abc import Iterator
 from datetime import date, timedelta
 
@@ -51,8 +52,10 @@ def quiet_projects(vault: Snapshot) -> dict[Project, date]:
 
 def _tidy(vault: Snapshot) -> Iterator[Suggestion]:
     for note in vault.notes(Role.MEMORY):
-        if (budget := budget_of(vault, note)).first_cut_line:
-            text = "Tidy MEMORY.md: move what a session needs least to other notes, word for word"
+        if (budget := budget_of(vault, note)).is_over:
+            text = (
+                f"Tidy {posixpath.basename(note.path)}: move what a session needs least to other notes, word for word"
+            )
             reason = f"It has {budget}. `strata tidy` shows the changes first."
             yield _offer(vault, TIDY, "L1", text, reason, note.path)
 

@@ -47,7 +47,7 @@ class Slimming:
 
     def leaving(self) -> list[Part]:
         """The least needed first."""
-        if not self._budget.first_cut_line:
+        if not self._budget.is_over:
             return []
         units = sorted(self._units(parts_of(self._note)), key=self._need.rank)
         if not self._fits(units):
@@ -134,6 +134,6 @@ class Slimming:
         gone = b"".join(self._note.data[splice.start : splice.end] for splice in splices)
         lines, characters = growth_of_the_pointer(self._pointer, budget)
         return budget.fits(
-            lines + int(spare * budget.max_lines) - len(gone.splitlines()),
-            characters + int(spare * budget.max_characters) - len(gone.decode()),
+            lines + int(spare * budget.loading.lines) - len(gone.splitlines()),
+            characters + int(spare * budget.loading.characters) - budget.loading.length_of(gone.decode()),
         )

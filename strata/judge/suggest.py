@@ -144,8 +144,8 @@ class Shortlist:
 
     def _has_room_for(self, suggestion: Suggestion) -> bool:
         arriving = [*self._bound_for_memory, suggestion]
-        characters = sum(len(arrival.text) + _BOOKKEEPING_CHARACTERS for arrival in arriving)
         budget = budget_of(self._vault, self._vault.note(suggestion.destination))
+        characters = sum(budget.loading.length_of(arrival.text) + _BOOKKEEPING_CHARACTERS for arrival in arriving)
         return budget.fits(len(arriving) + _HEADING_LINES, characters)
 
 

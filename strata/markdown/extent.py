@@ -11,6 +11,8 @@ from strata.model.home import Home
 from strata.model.note import Entry, Heading, Kind, Note
 
 _CODE_BLOCK = re.compile(rb"(?ms)\s*?^(`{3,}|~{3,}).*?^\1[ \t]*(?:\r?\n|\Z)")
+_PROMOTION = b"<!-- openclaw-memory-promotion:"
+_REST_OF_A_MARKER = re.compile(rb"[^\r\n]*-->[ \t]*(?:\r\n?|\n)")
 
 
 def home_of(note: Note, entry: Entry) -> Home:
@@ -46,6 +48,15 @@ def with_its_code(note: Note, entry: Entry) -> Entry:
     """A paragraph such as `Run this:` travels with the code block that follows it."""
     code = _CODE_BLOCK.match(note.data, entry.end) if entry.kind is Kind.PARAGRAPH and not entry.quoted else None
     return replace(entry, end=code.end()) if code else entry
+
+
+def with_its_marker(note: Note, entry: Entry) -> Entry:
+    """OpenClaw owns the bullet below its marker, and may delete it. Left behind, the marker would claim another."""
+    if entry.kind is not Kind.ITEM or _PROMOTION not in note.data:
+        return entry
+    above = note.data.rfind(_PROMOTION, 0, entry.start)
+    is_right_above = above >= 0 and _REST_OF_A_MARKER.fullmatch(note.data, above, entry.start)
+    return replace(entry, start=above) if is_right_above and note.data[above - 1 : above] in b"\r\n" else entry
 
 
 def section_span(note: Note, heading: Heading) -> Span:

@@ -18,6 +18,8 @@ _PROPERTY_WIKILINK = re.compile(r"\[\[((?:(?!\]\]).)+)\]\]")
 _PROPERTY_MARKDOWN_LINK = re.compile(r"\[[^\]]*\]\((?:<([^<>]+)>|(\S+))\)")
 # Obsidian decodes as JavaScript's decodeURI does, which leaves ; / ? : @ & = + $ , # alone.
 _RESERVED_ESCAPE = re.compile(r"%(?=2[346BCF]|3[ABDF]|40)", re.IGNORECASE)
+_DIRECTIVE = re.compile(r"reply_to_current|reply_to\s*:.*|audio_as_voice", re.IGNORECASE)
+"""OpenClaw's, which only look like links."""
 
 _Found = tuple[int, int, str]
 """A link's start, end and target."""
@@ -40,7 +42,8 @@ def note_links(data: bytes, properties: Properties, structure: Structure) -> tup
 def _in_body(data: bytes, structure: Structure) -> Iterator[_Found]:
     for is_wikilink, destination, start, end in structure.links:
         if is_wikilink:
-            if data.find(b"\n", start, end) < 0 and (target := _wikilink_target(destination)):
+            target = _wikilink_target(destination)
+            if target and data.find(b"\n", start, end) < 0 and not _DIRECTIVE.fullmatch(target):
                 yield start, end, target
         elif target := _markdown_target(destination):
             yield start, end, target

@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from strata.markdown.extent import section_end, source_of
+from strata.markdown.extent import section_end, source_of, with_its_marker
 from strata.markdown.lines import DIVIDER, Lines, newline_of, text_start, with_newlines
 from strata.markdown.removal import is_divided
 from strata.markdown.tags import without_bookkeeping
@@ -14,7 +14,7 @@ from strata.model.note import Entry, Heading, Kind, Note
 
 
 def at_end(note: Note, text: str) -> Splice:
-    carries_on_a_list = _ends_a_list(note, len(note.data.rstrip())) and text.startswith("- ")
+    carries_on_a_list = _ends_a_list(note, len(note.data.rstrip())) and text.startswith("- ") and not is_divided(note)
     return _insert(note, len(note.data), text, tight=carries_on_a_list)
 
 
@@ -70,7 +70,7 @@ def _beside_a_neighbour(note: Note, home: Home, source: str) -> Iterator[Splice]
         if above and above.kind is home.kind and _shares_a_head(note, above, source):
             yield _insert(note, above.end, lines, tight=True)
         if below and below.kind is home.kind and _shares_a_head(note, below, source):
-            yield _insert(note, below.start, lines, tight=True)
+            yield _insert(note, with_its_marker(note, below).start, lines, tight=True)
     if above and home.kind is not Kind.ROW and not above.parent:
         yield _insert(note, above.end, source, tight=False)
     if below and home.kind is Kind.PARAGRAPH and below.kind is Kind.PARAGRAPH and not below.parent:

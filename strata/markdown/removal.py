@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from strata.markdown.definitions import cited_by
+from strata.markdown.extent import with_its_marker
 from strata.markdown.lines import DIVIDER, DIVIDER_LINE, Span, blanked, merged, outside, text_start, with_line_feeds
 from strata.markdown.parts import Part
 from strata.model.change import Splice
@@ -10,7 +11,7 @@ from strata.model.note import Entry, Note
 
 
 def removal(note: Note, entries: Iterable[Entry]) -> list[Splice]:
-    return removal_of_spans(note, [(entry.start, entry.end) for entry in entries])
+    return removal_of_spans(note, [(with_its_marker(note, entry).start, entry.end) for entry in entries])
 
 
 def removal_of_parts(note: Note, parts: Iterable[Part]) -> list[Splice]:

@@ -42,7 +42,7 @@ class AgentAccess:
         self, open_session: Callable[[], Session], *, read_only: bool = False, project: str | None = None
     ) -> None:
         self._open = open_session
-        self._read_only = read_only
+        self.is_read_only = read_only
         vault = open_session().snapshot()
         self._scope = vault.project(project).name if project else ""
         self._audience = agent(self._scope)
@@ -51,12 +51,12 @@ class AgentAccess:
         self._project(wanted.project)
         session = self._open()
         hits = search(session, query, wanted, limit, audience=self._audience)
-        if not self._read_only:
+        if not self.is_read_only:
             touch_what_matched(session, query, hits)
         return hits
 
     def context(self, project: str, budget: int | None, query: str = "") -> str:
-        return context(self._open(), self._project(project), budget, query, may_curate=not self._read_only).text
+        return context(self._open(), self._project(project), budget, query, may_curate=not self.is_read_only).text
 
     def history(self, subject: str, as_of: date | None, known_on: date | None) -> list[FactVersion]:
         return history(self._open(), subject, as_of, known_on, self._audience)
@@ -109,7 +109,7 @@ class AgentAccess:
         return forget(self._writable(), entry, reason, who=_AUTHOR, audience=self._audience)
 
     def _writable(self) -> Session:
-        if self._read_only:
+        if self.is_read_only:
             raise StrataError("This server is read-only.")
         return self._open()
 

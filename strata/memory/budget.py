@@ -1,13 +1,21 @@
 """How much of MEMORY.md its host loads."""
 
+from bisect import bisect_right
+from itertools import accumulate
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from strata.markdown.lines import merged
 from strata.memory.pins import is_pinned
 from strata.model.note import Note
+from strata.model.settings import USUAL_CHARACTERS
+from strata.vault.layouts import Loading, PastTheLimit
 from strata.vault.snapshot import Snapshot
 
-_LINES_THAT_HOSTS_LOAD = 200
+# OpenClaw's own figures: the length of its notice, and the share of the rest that it takes from the top.
+_NOTICE_OF_A_CUT = 110
+_HEAD = 0.75
 
 
 class Budget(NamedTuple):
@@ -15,47 +23,65 @@ class Budget(NamedTuple):
 
     lines: int
     characters: int
-    max_lines: int
-    max_characters: int
-    first_cut_line: int | None
+    """In the host's unit."""
+    loading: Loading
+    cut: range
+    """The lines that are not loaded whole or, where all is loaded, those past the limit."""
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.cut)
 
     def fits(self, lines: int, characters: int) -> bool:
         """Whether this much more would still be loaded."""
-        lines_fit = not self.max_lines or self.lines + lines <= self.max_lines
-        characters_fit = not self.max_characters or self.characters + characters <= self.max_characters
-        return lines_fit and characters_fit
+        return self.share_of(self.lines + lines, self.characters + characters) <= 1
 
     @property
     def share(self) -> float:
         return self.share_of(self.lines, self.characters)
 
     def share_of(self, lines: int, characters: int) -> float:
-        limits = ((lines, self.max_lines), (characters, self.max_characters))
+        limits = ((lines, self.loading.lines), (characters, self.loading.characters))
         return max((used / most for used, most in limits if most), default=0)
 
     def __str__(self) -> str:
-        lines = f"{self.lines:,} of {self.max_lines:,} lines" if self.max_lines else ""
-        characters = f"{self.characters:,} of {self.max_characters:,} characters" if self.max_characters else ""
+        most = self.loading
+        unit = "bytes" if most.counted_in == "utf-8" else "characters"
+        lines = f"{self.lines:,} of {most.lines:,} lines" if most.lines else ""
+        characters = f"{self.characters:,} of {most.characters:,} {unit}" if most.characters else ""
         return ", ".join(filter(None, [lines, characters])) or f"{self.lines:,} lines"
 
 
 def budget_of(vault: Snapshot, note: Note) -> Budget:
-    max_lines, max_characters = vault.settings.memory_max_lines, vault.settings.memory_max_characters
-    if max_lines is None:
-        by_characters = not vault.layout.kind.host_counts_lines and vault.layout.has(vault.layout.paths.journal)
-        max_lines = 0 if by_characters else _LINES_THAT_HOSTS_LOAD
-    lines = note.data.rstrip().splitlines(keepends=True)
-    characters, first_cut = 0, None
-    for number, line in enumerate(lines, 1):
-        characters += len(line.decode("utf-8-sig", errors="replace"))
-        if not first_cut and (0 < max_lines < number or 0 < max_characters < characters):
-            first_cut = number
-    return Budget(len(lines), characters, max_lines, max_characters, first_cut)
+    loading, lines = _loading_of(vault, note.path), note.data.rstrip().splitlines(keepends=True)
+    ends = list(accumulate(loading.length_of(line.decode("utf-8-sig", errors="replace")) for line in lines))
+    return Budget(len(lines), ends[-1] if ends else 0, loading, _cut(ends, loading))
+
+
+def _loading_of(vault: Snapshot, path: str) -> Loading:
+    settings, loading = vault.settings, vault.layout.loading_of(path)
+    if settings.memory_max_lines is not None:
+        loading = replace(loading, lines=settings.memory_max_lines)
+    if settings.memory_max_characters != USUAL_CHARACTERS and path == vault.layout.paths.memory:
+        loading = replace(loading, characters=settings.memory_max_characters)
+    return loading
+
+
+def _cut(ends: list[int], loading: Loading) -> range:
+    """`ends` has the length of the note up to the end of each line."""
+    whole_lines = bisect_right(ends, loading.characters) if loading.characters else len(ends)
+    if 0 < loading.lines < len(ends):
+        return range(min(loading.lines, whole_lines) + 1, len(ends) + 1)
+    if whole_lines == len(ends) or loading.past_it is not PastTheLimit.MIDDLE_IS_CUT:
+        return range(whole_lines + 1, len(ends) + 1)
+    room = max(0, loading.characters - _NOTICE_OF_A_CUT)
+    head, tail = int(room * _HEAD), int(room * (1 - _HEAD))
+    return range(bisect_right(ends, head) + 1, bisect_right(ends, ends[-1] - tail - 1) + 2)
 
 
 def pinned_share(vault: Snapshot, path: str) -> float:
     """Of the budget, that the pinned entries alone take."""
     note = vault.note(path)
     pinned = merged((entry.start, entry.end) for entry in note.entries if is_pinned(entry, vault.settings))
-    data = b"".join(note.data[start:end] for start, end in pinned)
-    return budget_of(vault, note).share_of(len(data.splitlines()), len(data.decode()))
+    text, budget = b"".join(note.data[start:end] for start, end in pinned).decode(), budget_of(vault, note)
+    return budget.share_of(len(text.splitlines()), budget.loading.length_of(text))

@@ -64,7 +64,7 @@ def _is_private(vault: Snapshot, path: str) -> bool:
 
 
 def topic_path(vault: Snapshot, name: str) -> str:
-    return vault.layout.spelled(f"{vault.layout.paths.topics}/{safe_name(name)}.md")
+    return vault.layout.topic_named(safe_name(name))
 
 
 def safe_name(name: str) -> str:

@@ -27,7 +27,7 @@ def pointer_to(links: Sequence[str]) -> str:
 
 def room_for_a_pointer(budget: Budget) -> int:
     """In characters. However many notes there come to be, it grows no further."""
-    return max(_LEAST_ROOM, int((budget.max_characters or budget.characters) * _SHARE_OF_THE_BUDGET))
+    return max(_LEAST_ROOM, int((budget.loading.characters or budget.characters) * _SHARE_OF_THE_BUDGET))
 
 
 def growth_of_the_pointer(pointer: Part | None, budget: Budget) -> tuple[int, int]:

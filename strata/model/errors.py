@@ -12,6 +12,14 @@ class NewerFormatError(StrataError):
         super().__init__(f"{name} is in format {version}, which is newer than this Strata reads. Upgrade Strata.")
 
 
+class StoppedError(StrataError):
+    """Strata was told to stop while it waited, and has written nothing."""
+
+
+class NoVaultError(StrataError):
+    """None was named, and none is here."""
+
+
 class LockedError(StrataError):
     """Another Strata process is writing."""
 

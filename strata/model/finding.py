@@ -20,6 +20,7 @@ class Code(StrEnum):
     NOTE_CONFLICTED = "note-conflicted"
     MEMORY_MISSING = "memory-missing"
     MEMORY_OVER_BUDGET = "memory-over-budget"
+    TOPIC_UNLISTED = "topic-unlisted"
     ARCHIVE_HELD = "archive-held"
     FACT_CONFLICT = "fact-conflict"
     NOTE_UNREADABLE = "note-unreadable"

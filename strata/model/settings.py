@@ -12,6 +12,8 @@ Share = Annotated[float, Meta(ge=0, le=1)]
 Word = Annotated[str, Meta(min_length=1)]
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 WEEK: tuple[Weekday, ...] = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+USUAL_CHARACTERS = 20_000
+"""Left at this, `memory_max_characters` gives way to a host's own limit."""
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -39,7 +41,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     anchor_headings: tuple[Word, ...] = ("anchor", "anchors", "lesson", "lessons", "锚点", "经验教训")
     preference_headings: tuple[Word, ...] = ("preference", "preferences", "偏好")
     memory_max_lines: Count | None = None
-    memory_max_characters: Count = 20_000
+    memory_max_characters: Count = USUAL_CHARACTERS
 
     recurrence_days: Days | None = None
     stable_days: Days = 30

@@ -12,6 +12,7 @@ from strata.markdown.exposure import hidden_lines, private_tag_for, published_li
 from strata.markdown.lead_ins import introduced_items
 from strata.markdown.lines import overlaps
 from strata.markdown.quoting import plain
+from strata.markdown.removal import is_divided
 from strata.model.change import Splice, spliced
 from strata.model.errors import EditRefusedError
 from strata.model.home import Home
@@ -126,7 +127,9 @@ def _in_sections_named(note: Note, names: Sequence[str], items: str) -> Iterator
 
 
 def _under_a_new_heading(note: Note, name: str, text: str) -> Iterator[Splice]:
-    """Only one of the first level gets out from under a private title."""
+    """Only one of the first level gets out from under a private title. A host that writes `§` knows no headings."""
+    if is_divided(note) and not note.headings:
+        yield placing.at_end(note, text)
     yield placing.at_end(note, f"## {name}\n\n{text}")
     yield placing.at_end(note, f"# {name}\n\n{text}")
 

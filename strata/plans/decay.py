@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from strata.markdown.definitions import with_definitions
-from strata.markdown.extent import home_of, source_of
+from strata.markdown.extent import home_of, source_of, with_its_marker
 from strata.markdown.removal import removal
 from strata.markdown.tags import RARELY_USED
 from strata.memory.ageing import Aged, Fate, ages
@@ -79,7 +79,7 @@ def _archiving(vault: Snapshot, batch: Sequence[_Upkeep]) -> Step:
     records: dict[str, list[bytes]] = {}
     edits, copies = [], _recent_copies(vault)
     for note, leaving, splices, _ in batch:
-        sources = {entry: with_definitions(note, source_of(note, entry)) for entry in leaving}
+        sources = {entry: with_definitions(note, source_of(note, with_its_marker(note, entry))) for entry in leaving}
         keys = {entry: (note.path, source.rstrip()) for entry, source in sources.items()}
         path = next((path for path in copies if any(map(copies[path].get, keys.values()))), todays_archive(vault))
         for entry, source in sources.items():

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from strata.language.compare import Relation, compare
 from strata.language.key_words import key_words
 from strata.markdown.definitions import with_definitions
-from strata.markdown.extent import home_of, source_of
+from strata.markdown.extent import home_of, source_of, with_its_marker
 from strata.markdown.lines import Span
 from strata.markdown.quoting import excerpt
 from strata.markdown.removal import removal_of_spans
 from strata.memory.copies import family_of, is_a_copy
 from strata.memory.lifetimes import lifetimes
+from strata.memory.listing import topics_listed_by
 from strata.memory.lookup import (
     described,
     matching_entries,
@@ -87,10 +88,20 @@ def entries_to_withdraw(view: View, typed: str) -> list[Entry]:
     if len(words := key_words(meant.text)) >= 3:
         near = (entry for entry in memories if 2 * len(key_words(entry.text) & words) >= len(words))
         entries += [entry for entry in near if entry not in found and is_a_copy(vault, entry, meant)]
+    entries += _lines_left_with_nothing_to_list(vault, entries)
     outermost = [entry for entry in entries if not any(outer in entries for outer in list(entry.lineage())[1:])]
     if not all(view.may_change(member) for entry in outermost for member in family_of(vault, entry)):
         raise StrataError("That entry holds another that is not this server's to change.")
     return outermost
+
+
+def _lines_left_with_nothing_to_list(vault: Snapshot, leaving: list[Entry]) -> list[Entry]:
+    """The line of an index sums its topic up, and so goes with the last of it."""
+    gone = {member for entry in leaving for member in family_of(vault, entry)}
+    topics = {entry.path for entry in leaving if vault.layout.role(entry.path) is Role.TOPIC}
+    emptied = {path for path in topics if gone.issuperset(vault.note(path).entries)}
+    lines = (entry for entry in vault.entries(Role.MEMORY) if entry not in gone) if emptied else ()
+    return [entry for entry in lines if (listed := topics_listed_by(vault, entry)) and listed <= emptied]
 
 
 def _the_one_memory(vault: Snapshot, typed: str, found: list[Entry]) -> Entry:
@@ -128,8 +139,9 @@ def _namesakes(vault: Snapshot, leaving: list[Entry]) -> list[Entry]:
 def _departure(vault: Snapshot, entry: Entry) -> _Departure:
     note = vault.note(entry.path)
     if not (record := record_of(vault, entry)):
-        span = None if vault.layout.role(entry.path) is Role.JOURNAL else (entry.start, entry.end)
-        return _Departure(entry, home_of(note, entry), with_definitions(note, source_of(note, entry)), span)
+        whole = with_its_marker(note, entry)
+        span = None if vault.layout.role(entry.path) is Role.JOURNAL else (whole.start, whole.end)
+        return _Departure(entry, home_of(note, entry), with_definitions(note, source_of(note, whole)), span)
     home = record.label.home
     if entry is record.entries[0]:
         return _Departure(entry, home, record.source, (record.start, record.end))

@@ -54,7 +54,10 @@ def _run_named(history: History, name: str | None) -> Run:
             if any(edit.hunks for edit in run.edits) and not run.undoes and run.id not in history.undone:
                 return run
         damage = " A history file is damaged; see `strata check`." if history.damaged_files() else ""
-        raise StrataError(f"There is nothing to undo.{damage}")
+        elsewhere = (
+            "" if history.runs else " A run can only be undone where it was made, unless .strata/ is synced too."
+        )
+        raise StrataError(f"There is nothing to undo.{damage or elsewhere}")
     runs = [run for run in history.runs if name in (run.id, str(run.number))]
     if not runs:
         raise StrataError(f"No run is called {name!r}. `strata log` lists them.")

@@ -1,6 +1,7 @@
 """Signatures and passphrases, all through libsodium."""
 
 import secrets
+from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from unicodedata import normalize
@@ -9,7 +10,7 @@ from strata.model.errors import NewerFormatError, StrataError
 
 SEALED = b"STRATA-SEALED\n"
 _FORMAT = b"\x01"
-_SALT_BYTES, _NONCE_BYTES, _KEY_BYTES = 16, 24, 32
+_SALT_BYTES, _NONCE_BYTES, _KEY_BYTES, _SIGNATURE_BYTES = 16, 24, 32, 64
 # Part of format 1, so that no file can ask for more memory than this.
 _ARGON2_PASSES, _ARGON2_BYTES = 3, 256 * 2**20
 
@@ -44,9 +45,10 @@ def require_signed(root_hash: str, signature: str, key: str) -> None:
     with _libsodium("The file was not signed with that key, or was altered since. Nothing was changed."):
         from nacl.signing import VerifyKey
 
-        VerifyKey(bytes.fromhex(key.removeprefix("ed25519:"))).verify(
-            root_hash.encode(), bytes.fromhex(signature.removeprefix("ed25519:"))
-        )
+        # PAM's schema has it in base64, and its SDK in hexadecimal.
+        written = signature.removeprefix("ed25519:")
+        raw = bytes.fromhex(written) if len(written) == 2 * _SIGNATURE_BYTES else b64decode(written)
+        VerifyKey(bytes.fromhex(key.removeprefix("ed25519:"))).verify(root_hash.encode(), raw)
 
 
 def seal(data: bytes, passphrase: str) -> bytes:

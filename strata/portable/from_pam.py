@@ -1,7 +1,9 @@
 """A PAM artifact as entries: Strata's own as they were packed, and any other agent's as plain entries."""
 
 import json
+import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -40,36 +42,48 @@ def _own(packed: Any) -> ExportedEntry:
 
 
 def _foreign(component: str, entry: pam.Item) -> Iterator[ExportedEntry]:
+    """The specification, its schemas and its SDK each have a form of their own for some fields."""
+    tags = "".join(f" #{tag}" for tag in entry.get("tags", ()) if tag.isidentifier())
+
     def under(heading: str, *texts: str) -> Iterator[ExportedEntry]:
-        return (
-            ExportedEntry(place="topic", name=IMPORTED, headings=((2, heading),), markdown=f"- {inert(text)}\n")
-            for text in texts
-        )
+        items = (f"- {inert(text)}{tags}\n" for text in texts if text.strip())
+        return (ExportedEntry(place="topic", name=IMPORTED, headings=((2, heading),), markdown=item) for item in items)
 
     if component == "episodic":
-        tags = "".join(f" #{tag}" for tag in entry["tags"] if tag.isidentifier())
+        day = parse_date(entry["timestamp"] or entry["created_at"])
         yield ExportedEntry(
-            place="journal",
-            name=f"{parse_date(entry['timestamp'])} imported",
-            markdown=f"- {inert(entry['observation'])}{tags}\n",
+            place="journal", name=f"{day} imported", markdown=f"- {inert(entry['observation'])}{tags}\n"
         )
     elif component == "semantic":
-        doubt = " (uncertain)" if entry["confidence"] < 0.5 else ""
-        yield from under(
-            "Facts", f"{entry['subject']} {entry['predicate'].replace('_', ' ')}: {entry['object']}{doubt}"
-        )
+        yield from under("Facts", _statement(entry))
     elif component == "procedural":
-        steps = [*(f"Only if {condition}" for condition in entry["preconditions"]), *entry["body"].splitlines()]
-        yield ExportedEntry(
-            place="procedure",
-            name=entry["name"],
-            markdown="".join(f"- {inert(step)}\n" for step in steps if step.strip()),
-        )
+        conditions = (f"Only if {condition}" for condition in entry.get("preconditions", ()))
+        steps = [entry.get("description", ""), *conditions, *entry["body"].splitlines()]
+        markdown = "".join(f"- {inert(step)}{tags}\n" for step in steps if step.strip())
+        yield ExportedEntry(place="procedure", name=entry["name"], markdown=markdown)
     elif component == "working":
-        yield from under("Goals", *entry["goals"], *entry["subgoals"])
+        lists = (entry.get(name, ()) for name in ("goals", "subgoals", "pending_actions"))
+        yield from under("Goals", *map(_in_words, chain.from_iterable(lists)), _in_words(entry.get("scratch", "")))
     else:
-        traits = {**entry["persona"], **entry["preferences"]}
-        described = (
-            f"{name}: {value if isinstance(value, str) else json.dumps(value)}" for name, value in traits.items()
-        )
-        yield from under("Identity", *described, *entry["policies"])
+        described = (text for name in ("persona", "preferences") for text in _each_in_words(entry.get(name, {})))
+        yield from under("Identity", *described, *entry.get("policies", ()), entry.get("custom_instructions", ""))
+
+
+def _statement(entry: pam.Item) -> str:
+    """Strata gives a plain statement a predicate that says nothing."""
+    doubt = " (uncertain)" if entry.get("confidence", 1) < 0.5 else ""
+    if re.fullmatch("note_[0-9a-f]{10}", entry["predicate"]):
+        return f"{entry['object']}{doubt}"
+    return f"{entry['subject']} {entry['predicate'].replace('_', ' ')}: {entry['object']}{doubt}"
+
+
+def _each_in_words(value: Any) -> list[str]:
+    if isinstance(value, dict):
+        return [f"{name}: {_in_words(member)}" for name, member in value.items()]
+    return [_in_words(value)]
+
+
+def _in_words(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(_each_in_words(value))
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -2,10 +2,13 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain
 from typing import Any
 
+import cbor2
 import msgspec
 from blake3 import blake3
 
@@ -31,9 +34,8 @@ class Artifact(msgspec.Struct):
 
 class _Common(msgspec.Struct):
     id: str
-    parent_ids: list[str]
     created_at: str
-    version: str
+    parent_ids: list[str] = []
 
 
 def address(value: object) -> str:
@@ -42,43 +44,58 @@ def address(value: object) -> str:
 
 
 def item(created_at: str, parents: list[str], **fields: object) -> Item:
-    content = {"parent_ids": parents, "created_at": created_at, "version": VERSION, **fields}
+    content = {"parent_ids": parents, "created_at": created_at, "version": VERSION, "schema_version": VERSION, **fields}
     return {"id": address(content), **content}
 
 
-def assemble(components: Components, created_at: str, runtime: str) -> Artifact:
+def assemble(components: Components, created_at: str, release: str) -> Artifact:
     complete = {name: components.get(name, []) for name in MOST_ENTRIES}
     complete["episodic"].sort(key=lambda event: (event["timestamp"], event["id"]))
     _require_within_limits(complete)
     if not any(complete.values()):
         raise StrataError("There is no entry to export.")
-    agent = {"name": "strata", "model_family": "none", "runtime": runtime}
+    agent = {"name": "strata", "model_family": "none", "runtime": f"strata-v{release}", "version": release}
     return Artifact(VERSION, VERSION, created_at, agent, address(complete), complete)
 
 
-def read(data: bytes) -> Artifact:
+def read(document: Any) -> Artifact:
     """A well-formed artifact: whole, and consistent with itself. Who made it is another question."""
-    try:
-        document = json.loads(data, object_pairs_hook=_without_duplicates)
-        if isinstance(document, dict) and "components" not in document and "semantic" in document:
-            raise ValueError("it has the PAM SDK's layout, without `components`, and not the specification's")
+    with refusing_the_unsound():
         artifact = msgspec.convert(document, Artifact)
         _require_consistent(artifact)
-    except (json.JSONDecodeError, UnicodeError, RecursionError):
-        raise _unsound("it is cut short, or is not JSON") from None
-    except (ValueError, msgspec.ValidationError) as error:
-        raise _unsound(str(error)) from None
     return artifact
+
+
+def document_in(data: bytes) -> Any:
+    """The SDK can also write CBOR, whose first byte says that a map follows."""
+    with refusing_the_unsound():
+        if b"\xa0" <= data[:1] <= b"\xbf":
+            return cbor2.loads(data)
+        return json.loads(data, object_pairs_hook=_without_duplicates)
+
+
+@contextmanager
+def refusing_the_unsound() -> Iterator[None]:
+    try:
+        yield
+    except (json.JSONDecodeError, cbor2.CBORError, UnicodeError, RecursionError):
+        raise _unsound("it is cut short, or is not JSON") from None
+    except (ValueError, TypeError, msgspec.ValidationError) as error:
+        raise _unsound(str(error)) from None
 
 
 def _unsound(cause: str) -> StrataError:
     return StrataError(f"This is not a sound PAM v1 file: {cause}. Nothing was changed.")
 
 
-def _require_consistent(artifact: Artifact) -> None:
+def require_known_and_within_limits(artifact: Artifact) -> None:
     if not all(re.fullmatch(r"1\.\d+", version) for version in (artifact.pam_version, artifact.schema_version)):
         raise ValueError("its version is not 1.x; upgrade Strata")
     _require_within_limits(artifact.components)
+
+
+def _require_consistent(artifact: Artifact) -> None:
+    require_known_and_within_limits(artifact)
     parents = {}
     for entry in chain.from_iterable(artifact.components.values()):
         common = msgspec.convert(entry, _Common)
@@ -97,6 +114,8 @@ def _require_consistent(artifact: Artifact) -> None:
 
 def _is_addressed(value: object, claimed: str) -> bool:
     # The specification's text hashes `1.0` as `1`; its own sample code does not.
+    # The schemas leave the prefix off an id.
+    claimed = f"blake3:{claimed.removeprefix('blake3:')}"
     return address(value) == claimed or address(_with_whole_numbers(value)) == claimed
 
 

@@ -64,13 +64,14 @@ class Exporter:
 
     def _episodes(self, note: Note) -> Iterator[pam.Item]:
         day = self._vault.layout.day_of(note.path) or self._vault.today
-        for entry, exported in self._outermost(note):
+        for entry, exported in self.outermost(note):
             event = _item(
                 day,
                 exported,
                 timestamp=_timestamp(day),
                 actor="agent:strata",
                 observation=_words(exported),
+                event_type="observation",
                 salience=0.5,
                 tags=sorted(entry.tags),
             )
@@ -78,7 +79,7 @@ class Exporter:
             yield event
 
     def _facts(self, note: Note) -> Iterator[pam.Item]:
-        for entry, exported in self._outermost(note):
+        for entry, exported in self.outermost(note):
             cited = (event for path in notes_linked_from(self._vault, entry) for event in self._events.get(path, ()))
             sources = sorted({name for event, name in cited if are_one_fact(event.text, entry.text)})
             yield _fact(entry, exported, field_date(entry, "recorded") or self._vault.modified(note.path), sources)
@@ -113,19 +114,22 @@ class Exporter:
             return
         spans = [*((entry.start, entry.end) for entry in hidden), *self._view.private_spans(note)]
         body = self._masked(_without(note, spans, note.body_start, len(note.data)))
-        exported = self._exported(Home(note.path, note.entries[0].kind), body)
+        exported = self.exported(Home(note.path, note.entries[0].kind), body)
         yield _item(
             self._vault.modified(note.path),
             replace(exported, properties=_properties(note)),
             name=re.sub(r"[^a-z0-9]+", "_", f"how_to_{exported.name.lower()}")[:128].rstrip("_"),
+            description=exported.name,
+            language="natural",
             params=[],
+            parameters=[],
             body=body,
             preconditions=[],
             usage_count=0,
             last_used=None,
         )
 
-    def _outermost(self, note: Note) -> Iterator[tuple[Entry, ExportedEntry]]:
+    def outermost(self, note: Note) -> Iterator[tuple[Entry, ExportedEntry]]:
         """A footnote that goes with the entry that cites it does not go by itself too."""
         outermost = (entry for entry in note.entries if not entry.parent)
         texts = {entry: self._markdown(note, note.family(entry), self._view) for entry in outermost}
@@ -133,7 +137,7 @@ class Exporter:
         carried = merged(span for spans in cited.values() for span in spans)
         for entry, markdown in texts.items():
             if markdown and not overlaps(carried, entry.start, entry.end):
-                exported = self._exported(home_of(note, entry), _followed_by(note, markdown, cited.get(entry, [])))
+                exported = self.exported(home_of(note, entry), _followed_by(note, markdown, cited.get(entry, [])))
                 yield entry, replace(exported, private=entry.private, properties=_properties(note))
 
     def _from_the_archive(self, record: Archived, view: View) -> ExportedEntry | None:
@@ -142,9 +146,9 @@ class Exporter:
             return None
         cited = _definitions_for(record.note, {record.entries[0]: markdown}, view)
         markdown = _followed_by(record.note, markdown, cited.get(record.entries[0], []))
-        return replace(self._exported(record.label.home, markdown), private=record.label.private)
+        return replace(self.exported(record.label.home, markdown), private=record.label.private)
 
-    def _exported(self, home: Home, markdown: str) -> ExportedEntry:
+    def exported(self, home: Home, markdown: str) -> ExportedEntry:
         place = _PLACES.get(self._vault.layout.role(home.path), "topic")
         name = posixpath.basename(posixpath.dirname(home.path) if place in ("core", "status") else home.path[:-3])
         if place == "journal" and str(day := self._vault.layout.day_of(home.path)) not in name:

@@ -26,9 +26,11 @@ def path_for(vault: Snapshot, exported: ExportedEntry) -> str:
     paths, place = vault.layout.paths, exported.place
     name = " ".join(re.sub(r"[^\w .+&'()-]", " ", exported.name).split())[:100].strip(". ") or IMPORTED
     notes = {"feedback": paths.feedback, "inbox": paths.inbox, "context": paths.context_snapshot}
-    folders = {"journal": paths.journal, "topic": paths.topics, "procedure": paths.procedures}
+    folders = {"journal": paths.journal, "procedure": paths.procedures}
     if place in ("core", "status"):
         path = _project_note(vault, name, is_core=place == "core")
+    elif place == "topic":
+        path = vault.layout.topic_named(name)
     elif place in folders and (place != "journal" or date_in_name(name)):
         path = f"{folders[place]}/{name}.md"
     else:

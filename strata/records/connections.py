@@ -19,6 +19,7 @@ class Connection(Struct, frozen=True):
     inserted: dict[str, str]
     """For each file, the exact text that was added, so that removing it leaves the file as it was."""
     created: tuple[str, ...]
+    """The files and folders that were not there before."""
     prompt_hook: str = ""
     """The exact text that was added for it, after all else."""
 

@@ -134,3 +134,8 @@ def _hint(key: str, schema: type[_Schema]) -> str:
 
 def _bad(name: str, key: str, advice: str) -> StrataError:
     return StrataError(f"{name}: bad value for `{key}`: {advice}.")
+
+
+def settings_source(root: Path) -> str:
+    """The index note has it, so that a copy which lacks the file can tell."""
+    return SETTINGS_FILE if (root / SETTINGS_FILE).exists() else "defaults"

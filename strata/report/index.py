@@ -13,6 +13,7 @@ from strata.model.results import Inspection
 from strata.model.wording import counted
 from strata.records.generated_notes import generated_note
 from strata.records.runs import Run
+from strata.records.settings_file import settings_source
 from strata.report.charts import DAYS, charts
 from strata.report.expiring import expiring
 from strata.report.markup import callout, capped, health_line, place
@@ -34,7 +35,7 @@ def index_note(vault: Snapshot, inspection: Inspection, runs: list[Run]) -> str:
     }
     parts = ["# Index", _now(vault, inspection)]
     parts += [f"## {title}\n\n" + "\n".join(lines) for title, lines in sections.items() if any(lines)]
-    return generated_note("index", "\n\n".join(parts), date=vault.today)
+    return generated_note("index", "\n\n".join(parts), date=vault.today, settings=settings_source(vault.root))
 
 
 def _now(vault: Snapshot, inspection: Inspection) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from strata.memory.freshness import last_user_edit
 from strata.memory.sightings import sighting_of
+from strata.plans.listing import list_new_topics
 from strata.plans.plan import IsBusy, Plan, never_busy
 from strata.run.session import Session
 from strata.vault.layout import Role
@@ -34,6 +35,7 @@ class Attempt(NamedTuple):
 def planned(session: Session, planner: Planner, is_busy: IsBusy = never_busy) -> Plan:
     plan = Plan(session.snapshot(), is_busy)
     planner(plan)
+    list_new_topics(plan)
     return plan
 
 

@@ -8,7 +8,7 @@ from strata.records.history import History
 from strata.records.runs import DAILY, Run
 from strata.records.settings_file import time_of_day
 from strata.run.session import Session
-from strata.writer.local import machine
+from strata.writer.machine import host_name, machine, short_name
 
 
 def due_time(day: date, settings: Settings) -> datetime:
@@ -38,7 +38,7 @@ def last_maintenance(history: History) -> Run | None:
 
 
 def is_maintainer(settings: Settings) -> bool:
-    return not settings.maintainer or machine(settings.maintainer) == machine()
+    return not settings.maintainer or short_name(settings.maintainer) in (machine(), host_name())
 
 
 def run_times(session: Session) -> tuple[datetime | None, datetime]:

@@ -4,6 +4,8 @@ import os
 import signal
 import subprocess
 import tempfile
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,18 +15,22 @@ from strata.curation.answer import Answer, read_answer
 from strata.judge.proposed.without_action import last_two_days
 from strata.memory.visibility import MODEL_COMMAND, View
 from strata.model import limits
-from strata.model.errors import StrataError
+from strata.model.errors import StoppedError, StrataError
 from strata.model.settings import UserSettings
 from strata.records.curation import curation_of
 from strata.run.rounds import ask, hand_in
 from strata.run.session import Session
 from strata.vault.snapshot import Snapshot
 
+IsStopping = Callable[[], bool]
+
 _REQUEST_VERSION = 1
+_BETWEEN_LOOKS = 0.2
+_NOT_FOUND = " Give its whole path or, for the service, run `strata service install` where the command is found."
 _MEND = "Your proposals in `dropped` did not pass. Reply with those that you can mend, and no others."
 
 
-def hold_a_round(session: Session, vault: Snapshot, settings: UserSettings) -> None:
+def hold_a_round(session: Session, vault: Snapshot, settings: UserSettings, is_stopping: IsStopping) -> None:
     """Raises StrataError if the command fails."""
     notes = last_two_days(View(vault, MODEL_COMMAND))
     # Until a worksheet has been answered, the command may be one that was written for `notes` alone.
@@ -39,21 +45,21 @@ def hold_a_round(session: Session, vault: Snapshot, settings: UserSettings) -> N
         "projects": [project.name for project in vault.projects],
         "notes": [{"path": path, "text": text} for path, text in notes.items()],
     }
-    answer = _answer_to(request, settings)
+    answer = _answer_to(request, settings, is_stopping)
     # A command that gives no action was written for `notes` alone, and has not read the worksheet.
     has_read_it = any(isinstance(proposal, dict) and proposal.get("action") for proposal in answer.proposals)
     dropped = hand_in(session, Answer(answer.proposals, worksheet.sheet) if has_read_it else answer).dropped
     if dropped and has_read_it:
         mendable = [{"proposal": answer.proposals[one.number - 1], "cause": one.cause} for one in dropped]
         again = request | {"instructions": f"{worksheet.instructions}\n{_MEND}", "dropped": mendable}
-        hand_in(session, Answer(_answer_to(again, settings).proposals, worksheet.sheet))
+        hand_in(session, Answer(_answer_to(again, settings, is_stopping).proposals, worksheet.sheet))
 
 
-def _answer_to(request: dict[str, object], settings: UserSettings) -> Answer:
-    return read_answer(_run(settings, msgspec.json.encode(request)))
+def _answer_to(request: dict[str, object], settings: UserSettings, is_stopping: IsStopping) -> Answer:
+    return read_answer(_run(settings, msgspec.json.encode(request), is_stopping))
 
 
-def _run(settings: UserSettings, request: bytes) -> bytes:
+def _run(settings: UserSettings, request: bytes, is_stopping: IsStopping) -> bytes:
     name, *arguments = settings.model_command
     # Files, unlike pipes, cannot hang on a child that the command leaves behind.
     with tempfile.TemporaryFile() as question, tempfile.TemporaryFile() as answer:
@@ -69,15 +75,29 @@ def _run(settings: UserSettings, request: bytes) -> bytes:
                 start_new_session=True,
             )
         except OSError as error:
-            raise StrataError(f"The model command could not be started: {error.strerror}.") from None
-        try:
-            code = process.wait(settings.model_timeout_seconds)
-        except subprocess.TimeoutExpired:
-            with suppress(OSError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
-            raise StrataError(f"The model command gave no answer in {settings.model_timeout_seconds:g} s.") from None
-        if code:
+            advice = _NOT_FOUND if isinstance(error, FileNotFoundError) else ""
+            raise StrataError(f"The model command could not be started: {error.strerror}.{advice}") from None
+        if code := _exit_code(process, settings.model_timeout_seconds, is_stopping):
             raise StrataError(f"The model command exited with {code}.")
         answer.seek(0)
         return answer.read(limits.ANSWER_BYTES + 1)
+
+
+def _exit_code(process: subprocess.Popen[bytes], seconds: float, is_stopping: IsStopping) -> int:
+    """However the wait ends, the command does not outlive it."""
+    deadline = time.monotonic() + seconds
+    try:
+        while process.poll() is None and not is_stopping() and time.monotonic() < deadline:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(_BETWEEN_LOOKS)
+        # systemd signals the command too, which is then no failure of its own.
+        if is_stopping():
+            raise StoppedError("Stopped while waiting for the model command.")
+        if process.returncode is None:
+            raise StrataError(f"The model command gave no answer in {seconds:g} s.")
+        return process.returncode
+    finally:
+        if process.returncode is None:
+            with suppress(OSError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()

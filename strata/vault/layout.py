@@ -13,7 +13,7 @@ from strata.model.errors import StrataError
 from strata.model.settings import Settings
 from strata.vault import obsidian
 from strata.vault.journal_names import day_in_path, is_day_first
-from strata.vault.layouts import FALLBACK, LAYOUTS, TEMPLATE, LayoutKind, Paths
+from strata.vault.layouts import FALLBACK, LAYOUTS, SIGNS_OF_A_WORKSPACE, TEMPLATE, LayoutKind, Loading, Paths
 from strata.vault.scan import Listing, Stamp
 
 
@@ -72,6 +72,7 @@ IS_A_COPY = re.compile(rf"(?:^|/)(?:{_COPIES})", re.IGNORECASE)
 """What a host made of other notes, or a backup. Its words are no evidence."""
 _NO_JOURNAL = re.compile(rf"(?:^|/)(?:{_COPIES}|(?:research|transcripts?)/|memory\.md$)", re.IGNORECASE)
 """Dated notes that a host or an agent puts among the journals, and that tell of no day."""
+_NO_TOPICS = ("readme.md", "claude.md", "claude.local.md")
 
 
 def original_of(path: str) -> str | None:
@@ -91,7 +92,7 @@ class Layout:
         self._project_notes = {name.lower(): Role.CORE for name in settings.core_names}
         self._project_notes |= {name.lower(): Role.STATUS for name in settings.status_names}
         self._roles: dict[str, Role] = {}
-        self.kind = LAYOUTS.get(settings.layout) or self._detect()
+        self.kind = LAYOUTS.get(settings.layout) or self._detect(root)
         paths = asdict(self.kind.paths)
         if self.kind.follows_daily_notes and self._daily_notes and self._daily_notes[0].folder:
             paths["journal"] = self._daily_notes[0].folder
@@ -102,7 +103,9 @@ class Layout:
             self.paths.inbox.lower(): Role.INBOX,
             self.paths.context_snapshot.lower(): Role.CONTEXT,
             self.paths.feedback.lower(): Role.FEEDBACK,
+            **{name.lower(): Role.MEMORY for name in self.kind.further_memory},
         }
+        self._topics_lie_at_the_root = self.kind.is_an_index and not settings.paths.get("topics")
         folders = {
             obsidian.templates_folder(root): Role.TARGET_ONLY,
             self.paths.journal: Role.JOURNAL,
@@ -132,6 +135,19 @@ class Layout:
         if role is None:
             role = self._roles[path] = Role.SECOND_NAME if path in self._first_names else self._role(path)
         return role
+
+    def loading_of(self, path: str) -> Loading:
+        """Of an L1 note."""
+        kind = self.kind
+        usual = kind.loading_with_journals if self.has(self.paths.journal) else None
+        further = (loading for name, loading in kind.further_memory.items() if name.lower() == path.lower())
+        return next(further, usual or kind.loading)
+
+    def topic_named(self, name: str) -> str:
+        beside_the_index = self.spelled(f"{name}.md")
+        if self._topics_lie_at_the_root and self.role(beside_the_index) is Role.TOPIC:
+            return beside_the_index
+        return self.spelled(f"{self.paths.topics}/{name}.md")
 
     def is_a_second_name(self, path: str) -> bool:
         return path in self._first_names
@@ -192,10 +208,15 @@ class Layout:
             first_names |= dict.fromkeys(others, first)
         return first_names
 
-    def _detect(self) -> LayoutKind:
-        by_memory = (kind for kind in LAYOUTS.values() if kind.has_memory and self.has(kind.paths.memory))
+    def _detect(self, root: Path) -> LayoutKind:
+        may_be_a_hosts = not any(map(self.has, SIGNS_OF_A_WORKSPACE))
+
+        def has_its_memory(kind: LayoutKind) -> bool:
+            is_there = kind.has_memory and any(map(self.has, [kind.paths.memory, *kind.further_memory]))
+            return is_there and (not kind.is_this_hosts or (may_be_a_hosts and kind.is_this_hosts(root)))
+
         by_signs = (kind for kind in LAYOUTS.values() if any(all(map(self.has, paths)) for paths in kind.signs))
-        return next(by_memory, None) or next(by_signs, FALLBACK)
+        return next(filter(has_its_memory, LAYOUTS.values()), None) or next(by_signs, FALLBACK)
 
     def _folder_role(self, folder: str) -> Role:
         """That of the nearest folder around it that has one."""
@@ -221,6 +242,8 @@ class Layout:
             return self._project_notes[name]
         if not name.endswith(".md"):
             return Role.OTHER
+        if self.kind.is_an_index and not folder and name not in _NO_TOPICS:
+            return Role.TOPIC
         if (role is Role.JOURNAL or self._daily_notes) and self.day_of(path):
             return Role.JOURNAL
         return Role.OTHER if role is Role.JOURNAL else role

@@ -1,7 +1,14 @@
 """The layouts that Strata knows. Each is one row, and no other code asks for one by name."""
 
+from collections.abc import Callable
+from enum import Enum, auto
+from pathlib import Path
+from typing import Literal
+
 from msgspec import Struct
 from msgspec.structs import replace
+
+from strata.vault.host_signs import is_of_claude_code, is_of_hermes
 
 
 class Paths(Struct, frozen=True):
@@ -25,6 +32,27 @@ class Paths(Struct, frozen=True):
     templates: str = "templates"
 
 
+class PastTheLimit(Enum):
+    END_IS_CUT = auto()
+    MIDDLE_IS_CUT = auto()
+    NOTHING_IS_ADDED = auto()
+
+
+class Loading(Struct, frozen=True):
+    """How much of an L1 note its host takes. A limit of 0 is no limit."""
+
+    lines: int = 200
+    characters: int = 20_000
+    past_it: PastTheLimit = PastTheLimit.END_IS_CUT
+    counted_in: Literal["utf-8", "utf-16", "utf-32"] = "utf-32"
+    """Its characters are the units of this encoding: bytes, JavaScript's or Python's."""
+
+    def length_of(self, text: str) -> int:
+        if self.counted_in == "utf-16":
+            return len(text.encode("utf-16-le")) // 2
+        return len(text.encode()) if self.counted_in == "utf-8" else len(text)
+
+
 class LayoutKind(Struct, frozen=True):
     name: str
     paths: Paths
@@ -35,8 +63,17 @@ class LayoutKind(Struct, frozen=True):
     projects_anywhere: bool = True
     holds_code: bool = False
     """Its other notes were not written for Obsidian, so their faults are only information."""
-    host_counts_lines: bool = True
-    """False if, once the journal folder is there, its host limits L1 by characters alone."""
+    loading: Loading = Loading()
+    loading_with_journals: Loading | None = None
+    """Once the journal folder is there, which shows what host it has."""
+    further_memory: dict[str, Loading] = {}
+    """The other notes that its host always loads."""
+    is_an_index: bool = False
+    """L1 lists the notes beside it, which are its topics."""
+    has_anchors: bool = True
+    """False if its host has a form for L1 with no place for them."""
+    is_this_hosts: Callable[[Path], bool] | None = None
+    """It has a workspace's paths, and is told from one by this."""
     follows_daily_notes: bool = False
     """Its journal folder is that of Obsidian's Daily notes."""
 
@@ -85,7 +122,29 @@ _WORKSPACE = LayoutKind(
         feedback="memory/feedback.md",
     ),
     holds_code=True,
-    host_counts_lines=False,
+    loading_with_journals=Loading(0, 20_000, PastTheLimit.MIDDLE_IS_CUT, "utf-16"),
+)
+"""OpenClaw's, and that of any agent that keeps a MEMORY.md beside its code."""
+
+SIGNS_OF_A_WORKSPACE = ("SOUL.md", "AGENTS.md")
+"""A folder with one of these is no other host's."""
+
+_CLAUDE_CODE = LayoutKind(
+    "claude",
+    _WORKSPACE.paths,
+    loading=Loading(200, 25_000, counted_in="utf-8"),
+    is_an_index=True,
+    has_anchors=False,
+    is_this_hosts=is_of_claude_code,
+)
+
+_HERMES = LayoutKind(
+    "hermes",
+    _WORKSPACE.paths,
+    loading=Loading(0, 2_200, PastTheLimit.NOTHING_IS_ADDED),
+    further_memory={"USER.md": Loading(0, 1_375, PastTheLimit.NOTHING_IS_ADDED)},
+    has_anchors=False,
+    is_this_hosts=is_of_hermes,
 )
 
 FALLBACK = LayoutKind(
@@ -102,5 +161,5 @@ FALLBACK = LayoutKind(
 )
 """That of any vault which no other fits."""
 
-LAYOUTS = {kind.name: kind for kind in (TEMPLATE, _WORKSPACE, FALLBACK)}
+LAYOUTS = {kind.name: kind for kind in (TEMPLATE, _HERMES, _CLAUDE_CODE, _WORKSPACE, FALLBACK)}
 """In the order in which they are tried."""

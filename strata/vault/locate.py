@@ -6,7 +6,7 @@ from pathlib import Path
 
 import platformdirs
 
-from strata.model.errors import StrataError
+from strata.model.errors import NoVaultError, StrataError
 
 _SIGNS = {"strata.yaml", ".obsidian", "00-brain"}
 
@@ -24,7 +24,7 @@ def find_vault(named: str | os.PathLike[str] | None = None, *, must_exist: bool 
             return folder
     if "memory.md" in _names_in(here):
         return here
-    raise StrataError("No vault here. Name one with --vault or OBSIDIAN_VAULT_PATH, or make one with `strata init`.")
+    raise NoVaultError("No vault here. Name one with --vault or OBSIDIAN_VAULT_PATH, or make one with `strata init`.")
 
 
 def vault_key(root: Path) -> str:

@@ -13,6 +13,7 @@ from strata.markdown.quoting import one_line
 from strata.markdown.tags import without_bookkeeping
 from strata.memory.facts import field_date
 from strata.memory.freshness import last_updated
+from strata.memory.listing import topics_listed_by
 from strata.memory.projects import owner_of
 from strata.memory.visibility import View, waking_agent
 from strata.model.note import Entry
@@ -105,7 +106,12 @@ class _Gathering:
 
     def _item(self, section: Section, entry: Entry) -> Item:
         view = self._view
-        is_given = not (entry in self._introducing or is_bookkeeping(view, entry) or self._overtaken.is_over(entry))
+        is_given = not (
+            entry in self._introducing
+            or topics_listed_by(view.vault, entry)
+            or is_bookkeeping(view, entry)
+            or self._overtaken.is_over(entry)
+        )
         text = with_corrections(view, entry, self._corrections) if is_given else ""
         lead_in = lead_in_of(view, entry, self._lead_ins.get(entry)) if text else None
         return Item(

@@ -17,6 +17,8 @@ from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
 _ORDER = Signal("bare_order")
+_TYPES_OF_A_RULE = ("user", "feedback")
+"""Of a note, as Claude Code gives them."""
 _FRESH_DAYS = 14
 
 
@@ -77,6 +79,7 @@ class Ordering:
         return [
             *(entry for entry in entries if not rules.isdisjoint(members(entry))),
             *self.newest_first([entry for entry in captures if entry.fields.get("kind") == "preference"]),
+            *(entry for entry in captures if vault.note(entry.path).value("type") in _TYPES_OF_A_RULE),
             *self.newest_first(list(filter(is_fresh, pinned))),
             *pinned,
         ]

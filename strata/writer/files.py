@@ -2,6 +2,7 @@
 
 import ctypes
 import errno
+import fcntl
 import os
 import secrets
 import stat
@@ -46,7 +47,7 @@ def write_new(file: Path, data: bytes, like: Path | None = None, mode: int = 0o6
                 _copy_metadata(like, descriptor)
             else:
                 adopt(file)
-            os.fsync(descriptor)
+            _flush(descriptor)
     except OSError:
         file.unlink(missing_ok=True)
         raise
@@ -96,7 +97,7 @@ def move_without_replacing(source: Path, target: Path) -> None:
 def sync_folder(folder: Path) -> None:
     descriptor = os.open(folder, os.O_RDONLY)
     try:
-        os.fsync(descriptor)
+        _flush(descriptor)
     except OSError as error:
         if error.errno not in _UNSUPPORTED:
             raise
@@ -115,6 +116,15 @@ def read_settled(file: Path, expected_size: int = -1) -> bytes:
         if data == earlier:
             break
     return data
+
+
+def _flush(descriptor: int) -> None:
+    """On macOS, fsync leaves the data in the drive's cache, in any order. Not every file system there can do more."""
+    if full := getattr(fcntl, "F_FULLFSYNC", None):
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, full)
+            return
+    os.fsync(descriptor)
 
 
 def _copy_metadata(source: Path, descriptor: int) -> None:

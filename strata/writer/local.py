@@ -1,8 +1,6 @@
 """`.strata/local/`: the lock, and what only matters on this machine and in the middle of a run."""
 
 import os
-import re
-import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,18 +10,21 @@ import msgspec
 from strata.model.errors import LockedError
 from strata.records.history import FOLDER
 from strata.writer import files
+from strata.writer.machine import host_name, machine
 
 LOCAL = f"{FOLDER}/local"
-
-
-def machine(host: str = "") -> str:
-    """The short name of a host, by default of this one."""
-    return re.sub(r"[^\w-]", "_", (host or socket.gethostname()).partition(".")[0].lower()) or "localhost"
 
 
 def local_folder(root: Path) -> Path:
     """Each machine has its own, so that a sync tool never hands one machine another's unfinished work."""
     return root / LOCAL / "machines" / machine()
+
+
+def _take_over_the_folder_of_its_host_name(root: Path) -> None:
+    """Release 0.1.0 named a Mac's folder so, and it may hold unfinished work."""
+    folder = local_folder(root)
+    if not folder.exists() and folder.with_name(host_name()).exists():
+        folder.with_name(host_name()).rename(folder)
 
 
 def pending_erasure(root: Path) -> Path:
@@ -47,7 +48,7 @@ def locked(root: Path, command: str, patience: float) -> Iterator[None]:
 
     # History holds the words of notes, which may be readable by their owner alone.
     files.make_folder(root / FOLDER, 0o700)
-    files.make_folder(local_folder(root))
+    files.make_folder(root / LOCAL)
     holder, ignore = root / LOCAL / "holder", root / LOCAL / ".gitignore"
     lock = FileLock(root / LOCAL / "lock")
     try:
@@ -59,6 +60,8 @@ def locked(root: Path, command: str, patience: float) -> Iterator[None]:
         raise LockedError(f"The vault's lock is held by {who}. Try again when it has finished.") from None
     try:
         files.adopt(Path(lock.lock_file))
+        _take_over_the_folder_of_its_host_name(root)
+        files.make_folder(local_folder(root))
         if not ignore.exists():
             files.write_new(ignore, b"*\n")
         with suppress(OSError):

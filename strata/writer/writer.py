@@ -18,6 +18,7 @@ from strata.records.state import State
 from strata.writer import files
 from strata.writer.displaced import Slot, tend_displaced
 from strata.writer.edits import edit_of
+from strata.writer.host_lock import hosts_lock
 from strata.writer.local import LOCAL, local_folder, set_aside, store
 from strata.writer.swap import StaleError, require_as_planned, swap
 
@@ -116,13 +117,14 @@ class Writer:
                     require_as_planned(self._root, first_changes[path])
             for change, record in zip(step.changes, records, strict=True):
                 path = change.path
-                slot = Slot.load(self._root, record)
-                if not (slot and slot.was_exchanged()):
-                    slot = swap(self._root, change, record, self.run.day)
-                made.append(change)
-                if change.before is None:
-                    self._creations.append(slot)
-                self.salvaged |= slot.salvage(self.run.day)
+                with hosts_lock(self._root, change):
+                    slot = Slot.load(self._root, record)
+                    if not (slot and slot.was_exchanged()):
+                        slot = swap(self._root, change, record, self.run.day)
+                    made.append(change)
+                    if change.before is None:
+                        self._creations.append(slot)
+                    self.salvaged |= slot.salvage(self.run.day)
         except StaleError:
             return made, Failure(path, None)
         except OSError as error:

@@ -92,7 +92,7 @@ def test_the_daily_run_refreshes_the_block_and_does_not_read_it_back(vault):
     vault.maintain()
     text = vault.read("AGENTS.md")
     assert text.startswith("Before.\n") and text.endswith("-->\nAfter.\n") and text.count("<!-- strata:end") == 1
-    assert "A new fact" in text and " \\@/etc" in text
+    assert "A new fact" in text and " @/etc" in text
     assert [hit["path"] for hit in vault.search("'new fact'")] == [MEMORY]
     assert [finding["path"] for finding in vault.findings()] == [MEMORY]
 

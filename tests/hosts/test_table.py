@@ -1,25 +1,184 @@
+"""Every row, on files written as its host's documentation has them."""
+
+import json
+import shlex
+import subprocess
+import tomllib
+
+import json5
 import pytest
+import yaml
 
 from strata.hosts.table import HOSTS
-from tests.vaults import Vault
+from tests.vaults import MEMORY, Vault
 
 PLACES = {
-    "claude": ({".claude.json", ".claude/settings.json"}, {".mcp.json", ".claude/settings.local.json"}),
-    "codex": ({".codex/config.toml", ".codex/AGENTS.md"}, {".codex/config.toml", "AGENTS.md"}),
+    "claude": ({".claude.json", ".claude/settings.json"}, {".claude.json", "code/.claude/settings.local.json"}),
+    "codex": ({".codex/config.toml", ".codex/AGENTS.md"}, {"code/.codex/config.toml", "code/AGENTS.md"}),
+    "openclaw": ({".openclaw/openclaw.json", ".openclaw/workspace/AGENTS.md"}, None),
+    "hermes": ({".hermes/config.yaml"}, None),
+    "pi": (
+        {".pi/agent/AGENTS.md", ".pi/agent/skills/strata/SKILL.md"},
+        {"code/AGENTS.md", "code/.pi/skills/strata/SKILL.md"},
+    ),
+    "gemini": ({".gemini/settings.json", ".gemini/GEMINI.md"}, {"code/.gemini/settings.json", "code/GEMINI.md"}),
+    "cursor": ({".cursor/mcp.json"}, {"code/.cursor/mcp.json", "code/.cursor/rules/strata.mdc"}),
 }
-"""The files that `connect` writes for each host: in the home folder, and in a code folder."""
+"""The files that `connect` writes for each host: for the user, and for a code folder."""
+
+CONFIGS = {
+    "codex": (".codex/config.toml", tomllib.loads, ["mcp_servers"]),
+    "openclaw": (".openclaw/openclaw.json", json5.loads, ["mcp", "servers"]),
+    "hermes": (".hermes/config.yaml", yaml.safe_load, ["mcp_servers"]),
+    "gemini": (".gemini/settings.json", json5.loads, ["mcpServers"]),
+    "cursor": (".cursor/mcp.json", json.loads, ["mcpServers"]),
+}
+THEIRS = [
+    ("openclaw", "// mine\n{\n  agents: {list: [{id: 'main'},],}, /* } */\n  'url': 'http://a/b',\n}\n"),
+    ("openclaw", '{mcp: {servers: {docs: {command: "x", env: {KEY: "hunter2"}}, // last\n}}}'),
+    ("openclaw", "\ufeff{ mcp: { // none yet\r\n} }\r\n"),
+    ("hermes", "# mine\nmodel:\n  default: x  # mine\n"),
+    ("hermes", "model: x"),
+    ("hermes", "# nothing but a comment\n"),
+    ("hermes", "mcp_servers:  # none yet\nmodel: x\n"),
+    ("hermes", "model: x\nmcp_servers: {}\n"),
+    ("hermes", "mcp_servers:\r\n    # docs\r\n    docs:\r\n        env: {KEY: hunter2}\r\nmodel: x\r\n"),
+    ("gemini", '{\n  // mine\n  "mcpServers": {"docs": {"env": {"KEY": "hunter2"}}},\n  "theme": "x"\n}\n'),
+    ("cursor", '{"mcpServers": {}}'),
+]
 
 
-def host_files(folder):
-    return {path for path in Vault(folder).tree() if not path.startswith((".cache/", ".config/strata/"))}
+def left_in(home):
+    paths = (path.relative_to(home).as_posix() for path in home.rglob("*"))
+    return {path for path in paths if not path.startswith((".cache", ".config")) and path != "code"}
+
+
+def servers_in(text, host):
+    _, load, keys = CONFIGS[host]
+    found = load(text.removeprefix("\ufeff"))
+    for key in keys:
+        found = (found or {}).get(key)
+    return found or {}
+
+
+@pytest.fixture
+def code(home):
+    return Vault(home / "code")
 
 
 @pytest.mark.parametrize("host", HOSTS)
 @pytest.mark.parametrize("in_a_code_folder", [False, True])
-def test_each_host_gets_its_files_and_is_left_as_it_was(vault, home, tmp_path, host, in_a_code_folder):
-    folder = Vault(tmp_path / "code").root if in_a_code_folder else home
-    command = f"connect {host} --in {folder}" if in_a_code_folder else f"connect {host}"
-    assert str(vault.root) in vault.run(command).out
-    assert host_files(folder) == PLACES[host][in_a_code_folder]
+def test_each_host_gets_its_files_and_is_left_as_it_was(vault, home, code, host, in_a_code_folder):
+    command = f"connect {host} --in code" if in_a_code_folder else f"connect {host}"
+    if not (wanted := PLACES[host][in_a_code_folder]):
+        assert "Leave out --in" in vault.run(command, code=2).err
+        return
+    printed = vault.run(command).out
+    assert str(vault.root) in printed and {path for path in left_in(home) if (home / path).is_file()} == wanted
+    assert ("gets committed" in printed) == (in_a_code_folder and host != "claude")
+    assert "Nothing to change" in vault.run(command).out
     vault.run(f"{command} --remove")
-    assert host_files(folder) == set()
+    assert left_in(home) == set()
+
+
+@pytest.mark.parametrize(("host", "theirs"), THEIRS)
+def test_a_config_keeps_every_other_byte(vault, home, host, theirs):
+    path = CONFIGS[host][0]
+    Vault(home).write(path, theirs)
+    assert "hunter2" not in vault.run(f"connect {host}").out
+    servers = servers_in(Vault(home).read(path), host)
+    assert servers.pop("strata")["args"][-3:] == ["mcp", "--vault", str(vault.root)]
+    assert servers == servers_in(theirs, host)
+    vault.run(f"connect {host} --remove")
+    assert Vault(home).read(path) == theirs
+
+
+@pytest.mark.parametrize(("host", "theirs"), [*THEIRS, ("codex", "# mine\n[mcp_servers.docs]\ncommand = 'x'\n")])
+def test_an_entry_that_was_edited_since_is_taken_out_by_its_keys(vault, home, host, theirs):
+    path = CONFIGS[host][0]
+    Vault(home).write(path, theirs)
+    vault.run(f"connect {host}")
+    Vault(home).replace(path, "my vault", "another vault")
+    vault.run(f"connect {host} --remove")
+    text = Vault(home).read(path)
+    assert servers_in(text, host) == servers_in(theirs, host) and ("mine" in text) == ("mine" in theirs)
+
+
+def test_claude_codes_personal_places_are_used_in_a_code_folder(vault, home, code):
+    assert ".gitignore" in vault.run("connect claude --in code --block").out
+    assert list(code.tree()) == ["CLAUDE.local.md"]
+    assert "strata" in json.loads((home / ".claude.json").read_text())["projects"][str(code.root)]["mcpServers"]
+
+
+@pytest.mark.parametrize(("host", "read"), [("codex", "AGENTS.override.md"), ("pi", "CLAUDE.md")])
+def test_the_block_goes_into_the_file_that_is_read(vault, code, host, read):
+    code.write(read, "Mine.\n")
+    assert read in vault.run(f"connect {host} --in code").out
+    assert "Landscape" in code.read(read) and not code.read("AGENTS.md")
+    vault.run(f"connect {host} --in code --remove")
+    assert code.tree() == {read: b"Mine.\n"}
+
+
+@pytest.mark.parametrize("order", [["codex", "pi"], ["pi", "codex"]])
+@pytest.mark.parametrize("theirs", [{}, {"AGENTS.md": b"Mine."}])
+def test_two_hosts_share_a_block_until_the_last_goes(vault, code, order, theirs):
+    for path, data in theirs.items():
+        code.write(path, data)
+    vault.project()
+    vault.run("connect codex --in code")
+    assert "of another vault or project" in vault.run("connect pi --in code --project atlas", code=2).err
+    vault.run("connect pi --in code")
+    for host in order:
+        assert code.read("AGENTS.md").count("Landscape") == 1
+        vault.run(f"connect {host} --in code --remove")
+    assert code.tree() == theirs
+
+
+def test_a_link_to_another_hosts_instructions_keeps_its_block(vault, home):
+    vault.run("connect codex")
+    (home / ".claude").mkdir()
+    (home / ".claude/CLAUDE.md").symlink_to(home / ".codex/AGENTS.md")
+    for command in ("connect claude", "connect claude --remove"):
+        vault.run(command)
+        assert "Landscape" in Vault(home).read(".codex/AGENTS.md")
+
+
+@pytest.mark.parametrize(
+    ("host", "beside", "is_escaped"), [("codex", "", False), ("codex", "@AGENTS.md", True), ("gemini", "", True)]
+)
+def test_code_is_verbatim_and_prose_imports_nothing(vault, code, host, beside, is_escaped):
+    vault.append(MEMORY, "- Run `npm i @types/node <!-- x -->`, and see @notes.md\n")
+    code.write("CLAUDE.md", beside)
+    vault.run(f"connect {host} --in code")
+    text = code.read("*.md")
+    assert "`npm i @types/node <!-- x -->`" in text and ("see \\@notes" in text) == is_escaped
+
+
+def test_openclaws_own_workspace_gets_no_block_and_another_is_followed(vault, home):
+    config = Vault(home / ".openclaw")
+    config.write("openclaw.json", f"{{agents: {{defaults: {{workspace: '{vault.root}'}}}}}}")
+    assert "gets no block" in vault.run("connect openclaw").out and not vault.read("AGENTS.md")
+    config.replace("openclaw.json", f"'{vault.root}'", "'~/claw'")
+    vault.run("connect openclaw")
+    assert "Landscape" in Vault(home).read("claw/AGENTS.md")
+
+
+def test_cursors_rule_is_always_applied(vault, code):
+    vault.run("connect cursor --in code")
+    vault.append(MEMORY, "- Lunch is at noon\n")
+    vault.maintain()
+    _, properties, body = code.read(".cursor/rules/strata.mdc").split("---\n", 2)
+    assert yaml.safe_load(properties)["alwaysApply"] is True and "Lunch is at noon" in body
+
+
+def test_the_skills_commands_run_and_an_edited_skill_stays(vault, home):
+    vault.run("connect pi")
+    skill = Vault(home / ".pi/agent/skills/strata")
+    _, properties, body = skill.read("SKILL.md").split("---\n", 2)
+    assert yaml.safe_load(properties)["name"] == "strata"
+    context, remember, forget, curate = (shlex.split(line) for line in body.splitlines() if " -m strata " in line)
+    for command in (context, remember, [*forget[:-1], "the fact"], curate):
+        assert subprocess.run(command, capture_output=True).returncode == 0, command
+    skill.append("SKILL.md", "Mine.\n")
+    vault.run("connect pi --remove")
+    assert skill.read("SKILL.md").endswith("Mine.\n")

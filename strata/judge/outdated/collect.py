@@ -14,6 +14,7 @@ from strata.judge.outdated.proposed import Leaving, retirements
 from strata.judge.outdated.superseded import superseded
 from strata.judge.outdated.survey import Survey
 from strata.markdown.parts import Part, with_what_they_empty
+from strata.memory.listing import topics_listed_by
 from strata.memory.movable import must_stay
 from strata.memory.verdicts import verdicts
 from strata.model.note import Note
@@ -78,6 +79,9 @@ def by_rule(survey: Survey) -> list[Outdated]:
 
 
 def _may_go(vault: Snapshot, fault: Fault) -> bool:
+    """A line of an index speaks for a note, which would be lost without it."""
+    if any(topics_listed_by(vault, entry) for entry in fault.part.entries):
+        return False
     return not must_stay(vault, fault.part) and not verdicts(vault).keeps(fault.part.entries, fault.kind)
 
 

@@ -1,0 +1,54 @@
+"""A row of the table as the files that it means on this machine."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from strata.hosts import config_files
+from strata.hosts.table import FOLDER, Host, Instructions, Servers, Syntax
+from strata.model.errors import StrataError
+
+
+class Slot(NamedTuple):
+    """Where servers are listed."""
+
+    file: Path
+    keys: tuple[str, ...]
+    syntax: Syntax
+
+
+class Locations:
+    """Those of one code folder or, without one, those of the user."""
+
+    def __init__(self, host: Host, code_folder: Path | None) -> None:
+        self._users_folder, places = host.users_places()
+        if code_folder:
+            if not host.of_a_code_folder:
+                raise StrataError(f"{host.name} has no settings for one folder. Leave out --in.")
+            places = host.of_a_code_folder
+        self._folder = code_folder or self._users_folder
+        self.servers = self._slot(places.servers)
+        self.former_servers = self._slot(host.formerly.servers) if code_folder and host.formerly else None
+        self.instructions = places.instructions
+        self.hooks = self._folder / places.hooks if places.hooks else None
+        self.skill = self._folder / places.skill if places.skill else None
+
+    def usual_instructions(self, instructions: Instructions) -> Path:
+        usual = self._folder / instructions.file
+        if instructions.moved_by and self.servers:
+            moved = config_files.text_at(self.servers.file, self.servers.syntax, instructions.moved_by)
+            return Path(moved).expanduser() / usual.name if moved else usual
+        return usual
+
+    def all_instructions(self) -> list[Path]:
+        """In the order in which the host looks for them."""
+        if not (named := self.instructions):
+            return []
+        usual = self.usual_instructions(named)
+        return [*map(usual.with_name, named.before), usual, *map(usual.with_name, named.after)]
+
+    def _slot(self, servers: Servers | None) -> Slot | None:
+        if not servers:
+            return None
+        keys = tuple(str(self._folder) if key == FOLDER else key for key in servers.keys)
+        folder = self._users_folder if servers.is_the_users else self._folder
+        return Slot(folder / servers.file, keys, servers.syntax)

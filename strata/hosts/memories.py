@@ -1,0 +1,43 @@
+"""The memories that hosts keep on this machine, in their usual places. Nothing is changed, and no note is read."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from strata.hosts import config_files
+from strata.hosts.table import HOSTS, Host
+from strata.portable.from_folder import MEMORY_BANK
+
+
+class Memory(NamedTuple):
+    host: str
+    folder: Path
+    is_kept_in_place: bool = True
+    """Else it can only be imported."""
+
+
+def host_memories() -> list[Memory]:
+    """Each host's most recently used first."""
+    found = [Memory(host.name, folder) for host in HOSTS.values() for folder in _folders_of(host)]
+    if os.path.isdir(bank := Path.cwd() / MEMORY_BANK):
+        found.append(Memory("cline", bank, is_kept_in_place=False))
+    return found
+
+
+def _folders_of(host: Host) -> list[Path]:
+    with_memory = {folder: changed for folder in _usual_folders(host) if (changed := _last_change_in(folder))}
+    return sorted(with_memory, key=with_memory.__getitem__, reverse=True)
+
+
+def _usual_folders(host: Host) -> Iterator[Path]:
+    folder, places = host.users_places()
+    if kept := places.memory:
+        yield from folder.glob(kept.pattern)
+        if moved := kept.moved_by and config_files.text_at(folder / kept.config, "json5", kept.moved_by):
+            yield Path(os.path.expanduser(moved))
+
+
+def _last_change_in(folder: Path) -> float:
+    files = (folder / name for name in ("MEMORY.md", "USER.md"))
+    return max(map(os.path.getmtime, filter(os.path.isfile, files)), default=0)

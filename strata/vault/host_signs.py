@@ -1,0 +1,37 @@
+"""How the folders of two hosts are told from a workspace, which has its MEMORY.md in the same place."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import unquote
+
+from strata.vault.scan import read_file
+
+_LINK_TO_A_SIBLING = re.compile(r"\]\(<?(?:\./)?([^()<>/:]+\.md)>?\)", re.IGNORECASE)
+_TYPE_OF_A_MEMORY = re.compile(r"""(?m)^ *type: *["']?(?:user|feedback|project|reference)\b""")
+_MOST_OPENED = 5
+
+
+def is_of_claude_code(root: Path) -> bool:
+    """It lies where Claude Code keeps one, or MEMORY.md is an index of the notes beside it."""
+    if root.match(".claude/projects/*/memory"):
+        return True
+    lines = [line for line in _text(root / "MEMORY.md").splitlines() if line.strip() and not line.startswith("#")]
+    listed = [unquote(found[1]) for line in lines if (found := _LINK_TO_A_SIBLING.search(line))]
+    if listed and 2 * len(listed) >= len(lines):
+        return True
+    return any(_TYPE_OF_A_MEMORY.search(_text(root / name)[:1_000]) for name in listed[:_MOST_OPENED])
+
+
+def is_of_hermes(root: Path) -> bool:
+    """It lies where Hermes keeps one, or has its locks or its dividers."""
+    files = [root / "MEMORY.md", root / "USER.md"]
+    if root.match(".hermes/memories") or any(file.with_suffix(".md.lock").exists() for file in files):
+        return True
+    return any("§" in _text(file).splitlines() for file in files)
+
+
+def _text(file: Path) -> str:
+    with suppress(OSError, ValueError):
+        return read_file(file).decode("utf-8-sig", errors="replace")
+    return ""
