@@ -21,16 +21,17 @@ def command(path: Path, as_json: bool) -> None:
       strata demo
       strata demo /tmp/try-strata
     """
-    result = demo(path, ProgressBar("Living six weeks", worth_showing=1))
+    highlights, result = demo(path, ProgressBar("Living six weeks", worth_showing=1))
     if as_json:
         print_json(result)
         return
-    say("Two projects and six weeks of daily runs. This morning's:", "")
+    say("Two projects and six weeks of daily runs. On the way:", "", *highlights)
+    say("", "For the last days it has been on autopilot. This morning's run:", "")
     print_maintenance(result)
     say(
         "",
         f"In Obsidian, choose “Open folder as vault” and pick {path}. From then on, this opens the dashboard:",
         f"  obsidian://open?path={quote(str(path / '00-brain/index.md'), safe='')}",
         "Or stay here:",
-        *(f"  strata {words} -v {shlex.quote(str(path))}" for words in ("report", "review", "search gateway")),
+        *(f"  strata {words} -v {shlex.quote(str(path))}" for words in ("report", "review", "context", "curate")),
     )

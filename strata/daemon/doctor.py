@@ -35,18 +35,17 @@ def examine(root: Path) -> Iterator[Diagnosis]:
     except StrataError as error:
         yield Diagnosis("settings valid", "fail", str(error), "Fix that, and run this again.")
         return
-    yield Diagnosis("settings valid", "ok", f"The {vault.layout.kind.name} layout; due at {session.settings.schedule}.")
+    detail = f"The {vault.layout.kind.name} layout; due at {session.settings.schedule}; this machine is {machine()}."
+    yield Diagnosis("settings valid", "ok", detail)
     yield from _disk(root)
     yield from _model_command(root)
     if holding_off := why_to_hold_off(vault, unattended=True):
         yield Diagnosis("maintained here", "warn", holding_off)
         return
-    name = session.settings.maintainer
     if due.is_maintainer(session.settings):
-        yield Diagnosis("maintained here", "ok", f"For `maintainer`, this machine is {machine()}.")
         yield from _scheduler(root)
     else:
-        yield Diagnosis("unit installed", "skipped", f"{name} maintains this vault, and this machine is {machine()}.")
+        yield Diagnosis("unit installed", "skipped", f"{session.settings.maintainer} maintains this vault.")
     yield _last_run(session, vault)
 
 

@@ -1,4 +1,4 @@
-"""Obsidian Sync carries notes, and neither strata.yaml nor `.strata/`. So a second machine must notice that it is one."""
+"""Obsidian Sync carries notes, and neither strata.yaml nor `.strata/`. A second machine must notice that."""
 
 from strata.records.history import STATES, history_of
 from strata.records.settings_file import SETTINGS_FILE, settings_source
@@ -25,6 +25,6 @@ def why_to_hold_off(vault: Snapshot, *, unattended: bool) -> str:
         return ""
     return (
         f"This looks like a synced copy: it has {signs[-1].path} from a daily run, but neither {SETTINGS_FILE} nor "
-        "that run's history in .strata/, which Obsidian Sync leaves behind. So Strata holds off, and does not maintain "
-        f"it by the defaults. To maintain it here instead, copy {SETTINGS_FILE} over, or run `strata init` for a new one."
+        "that run's history in .strata/, which Obsidian Sync leaves behind. So Strata holds off, and does not "
+        f"maintain it by the defaults. To maintain it here instead, copy {SETTINGS_FILE} over, or run `strata init`."
     )

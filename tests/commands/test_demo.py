@@ -7,13 +7,18 @@ from tests.vaults import Vault
 
 
 def test_every_mechanism_shows_in_the_demo(empty):
-    assert "obsidian://open?path=" in empty.run(f"demo '{empty.root}'").out
+    printed = empty.run(f"demo '{empty.root}'").out
+    told = (
+        "`tidy` took MEMORY.md.*Taken: retire “Commute.*Dropped: .*autopilot.*accepted 00-brain/MEMORY.md.*obsidian://"
+    )
+    assert re.search(told, printed, re.DOTALL)
     runs = empty.run("log --limit 999 --json").json
     kinds = {change["kind"] for run in runs for change in run["changes"]}
     assert sum(run["command"] == "maintain" for run in runs) == 42
     assert kinds >= {
         "archived",
         "marked",
+        "moved",
         "renewed",
         "linked",
         "filed",

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.vaults import REVIEW, STATUS, STRATA, eventually, program
+from tests.vaults import REVIEW, STATUS, STRATA, Vault, eventually, program
 
 
 class Running:
@@ -125,3 +125,19 @@ def test_the_desktop_hears_of_new_warnings_only(vault, monkeypatch):
         vault.write("b.md", "[[New]]")
         daemon.sees("New")
     assert calls.read_text().count("\n") == 1 and "1 new warning" in calls.read_text()
+
+
+def test_it_pings_while_a_model_thinks_and_a_stop_does_not_wait_for_that(vault, home):
+    (home / ".config/strata").mkdir(parents=True)
+    (home / ".config/strata/config.yaml").write_text(
+        "model_command: [sh, -c, 'echo $$ >thinking; exec sleep 500']\nmodel_timeout_seconds: 600\n"
+    )
+    with running(vault) as daemon:
+        model = int(eventually(lambda: Vault(home).read("thinking")))
+        for _ in range(3):
+            daemon.heard("WATCHDOG=1")
+        daemon.process.terminate()
+        assert daemon.process.wait(60) == 0
+    assert vault.run("log --json").json == []
+    with pytest.raises(ProcessLookupError):
+        os.kill(model, 0)

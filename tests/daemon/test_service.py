@@ -64,3 +64,15 @@ def test_doctor_goes_layer_by_layer_and_gives_the_fix(vault, calls, monkeypatch)
     assert "is gone" in layers["last due run left a report"]["detail"]
     vault.write("strata.yaml", "shedule: 1\n")
     assert [diagnosis["state"] for diagnosis in doctor(vault).values()] == ["fail"]
+
+
+@pytest.mark.parametrize("flags", ["", "--timer"])
+def test_the_service_finds_the_model_command_that_the_shell_found(vault, home, calls, monkeypatch, flags):
+    Vault(home).write(".config/strata/config.yaml", "model_command: [thinker]\n")
+    vault.run(f"service install {flags}")
+    Vault(home).write("my 100% bin é/thinker", "#!/bin/sh\n")
+    (home / "my 100% bin é/thinker").chmod(0o755)
+    monkeypatch.setenv("PATH", str(home / "my 100% bin é"), prepend=os.pathsep)
+    assert doctor(vault)["model command found"]["state"] == "fail"
+    vault.run(f"service install {flags}")
+    assert doctor(vault)["model command found"]["state"] == "ok" and "TimeoutStopSec=" in units(home)[0].read_text()

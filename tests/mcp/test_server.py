@@ -89,3 +89,18 @@ def test_a_prompt_starts_a_round(vault):
             return await client.get_prompt("curate")
 
     assert "Call the tool `curate`" in anyio.run(talk).messages[0].content.text
+
+
+def test_the_hints_are_true_and_an_empty_stratum_is_taken_and_not_listed(vault):
+    tools, [found] = converse(vault, [], ("recall", {"query": "desk", "stratum": ""}))
+    named = {tool.name: tool for tool in tools}
+    assert "Tidied the desk" in found and "" not in named["recall"].input_schema["properties"]["stratum"]["enum"]
+    assert {name for name in named if named[name].annotations.destructive_hint} == {"forget", "snapshot", "review"}
+    assert {name for name in named if named[name].annotations.read_only_hint} == {"context", "history", "status"}
+    assert build_server(AgentAccess(vault.session)).version == vault.run("--version").out.split()[-1]
+
+
+def test_read_only_it_lists_no_tool_that_can_only_write(vault):
+    tools, [refusal] = converse(vault, ["--read-only"], ("remember", {"text": "A fact"}))
+    assert {tool.name for tool in tools} == {"context", "recall", "history", "status", "review", "curate"}
+    assert all(tool.annotations.read_only_hint for tool in tools) and "read-only" in refusal

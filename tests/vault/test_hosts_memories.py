@@ -1,0 +1,183 @@
+"""The memory that a host keeps, looked after where it lies."""
+
+import fcntl
+import threading
+
+import pytest
+
+from strata.writer import host_lock
+from tests.vaults import Vault
+
+MARKER = "<!-- openclaw-memory-promotion:memory:memory/2026-01-0{}.md:3:3 -->\n"
+PRINTER = MARKER.format(2) + "- The label printer takes 62 mm rolls [last_used: 2026-01-04]\n"
+PLOTTER = MARKER.format(3) + "- The plotter needs ten minutes to warm up [last_used: 2026-03-29]\n"
+PROMOTED = "# Memory\n\n## Promoted From Short-Term Memory (2026-01-04)\n\n"
+
+
+@pytest.fixture
+def workspace(empty):
+    empty.write("SOUL.md", "Be brief.\n")
+    empty.write("memory/2026-03-30.md", "- Swept the workshop.\n")
+    return empty
+
+
+@pytest.fixture
+def claude(empty):
+    empty.write("MEMORY.md", "- [Releases](project_releases.md) — cut on Thursdays\n- [Style](feedback_style.md)\n")
+    empty.write("project_releases.md", "---\ntype: project\n---\nReleases are cut on Thursdays, after the smoke run.\n")
+    empty.write("feedback_style.md", "---\ntype: feedback\ndescription: tone\n---\nAnswers open with the result.\n")
+    return empty
+
+
+@pytest.fixture
+def hermes(empty):
+    empty.write("MEMORY.md", "The kiln cools in nine hours.\n§\nThe lathe's belt is changed in spring.")
+    empty.write("USER.md", "Likes short answers.")
+    return empty
+
+
+def over_budget(vault):
+    return [(finding["path"], finding["line"], finding["message"]) for finding in vault.findings("memory-over-budget")]
+
+
+def test_openclaw_keeps_the_head_and_the_tail(workspace):
+    workspace.write(
+        "MEMORY.md", "".join(f"- Shelf {number:03} holds {'paper ' * 13}pens\n" for number in range(1, 301))
+    )
+    [(_, line, message)] = over_budget(workspace)
+    # Lines of 101 characters: 14,917 of the head end in line 148, and 4,972 of the tail begin in line 251.
+    assert line == 148 and "lines 148 to 251: 104 entries starting at “Shelf 148" in message
+
+
+def test_openclaw_counts_an_emoji_twice(workspace):
+    workspace.write("MEMORY.md", f"- {'🙂' * 10_100}\n")
+    assert "20,202 of 20,000 characters" in over_budget(workspace)[0][2]
+
+
+@pytest.mark.parametrize(("command", "back"), [("maintain", "restore printer"), ("forget printer", "undo")])
+@pytest.mark.parametrize("pairs", [PRINTER + PLOTTER, PLOTTER + PRINTER])
+def test_a_promotion_marker_goes_and_returns_with_its_bullet(workspace, command, back, pairs):
+    workspace.write("MEMORY.md", PROMOTED + pairs)
+    workspace.run(command)
+    assert workspace.read("MEMORY.md") == PROMOTED + PLOTTER
+    workspace.run(back)
+    assert workspace.read("MEMORY.md").replace("2026-03-31", "2026-01-04") == PROMOTED + pairs
+
+
+def test_erase_takes_the_marker_too_and_another_comment_stays(workspace):
+    workspace.write(
+        "MEMORY.md", f"{PROMOTED}{PRINTER}<!-- keep sorted -->\n- Old saw [last_used: 2026-01-04]\n{PLOTTER}"
+    )
+    workspace.run("erase printer --yes")
+    workspace.maintain()
+    assert workspace.read("MEMORY.md") == f"{PROMOTED}<!-- keep sorted -->\n{PLOTTER}"
+
+
+def test_a_directive_is_no_link(workspace):
+    workspace.write("memory/2026-03-29.md", "[[ Reply_To_Current ]] [[reply_to: 7]] [[audio_as_voice]] [[reply]]\n")
+    assert [link["target"] for link in workspace.run("links --json").json] == ["reply"]
+
+
+def test_a_topic_file_is_a_memory_and_feedback_is_a_rule(claude):
+    assert claude.codes() == [] and claude.search("smoke")[0]["stratum"] == "L3"
+    rules, _, rest = claude.run("context").out.partition("## More")
+    assert "open with the result" in rules and "smoke run" in rest and ".md)" not in rules + rest
+    assert "smoke run" in claude.run("export").out
+
+
+def test_the_index_line_goes_with_the_last_of_its_topic(claude):
+    before = claude.read("*.md")
+    claude.run("forget 'smoke run'")
+    assert "Thursdays" not in claude.read("*.md") and "[Style]" in claude.read("MEMORY.md") and claude.codes() == []
+    claude.run("undo")
+    assert claude.read("*.md") == before
+
+
+def test_a_topic_that_is_not_listed_is_named_and_one_that_strata_makes_is_listed(claude):
+    claude.write("reference_graphs.md", "Latency graphs are on the second board.\n")
+    claude.run("remember 'The kiln cools in nine hours'")
+    assert [(one["code"], one["path"]) for one in claude.maintain()["findings"]] == [
+        ("topic-unlisted", "reference_graphs.md")
+    ]
+    assert "kiln" in claude.read("general.md") and "\n- [general](general.md) — " in claude.read("MEMORY.md")
+    claude.run("undo")
+    assert "general" not in claude.read("MEMORY.md")
+
+
+def test_an_index_line_is_never_outdated(claude):
+    claude.write("project_freeze.md", "No merges during a freeze.\n")
+    claude.append("MEMORY.md", "- [Freeze](project_freeze.md) — merge freeze until 2026-03-05\n")
+    assert claude.outdated() == []
+
+
+def test_claude_code_loads_bytes_and_tidy_keeps_every_topic_within_reach(claude):
+    for number in range(100):
+        claude.write(f"topic_{number}.md", f"Fact {number}.\n")
+        claude.append("MEMORY.md", f"- [Topic {number}](topic_{number}.md) — {'记忆' * 45}\n")
+    assert "of 25,000 bytes" in over_budget(claude)[0][2]
+    assert claude.run("tidy --yes --json").json["fits"] and claude.codes() == []
+    assert len(claude.read("MEMORY.md").encode()) > 20_000
+
+
+@pytest.mark.parametrize(
+    ("files", "layout"),
+    [
+        ({"MEMORY.md": "- [A](a.md)\n", "a.md": "Text.\n"}, "claude"),
+        ({"MEMORY.md": "- [A](a.md)\n- b\n- c\n", "a.md": "---\ntype: user\n---\n"}, "claude"),
+        ({"MEMORY.md": "- [A](a.md)\n- b\n- c\n", "a.md": "Text.\n"}, "workspace"),
+        ({"MEMORY.md": "- [A](a.md)\n", "a.md": "Text.\n", "SOUL.md": "Be brief.\n"}, "workspace"),
+        ({"MEMORY.md": "One.", "MEMORY.md.lock": ""}, "hermes"),
+        ({"USER.md": "One.\r\n§\r\nTwo."}, "hermes"),
+        ({"USER.md": "One.", "MEMORY.md": "See § 4."}, "workspace"),
+    ],
+)
+def test_a_hosts_folder_is_known_by_its_files(empty, files, layout):
+    for path, text in files.items():
+        empty.write(path, text)
+    assert empty.snapshot().layout.kind.name == layout
+
+
+@pytest.mark.parametrize(
+    ("folder", "layout"), [(".claude/projects/x/memory", "claude"), (".hermes/memories", "hermes")]
+)
+def test_or_by_its_place(home, folder, layout):
+    vault = Vault(home / folder)
+    vault.write("MEMORY.md", "One fact.")
+    assert vault.snapshot().layout.kind.name == layout
+
+
+def test_each_of_hermess_files_has_its_limit(hermes):
+    assert hermes.codes() == [] and "short answers" in hermes.run("context").out
+    hermes.append("USER.md", "".join(f"\n§\nHas met the owner of shop {number} at the fair." for number in range(40)))
+    [(path, _, message)] = over_budget(hermes)
+    assert path == "USER.md" and "of 1,375 characters" in message and "can save nothing more" in message
+    assert hermes.run("tidy --yes --json").json["fits"]
+    entries = hermes.read("USER.md").strip().split("\n§\n")
+    assert all(entry and "\n" not in entry for entry in entries) and hermes.search("fair --count") == 40
+
+
+def test_what_is_filed_there_is_one_more_of_its_entries(hermes):
+    hermes.run("remember 'Use metric units' --kind preference")
+    hermes.maintain()
+    *_, last = hermes.read("MEMORY.md").split("\n§\n")
+    assert last.startswith("- Use metric units") and "last_used" not in last
+
+
+def test_an_edit_waits_for_hermess_lock_and_keeps_what_it_saved(hermes):
+    def save_and_let_go():
+        hermes.write("MEMORY.md", "The saw is new.\n§\n" + hermes.read("MEMORY.md"))
+        lock.close()
+
+    lock = open(hermes.root / "MEMORY.md.lock", "w")  # noqa: SIM115
+    fcntl.flock(lock, fcntl.LOCK_EX)
+    threading.Timer(0.5, save_and_let_go).start()
+    hermes.run("forget kiln")
+    assert hermes.read("MEMORY.md") == "The saw is new.\n§\nThe lathe's belt is changed in spring."
+
+
+def test_a_lock_that_is_never_freed_is_named(hermes, monkeypatch):
+    monkeypatch.setattr(host_lock, "_PATIENCE_SECONDS", 0)
+    with open(hermes.root / "MEMORY.md.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        assert "holds MEMORY.md.lock" in hermes.run("forget kiln", code=2).err
+    assert "kiln" in hermes.read("MEMORY.md")
