@@ -41,5 +41,5 @@ def test_only_the_rule_of_visibility_decides_who_sees_what_is_private():
 
 
 def test_no_code_asks_for_a_host_or_a_layout_by_name():
-    assert files_with(rf"\"(?:{'|'.join(HOSTS)})\"") == {"hosts/table.py", "vault/layouts.py"}
-    assert files_with(rf"\"(?:{'|'.join(LAYOUTS.keys() - {'strata'})})\"") == {"vault/layouts.py"}
+    names = "|".join({*HOSTS, *LAYOUTS} - {"strata"})
+    assert files_with(f'"(?:{names})"') == {"hosts/table.py", "vault/layouts.py"}
