@@ -52,11 +52,10 @@ def _described(vault: Snapshot, cut: list[Entry]) -> str:
     if shown := list(filter(View(vault, GENERATED_NOTE).shows, cut)):
         if shown[0] is cut[0]:
             text += f" starting at “{excerpt(shown[0].text, 50)}”"
-        sections = dict.fromkeys(map(_outermost_section, shown))
-        names = [f"“{excerpt(name, 40)}”" for name in sections]
-        text += f", in {listed(names)}"
+        if sections := dict.fromkeys(filter(None, map(_outermost_section, shown))):
+            text += f", in {listed([f'“{excerpt(name, 40)}”' for name in sections])}"
     return text
 
 
 def _outermost_section(entry: Entry) -> str:
-    return next((heading.text for heading in entry.headings if heading.level > 1), entry.title or entry.text)
+    return next((heading.text for heading in entry.headings if heading.level > 1), entry.title)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from strata.language.signals import Signal
 from strata.markdown.quoting import plain
+from strata.memory.pointer import is_a_pointer
 from strata.memory.visibility import CURRENT, View
 from strata.model.note import Entry
 from strata.model.wording import listed
@@ -46,4 +47,5 @@ def places(entries: list[Entry]) -> str:
 
 @remembered
 def _statements(vault: Snapshot) -> list[Entry]:
-    return [entry for entry in View(vault, CURRENT).entries(*STRATA) if not entry.task and not entry.quoted]
+    entries = View(vault, CURRENT).entries(*STRATA)
+    return [entry for entry in entries if not (entry.task or entry.quoted or is_a_pointer(entry.text))]

@@ -12,9 +12,9 @@ from strata.checks import (
     decay,
     duplicates,
     freshness,
+    index_lines,
     know_how,
     links,
-    listing,
     missing_notes,
     notes,
 )
@@ -50,7 +50,7 @@ AREAS = {
         lambda vault: any(project.core and project.status for project in vault.projects), [backlinks.missing_backlinks]
     ),
     "link_integrity": Area(links_of, [links.broken_links]),
-    "memory_budget": Area(lambda vault: vault.paths_of(Role.MEMORY), [budget.over_budget, listing.unlisted]),
+    "memory_budget": Area(lambda vault: vault.paths_of(Role.MEMORY), [budget.over_budget, index_lines.unlisted]),
 }
 # These count towards no area.
 OTHER_CHECKS: list[Check] = [

@@ -16,7 +16,7 @@ from strata.hosts.table import HOSTS
 @click.option(
     "--in",
     "folder",
-    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
     help="For one code folder, not for all of yours.",
 )
 @click.option("--block", is_flag=True, help="A managed block in the host's instructions, instead of a start hook.")
@@ -36,6 +36,8 @@ def command(
       strata connect codex --project atlas --in ~/code/atlas
       strata connect claude --remove
     """
+    if folder and not remove and not folder.is_dir():
+        raise click.BadParameter(f"There is no folder at {folder}.", param_hint="--in")
     if remove:
         diff, remarks = disconnect(HOSTS[host], folder, dry_run=dry_run)
     else:
@@ -45,6 +47,6 @@ def command(
     print_diff(diff)
     say(*(f"Note: {remark}" for remark in remarks))
     if diff:
-        say(DRY_RUN if dry_run else f"Done. Restart {host} to use it.")
+        say(DRY_RUN if dry_run else f"Done. It takes effect when {host} starts again.")
     else:
         say("Nothing to change.")

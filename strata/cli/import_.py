@@ -48,6 +48,9 @@ def _import_folder(path: Path, *, dry_run: bool, as_json: bool) -> None:
     folder = open_folder(path, session)
     print_outcome(import_(session, folder.entries, dry_run=dry_run), as_json, "The vault has all of it already.")
     if folder.with_a_credential:
-        click.echo(f"Left out {counted(folder.with_a_credential, 'entry')} with a credential.", err=as_json)
+        click.echo(
+            f"Left out {counted(folder.with_a_credential, 'entry')} with a credential. `check` there says where.",
+            err=as_json,
+        )
     if folder.unread:
         click.echo(printable(f"Could not read {listed(folder.unread)}; `strata check` there says why."), err=as_json)

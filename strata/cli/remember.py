@@ -7,6 +7,7 @@ from strata.cli.options import json_option, vault_option
 from strata.cli.results import print_outcome
 from strata.cli.terminal import say
 from strata.commands.remember import remember
+from strata.memory.visibility import OWNER, agent
 from strata.model.wording import clipped
 from strata.plans.capture import KINDS, Capture
 
@@ -20,7 +21,7 @@ from strata.plans.capture import KINDS, Capture
 @click.option(
     "--replaces", metavar="ENTRY", default="", help="The id, or some words, of an entry that no longer holds."
 )
-@click.option("--source", default="cli", help="Where it came from.")
+@click.option("--source", default="cli", help="Where it came from. With `agent`, nothing private is shown.")
 @vault_option
 @json_option
 def command(
@@ -40,7 +41,9 @@ def command(
       strata remember "The gateway is 192.0.2.7" --subject office:gateway
       strata remember "Invoices go out on the 5th" --replaces "on the 3rd"
     """
-    outcome = remember(open_session(), Capture(text, subject, project, valid_from, kind or "", source, replaces))
+    session = open_session()
+    audience = agent(session.snapshot().project(project).name if project else "") if source == "agent" else OWNER
+    outcome = remember(session, Capture(text, subject, project, valid_from, kind or "", source, replaces), audience)
     print_outcome(outcome, as_json, "That is already the current value.", undoable=False)
     if as_json:
         return

@@ -12,7 +12,7 @@ from strata.report.names import tally
 
 _STILL_TOO_LONG = (
     "MEMORY.md is still over its budget. What is private, holds a credential, is linked to or was rejected "
-    "does not move: shorten that by hand, or raise `memory_max_characters`."
+    "does not move: shorten that by hand, or raise its limit in strata.yaml."
 )
 
 

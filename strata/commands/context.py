@@ -38,8 +38,10 @@ def context_for_a_prompt(session: Session, project: str | None, working_folder: 
     """Nothing, if no entry bears on it."""
     vault = session.snapshot()
     items = _bearing_on(prompt, vault, _project_for(vault, project, working_folder), _MOST_FOR_A_PROMPT, unasked=True)
-    _heading, *lines = [*lines_of(Section.TASK, items)] or [""]
-    return "\n".join([_FOR_A_PROMPT, *lines]) if lines else ""
+    if not items:
+        return ""
+    _heading, *lines = lines_of(Section.TASK, items)
+    return "\n".join([_FOR_A_PROMPT, *lines])
 
 
 def _bearing_on(task: str, vault: Snapshot, project: Project | None, most: int, *, unasked: bool) -> list[Item]:
@@ -50,13 +52,13 @@ def _bearing_on(task: str, vault: Snapshot, project: Project | None, most: int, 
 
 
 def _project_for(vault: Snapshot, name: str | None, working_folder: Path) -> Project | None:
-    """Without a name, it is that whose name or alias is in the working folder's path."""
+    """Without a name, it is that whose name or alias is last in the working folder's path."""
     if name:
         return vault.project(name)
 
     def key(text: str) -> str:
         return re.sub(r"[-_ ]", "", text.casefold())
 
-    folders = set(map(key, working_folder.parts))
-    by_name = (project for project in vault.projects if key(project.name) in folders)
-    return next(by_name, None) or next((one for alias, one in vault.aliases.items() if key(alias) in folders), None)
+    named = {key(alias): project for alias, project in vault.aliases.items()}
+    named |= {key(project.name): project for project in vault.projects}
+    return next(filter(None, (named.get(key(folder)) for folder in reversed(working_folder.parts))), None)

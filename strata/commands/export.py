@@ -1,5 +1,6 @@
 """`export`: the memory as Portable Agent Memory JSON."""
 
+from collections import Counter
 from datetime import UTC
 from importlib.metadata import version
 from pathlib import Path
@@ -27,11 +28,14 @@ class Export(NamedTuple):
 def export(
     session: Session, *, private: bool, secrets: bool, sign: bool, passphrase: str | None, for_the_sdk: bool = False
 ) -> Export:
-    exporter = Exporter(View(session.snapshot(), exported(private=private, secrets=secrets)))
+    exporter = Exporter(
+        View(session.snapshot(), exported(private=private, secrets=secrets, superseded=not for_the_sdk))
+    )
     created = f"{session.now().astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
     artifact = pam.assemble(exporter.components(), created, version("strata-vault"))
     if for_the_sdk:
-        artifact = sdk_form.converted(artifact)
+        whole, artifact = artifact, sdk_form.converted(artifact)
+        exporter.left_out += Counter(outdated=_count(whole) - _count(artifact))
     key = signing_key() if sign else None
     artifact.signature = crypto.sign(artifact.root_hash, key) if key else ""
     document = sdk_form.document_of(artifact) if for_the_sdk else artifact
@@ -40,10 +44,14 @@ def export(
         raise StrataError(f"The export would be over {most // limits.MB} MB, which is more than can be imported.")
     return Export(
         data=crypto.seal(data, passphrase) if passphrase else data,
-        entries=sum(map(len, artifact.components.values())),
+        entries=_count(artifact),
         left_out=dict(exporter.left_out),
         public_key=crypto.public_key(key) if key else None,
     )
+
+
+def _count(artifact: pam.Artifact) -> int:
+    return sum(map(len, artifact.components.values()))
 
 
 def save(file: Path, data: bytes) -> None:

@@ -21,6 +21,7 @@ from strata.run.change import change
 from strata.run.session import Session
 from strata.run.signing_key import read_signing_key
 from strata.vault.layout import Role
+from strata.vault.layouts import LAYOUTS
 
 Trust = Literal["well-formed", "verified"]
 
@@ -48,7 +49,7 @@ def open_export(file: Path, key: str | None, passphrase: Callable[[], str]) -> O
 
 def open_folder(folder: Path, into: Session) -> Folder:
     """It is only read. Private entries come along and stay private; those with a credential do not."""
-    folder = folder / MEMORY_BANK if (folder / MEMORY_BANK).is_dir() and not (folder / "MEMORY.md").exists() else folder
+    folder = _memory_in(folder)
     if into.root == folder.resolve():
         raise StrataError("That is this vault. Name the one to import into with --vault.")
     vault = Session.open(folder).snapshot()
@@ -69,6 +70,13 @@ def import_(session: Session, entries: list[ExportedEntry], *, dry_run: bool) ->
             add_backlinks(plan)
 
     return change(session, "import", planner, dry_run=dry_run)
+
+
+def _memory_in(folder: Path) -> Path:
+    """A host's or a project's folder stands for the one memory inside it."""
+    inside = [*(file.parent for file in folder.glob("*/MEMORY.md")), *folder.glob(f"{MEMORY_BANK}/")]
+    is_one_itself = any((folder / kind.paths.memory).exists() for kind in LAYOUTS.values())
+    return inside[0] if len(inside) == 1 and not is_one_itself else folder
 
 
 def _trust(artifact: pam.Artifact, key: str | None) -> tuple[Trust, str]:

@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from strata.daemon import service
+from strata.hosts.blocks import connections_with_a_block, is_misplaced
 from strata.model.errors import StrataError
 from strata.records.history import history_of
 from strata.records.settings_file import load_user_settings
@@ -39,6 +40,9 @@ def examine(root: Path) -> Iterator[Diagnosis]:
     yield Diagnosis("settings valid", "ok", detail)
     yield from _disk(root)
     yield from _model_command(root)
+    for connection in filter(is_misplaced, connections_with_a_block(root)):
+        detail = f"{connection.block} is not the file that {connection.host} should get the memory from."
+        yield Diagnosis("block in its place", "warn", detail, "Run that `strata connect` again.")
     if holding_off := why_to_hold_off(vault, unattended=True):
         yield Diagnosis("maintained here", "warn", holding_off)
         return

@@ -2,9 +2,10 @@
 
 import shlex
 import sys
+from typing import Any
 
-from strata.hosts.config_files import Setting
-from strata.hosts.locations import Slot
+from strata.hosts.config_files import Addition
+from strata.hosts.locations import ServerList
 
 _SKILL = """\
 ---
@@ -27,14 +28,6 @@ reply lists an entry that no longer holds, run it again with `--replaces` and th
 
 {remember}
 
-Withdraw what is wrong or unwanted:
-
-{forget}
-
-When the context says that a round of curation is due, get a worksheet, and follow its instructions:
-
-{curate}
-
 When you finish, add what you did or decided to today's journal, as list items. Start a line with `Next:` or
 `Blocked:` for the next session to see it. Today's journal is YYYY-MM-DD.md in:
 
@@ -42,42 +35,48 @@ When you finish, add what you did or decided to today's journal, as list items. 
 """
 
 
-def server_setting(slot: Slot, vault: str = "", project: str = "") -> Setting:
+def server_addition(servers: ServerList, vault: str = "", project: str = "") -> Addition:
     program, *arguments = _command("mcp", vault, project)
-    return Setting(
-        syntax=slot.syntax,
-        keys=(*slot.keys, "strata"),
+    return Addition(
+        syntax=servers.syntax,
+        keys=(*servers.keys, "strata"),
         value={"command": program, "args": arguments},
         in_a_list=False,
         is_ours=lambda old: "'strata', 'mcp'" in str(old),
     )
 
 
-def hook_setting(vault: str = "", project: str = "") -> Setting:
+def with_the_users_edits(server: Addition, earlier: Any) -> Addition:
+    """Connecting again must not lift a limit, or drop a key that was added by hand."""
+    if not isinstance(earlier, dict) or not server.is_ours(earlier):
+        return server
+    limits = [flag for flag in ("--read-only",) if flag in earlier.get("args", ())]
+    return server._replace(value=earlier | server.value | {"args": [*server.value["args"], *limits]})
+
+
+def hook_addition(vault: str = "", project: str = "") -> Addition:
     return _hook("SessionStart", _command("hook", vault, project), matcher="*")
 
 
-def prompt_hook_setting(vault: str = "", project: str = "") -> Setting:
+def prompt_hook_addition(vault: str = "", project: str = "") -> Addition:
     return _hook("UserPromptSubmit", [*_command("hook", vault, project), "--prompt"])
 
 
 def skill(vault: str, project: str, journal: str) -> str:
-    """It searches by `context`, since `search` is the owner's and shows what is private."""
+    """It leaves out `search` and `forget`, which are the owner's and reach what is private."""
     examples = {
         "context": shlex.join([*_command("context", vault, project), "--budget", "2000", "--query", "the task"]),
         "remember": shlex.join([*_command("remember", vault, project), "--source", "agent", "the fact"]),
-        "forget": shlex.join([*_command("forget", vault, ""), "an id, or words that only it has"]),
-        "curate": shlex.join(_command("curate", vault, "")),
         "journal": f"{vault}/{journal}",
     }
     # Indented code has no end that a path could forge.
     return _SKILL.format_map({name: "    " + "\n    ".join(text.splitlines()) for name, text in examples.items()})
 
 
-def _hook(event: str, command: list[str], **more: str) -> Setting:
+def _hook(event: str, command: list[str], **more: str) -> Addition:
     # Even a Strata that has been uninstalled must not fail the host.
     line = f"{shlex.join(command)} || true"
-    return Setting(
+    return Addition(
         syntax="json",
         keys=("hooks", event),
         value={**more, "hooks": [{"type": "command", "command": line, "timeout": 10}]},

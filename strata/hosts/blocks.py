@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from strata.hosts.table import HOSTS, Instructions
+from strata.hosts.locations import Locations
+from strata.hosts.table import HOSTS, NAMES_WITH_IMPORTS, Instructions
 from strata.markdown.comments import MANAGED_BEGIN, MANAGED_END
 from strata.markdown.lines import blanked, newline_of, with_newlines
 from strata.markdown.structure import Structure
@@ -19,7 +20,6 @@ _BLOCK_BYTES = 12_000
 _SMALLEST_BLOCK_BYTES = 500
 _SPARE_BYTES = 1_000
 _BLOCK = re.compile(f"(?ms)^{MANAGED_BEGIN}.*?^{MANAGED_END}(?:\r?\n)?".encode())
-_WITH_IMPORTS = ("CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
 
 
 def block_for(vault: Snapshot, project: str, file: Path, rest: bytes, most_bytes: int) -> bytes:
@@ -45,8 +45,8 @@ def _as_text(markdown: bytes, *, has_imports: bool) -> bytes:
 
 
 def _may_have_imports(file: Path) -> bool:
-    """Claude Code or Gemini reads it: as its own, by a link, or as an import."""
-    for other in map(file.with_name, _WITH_IMPORTS):
+    """A host that has them reads it: as its own, by a link, or as an import."""
+    for other in map(file.with_name, NAMES_WITH_IMPORTS):
         if other.resolve() == file.resolve() or (other.is_file() and f"@{file.name}".encode() in _imports_in(other)):
             return True
     return False
@@ -95,3 +95,12 @@ def refresh_block(vault: Snapshot, connection: Connection) -> str:
 def _most_bytes(connection: Connection) -> int:
     host = HOSTS.get(connection.host)
     return ((host and host.of_the_user.instructions) or Instructions("")).most_bytes
+
+
+def is_misplaced(connection: Connection) -> bool:
+    """Its host has come to read another file, or a personal one was not yet used when it was made."""
+    if not (host := HOSTS.get(connection.host)):
+        return False
+    places = Locations(host, Path(connection.folder) if connection.folder else None).all_instructions()
+    read = next((file for file in places if file.is_file() and file.stat().st_size), None)
+    return not read or read.resolve() != Path(connection.block).resolve()

@@ -13,12 +13,12 @@ from strata.hosts import json_text, toml_text, yaml_text
 from strata.hosts.table import Syntax
 
 
-class Setting(NamedTuple):
+class Addition(NamedTuple):
     syntax: Syntax
     keys: Sequence[str]
     value: dict[str, Any]
     in_a_list: bool
-    """The keys lead to a list that it is one item of."""
+    """The keys lead to a list of groups of hooks. The user may have added one of their own to Strata's group."""
     is_ours: Callable[[Any], bool]
 
 
@@ -47,43 +47,65 @@ def loaded(text: str, syntax: Syntax) -> Any:
 def text_at(file: Path, syntax: Syntax, keys: Sequence[str]) -> str:
     """A host's own setting, or nothing."""
     with suppress(OSError, ValueError):
-        depth, found = _deepest(loaded(file.read_text(encoding="utf-8"), syntax), keys)
-        return found if depth == len(keys) and isinstance(found, str) else ""
+        found = value_at(loaded(file.read_text(encoding="utf-8"), syntax), keys)
+        return found if isinstance(found, str) else ""
     return ""
 
 
-def added(text: str, setting: Setting) -> tuple[str, str]:
+def value_at(document: Any, keys: Sequence[str]) -> Any:
+    depth, found = _deepest(document, keys)
+    return found if depth == len(keys) else None
+
+
+def added(original: str, addition: Addition) -> tuple[str, str]:
     """The new text, and what it has more. Raises ValueError if it is malformed, or has another's value there."""
-    dialect, keys = _DIALECTS[setting.syntax], setting.keys
-    text = text if text.strip() else dialect.empty or text
-    document = loaded(text, setting.syntax)
+    dialect, keys = _DIALECTS[addition.syntax], addition.keys
+    text = original if original.strip() else original + dialect.empty
+    document = loaded(text, addition.syntax)
     depth, container = _deepest(document, keys)
     has_every_key = depth == len(keys)
-    if has_every_key and not setting.in_a_list:
+    if has_every_key and not addition.in_a_list:
         raise ValueError(f"it already has a {'.'.join(keys)} that Strata did not add")
-    is_left_blank = container is None and setting.syntax == "yaml"
+    is_left_blank = container is None and addition.syntax == "yaml"
     if not is_left_blank and not isinstance(container, list if has_every_key else dict):
         raise ValueError(f"its {'.'.join(keys[:depth]) or 'top level'} is not of the expected kind")
-    new = dialect.with_value(text, keys, depth, [setting.value] if setting.in_a_list else setting.value)
-    result = loaded(new, setting.syntax)
-    if not _drop(result, setting) or _without_empties(result, keys) != _without_empties(document, keys):
-        raise ValueError("it is written in a form that Strata cannot add to")
-    return new, _insertion(text, new)
+    new = dialect.with_value(text, keys, depth, [addition.value] if addition.in_a_list else addition.value)
+    with suppress(ValueError):
+        result = loaded(new, addition.syntax)
+        if _drop(result, addition) and _without_empties(result, keys) == _without_empties(document, keys):
+            return new, _insertion(original, new)
+    raise ValueError(f"its {'.'.join(keys[:-1])} is written in a form that Strata cannot add to, such as on one line")
 
 
-def removed(text: str, setting: Setting, inserted: str) -> str:
+def removed(text: str, addition: Addition, inserted: str) -> str:
     """By cutting out the very text that was added or, if that has been rewritten since, by its keys."""
-    syntax, keys = setting.syntax, setting.keys
+    syntax, keys = addition.syntax, addition.keys
     document = loaded(text, syntax)
-    if not _drop(document, setting):
+    if not _drop(document, addition):
         return text
-    by_value = json_text.written_anew(document, like=text) if setting.in_a_list else ""
     wanted = _without_empties(document, keys)
-    for cut in (text.replace(inserted, "", 1), by_value or _DIALECTS[syntax].without_key(text, keys)):
+    for cut in (text.replace(inserted, "", 1), _by_its_keys(text, addition, inserted)):
         with suppress(ValueError):
             if _without_empties(loaded(cut, syntax), keys) == wanted:
                 return cut
     raise ValueError(f"its {'.'.join(keys)} can only be taken out by hand")
+
+
+def _by_its_keys(text: str, addition: Addition, inserted: str) -> str:
+    """With it goes each key above it that came with it, and holds nothing else."""
+    document, keys = loaded(text, addition.syntax), list(addition.keys)
+    if addition.in_a_list:
+        keys.append(_number_of_ours(value_at(document, keys), addition))
+        hooks = value_at(document, addition.keys)[int(keys[-1])]["hooks"]
+        if len(hooks) > 1:
+            return json_text.without_key(text, [*keys, "hooks", _number_of_ours(hooks, addition)])
+    while keys[:-1] and keys[-2] in inserted and len(value_at(document, keys[:-1])) == 1:
+        keys.pop()
+    return _DIALECTS[addition.syntax].without_key(text, keys)
+
+
+def _number_of_ours(items: list[Any], addition: Addition) -> str:
+    return next(str(number) for number, item in enumerate(items) if addition.is_ours(item))
 
 
 def _insertion(before: str, after: str) -> str:
@@ -106,19 +128,21 @@ def _delete(document: Any, keys: Sequence[str]) -> None:
     del container[keys[-1]]
 
 
-def _drop(document: Any, setting: Setting) -> bool:
+def _drop(document: Any, addition: Addition) -> bool:
     """Takes Strata's value out of the document. False if it was not there."""
-    depth, found = _deepest(document, setting.keys)
-    if depth < len(setting.keys):
+    depth, found = _deepest(document, addition.keys)
+    if depth < len(addition.keys):
         return False
-    if setting.in_a_list:
-        ours = [item for item in found if setting.is_ours(item)] if isinstance(found, list) else []
-        for item in ours:
-            found.remove(item)
+    if addition.in_a_list:
+        ours = [one for one in found if addition.is_ours(value_at(one, ["hooks"]))] if isinstance(found, list) else []
+        for group in ours:
+            group["hooks"] = [hook for hook in group["hooks"] if not addition.is_ours(hook)]
+            if not group["hooks"]:
+                found.remove(group)
         return bool(ours)
-    if not setting.is_ours(found):
+    if not addition.is_ours(found):
         return False
-    _delete(document, setting.keys)
+    _delete(document, addition.keys)
     return True
 
 

@@ -3,16 +3,14 @@
 from contextlib import suppress
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from strata.hosts import blocks
-from strata.hosts.additions import hook_setting, prompt_hook_setting, server_setting, skill
+from strata.hosts.additions import hook_addition, prompt_hook_addition, server_addition, skill, with_the_users_edits
+from strata.hosts.commits import warnings_of_commits
 from strata.hosts.draft import Draft
 from strata.hosts.locations import Locations
 from strata.hosts.table import Host, Instructions
 from strata.markdown.lines import newline_of
 from strata.model.errors import StrataError
-from strata.model.wording import listed
 from strata.records.connections import Connection, Connections, connections_file, read_connections
 from strata.vault.snapshot import Snapshot
 from strata.writer import files
@@ -27,36 +25,39 @@ class Setup:
         self.remarks: list[str] = []
         """What the user should know, beside the diff."""
         self._at = Locations(host, code_folder)
-        self._code_folder = code_folder
-        self._none = Connection(host.name, str(code_folder or ""), "", "", "", {}, ())
+        self._host, self._folder = host.name, str(code_folder or "")
         known = read_connections()
-        self._earlier = next(filter(self._is_this_one, known), self._none)
+        self._earlier = next(filter(self._is_this_one, known), Connection("", "", "", "", "", {}, ()))
         self._others = [connection for connection in known if not self._is_this_one(connection)]
         self._new: Connection | None = None
         self._take_out()
 
     def connect(self, vault: Snapshot, project: str, *, block: bool, recall: bool) -> None:
-        at, root, name = self._at, str(vault.root), self._none.host
+        at, root, name = self._at, str(vault.root), self._host
         if recall and not at.hooks:
             raise StrataError(f"--recall needs a prompt hook, which {name} does not have.")
         if block and not at.instructions:
-            raise StrataError(f"--block needs a file of instructions, which {name} does not have there.")
+            raise StrataError(
+                f"--block needs a file of instructions, which {name} has only in a code folder, or not at all."
+            )
         instructions = self._instructions_for(vault) if block or not at.hooks else None
         absent = self._absent(at.servers and at.servers.file, at.hooks, at.skill, instructions)
         inserted, prompt_hook = {}, ""
         if at.servers:
-            inserted[at.servers.file] = self.draft.add(at.servers.file, server_setting(at.servers, root, project))
+            file, server = at.servers.file, server_addition(at.servers, root, project)
+            inserted[file] = self.draft.add(file, with_the_users_edits(server, self.draft.original_value(file, server)))
         if at.hooks and not block:
-            inserted[at.hooks] = self.draft.add(at.hooks, hook_setting(root, project))
+            inserted[at.hooks] = self.draft.add(at.hooks, hook_addition(root, project))
         if at.hooks and recall:
-            prompt_hook = self.draft.add(at.hooks, prompt_hook_setting(root, project))
+            prompt_hook = self.draft.add(at.hooks, prompt_hook_addition(root, project))
             inserted.setdefault(at.hooks, "")
         if instructions and at.instructions:
             inserted[instructions] = self._add_block(instructions, at.instructions, vault, project)
         if at.skill:
             inserted[at.skill] = self._add_skill(at.skill, skill(root, project, vault.layout.paths.journal))
-        self._new = replace(
-            self._none,
+        self._new = Connection(
+            host=self._host,
+            folder=self._folder,
             vault=root,
             project=project,
             block=str(instructions or ""),
@@ -64,7 +65,7 @@ class Setup:
             created=tuple(str(path) for path in absent if any(file.is_relative_to(path) for file in inserted)),
             prompt_hook=prompt_hook,
         )
-        self._warn_of_commits(list(inserted), instructions)
+        self.remarks += warnings_of_commits(at, list(inserted), instructions)
 
     def write(self) -> None:
         self.draft.write()
@@ -78,7 +79,7 @@ class Setup:
             files.remove(connections_file())
 
     def _is_this_one(self, connection: Connection) -> bool:
-        return (connection.host, connection.folder) == (self._none.host, self._none.folder)
+        return (connection.host, connection.folder) == (self._host, self._folder)
 
     def _take_out(self) -> None:
         """The last to be added goes first."""
@@ -87,19 +88,19 @@ class Setup:
         def inserted(file: Path) -> str:
             return earlier.inserted.get(str(file), "")
 
-        for slot in filter(None, [at.servers, at.former_servers]):
-            if slot is at.servers or inserted(slot.file):
-                draft.remove(slot.file, server_setting(slot), inserted(slot.file))
+        for servers in filter(None, [at.servers, at.former_servers]):
+            if servers is at.servers or inserted(servers.file):
+                draft.remove(servers.file, server_addition(servers), inserted(servers.file))
         if at.hooks:
-            draft.remove(at.hooks, prompt_hook_setting(), earlier.prompt_hook)
-            draft.remove(at.hooks, hook_setting(), inserted(at.hooks))
+            draft.remove(at.hooks, prompt_hook_addition(), earlier.prompt_hook)
+            draft.remove(at.hooks, hook_addition(), inserted(at.hooks))
         for file in [Path(earlier.block)] if earlier.block else at.all_instructions():
             if (data := draft[file]) and not self._sharing_the_block(file):
                 draft[file] = blocks.without_block(data, inserted(file).encode())
         if at.skill and draft[at.skill] == inserted(at.skill).encode():
             draft[at.skill] = b""
         for file in (Path(path) for path in earlier.created if path in earlier.inserted):
-            if (draft[file] or b"").strip() in (b"", b"{}"):
+            if b"".join((draft[file] or b"").split()) in (b"", b"{}"):
                 draft[file] = None
 
     def _absent(self, *wanted: Path | None) -> list[Path]:
@@ -114,7 +115,7 @@ class Setup:
 
     def _instructions_for(self, vault: Snapshot) -> Path | None:
         """The one that the host will read."""
-        at, name = self._at, self._none.host
+        at, name = self._at, self._host
         if not at.instructions:
             self.remarks.append(f"{name} gets no block here. The server asks it to call `context` when it starts.")
             return None
@@ -158,18 +159,3 @@ class Setup:
         else:
             self.draft[file] = text.encode()
         return text
-
-    def _warn_of_commits(self, written: list[Path], block: Path | None) -> None:
-        """A start hook's file is always a personal one."""
-        if not (folder := self._code_folder):
-            return
-        inside = [file for file in written if file.is_relative_to(folder) and file != self._at.hooks]
-        if block and self._at.instructions and self._at.instructions.is_personal and not block.is_symlink():
-            self.remarks.append(f"{block.name} holds your memory. Add it to .gitignore, or it may be committed.")
-            inside.remove(block)
-        if names := [str(file.relative_to(folder)) for file in inside]:
-            content = "your memory and your own paths" if block in inside else "your own paths"
-            self.remarks.append(
-                f"{self._none.host} has no personal file in a code folder, so {content} are in {listed(names)}, "
-                "which usually gets committed. Keep that out of git, or connect without --in."
-            )

@@ -4,9 +4,10 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from strata.hosts import config_files
-from strata.hosts.config_files import Setting
+from strata.hosts.config_files import Addition
 from strata.hosts.table import Syntax
 from strata.model.errors import StrataError
 from strata.report.diff import diff
@@ -30,17 +31,23 @@ class Draft:
     def __setitem__(self, file: Path, data: bytes | None) -> None:
         self._after[self._name_of(file)] = data
 
-    def add(self, file: Path, setting: Setting) -> str:
+    def add(self, file: Path, addition: Addition) -> str:
         """Returns the text that it inserted."""
-        with self._editing(file, setting):
-            new, inserted = config_files.added((self[file] or b"").decode(), setting)
+        with self._editing(file, addition):
+            new, inserted = config_files.added((self[file] or b"").decode(), addition)
         self[file] = new.encode()
         return inserted
 
-    def remove(self, file: Path, setting: Setting, inserted: str) -> None:
+    def remove(self, file: Path, addition: Addition, inserted: str) -> None:
         if data := self[file]:
-            with self._editing(file, setting):
-                self[file] = config_files.removed(data.decode(), setting, inserted).encode()
+            with self._editing(file, addition):
+                self[file] = config_files.removed(data.decode(), addition, inserted).encode()
+
+    def original_value(self, file: Path, addition: Addition) -> Any:
+        with self._editing(file, addition):
+            return config_files.value_at(
+                config_files.loaded((self.original(file) or b"").decode(), addition.syntax), addition.keys
+            )
 
     def diff(self) -> str:
         """Without context lines: a host's file can hold other servers' keys."""
@@ -64,8 +71,8 @@ class Draft:
         return name
 
     @contextmanager
-    def _editing(self, file: Path, setting: Setting) -> Iterator[None]:
-        self._syntaxes[self._name_of(file)] = setting.syntax
+    def _editing(self, file: Path, addition: Addition) -> Iterator[None]:
+        self._syntaxes[self._name_of(file)] = addition.syntax
         try:
             yield
         except ValueError as error:

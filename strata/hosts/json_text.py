@@ -4,6 +4,7 @@ import json
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import json5
@@ -44,10 +45,6 @@ def without_key(text: str, keys: Sequence[str]) -> str:
     return text[:comma] + text[min(comma + 1, start) : start].rstrip(" \t") + text[end:]
 
 
-def written_anew(document: Any, *, like: str) -> str:
-    return json.dumps(document, indent=2, ensure_ascii=False) + ("\n" if like.endswith("\n") else "")
-
-
 def _position(text: str, keys: Sequence[str]) -> int:
     """Where the value at these keys starts."""
     position = next(_tokens(text, 0)).start()
@@ -57,17 +54,17 @@ def _position(text: str, keys: Sequence[str]) -> int:
 
 
 def _members(text: str, opening: int) -> Iterator[_Member]:
-    tokens = _tokens(text, opening + 1)
-    for key in tokens:
-        if key[0] == "}":
-            return
-        if key[0] != ",":
-            _colon, first = next(tokens), next(tokens)
-            last, depth = first, int(first[0] in "{[")
-            while depth:
-                last = next(tokens)
-                depth += (last[0] in "{[") - (last[0] in "}]")
-            yield _Member(json5.loads(key[0]) if key[0][0] in "'\"" else key[0], key.start(), first.start(), last.end())
+    """In a list, each one's key is its number."""
+    tokens = (token for token in _tokens(text, opening + 1) if token[0] not in ",:")
+    for number, start in enumerate(takewhile(lambda token: token[0] not in "}]", tokens)):
+        key, first = str(number), start
+        if text[opening] == "{":
+            key, first = json5.loads(start[0]) if start[0][0] in "'\"" else start[0], next(tokens)
+        last, depth = first, int(first[0] in "{[")
+        while depth:
+            last = next(tokens)
+            depth += (last[0] in "{[") - (last[0] in "}]")
+        yield _Member(key, start.start(), first.start(), last.end())
 
 
 def _tokens(text: str, start: int) -> Iterator[re.Match[str]]:

@@ -8,7 +8,7 @@ from strata.hosts.table import FOLDER, Host, Instructions, Servers, Syntax
 from strata.model.errors import StrataError
 
 
-class Slot(NamedTuple):
+class ServerList(NamedTuple):
     """Where servers are listed."""
 
     file: Path
@@ -25,12 +25,19 @@ class Locations:
             if not host.of_a_code_folder:
                 raise StrataError(f"{host.name} has no settings for one folder. Leave out --in.")
             places = host.of_a_code_folder
+        self.code_folder = code_folder
+        self._has_its_own_servers = bool(code_folder and places.servers and not places.servers.is_the_users)
         self._folder = code_folder or self._users_folder
-        self.servers = self._slot(places.servers)
-        self.former_servers = self._slot(host.formerly.servers) if code_folder and host.formerly else None
+        self.servers = self._server_list(places.servers)
+        self.former_servers = self._server_list(host.formerly.servers) if code_folder and host.formerly else None
         self.instructions = places.instructions
         self.hooks = self._folder / places.hooks if places.hooks else None
         self.skill = self._folder / places.skill if places.skill else None
+
+    def is_shared(self, file: Path) -> bool:
+        """Of the code folder's files. That of a start hook is always a personal one."""
+        is_that_of_its_servers = self._has_its_own_servers and self.servers and file == self.servers.file
+        return bool(self.code_folder and (is_that_of_its_servers or file == self.skill))
 
     def usual_instructions(self, instructions: Instructions) -> Path:
         usual = self._folder / instructions.file
@@ -46,9 +53,9 @@ class Locations:
         usual = self.usual_instructions(named)
         return [*map(usual.with_name, named.before), usual, *map(usual.with_name, named.after)]
 
-    def _slot(self, servers: Servers | None) -> Slot | None:
+    def _server_list(self, servers: Servers | None) -> ServerList | None:
         if not servers:
             return None
         keys = tuple(str(self._folder) if key == FOLDER else key for key in servers.keys)
         folder = self._users_folder if servers.is_the_users else self._folder
-        return Slot(folder / servers.file, keys, servers.syntax)
+        return ServerList(folder / servers.file, keys, servers.syntax)

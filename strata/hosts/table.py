@@ -32,6 +32,8 @@ class Instructions(NamedTuple):
     """What a new one must start with."""
     is_personal: bool = False
     """In a code folder, it is not meant to be committed."""
+    has_imports: bool = False
+    """Its host reads `@path` as an order to load that file."""
     most_bytes: int = 32_768
     """Past this, Codex cuts all its instructions off without a word. It will do for a host with no limit."""
     moved_by: tuple[str, ...] = ()
@@ -88,19 +90,19 @@ _ROWS = (
         "claude",
         Places(
             Servers(".claude.json"),
-            Instructions(".claude/CLAUDE.md"),
+            Instructions(".claude/CLAUDE.md", has_imports=True),
             hooks=".claude/settings.json",
             memory=OwnMemory(".claude/projects/*/memory", ".claude/settings.json", ("autoMemoryDirectory",)),
         ),
         Places(
             Servers(".claude.json", ("projects", FOLDER, "mcpServers"), is_the_users=True),
-            Instructions("CLAUDE.local.md", is_personal=True),
+            Instructions("CLAUDE.local.md", is_personal=True, has_imports=True),
             hooks=".claude/settings.local.json",
         ),
         variable="CLAUDE_CONFIG_DIR",
         in_that_folder=Places(
             Servers(".claude.json"),
-            Instructions("CLAUDE.md"),
+            Instructions("CLAUDE.md", has_imports=True),
             hooks="settings.json",
             memory=OwnMemory("projects/*/memory", "settings.json", ("autoMemoryDirectory",)),
         ),
@@ -138,8 +140,8 @@ _ROWS = (
     ),
     Host(
         "gemini",
-        Places(Servers(".gemini/settings.json", syntax="json5"), Instructions(".gemini/GEMINI.md")),
-        Places(Servers(".gemini/settings.json", syntax="json5"), Instructions("GEMINI.md")),
+        Places(Servers(".gemini/settings.json", syntax="json5"), Instructions(".gemini/GEMINI.md", has_imports=True)),
+        Places(Servers(".gemini/settings.json", syntax="json5"), Instructions("GEMINI.md", has_imports=True)),
         variable="GEMINI_CLI_HOME",
     ),
     Host(
@@ -152,3 +154,9 @@ _ROWS = (
     ),
 )
 HOSTS = {host.name: host for host in _ROWS}
+NAMES_WITH_IMPORTS = {
+    Path(places.instructions.file).name
+    for host in _ROWS
+    for places in (host.of_the_user, host.of_a_code_folder)
+    if places and places.instructions and places.instructions.has_imports
+}

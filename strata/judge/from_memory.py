@@ -8,6 +8,7 @@ from strata.judge.subjects import name_for_a_note
 from strata.markdown.parts import Part
 from strata.markdown.quoting import plain
 from strata.memory.filing import note_for, public_topic
+from strata.memory.index_lines import SECOND_INDEX, topic_listed_by
 from strata.memory.movable import holds_a_pin
 from strata.memory.projects import project_of
 from strata.memory.verdicts import verdicts
@@ -62,7 +63,9 @@ def _described(vault: Snapshot, part: Part) -> str:
 
 
 def _destination(vault: Snapshot, part: Part) -> str:
-    """The core of the project that all of it is about; else a note named for its outermost section."""
+    """A second index; the core of the project that all of it is about; else a note named for its outermost section."""
+    if any(topic_listed_by(vault, entry) for entry in part.entries):
+        return public_topic(vault, SECOND_INDEX)
     projects = {project_of(vault, entry) for entry in part.entries}
     if len(projects) == 1 and (project := projects.pop()) and project.core and not vault.note(project.core).is_private:
         return project.core

@@ -9,6 +9,7 @@ from statistics import mean
 from strata.judge.need import needs
 from strata.markdown.parts import Part
 from strata.memory.budget import budget_of
+from strata.memory.index_lines import holds_rules, topic_listed_by
 from strata.memory.lifetimes import lifetimes
 from strata.memory.movable import holds_a_pin
 from strata.memory.pins import is_pinned, is_pinned_from_afar
@@ -50,6 +51,8 @@ class Need:
         pinned = [entry for entry in part.entries if is_pinned(entry, settings)]
         if not all(is_pinned_from_afar(entry, settings) for entry in pinned):
             return 3
+        if any(map(holds_rules, filter(None, (topic_listed_by(self._vault, entry) for entry in part.entries)))):
+            return 2
         return 2 if mean(self._needs_in(part) or [0]) >= _MUCH_NEED else int(bool(pinned))
 
     def _worth_of(self, part: Part) -> float:

@@ -32,6 +32,7 @@ _STARTS_A_STATEMENT = re.compile(
 )
 _CHINESE_NUMBERING = re.compile(r"\d{1,2}、")
 _SHORT_CODE = re.compile(rb"\s*```\w*[ \t]*\r?\n[ \t]*([^\n`\0]{1,200})\n[ \t]*```")
+_SESSION_HEADER = Signal("session_header")
 _INTRODUCES = re.compile(
     r"[:：][*_]*$|\b(?:you|to|when|while|if|before|following)$|^\W{0,3}\*\*[^*]+\*\*\W{0,3}(?:[(（][^()]*[)）])?$"
 )
@@ -137,7 +138,8 @@ def _mark_what_is_pasted(note: Note, section: list[Passage]) -> None:
 def _mark_the_hosts(note: Note, passages: list[Passage]) -> None:
     notices = host_notices(note.data)
     for passage in passages:
-        passage.is_the_hosts = overlaps(notices, passage.entry.start, passage.entry.end)
+        is_a_header = bool(_SESSION_HEADER.match(passage.text))
+        passage.is_the_hosts = is_a_header or overlaps(notices, passage.entry.start, passage.entry.end)
     for _, under_one_title in groupby(passages, _title_over):
         for passage in _chat_in(list(under_one_title)):
             passage.is_the_hosts = True

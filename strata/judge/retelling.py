@@ -22,6 +22,7 @@ _SHORT_LIST_BYTES = 250
 _FRAMING = Signal("framing_prefix")
 _ATTRIBUTION = Signal("attribution")
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s|(?<=[。！？；])")
+_LAST_NEXT_STEP = re.compile(r"(?<=[.!]) +Next(?: steps?)?: .{1,200}$")
 _LABEL_END = re.compile(r"\s*[:：]([*_]*)$")
 
 Shows = Callable[[Passage], bool]
@@ -63,8 +64,8 @@ def _short_list_around(passage: Passage, shows: Shows) -> list[Passage]:
 
 
 def own_words(passage: Passage) -> str:
-    """Without a tick, a time or `Noted that` in front."""
-    text = passage.text
+    """Without a tick, a time or `Noted that` in front, or a next step behind, which is soon untrue."""
+    text = _LAST_NEXT_STEP.sub("", passage.text)
     while prefix := _FRAMING.match(text):
         text = text[prefix.end() :]
     return text

@@ -49,6 +49,8 @@ def properties_of(note: Note) -> Iterator[Entry]:
         text = redact("\n".join(f"{name}: {', '.join(words)}" for name, words in said.items())).replace("\n", "; ")
         line, tags = min(note.properties[name].line for name in said), note_tags(note.properties)
         is_private = note.is_private or overlaps(note.private, 0, note.body_start) or "#private" in text.lower()
+        # A description sums up all of its note.
+        is_private = is_private or ("description" in said and bool(note.private))
         tags |= {"private"} if is_private else set()
         yield aside(note.path, " ".join(text.split()), (0, note.body_start), (line, line), (), tags)
 

@@ -103,3 +103,7 @@ class Lines:
         # A bare `>` is a blank line of a quote.
         last = max(first, start + len(content.rstrip(b" \t\r\n>")) - 1)
         return self.start_of(self.number(first)), self.start_of(self.number(last) + 1)
+
+
+def has_a_fence(data: bytes) -> bool:
+    return b"```" in data or b"~~~" in data

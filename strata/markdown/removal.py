@@ -37,7 +37,7 @@ def removal_of_spans(note: Note, spans: list[Span]) -> list[Splice]:
 
 def is_divided(note: Note) -> bool:
     """Whether `§` stands between its entries."""
-    return bool(_dividers(note))
+    return note.is_to_be_divided or bool(_dividers(note))
 
 
 def _with_their_own_definitions(note: Note, spans: list[Span]) -> list[Span]:

@@ -100,3 +100,8 @@ def defused(text: str) -> str:
     while (result := _BOOKKEEPING.sub(defuse, text)) != text:
         text = result
     return text
+
+
+def without_a_hosts_scores(text: str) -> str:
+    """OpenClaw ends a bullet that it promotes with these. An entry's text keeps them, since its id rests on that."""
+    return re.sub(r" ?\[score=[\d.]+ [^\[\]]*\]", "", text) if "[score=" in text else text

@@ -13,10 +13,6 @@ from strata.model.settings import USUAL_CHARACTERS
 from strata.vault.layouts import Loading, PastTheLimit
 from strata.vault.snapshot import Snapshot
 
-# OpenClaw's own figures: the length of its notice, and the share of the rest that it takes from the top.
-_NOTICE_OF_A_CUT = 110
-_HEAD = 0.75
-
 
 class Budget(NamedTuple):
     """A limit of 0 is no limit."""
@@ -74,8 +70,8 @@ def _cut(ends: list[int], loading: Loading) -> range:
         return range(min(loading.lines, whole_lines) + 1, len(ends) + 1)
     if whole_lines == len(ends) or loading.past_it is not PastTheLimit.MIDDLE_IS_CUT:
         return range(whole_lines + 1, len(ends) + 1)
-    room = max(0, loading.characters - _NOTICE_OF_A_CUT)
-    head, tail = int(room * _HEAD), int(room * (1 - _HEAD))
+    room = max(0, loading.characters - loading.notice)
+    head, tail = int(room * loading.head), int(room * (1 - loading.head))
     return range(bisect_right(ends, head) + 1, bisect_right(ends, ends[-1] - tail - 1) + 2)
 
 

@@ -1,13 +1,12 @@
 """The note and the heading under which something belongs, and whether it ages there."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 from itertools import count
 
 from strata.language.words import phrase_key
 from strata.memory.pins import is_pinned
-from strata.model.note import Entry
+from strata.model.note import Entry, name_of_note
 from strata.vault.layout import Role
 from strata.vault.snapshot import Project, Snapshot
 
@@ -35,7 +34,7 @@ def note_for(vault: Snapshot, entry: Entry, project: Project | None, *, name: st
 def _notes_for(vault: Snapshot, entry: Entry, project: Project | None, new_name: str) -> Iterator[str | None]:
     if project:
         yield from (project.status, project.core)
-    topics = {phrase_key(posixpath.basename(path)[: -len(".md")]): path for path in vault.paths_of(Role.TOPIC)}
+    topics = {phrase_key(name_of_note(path)): path for path in vault.paths_of(Role.TOPIC)}
     linked = [name.rpartition("/")[2] for name in re.findall(r"\[\[([^\[\]|#]+)", entry.text)]
     subject = entry.fields.get("subject", "").partition(":")[0]
     yield from (topics.get(phrase_key(name)) for name in [*linked, *sorted(entry.tags), subject])

@@ -18,7 +18,11 @@ _LEAST_ROOM = 100
 
 def pointer_in(note: Note) -> Part | None:
     """One that the owner has added words to is the owner's."""
-    return next((part for part in parts_of(note).walk() if part.entry and _POINTER.fullmatch(part.text)), None)
+    return next((part for part in parts_of(note).walk() if part.entry and is_a_pointer(part.text)), None)
+
+
+def is_a_pointer(text: str) -> bool:
+    return bool(_POINTER.fullmatch(text))
 
 
 def pointer_to(links: Sequence[str]) -> str:

@@ -12,6 +12,7 @@ from strata.markdown.lines import Lines, blanked, overlaps
 from strata.markdown.quoting import excerpt
 from strata.markdown.secrets import readable
 from strata.memory.facts import is_current
+from strata.memory.index_lines import topic_listed_by
 from strata.memory.projects import owner_of
 from strata.memory.withdrawals import withdrawal_of
 from strata.model.errors import StrataError
@@ -69,8 +70,8 @@ def waking_agent(project: str = "") -> Audience:
     return _hiding(Reason.PRIVATE, Reason.SUPERSEDED, Reason.OTHER_PROJECT, project=project)
 
 
-def exported(*, private: bool, secrets: bool) -> Audience:
-    left_out = {Reason.PRIVATE: not private, Reason.SECRET: not secrets}
+def exported(*, private: bool, secrets: bool, superseded: bool = True) -> Audience:
+    left_out = {Reason.PRIVATE: not private, Reason.SECRET: not secrets, Reason.SUPERSEDED: not superseded}
     return _hiding(*(reason for reason, is_left_out in left_out.items() if is_left_out))
 
 
@@ -119,7 +120,7 @@ class View:
             text=entry.text,
             project=owner_of(self.vault, entry),
             is_a_memory=bool(entry.id) and (role is Role.ARCHIVE or (role.is_live and role is not Role.INBOX)),
-            private=entry.private,
+            private=entry.private or self._sums_up_private_text(entry),
             secret=entry.secret,
             superseded=self.hides(Reason.SUPERSEDED) and not is_current(self.vault, entry),
         )
@@ -170,6 +171,10 @@ class View:
         if hidden and len(hidden) == len(note.entries):
             return ""
         return readable(blanked(note.shown, [*hidden, *self.private_spans(note)])[note.body_start :])
+
+    def _sums_up_private_text(self, entry: Entry) -> bool:
+        topic = topic_listed_by(self.vault, entry) if self.hides(Reason.PRIVATE) else None
+        return bool(topic and topic.private)
 
     def _is_withdrawn(self, standing: Standing) -> bool:
         return bool(withdrawal_of(self.vault, standing.text, standing.project, is_a_memory=standing.is_a_memory))

@@ -6,6 +6,7 @@ from strata.language.compare import Relation, compare
 from strata.language.key_words import WordIndex, key_words, value_words
 from strata.language.words import content_words
 from strata.markdown.definitions import is_a_footnote
+from strata.markdown.tags import without_a_hosts_scores
 from strata.model.note import Entry
 from strata.records.archive import Archived, withdrawn
 from strata.vault.snapshot import Snapshot, remembered
@@ -20,6 +21,7 @@ def withdrawal_of(vault: Snapshot, text: str, project: str = "", *, is_a_memory:
     """
     if not text or not withdrawn(vault):
         return ""
+    text = without_a_hosts_scores(text)
     words = _index_words(text)
     for record, gone in _index(vault).near(words):
         owner = vault.project_at(record.label.home.path)
@@ -53,12 +55,13 @@ def _would_bring_back(text: str, gone: str, given: tuple[str, ...]) -> bool:
 
 @remembered
 def _index(vault: Snapshot) -> WordIndex[tuple[Archived, str]]:
-    return WordIndex(
-        (_index_words(entry.text), (record, entry.text))
+    gone = (
+        (record, without_a_hosts_scores(entry.text))
         for record in withdrawn(vault)
         for entry in record.entries
         if entry is record.entries[0] or _says_something_alone(entry)
     )
+    return WordIndex((_index_words(text), (record, text)) for record, text in gone)
 
 
 def _says_something_alone(entry: Entry) -> bool:

@@ -158,6 +158,8 @@ class Note(Struct, frozen=True, eq=False):
     """The lines of its footnotes and link definitions, by their label in lower case: `^1`, `docs`."""
     asides: tuple[Entry, ...] = ()
     """The code and the HTML that belong to no entry, if they were asked for."""
+    is_to_be_divided: bool = False
+    """Its host puts `§` between entries, even if it has none yet."""
 
     def value(self, name: str) -> str:
         """The first value of a property, or nothing."""
@@ -188,3 +190,7 @@ class Note(Struct, frozen=True, eq=False):
     @property
     def readable(self) -> bool:
         return bool(self.outline.digest)
+
+
+def name_of_note(path: str) -> str:
+    return path.rpartition("/")[2][: -len(".md")]

@@ -11,8 +11,8 @@ from strata.markdown.lines import Span
 from strata.markdown.quoting import excerpt
 from strata.markdown.removal import removal_of_spans
 from strata.memory.copies import family_of, is_a_copy
+from strata.memory.index_lines import topic_listed_by
 from strata.memory.lifetimes import lifetimes
-from strata.memory.listing import topics_listed_by
 from strata.memory.lookup import (
     described,
     matching_entries,
@@ -62,6 +62,8 @@ def withdraw(plan: Plan, typed: str, name: str, signature: Signature, audience: 
         text += f"; with it, {listed([f'{entry.path}:{entry.line}' for entry in others])}"
     if paths := sorted({entry.path for entry in namesakes if view.shows(entry)}):
         text += f"; another entry with the same words stays in {listed(paths)}"
+    if described_in := sorted({entry.path for entry in leaving if vault.note(entry.path).value("description")}):
+        text += f"; the description of {listed(described_in)} stays, and may say it too"
     plan.add(changes, [Action("withdrawn", leaving[0].path, text, name)])
 
 
@@ -75,7 +77,7 @@ def entries_to_withdraw(view: View, typed: str) -> list[Entry]:
     vault = view.vault
     memories = [*vault.entries(*LIVE), *(entry for record in archived(vault) for entry in record.entries)]
     memories = list(filter(view.may_change, memories))
-    found = matching_entries(vault, typed, memories) or _journal_entry(view, typed)
+    found = _without_their_index_lines(vault, matching_entries(vault, typed, memories)) or _journal_entry(view, typed)
     meant = _the_one_memory(vault, typed, found)
     if line := one_line_of(vault, meant, typed):
         raise StrataError(
@@ -88,20 +90,28 @@ def entries_to_withdraw(view: View, typed: str) -> list[Entry]:
     if len(words := key_words(meant.text)) >= 3:
         near = (entry for entry in memories if 2 * len(key_words(entry.text) & words) >= len(words))
         entries += [entry for entry in near if entry not in found and is_a_copy(vault, entry, meant)]
-    entries += _lines_left_with_nothing_to_list(vault, entries)
+    entries += _the_rest_of_listed_memories(vault, entries)
     outermost = [entry for entry in entries if not any(outer in entries for outer in list(entry.lineage())[1:])]
     if not all(view.may_change(member) for entry in outermost for member in family_of(vault, entry)):
         raise StrataError("That entry holds another that is not this server's to change.")
     return outermost
 
 
-def _lines_left_with_nothing_to_list(vault: Snapshot, leaving: list[Entry]) -> list[Entry]:
-    """The line of an index sums its topic up, and so goes with the last of it."""
-    gone = {member for entry in leaving for member in family_of(vault, entry)}
-    topics = {entry.path for entry in leaving if vault.layout.role(entry.path) is Role.TOPIC}
-    emptied = {path for path in topics if gone.issuperset(vault.note(path).entries)}
-    lines = (entry for entry in vault.entries(Role.MEMORY) if entry not in gone) if emptied else ()
-    return [entry for entry in lines if (listed := topics_listed_by(vault, entry)) and listed <= emptied]
+def _the_rest_of_listed_memories(vault: Snapshot, leaving: list[Entry]) -> list[Entry]:
+    """The line of an index sums its topic up, so it goes with the last of that, and that goes with it."""
+    if not vault.layout.kind.is_an_index:
+        return []
+    topics = filter(None, (topic_listed_by(vault, entry) for entry in leaving))
+    bodies = [entry for topic in topics for entry in topic.entries if entry not in leaving]
+    gone = {member for entry in (*leaving, *bodies) for member in family_of(vault, entry)}
+    lines = ((entry, topic_listed_by(vault, entry)) for entry in vault.entries(Role.MEMORY, Role.TOPIC))
+    emptied = (entry for entry, topic in lines if topic and topic.entries and gone.issuperset(topic.entries))
+    return [*bodies, *(entry for entry in emptied if entry not in gone)]
+
+
+def _without_their_index_lines(vault: Snapshot, found: list[Entry]) -> list[Entry]:
+    paths = {entry.path for entry in found}
+    return [entry for entry in found if not (topic := topic_listed_by(vault, entry)) or topic.path not in paths]
 
 
 def _the_one_memory(vault: Snapshot, typed: str, found: list[Entry]) -> Entry:

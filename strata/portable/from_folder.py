@@ -1,15 +1,20 @@
 """Another agent's memory folder as entries: a workspace, Claude Code's or Hermes's, or a Cline memory bank."""
 
-import posixpath
+import re
 from collections.abc import Iterator
+from urllib.parse import quote
 
 from msgspec.structs import replace
 
+from strata.language.key_words import key_words
+from strata.markdown.lines import DIVIDER, overlaps
+from strata.markdown.parts import Part, parts_of
+from strata.markdown.quoting import as_entry
 from strata.markdown.secrets import redact
-from strata.memory.listing import topics_listed_by
+from strata.memory.index_lines import topic_listed_by
 from strata.memory.visibility import View
 from strata.model.home import Home
-from strata.model.note import Entry, Kind, Note
+from strata.model.note import Entry, Kind, Note, name_of_note
 from strata.portable.to_pam import Exporter
 from strata.records.exported_entry import ExportedEntry, PlaceKind
 from strata.vault.layout import IS_A_COPY, LIVE, Role
@@ -17,6 +22,8 @@ from strata.vault.snapshot import Snapshot
 
 MEMORY_BANK = "memory-bank"
 
+_FEWEST_WORDS_OF_A_FACT = 3
+_LINK_TO_A_FILE = re.compile(r"\]\((?:\./)?(\w+\.md)(?:#[^()]*)?\)")
 _OF_A_MEMORY_BANK: dict[str, PlaceKind] = {
     "projectbrief.md": "core",
     "productcontext.md": "core",
@@ -35,8 +42,10 @@ def entries_in(view: View, exporter: Exporter) -> Iterator[ExportedEntry]:
     """The lines of an index say nothing without its files, and are left out."""
     vault = view.vault
     for note in notes_of(vault):
-        own = [(entry.start, one) for entry, one in exporter.outermost(note) if not topics_listed_by(vault, entry)]
-        for _, exported in sorted([*own, *_loose_code(view, exporter, note)], key=lambda pair: pair[0]):
+        own = [(entry.start, one) for entry, one in exporter.outermost(note) if not topic_listed_by(vault, entry)]
+        for _, exported in sorted(
+            [*own, *_loose_code(view, exporter, note), *_bare_headings(view, exporter, note)], key=lambda pair: pair[0]
+        ):
             yield _placed(vault, note, exported)
 
 
@@ -65,22 +74,56 @@ def _loose_code(view: View, exporter: Exporter, note: Note) -> Iterator[tuple[in
             yield aside.start, replace(exported, private=aside.private)
 
 
+def _bare_headings(view: View, exporter: Exporter, note: Note) -> Iterator[tuple[int, ExportedEntry]]:
+    """`## Status: shipped to 40 users` has nothing under it, and is the fact itself. So is `# of workers is 4`."""
+    for part in parts_of(note).walk():
+        says_something = part.heading and len(key_words(part.text)) >= _FEWEST_WORDS_OF_A_FACT
+        is_bare = not part.children or (note.is_to_be_divided and _is_alone_between_dividers(part))
+        if says_something and is_bare and not note.holds_a_secret(*part.span) and view.shows_words(part.text):
+            exported = exporter.exported(replace(part.home(), kind=Kind.ITEM), f"- {as_entry(part.text)}\n")
+            yield part.start, replace(exported, private=overlaps(note.private, part.start, part.start + 1))
+
+
+def _is_alone_between_dividers(part: Part) -> bool:
+    return part.source().partition(b"\n")[2].lstrip().startswith(DIVIDER)
+
+
 def _home_of(aside: Entry) -> Home:
     return Home(aside.path, Kind.PARAGRAPH, tuple((heading.level, heading.text) for heading in aside.headings))
 
 
 def _placed(vault: Snapshot, note: Note, exported: ExportedEntry) -> ExportedEntry:
-    name = posixpath.basename(note.path)[: -len(".md")]
-    if is_a_memory_bank(vault) and (place := _OF_A_MEMORY_BANK.get(note.path.lower())):
-        project = vault.root.parent.name if vault.root.name == MEMORY_BANK else vault.root.name
-        # Several files become one note, so each one's title becomes a section.
-        titled = (
-            exported.headings
-            if exported.headings[:1] and exported.headings[0][0] == 1
-            else ((1, name), *exported.headings)
-        )
-        return replace(exported, place=place, name=project, headings=tuple((level + 1, text) for level, text in titled))
+    name = name_of_note(note.path)
+    if is_a_memory_bank(vault):
+        return _from_a_memory_bank(vault, name, exported)
     if name.lower() == "user":
         return replace(exported, place="topic", name="User")
+    if exported.place == "journal" and exported.headings and len(key_words(exported.headings[0][1])) > 1:
+        return _with_its_title_as_a_section(exported, "")
     # A procedure travels as one piece, and these come entry by entry.
     return replace(exported, place="topic") if exported.place == "procedure" else exported
+
+
+def _from_a_memory_bank(vault: Snapshot, name: str, exported: ExportedEntry) -> ExportedEntry:
+    """Its files become two notes, and links follow them there."""
+    project = vault.root.parent.name if vault.root.name == MEMORY_BANK else vault.root.name
+    notes = {"core": vault.settings.core_names[0], "status": vault.settings.status_names[0]}
+
+    def merged_into(link: re.Match[str]) -> str:
+        place = _OF_A_MEMORY_BANK.get(link[1].lower())
+        return f"]({quote(project)}/{notes[place]})" if place else link[0]
+
+    exported = replace(exported, markdown=_LINK_TO_A_FILE.sub(merged_into, exported.markdown))
+    if place := _OF_A_MEMORY_BANK.get(f"{name.lower()}.md"):
+        return replace(_with_its_title_as_a_section(exported, name), place=place, name=project)
+    return exported
+
+
+def _with_its_title_as_a_section(exported: ExportedEntry, or_else: str) -> ExportedEntry:
+    """The note that it arrives in has a title of its own."""
+    headings = exported.headings
+    if not any(level == 1 for level, _ in headings):
+        if not or_else:
+            return exported
+        headings = ((1, or_else), *headings)
+    return replace(exported, headings=tuple((level + 1, text) for level, text in headings))

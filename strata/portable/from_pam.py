@@ -51,9 +51,8 @@ def _foreign(component: str, entry: pam.Item) -> Iterator[ExportedEntry]:
 
     if component == "episodic":
         day = parse_date(entry["timestamp"] or entry["created_at"])
-        yield ExportedEntry(
-            place="journal", name=f"{day} imported", markdown=f"- {inert(entry['observation'])}{tags}\n"
-        )
+        words = " ".join(word for word in entry["observation"].split() if word not in tags.split())
+        yield ExportedEntry(place="journal", name=f"{day} imported", markdown=f"- {inert(words)}{tags}\n")
     elif component == "semantic":
         yield from under("Facts", _statement(entry))
     elif component == "procedural":

@@ -1,13 +1,15 @@
 """The form of PAM's Python SDK, which differs from the specification's in its layout, its fields and its hashes."""
 
 import json
+import textwrap
 from collections.abc import Iterator
 from typing import Any
 
 import msgspec
 from blake3 import blake3
 
-from strata.markdown.tags import fields
+from strata.markdown.entries import read_note
+from strata.markdown.quoting import plain
 from strata.model.errors import StrataError
 from strata.portable import pam
 
@@ -39,7 +41,7 @@ def is_one(document: Any) -> bool:
 
 
 def converted(artifact: pam.Artifact) -> pam.Artifact:
-    """It has no way to say that a thing no longer holds, so what is archived, superseded or withdrawn stays out."""
+    """It has no way to say that a thing no longer holds, so what is archived or withdrawn stays out."""
     new_ids: dict[str, str] = {}
     components = {name: list(_entries(name, artifact.components[name], new_ids)) for name in _FIELDS}
     if not any(components.values()):
@@ -73,19 +75,22 @@ def read(document: dict[str, Any]) -> pam.Artifact:
 def _entries(name: str, entries: list[pam.Item], new_ids: dict[str, str]) -> Iterator[pam.Item]:
     for entry in entries:
         own = entry["strata"]
-        if own["archived"] or own["withdrawal"] or _is_superseded(own["markdown"]):
+        if own["archived"] or own["withdrawal"]:
             continue
         content = _filled_in(name, entry)
         for key in content.keys() & {"parent_ids", "source_event_ids"}:
             content[key] = [new_ids[source] for source in content[key] if source in new_ids]
-        if own["private"]:
+        content |= {key: plain(content[key]) for key in content.keys() & {"observation", "object"}}
+        if _holds_private_text(own):
             content["tags"] = sorted({*content["tags"], "private"})
         new_ids[entry["id"]] = _address(content)
         yield {"id": new_ids[entry["id"]], **content}
 
 
-def _is_superseded(markdown: str) -> bool:
-    return fields(markdown.partition("\n")[0]).get("status", "active") in ("superseded", "pending-cleanup")
+def _holds_private_text(own: dict[str, Any]) -> bool:
+    """Its marks do not survive, so any part makes all of it private."""
+    is_tagged = "private" in own["properties"].get("tags", ())
+    return bool(own["private"] or is_tagged or read_note("", textwrap.dedent(own["markdown"]).encode()).private)
 
 
 def _filled_in(name: str, entry: pam.Item) -> pam.Item:

@@ -40,7 +40,7 @@ _PLACES: dict[Role, PlaceKind] = {
     Role.INBOX: "inbox",
     Role.CONTEXT: "context",
 }
-_COUNTED = {Reason.PRIVATE: "private", Reason.SECRET: "secret"}
+_COUNTED = {Reason.PRIVATE: "private", Reason.SECRET: "secret", Reason.SUPERSEDED: "outdated"}
 
 
 class Exporter:
@@ -222,7 +222,9 @@ def _without(note: Note, spans: list[Span], start: int, end: int) -> str:
 
 
 def _properties(note: Note) -> dict[str, tuple[str, ...]]:
-    return {name: tuple(map(redact, note.properties[name].values)) for name in PROPERTIES if note.value(name)}
+    """However a note is marked as private, it travels as a tag."""
+    kept = {name: tuple(map(redact, note.properties[name].values)) for name in PROPERTIES if note.value(name)}
+    return kept | {"tags": tuple(dict.fromkeys([*kept.get("tags", ()), "private"]))} if note.is_private else kept
 
 
 def _words(exported: ExportedEntry) -> str:

@@ -19,7 +19,9 @@ def for_this_search(vault: Snapshot, paths: list[str], query: Query) -> list[str
         return paths
     starts = list(map(_start_of, query.words))
     counts = {path: _counts(vault, path, starts) for path in plain}
-    rarities = [math.log(2 * len(plain) / (1 + sum(map(bool, each)))) for each in zip(*counts.values(), strict=True)]
+    rarities = [
+        math.log(2 * len(plain) / (1 + sum(map(bool, of_a_word)))) for of_a_word in zip(*counts.values(), strict=True)
+    ]
 
     def promise(path: str) -> float:
         return sum(rarity * count / (count + 0.5) for rarity, count in zip(rarities, counts[path], strict=True))

@@ -30,7 +30,7 @@ def _is_close(row: Found, query: Query, prompt: str) -> bool:
     """It has the identifier, or two words that are much of the prompt. For a short question, a memory needs one."""
     asked = query.telling
     own = terms_in(row.text[:1_000])
-    shared = _size(asked & {*own, *terms_in(row.setting)})
+    shared = _size(asked & {*own, *terms_in(row.trail)})
     if any(f" {name} " in f" {' '.join(own)} " for name in query.identifiers):
         return True
     if row.stratum != "L4" and len(asked) <= 2 and _QUESTION.search(prompt):

@@ -32,5 +32,5 @@ def _key(row: Found) -> object:
     # What follows a colon may differ.
     if words.endswith((":", "：")) or row.status == "unreadable":
         return row.number
-    setting = "" if len(words.encode()) >= _SHORTEST_ALONE and not row.lead_in else row.setting
-    return words, row.code, setting, row.project, row.status, row.is_private
+    trail = "" if len(words.encode()) >= _SHORTEST_ALONE and not row.lead_in else row.trail
+    return words, row.code, trail, row.project, row.status, row.is_private

@@ -19,7 +19,7 @@ class Found(NamedTuple):
     project: str
     status: str
     section: int
-    setting: str
+    trail: str
     code: str
     lead_in: int
     is_private: bool

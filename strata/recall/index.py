@@ -25,7 +25,7 @@ _SCHEMA = """
     CREATE TABLE IF NOT EXISTS notes (path TEXT PRIMARY KEY, stamp TEXT, first INT, last INT);
     CREATE TABLE IF NOT EXISTS entries (
         number INTEGER PRIMARY KEY, path TEXT, line INT, text TEXT, stratum TEXT, day TEXT, project TEXT, status TEXT,
-        is_private INT, id TEXT, block_id TEXT, tags TEXT, section INT, setting TEXT, code TEXT, lead_in INT,
+        is_private INT, id TEXT, block_id TEXT, tags TEXT, section INT, trail TEXT, code TEXT, lead_in INT,
         replaces TEXT, size INT, is_dated INT, tells_of_a_change INT, has_subject INT, is_decision INT,
         is_procedure INT, vector BLOB
     );
@@ -33,7 +33,6 @@ _SCHEMA = """
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (text, context, tokenize = ascii, columnsize = 0);
     CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab (words, row)
 """
-_COLUMNS_OF_A_ROW = 22
 
 
 def with_index(vault: Snapshot, work: Callable[[sqlite3.Connection], _Result], query: Query | None = None) -> _Result:
@@ -81,19 +80,22 @@ def _stamps(vault: Snapshot) -> dict[str, str]:
 
 def _add(vault: Snapshot, database: sqlite3.Connection, stamps: dict[str, str]) -> None:
     # With a warm index nothing is parsed, and the parser is not loaded.
-    from strata.recall.rows import rows_of
+    from strata.recall.rows import Row, rows_of
 
     def read(paths: list[str]) -> list[tuple[str, list[tuple[object, ...]]]]:
         return [(path, list(map(tuple, rows_of(vault, path)))) for path in paths]
 
+    columns = Row._fields[: Row._fields.index("terms")]
     [(last,)] = database.execute("SELECT coalesce(max(last), 0) FROM notes")
     notes = in_batches(read, list(stamps), size=_BATCH, on_all_cores=len(stamps) >= _WORTH_MORE_CORES)
     for done, (path, rows) in enumerate(notes, 1):
         first, last = last + _GAP, last + _GAP + len(rows)
         database.execute("INSERT INTO notes VALUES (?, ?, ?, ?)", [path, stamps[path], first, last])
-        entries = [(number, *row[:-2]) for number, row in enumerate(rows, first)]
-        database.executemany(f"INSERT INTO entries VALUES (?, {'?, ' * _COLUMNS_OF_A_ROW} NULL)", entries)
-        words = [(number, *row[-2:]) for number, row in enumerate(rows, first)]
+        entries = [(number, *row[: len(columns)]) for number, row in enumerate(rows, first)]
+        database.executemany(
+            f"INSERT INTO entries (number, {', '.join(columns)}) VALUES (?{', ?' * len(columns)})", entries
+        )
+        words = [(number, *row[len(columns) :]) for number, row in enumerate(rows, first)]
         database.executemany("INSERT INTO words (rowid, text, context) VALUES (?, ?, ?)", words)
         if done % _BATCH == 0 or done == len(stamps):
             vault.disk.progress(done, len(stamps))

@@ -13,11 +13,12 @@ from strata.markdown.asides import properties_of, words_of_code
 from strata.markdown.dates import MONTHS, parse_date
 from strata.markdown.extent import with_its_code
 from strata.markdown.lead_ins import introduced_items
+from strata.markdown.lines import has_a_fence
 from strata.markdown.pictures import without_picture_data
 from strata.markdown.secrets import readable, redact
 from strata.memory.facts import field_date
 from strata.memory.projects import owner_of
-from strata.model.note import Entry, Heading, Note
+from strata.model.note import Entry, Heading, Note, name_of_note
 from strata.recall.terms import indexable
 from strata.records.archive import archived_in
 from strata.vault.layout import STRATUM_NAMES, Role
@@ -46,7 +47,7 @@ class Row(NamedTuple):
     tags: str = ""
     section: int = 0
     """The line of its heading."""
-    setting: str = ""
+    trail: str = ""
     """What it stands under, which tells what a few words are about."""
     code: str = ""
     lead_in: int = 0
@@ -107,8 +108,8 @@ class _Reader:
         self._role = role
         self._day = day
         self._lead_ins = dict(introduced_items(note))
-        self._has_code = role is not Role.ARCHIVE and (b"```" in note.shown or b"~~~" in note.shown)
-        name = note.path.rpartition("/")[2][: -len(".md")]
+        self._has_code = role is not Role.ARCHIVE and has_a_fence(note.shown)
+        name = name_of_note(note.path)
         self._name = "" if role is Role.JOURNAL else name
         others = " ".join([note.value("title"), *note.outline.aliases])
         day_in_words = f"{day.day} {MONTHS[day.month - 1]}" if role is Role.JOURNAL else ""
@@ -134,7 +135,7 @@ class _Reader:
             block_id=entry.block_id,
             tags=f" {' '.join(entry.tags)} ",
             section=entry.headings[-1].line if entry.headings else 0,
-            setting=" › ".join(filter(None, [entry.section or self._name, introduction.strip("*:： ")])),
+            trail=" › ".join(filter(None, [entry.section or self._name, introduction.strip("*:： ")])),
             code=code[:_LONGEST_CODE],
             lead_in=lead_in.line if lead_in else 0,
             replaces=entry.fields.get("replaces", "") if role.is_live else "",
@@ -174,7 +175,7 @@ def _terms_of_headings(headings: tuple[Heading, ...]) -> str:
 
 
 def _day_of(vault: Snapshot, note: Note) -> date:
-    if updated := note.value("updated"):
+    if updated := note.value("updated") or note.value("modified"):
         with suppress(ValueError):
             return parse_date(updated)
     return vault.modified(note.path)

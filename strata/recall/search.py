@@ -111,9 +111,11 @@ def _by_id(vault: Snapshot, database: sqlite3.Connection, text: str, condition: 
 def _as_they_stand(vault: Snapshot, database: sqlite3.Connection, scores: dict[Found, float]) -> dict[Found, float]:
     """With the status that other entries give each, and weighed by where it is."""
     replaced = {name for (name,) in database.execute("SELECT replaces FROM entries WHERE replaces != ''")}
+    sql = "SELECT path, line FROM entries WHERE id IN (SELECT replaces FROM entries WHERE replaces != '')"
+    their_places = set(database.execute(sql)) if replaced else set()
     standing = {}
     for row, score in scores.items():
-        status = "superseded" if row.id in replaced else row.status
+        status = "superseded" if row.id in replaced or (row.path, row.lead_in) in their_places else row.status
         if row.has_subject and status not in _OUTDATED:
             status = status_by_dates(vault, row.path, row.line) or status
         standing[row._replace(status=status)] = round(score * _STATUS_WEIGHTS.get(status, 1) * _by_place(vault, row), 4)
@@ -145,11 +147,16 @@ def _with_its_details(view: View, database: sqlite3.Connection, row: Found) -> F
     """`The backup needs:` says nothing alone."""
     below = rows_numbered(database, range(row.number + 1, row.number + _MOST_DETAILS))
     details = (one.text for one in below if (one.path, one.lead_in) == (row.path, row.line) and _is_shown(view, one))
+    if row.lead_in and not view.shows_words(row.trail.rpartition(" › ")[2], row.project):
+        row = row._replace(trail=row.trail.rpartition(" › ")[0])
     code = row.code if view.shows_words(row.code, row.project) else ""
     return row._replace(text=" ".join(filter(None, [row.text, code, "; ".join(details)])))
 
 
 def _is_shown(view: View, row: Found) -> bool:
+    # Whether a line of an index is private depends on another note, which its row does not follow.
+    if view.vault.layout.kind.is_an_index and row.text.startswith("[") and not view.shows_place(row.path, row.line):
+        return False
     is_outdated, is_a_memory = row.status in _OUTDATED, bool(row.id) and row.is_a_memory
     return not view.rule(Standing(row.text, row.project, is_a_memory, row.is_private, superseded=is_outdated))
 

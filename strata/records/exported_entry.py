@@ -7,7 +7,7 @@ from strata.model.note import Kind
 from strata.records.formats import Record
 
 PlaceKind = Literal["memory", "core", "status", "journal", "topic", "procedure", "feedback", "inbox", "context"]
-PROPERTIES = ("tags", "aliases", "project", "status", "updated", "type", "description")
+PROPERTIES = ("tags", "aliases", "project", "status", "updated", "type")
 
 
 class ExportedEntry(Record, frozen=True, kw_only=True):

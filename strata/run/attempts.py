@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from strata.memory.freshness import last_user_edit
 from strata.memory.sightings import sighting_of
-from strata.plans.listing import list_new_topics
+from strata.plans.index_lines import list_new_topics
 from strata.plans.plan import IsBusy, Plan, never_busy
 from strata.run.session import Session
 from strata.vault.layout import Role

@@ -27,7 +27,7 @@ IsStopping = Callable[[], bool]
 _REQUEST_VERSION = 1
 _BETWEEN_LOOKS = 0.2
 _NOT_FOUND = " Give its whole path or, for the service, run `strata service install` where the command is found."
-_MEND = "Your proposals in `dropped` did not pass. Reply with those that you can mend, and no others."
+_TRY_AGAIN = "Your proposals in `dropped` did not pass. Reply with those that you can fix, and no others."
 
 
 def hold_a_round(session: Session, vault: Snapshot, settings: UserSettings, is_stopping: IsStopping) -> None:
@@ -50,8 +50,8 @@ def hold_a_round(session: Session, vault: Snapshot, settings: UserSettings, is_s
     has_read_it = any(isinstance(proposal, dict) and proposal.get("action") for proposal in answer.proposals)
     dropped = hand_in(session, Answer(answer.proposals, worksheet.sheet) if has_read_it else answer).dropped
     if dropped and has_read_it:
-        mendable = [{"proposal": answer.proposals[one.number - 1], "cause": one.cause} for one in dropped]
-        again = request | {"instructions": f"{worksheet.instructions}\n{_MEND}", "dropped": mendable}
+        failed = [{"proposal": answer.proposals[one.number - 1], "cause": one.cause} for one in dropped]
+        again = request | {"instructions": f"{worksheet.instructions}\n{_TRY_AGAIN}", "dropped": failed}
         hand_in(session, Answer(_answer_to(again, settings, is_stopping).proposals, worksheet.sheet))
 
 

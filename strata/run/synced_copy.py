@@ -3,7 +3,7 @@
 from strata.records.history import STATES, history_of
 from strata.records.settings_file import SETTINGS_FILE, settings_source
 from strata.vault.snapshot import Snapshot
-from strata.writer.local import local_folder
+from strata.writer.local import intent_file
 
 _OF_A_DAILY_RUN = ("index", "log", "report")
 
@@ -17,7 +17,7 @@ def why_to_hold_off(vault: Snapshot, *, unattended: bool) -> str:
         or any(run.is_maintenance for run in history.runs)
     ):
         return ""
-    if (local_folder(vault.root) / "intent.json").exists():
+    if intent_file(vault.root).exists():
         return ""
     generated = (vault.note(path) for path in vault.paths if vault.outlines[path].generated)
     signs = [note for note in generated if note.value("strata") in _OF_A_DAILY_RUN]

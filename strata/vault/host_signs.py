@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from strata.vault.scan import read_file
 
 _LINK_TO_A_SIBLING = re.compile(r"\]\(<?(?:\./)?([^()<>/:]+\.md)>?\)", re.IGNORECASE)
+_STARTS_WITH_A_LINK = re.compile(r"(?:[-*+] +)?[*_]*\[")
 _TYPE_OF_A_MEMORY = re.compile(r"""(?m)^ *type: *["']?(?:user|feedback|project|reference)\b""")
 _MOST_OPENED = 5
 
@@ -18,7 +19,8 @@ def is_of_claude_code(root: Path) -> bool:
         return True
     lines = [line for line in _text(root / "MEMORY.md").splitlines() if line.strip() and not line.startswith("#")]
     listed = [unquote(found[1]) for line in lines if (found := _LINK_TO_A_SIBLING.search(line))]
-    if listed and 2 * len(listed) >= len(lines):
+    of_an_index = sum(bool(_STARTS_WITH_A_LINK.match(line) and _LINK_TO_A_SIBLING.search(line)) for line in lines)
+    if 2 * of_an_index > len(lines):
         return True
     return any(_TYPE_OF_A_MEMORY.search(_text(root / name)[:1_000]) for name in listed[:_MOST_OPENED])
 

@@ -72,7 +72,6 @@ IS_A_COPY = re.compile(rf"(?:^|/)(?:{_COPIES})", re.IGNORECASE)
 """What a host made of other notes, or a backup. Its words are no evidence."""
 _NO_JOURNAL = re.compile(rf"(?:^|/)(?:{_COPIES}|(?:research|transcripts?)/|memory\.md$)", re.IGNORECASE)
 """Dated notes that a host or an agent puts among the journals, and that tell of no day."""
-_NO_TOPICS = ("readme.md", "claude.md", "claude.local.md")
 
 
 def original_of(path: str) -> str | None:
@@ -242,7 +241,7 @@ class Layout:
             return self._project_notes[name]
         if not name.endswith(".md"):
             return Role.OTHER
-        if self.kind.is_an_index and not folder and name not in _NO_TOPICS:
+        if self.kind.is_an_index and not folder and name not in self.kind.no_topics:
             return Role.TOPIC
         if (role is Role.JOURNAL or self._daily_notes) and self.day_of(path):
             return Role.JOURNAL

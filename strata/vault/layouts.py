@@ -46,6 +46,10 @@ class Loading(Struct, frozen=True):
     past_it: PastTheLimit = PastTheLimit.END_IS_CUT
     counted_in: Literal["utf-8", "utf-16", "utf-32"] = "utf-32"
     """Its characters are the units of this encoding: bytes, JavaScript's or Python's."""
+    notice: int = 0
+    """The length of what it puts in place of the middle."""
+    head: float = 1
+    """The share of the rest that it takes from the top."""
 
     def length_of(self, text: str) -> int:
         if self.counted_in == "utf-16":
@@ -70,6 +74,10 @@ class LayoutKind(Struct, frozen=True):
     """The other notes that its host always loads."""
     is_an_index: bool = False
     """L1 lists the notes beside it, which are its topics."""
+    no_topics: tuple[str, ...] = ()
+    """But for these."""
+    divides_entries: bool = False
+    """With `§`, in L1."""
     has_anchors: bool = True
     """False if its host has a form for L1 with no place for them."""
     is_this_hosts: Callable[[Path], bool] | None = None
@@ -122,7 +130,7 @@ _WORKSPACE = LayoutKind(
         feedback="memory/feedback.md",
     ),
     holds_code=True,
-    loading_with_journals=Loading(0, 20_000, PastTheLimit.MIDDLE_IS_CUT, "utf-16"),
+    loading_with_journals=Loading(0, 20_000, PastTheLimit.MIDDLE_IS_CUT, "utf-16", notice=110, head=0.75),
 )
 """OpenClaw's, and that of any agent that keeps a MEMORY.md beside its code."""
 
@@ -134,6 +142,7 @@ _CLAUDE_CODE = LayoutKind(
     _WORKSPACE.paths,
     loading=Loading(200, 25_000, counted_in="utf-8"),
     is_an_index=True,
+    no_topics=("readme.md", "claude.md", "claude.local.md"),
     has_anchors=False,
     is_this_hosts=is_of_claude_code,
 )
@@ -143,6 +152,7 @@ _HERMES = LayoutKind(
     _WORKSPACE.paths,
     loading=Loading(0, 2_200, PastTheLimit.NOTHING_IS_ADDED),
     further_memory={"USER.md": Loading(0, 1_375, PastTheLimit.NOTHING_IS_ADDED)},
+    divides_entries=True,
     has_anchors=False,
     is_this_hosts=is_of_hermes,
 )

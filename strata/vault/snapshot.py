@@ -8,6 +8,8 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from msgspec.structs import replace
+
 from strata.markdown.lines import with_line_feeds
 from strata.model.change import Change
 from strata.model.clock import zone_named
@@ -81,9 +83,11 @@ class Snapshot:
 
         data = self._planned.get(path)
         try:
-            return read_note(path, read_file(self.root / path) if data is None else data, with_asides=with_asides)
+            note = read_note(path, read_file(self.root / path) if data is None else data, with_asides=with_asides)
         except OSError as error:
             return Note(path, b"", unreadable(self.root / path, error))
+        is_to_be_divided = self.layout.kind.divides_entries and self.layout.role(path) is Role.MEMORY
+        return replace(note, is_to_be_divided=True) if is_to_be_divided else note
 
     def paths_of(self, *roles: Role) -> list[str]:
         return [path for role in roles for path in self._by_role.get(role, ())]

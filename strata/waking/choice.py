@@ -49,8 +49,9 @@ class Choice:
 
     def _take_from(self, section: Section, share: float) -> None:
         """Its first item may have all the room, unless it is only a diary's."""
-        first = next((item for item in self._items if item.section is section is not Section.DIARY), None)
-        self._take(lambda item: item is first, self._room)
+        if section is not Section.DIARY:
+            first = next((item for item in self._items if item.section is section), None)
+            self._take(lambda item: item is first, self._room)
         self._take(lambda item: item.section is section, self._room * share)
 
     def _take(self, wanted: Callable[[Item], bool], allowance: float) -> None:
@@ -59,7 +60,8 @@ class Choice:
             if number not in self._chosen and wanted(item):
                 headings = [chain for chain in _heading_chains(item) if chain not in self._headings]
                 price = self._prices[number]
-                price += sum(self._cost(chain[-1]) for chain in headings) if price <= allowance else 0
+                if price <= allowance:
+                    price += sum(self._cost(chain[-1]) for chain in headings)
                 if price <= allowance:
                     allowance -= price
                     self._room -= price

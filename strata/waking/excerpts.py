@@ -8,11 +8,11 @@ from strata.language.key_words import key_words
 from strata.language.signals import Signal
 from strata.markdown.comments import comments
 from strata.markdown.extent import source_of, with_its_code
-from strata.markdown.lines import blanked
+from strata.markdown.lines import blanked, has_a_fence
 from strata.markdown.pictures import without_picture_data
 from strata.markdown.quoting import plain
 from strata.markdown.secrets import readable, redact
-from strata.markdown.tags import without_bookkeeping
+from strata.markdown.tags import without_a_hosts_scores, without_bookkeeping
 from strata.memory.facts import day_written
 from strata.memory.visibility import View
 from strata.model.note import Entry, Kind, Note
@@ -27,7 +27,7 @@ def is_bookkeeping(view: View, entry: Entry) -> bool:
     """A placeholder, a field that was never filled in, a date stamp, or the link between a project's two notes."""
     vault, text = view.vault, plain(entry.text[:300])
     note = vault.note(entry.path)
-    if len(note.family(entry)) > 1 or b"```" in note.bytes_of(with_its_code(note, entry)):
+    if len(note.family(entry)) > 1 or has_a_fence(note.bytes_of(with_its_code(note, entry))):
         return False
     if link := _LINK_TO_A_NOTE.fullmatch(entry.text):
         names = {name.lower() for name in (*vault.settings.core_names, *vault.settings.status_names)}
@@ -69,7 +69,7 @@ def rendered(view: View, entry: Entry) -> str:
         first += " (marked stale)"
     if not rest and (day := day_written(view.vault, entry)):
         first += f" ({day})"
-    return without_picture_data("\n".join([first.lstrip(), *rest]))
+    return without_picture_data("\n".join([without_a_hosts_scores(first).lstrip(), *rest]))
 
 
 def rendered_aside(note: Note, aside: Entry) -> str:

@@ -13,10 +13,10 @@ from strata.markdown.quoting import one_line
 from strata.markdown.tags import without_bookkeeping
 from strata.memory.facts import field_date
 from strata.memory.freshness import last_updated
-from strata.memory.listing import topics_listed_by
+from strata.memory.index_lines import topic_listed_by
 from strata.memory.projects import owner_of
 from strata.memory.visibility import View, waking_agent
-from strata.model.note import Entry
+from strata.model.note import Entry, name_of_note
 from strata.model.wording import listed
 from strata.records.curation import a_round_is_due
 from strata.vault.layout import Role
@@ -108,7 +108,7 @@ class _Gathering:
         view = self._view
         is_given = not (
             entry in self._introducing
-            or topics_listed_by(view.vault, entry)
+            or topic_listed_by(view.vault, entry)
             or is_bookkeeping(view, entry)
             or self._overtaken.is_over(entry)
         )
@@ -122,6 +122,7 @@ class _Gathering:
             lines=(entry.line, entry.last_line),
             of_project=bool(owner_of(view.vault, entry)),
             lead_in=lead_in or "",
+            is_withheld=lead_in is None and entry not in self._introducing,
         )
 
     def _asides(self) -> Iterator[Item]:
@@ -137,7 +138,7 @@ class _Gathering:
 
 def _label(entry: Entry) -> str:
     headings = (without_bookkeeping(heading.text) for heading in entry.headings if heading.level > 1)
-    return " › ".join([entry.path.rpartition("/")[2][: -len(".md")], *headings])
+    return " › ".join([name_of_note(entry.path), *headings])
 
 
 def _is_fresh(vault: Snapshot, entry: Entry) -> bool:

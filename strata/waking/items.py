@@ -24,12 +24,13 @@ class Item(Struct, frozen=True, array_like=True, gc=False):
     label: str
     """Says what a line such as `Decision: postgres` is about."""
     text: str
-    """Nothing, if the entry is not to be given."""
+    """Nothing, if it is withheld, or if another item has its words."""
     path: str
     lines: tuple[int, int]
     of_project: bool = False
     lead_in: str = ""
     """The line above its list, or the head of its table."""
+    is_withheld: bool = False
 
 
 class Stock(Struct, frozen=True, array_like=True):

@@ -15,7 +15,7 @@ _LONGEST_TEXT = 320
 def items_of(updates: list[Update], *, of_project: bool, remark: str = "") -> Iterator[Item]:
     """Each state takes its turn, newest first, so that a long list of tasks does not crowd the decisions out."""
     by_state = ([update for update in updates if update.state is state] for state in State)
-    in_order = (sorted(each, key=_order, reverse=True) for each in by_state)
+    in_order = (sorted(alike, key=_order, reverse=True) for alike in by_state)
     for update in filter(None, chain.from_iterable(zip_longest(*in_order))):
         entry, text = update.entry, clipped(without_picture_data(update.text), _LONGEST_TEXT)
         subject = without_bookkeeping(update.subject)

@@ -10,6 +10,7 @@ from strata.language.signals import Signal
 from strata.markdown.parts import parts_of
 from strata.markdown.quoting import plain
 from strata.memory.facts import day_written
+from strata.memory.index_lines import holds_rules
 from strata.memory.lifetimes import lifetimes
 from strata.memory.pins import is_pinned, is_pinned_from_afar
 from strata.model.note import Entry, Note
@@ -17,8 +18,6 @@ from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
 _ORDER = Signal("bare_order")
-_TYPES_OF_A_RULE = ("user", "feedback")
-"""Of a note, as Claude Code gives them."""
 _FRESH_DAYS = 14
 
 
@@ -79,7 +78,7 @@ class Ordering:
         return [
             *(entry for entry in entries if not rules.isdisjoint(members(entry))),
             *self.newest_first([entry for entry in captures if entry.fields.get("kind") == "preference"]),
-            *(entry for entry in captures if vault.note(entry.path).value("type") in _TYPES_OF_A_RULE),
+            *(entry for entry in captures if holds_rules(vault.note(entry.path))),
             *self.newest_first(list(filter(is_fresh, pinned))),
             *pinned,
         ]

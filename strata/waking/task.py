@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from strata.memory.projects import project_named
 from strata.memory.visibility import View, waking_agent
+from strata.model.note import name_of_note
 from strata.model.wording import clipped
 from strata.recall.bearing import bearing_on
 from strata.recall.found import Found
@@ -29,15 +30,15 @@ def _items(vault: Snapshot, project: Project | None, rows: list[Found]) -> Itera
     for row in rows:
         holders = (item for item in stock if item.path == row.path and item.lines[0] <= row.line <= item.lines[1])
         known = next(holders, None) if row.is_a_memory else None
-        if not known or (known.text and len(known.text) > 2 * _LONGEST_TEXT):
-            yield _from_the_index(row)
-        elif known.text:
+        if known and 0 < len(known.text) <= 2 * _LONGEST_TEXT:
             yield replace(known, section=Section.TASK)
+        elif not (known and known.is_withheld):
+            yield _from_the_index(row)
 
 
 def _from_the_index(row: Found) -> Item:
-    name = row.day if row.stratum == "L4" else row.path.rpartition("/")[2][: -len(".md")]
-    label = " › ".join(dict.fromkeys(filter(None, [name, *row.setting.split(" › ")])))
+    name = row.day if row.stratum == "L4" else name_of_note(row.path)
+    label = " › ".join(dict.fromkeys(filter(None, [name, *row.trail.split(" › ")])))
     text = f"- {clipped(row.text, _LONGEST_TEXT)}"
     if row.status != "active":
         text += f" ({row.status}, {row.day})"

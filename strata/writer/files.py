@@ -68,7 +68,7 @@ def replace_unless_changed(file: Path, before: bytes | None, after: bytes | None
     if (file.read_bytes() if file.exists() else None) != before:
         raise OSError(errno.EAGAIN, "It changed meanwhile; try again", str(file))
     if after is None:
-        remove(file)
+        remove(file.resolve())
     else:
         replace(file, after)
 

@@ -27,6 +27,10 @@ def _take_over_the_folder_of_its_host_name(root: Path) -> None:
         folder.with_name(host_name()).rename(folder)
 
 
+def intent_file(root: Path) -> Path:
+    return local_folder(root) / "intent.json"
+
+
 def pending_erasure(root: Path) -> Path:
     return local_folder(root) / "erasure.json"
 

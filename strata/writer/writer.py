@@ -19,7 +19,7 @@ from strata.writer import files
 from strata.writer.displaced import Slot, tend_displaced
 from strata.writer.edits import edit_of
 from strata.writer.host_lock import hosts_lock
-from strata.writer.local import LOCAL, local_folder, set_aside, store
+from strata.writer.local import LOCAL, intent_file, local_folder, set_aside, store
 from strata.writer.swap import StaleError, require_as_planned, swap
 
 
@@ -61,7 +61,7 @@ class Writer:
         intent = Intent(
             run=self.run, batch=self._batch, steps=tuple(steps), last_user_edits=last_user_edits, completes_the_run=last
         )
-        store(_intent_file(self._root), intent)
+        store(intent_file(self._root), intent)
         return self.carry_out(intent)
 
     def carry_out(self, intent: Intent) -> list[Failure]:
@@ -100,7 +100,7 @@ class Writer:
 
     def abandon(self) -> None:
         """Ends the run without a record, as when it changed nothing."""
-        files.remove(_intent_file(self._root))
+        files.remove(intent_file(self._root))
         # A new file displaced nothing. Its slot only told recovery that it was made.
         for slot in self._creations:
             slot.discard()
@@ -137,7 +137,7 @@ class Writer:
 
 def recover(root: Path, today: date) -> None:
     """Finishes the steps of a run that was cut short, and takes back what others wrote to displaced files."""
-    file = _intent_file(root)
+    file = intent_file(root)
     intent = read_record(file, Intent)
     if not intent:
         set_aside(file)
@@ -158,7 +158,3 @@ def record_uses(root: Path, names: Sequence[str], now: datetime) -> None:
     run = replace(Writer.begin(root, "recall", now).run, used=tuple(names), finished=True)
     # It is staged where recovery does not sweep.
     store(root / RUNS / f"{run.id}.json", run, staging=root / LOCAL)
-
-
-def _intent_file(root: Path) -> Path:
-    return local_folder(root) / "intent.json"

@@ -60,7 +60,7 @@ def test_removal_after_the_host_has_rewritten_its_file(vault, home):
     file = home / ".claude.json"
     file.write_text(json.dumps({"starts": 2, **json.loads(file.read_text())}))
     vault.run("connect claude --remove")
-    assert json.loads(file.read_text()) == {"starts": 2, "mcpServers": {}}
+    assert json.loads(file.read_text()) == {"starts": 2}
 
 
 @pytest.mark.parametrize("text", ["{ broken", '{"mcpServers": {"strata": {"command": "theirs"}}}', "[]"])
@@ -115,3 +115,20 @@ def test_the_prompt_hook_answers_the_hosts_event_and_goes_with_its_flag(vault, h
     vault.run("connect claude")
     assert list(json.loads(file.read_text())["hooks"]) == ["SessionStart"]
     assert "needs a prompt hook" in vault.run("connect codex --recall", code=2).err
+
+
+def test_a_hook_is_cut_out_of_a_file_that_was_indented_anew(vault, home):
+    file = home / ".claude/settings.json"
+    vault.run("connect claude --recall")
+    file.write_text(json.dumps({"theme": ["a"], **json.loads(file.read_text())}, indent="\t"))
+    vault.run("connect claude --remove")
+    assert file.read_text().startswith('{\n\t"theme": [\n\t\t"a"\n\t]') and "Start" not in file.read_text()
+
+
+@pytest.mark.parametrize(
+    ("host", "path", "text"),
+    [("hermes", ".hermes/config.yaml", "mcp_servers: null\n"), ("codex", ".codex/config.toml", "mcp_servers = {}\n")],
+)
+def test_a_sound_file_that_cannot_be_added_to_is_not_called_malformed(vault, home, host, path, text):
+    Vault(home).write(path, text)
+    assert "its mcp_servers is written in a form" in vault.run(f"connect {host}", code=2).err

@@ -176,9 +176,52 @@ def test_the_skills_commands_run_and_an_edited_skill_stays(vault, home):
     skill = Vault(home / ".pi/agent/skills/strata")
     _, properties, body = skill.read("SKILL.md").split("---\n", 2)
     assert yaml.safe_load(properties)["name"] == "strata"
-    context, remember, forget, curate = (shlex.split(line) for line in body.splitlines() if " -m strata " in line)
-    for command in (context, remember, [*forget[:-1], "the fact"], curate):
-        assert subprocess.run(command, capture_output=True).returncode == 0, command
+    vault.memory("- My pay at the firm is 91 a year #private\n- The pay at the firm is 70 a year\n")
+    context, remember = (shlex.split(line) for line in body.splitlines() if " -m strata " in line)
+    for command in (context, remember):
+        printed = subprocess.check_output([*command[:-1], "My pay at the firm is 80 a year"], text=True)
+        assert "is 70" in printed and "is 91" not in printed
     skill.append("SKILL.md", "Mine.\n")
     vault.run("connect pi --remove")
     assert skill.read("SKILL.md").endswith("Mine.\n")
+
+
+def test_the_users_own_hook_and_limits_outlast_connecting_again_and_the_hook_a_removal(vault, home):
+    vault.run("connect claude")
+    files = Vault(home)
+    files.replace(".claude/settings.json", '"timeout": 10', '"timeout": 10}, {"command": "echo mine"')
+    files.replace(".claude.json", '"args": [', '"env": {"A": "b"}, "args": ["--read-only", ')
+    vault.run("connect claude")
+    server = json.loads(files.read(".claude.json"))["mcpServers"]["strata"]
+    assert server["args"][-1] == "--read-only" and server["env"] == {"A": "b"}
+    vault.run("connect claude --remove")
+    assert "echo mine" in files.read(".claude/settings.json") and "strata" not in files.read(".claude/settings.json")
+
+
+def test_a_link_into_a_repository_is_told_and_stays(vault, home, code):
+    code.write(".git/HEAD", "")
+    (home / ".gemini").mkdir()
+    (home / ".gemini/GEMINI.md").symlink_to(code.root / "GEMINI.md")
+    assert f"{code.root}/GEMINI.md, a file that usually gets committed" in vault.run("connect gemini").out
+    vault.run("connect gemini --remove")
+    assert (home / ".gemini/GEMINI.md").is_symlink() and not code.read("*.md")
+
+
+@pytest.mark.parametrize("theirs", [None, "", '{"starts": 3, "projects": {}}'])
+def test_connections_that_share_a_config_go_in_any_order_even_with_their_folder_gone(vault, home, code, theirs):
+    file = home / ".claude.json"
+    if theirs is not None:
+        file.write_text(theirs)
+    vault.run("connect claude")
+    vault.run("connect claude --in code")
+    code.root.rename(home / "moved")
+    vault.run("connect claude --remove")
+    vault.run("connect claude --in code --remove")
+    assert not file.exists() if theirs is None else json.loads(file.read_text() or "{}") == json.loads(theirs or "{}")
+
+
+def test_doctor_names_a_block_that_is_no_longer_read(vault, home):
+    vault.run("connect codex")
+    assert "block in its place" not in vault.run("doctor", code=1).out
+    Vault(home).write(".codex/AGENTS.override.md", "Mine.\n")
+    assert "block in its place" in vault.run("doctor", code=1).out

@@ -70,3 +70,28 @@ def test_a_folder_that_is_no_memory_or_is_this_vault_is_refused(vault, home):
     before = vault.read(MEMORY)
     assert "has no MEMORY.md" in vault.run("import zoo", code=2).err
     assert "That is this vault" in vault.run(f"import '{vault.root}'", code=2).err and vault.read(MEMORY) == before
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "memory-bank/progress.md": "## Status: okapi has 40 users\n\n## Next\n\n- [Brief](projectbrief.md)\n",
+            "memory-bank/projectbrief.md": "A feeder.\n",
+        },
+        {"memories/MEMORY.md": "One.\n§\n# of okapi workers stays at 4\n§\nTwo."},
+    ],
+)
+def test_a_heading_that_is_a_fact_arrives_and_no_link_breaks(vault, home, files):
+    source_with(home, files)
+    vault.run("import zoo")
+    assert (
+        any("okapi" in hit["text"] for hit in vault.search("okapi")) and vault.run("links --broken --json").json == []
+    )
+
+
+def test_a_transcript_stays_one(vault, home):
+    session = "# Session: 2026-03-30 09:12:44 UTC\n\n- **Session Key**: agent:main:main\n- **Source**: webchat\n"
+    source_with(home, {"MEMORY.md": "- A fact\n", "memory/2026-03-30-chat.md": session})
+    vault.run("import zoo")
+    assert vault.suggestions() == []

@@ -98,3 +98,22 @@ def test_the_usual_form_has_the_fields_that_the_schemas_require_and_takes_their_
     signature = b64encode(bytes.fromhex(artifact["signature"].removeprefix("ed25519:"))).decode()
     (home / "in.json").write_text(json.dumps(artifact | {"signature": f"ed25519:{signature}"}))
     assert "is verified" in source.run("import in.json --verify").out
+
+
+@pytest.mark.parametrize("form", ["pam", "pam-sdk"])
+def test_no_part_that_was_private_arrives_as_public(vault, target, form):
+    vault.memory("- Clients\n  - okapi one #private\n")
+    vault.write("30-knowledge/procedures/a.md", "---\nprivate: true\n---\n1. okapi two\n")
+    vault.write("30-knowledge/procedures/b.md", "1. Log in\n\n## Mine #private\n\n1. okapi three\n")
+    vault.run(f"export out.pam --format {form} --private")
+    target.run("import out.pam")
+    assert target.search("okapi --count") == 3 and "okapi" not in target.run("export").out
+
+
+def test_a_value_is_left_out_as_soon_as_it_is_superseded(vault):
+    vault.memory("- Gateways\n  - The old one [status:: superseded]\n")
+    for value in ("192.0.2.1", "192.0.2.7"):
+        vault.run(f"remember {value} --subject gateway")
+    result = vault.run("export --format pam-sdk")
+    assert "2.7" in result.out and "2.1" not in result.out and "old one" not in result.out
+    assert "Left out 2 outdated entries" in result.err

@@ -126,6 +126,7 @@ def test_claude_code_loads_bytes_and_tidy_keeps_every_topic_within_reach(claude)
         ({"MEMORY.md": "- [A](a.md)\n- b\n- c\n", "a.md": "---\ntype: user\n---\n"}, "claude"),
         ({"MEMORY.md": "- [A](a.md)\n- b\n- c\n", "a.md": "Text.\n"}, "workspace"),
         ({"MEMORY.md": "- [A](a.md)\n", "a.md": "Text.\n", "SOUL.md": "Be brief.\n"}, "workspace"),
+        ({"MEMORY.md": "- Set-up is in [the guide](a.md)\n", "a.md": "Text.\n"}, "workspace"),
         ({"MEMORY.md": "One.", "MEMORY.md.lock": ""}, "hermes"),
         ({"USER.md": "One.\r\n§\r\nTwo."}, "hermes"),
         ({"USER.md": "One.", "MEMORY.md": "See § 4."}, "workspace"),
@@ -181,3 +182,60 @@ def test_a_lock_that_is_never_freed_is_named(hermes, monkeypatch):
         fcntl.flock(lock, fcntl.LOCK_EX)
         assert "holds MEMORY.md.lock" in hermes.run("forget kiln", code=2).err
     assert "kiln" in hermes.read("MEMORY.md")
+
+
+def test_a_forgotten_bullet_is_known_without_openclaws_scores(workspace):
+    workspace.write("memory/2026-03-29.md", "- The bike lock is at the okapi garage.\n")
+    scores = "[score=0.910 recalls=4 avg=0.800 source=memory/2026-03-29.md:1-1]"
+    workspace.write("MEMORY.md", f"{PROMOTED}{MARKER.format(2)}- The bike lock is at the okapi garage. {scores}\n")
+    assert "score=" not in workspace.run("context").out
+    workspace.run("forget okapi")
+    assert workspace.search("okapi") == []
+
+
+@pytest.mark.parametrize(("properties", "mark"), [("private: true\n", ""), ("", " #private")])
+def test_what_sums_up_a_private_memory_is_private(claude, properties, mark):
+    claude.write(
+        "user_pay.md", f"---\n{properties}description: paid by okapi\n---\nPaid by okapi.{mark}\n\nLikes tea.\n"
+    )
+    claude.append("MEMORY.md", "- [Pay](user_pay.md) — paid by okapi\n")
+    shown = [claude.run(command).out for command in ("context --query okapi", "export", "curate")]
+    assert "okapi" not in "".join(shown) and len(claude.search("okapi")) == 3
+
+
+@pytest.mark.parametrize("words", ["Thursdays", "smoke run", "Releases cut on Thursdays"])
+def test_a_memory_and_its_line_are_forgotten_as_one(claude, words):
+    claude.run(f"forget '{words}'")
+    assert "Thursdays" not in claude.read("*.md")
+
+
+def test_a_part_of_a_listed_memory_is_never_archived_unasked(claude):
+    claude.write("project_releases.md", "Merge freeze until 2026-02-10.\n\n**How to apply:** flag every change.\n")
+    assert [(one["kind"], one["certain"]) for one in claude.outdated()] == [("expired", False)]
+
+
+def test_too_many_lines_go_to_a_second_index_and_rules_stay(claude):
+    claude.write("strata.yaml", "autopilot: true\n")
+    for number in range(215):
+        claude.write(f"note_{number}.md", f"---\ntype: {'project' if number % 2 else 'user'}\n---\nFact {number}.\n")
+        claude.append("MEMORY.md", f"- [Note {number}](note_{number}.md) — on note_{number}\n")
+    topics = claude.read("note_*.md")
+    result = claude.maintain()
+    assert (result["findings"], result["outdated"], claude.read("note_*.md")) == ([], [], topics)
+    assert all(f"(note_{number}.md)" in claude.read("MEMORY.md") for number in range(0, 215, 2))
+    assert "[[More memories]]" in claude.read("MEMORY.md") and "— on" not in claude.run("context").out
+
+
+def test_a_hermes_file_of_one_entry_gets_a_divider(hermes):
+    hermes.write("MEMORY.md", "The kiln cools in nine hours.")
+    hermes.write("MEMORY.md.lock", "")
+    hermes.run("remember 'Use metric units' --kind preference")
+    hermes.maintain()
+    assert hermes.read("MEMORY.md").startswith("The kiln cools in nine hours.\n§\n- Use metric units")
+
+
+def test_two_pointers_are_no_duplicates(hermes):
+    for name in ("MEMORY.md", "USER.md"):
+        hermes.append(name, "\n§\n- Moved from here: [[memory/topics/general]]")
+    hermes.write("memory/topics/general.md", "- A fact\n")
+    assert hermes.codes() == hermes.outdated() == []

@@ -196,3 +196,48 @@ def test_a_number_in_common_corrects_nothing(vault, later):
     vault.memory("- The shares are 22 and 77\n")
     vault.journal("03-30", f"- {later}\n")
     assert "Later" not in context(vault, "")
+
+
+def test_a_decision_to_move_ends_the_one_before_and_a_filed_milestone_has_no_next_step(vault):
+    vault.project()
+    vault.write("strata.yaml", "autopilot: true\n")
+    vault.journal("03-10", "- atlas: decided to keep sessions in Redis\n")
+    vault.journal("03-20", "- atlas: decided to move sessions from Redis to Postgres, because they were lost\n")
+    vault.journal("03-21", "- atlas: refunds shipped in v1.2. Next: the dashboard\n")
+    assert "keep sessions" not in context(vault)
+    vault.maintain()
+    assert "refunds shipped" in vault.read(STATUS) and "dashboard" not in vault.read(STATUS)
+
+
+def answer_to(vault, prompt):
+    return vault.run("hook --prompt", stdin=json.dumps({"prompt": prompt, "cwd": "/"})).out
+
+
+def test_the_hook_gives_a_lead_in_and_a_memory_that_a_journal_repeats(vault):
+    line = "- We decided to use Postgres for the billing database\n"
+    vault.memory(f"{line}\nThe nightly backup needs:\n\n- a second disk\n")
+    vault.journal("03-30", line)
+    assert "Postgres" in answer_to(vault, "which database for billing?")
+    assert "second disk" in answer_to(vault, "what does the nightly backup need?")
+
+
+@pytest.mark.parametrize("command", ["forget okapi", "remember 'The staging host is beta' --replaces {}"])
+def test_a_line_that_is_over_is_no_heading_for_its_children(vault, command):
+    vault.journal("03-02", "- The staging host is okapi\n  - Its ssh port is 2201\n")
+    [line] = (hit["id"] for hit in vault.search("okapi") if "okapi" in hit["text"])
+    vault.memory("- The staging host is okapi\n" if "forget" in command else "")
+    vault.run(command.format(line))
+    assert "okapi" not in answer_to(vault, "which ssh port?") + context(vault, "--query 'ssh port'")
+
+
+def test_the_innermost_folder_names_the_project(vault, home, monkeypatch):
+    vault.project("apps")
+    vault.project("zeta")
+    (home / "apps/zeta").mkdir(parents=True)
+    monkeypatch.chdir(home / "apps/zeta")
+    assert "for the project zeta" in vault.run("hook").out
+
+
+def test_code_between_tildes_is_code(vault):
+    vault.memory("- Deploy:\n  ~~~\n  make ship\n  ~~~\n")
+    assert "make ship" in context(vault, "")

@@ -14,14 +14,15 @@ from strata.judge.outdated.proposed import Leaving, retirements
 from strata.judge.outdated.superseded import superseded
 from strata.judge.outdated.survey import Survey
 from strata.markdown.parts import Part, with_what_they_empty
-from strata.memory.listing import topics_listed_by
+from strata.memory.index_lines import topic_listed_by
 from strata.memory.movable import must_stay
+from strata.memory.pointer import is_a_pointer
 from strata.memory.verdicts import verdicts
 from strata.model.note import Note
 from strata.model.suggestion import ARCHIVE, Suggestion
 from strata.records.archive import todays_archive
 from strata.records.curation import curation_of
-from strata.vault.layout import STRATUM_NAMES
+from strata.vault.layout import STRATUM_NAMES, Role
 from strata.vault.snapshot import Snapshot, remembered
 
 _RULES = (junk, finished, superseded, expired, duplicates)
@@ -64,7 +65,16 @@ def _after_a_models(vault: Snapshot, own: list[Outdated]) -> list[Outdated]:
     ]
     leaving, dismissed = Leaving(proposed), set(curation_of(vault).dismissed)
     standing = (one for one in own if one.suggestion.certain or one.suggestion.id not in dismissed)
-    return [*proposed, *(one for one in standing if not leaving.clashes(one))]
+    return [
+        _no_surer_than_its_note(vault, one)
+        for one in (*proposed, *(one for one in standing if not leaving.clashes(one)))
+    ]
+
+
+def _no_surer_than_its_note(vault: Snapshot, one: Outdated) -> Outdated:
+    """A note that an index lists is one memory. Without a part of it, the rest could mean something else."""
+    is_listed = vault.layout.kind.is_an_index and vault.layout.role(one.part.note.path) is Role.TOPIC
+    return one._replace(suggestion=replace(one.suggestion, certain=False)) if is_listed else one
 
 
 def by_rule(survey: Survey) -> list[Outdated]:
@@ -79,8 +89,8 @@ def by_rule(survey: Survey) -> list[Outdated]:
 
 
 def _may_go(vault: Snapshot, fault: Fault) -> bool:
-    """A line of an index speaks for a note, which would be lost without it."""
-    if any(topics_listed_by(vault, entry) for entry in fault.part.entries):
+    """A line of an index, or a pointer, speaks for a note that would be lost without it."""
+    if any(topic_listed_by(vault, entry) or is_a_pointer(entry.text) for entry in fault.part.entries):
         return False
     return not must_stay(vault, fault.part) and not verdicts(vault).keeps(fault.part.entries, fault.kind)
 

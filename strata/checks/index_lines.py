@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from strata.memory.listing import unlisted_topics
+from strata.memory.index_lines import unlisted_topics
 from strata.model.finding import Code, Finding
 from strata.vault.snapshot import Snapshot
 
