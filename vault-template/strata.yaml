@@ -31,7 +31,7 @@ version: 1
 # --- When the daemon runs. Without a zone, it is the machine's.
 # schedule: "09:30"
 # timezone: ""
-# --- For a synced vault, the host name of the one machine that maintains it.
+# --- For a synced vault, the one machine that maintains it, as `strata doctor` names it.
 # maintainer: ""
 # --- A desktop notification for each new warning.
 # notify: false

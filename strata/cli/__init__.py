@@ -89,7 +89,7 @@ class _LazyGroup(click.Group):
 @click.version_option(package_name="strata-vault", prog_name="strata")
 @vault_option
 def cli() -> None:
-    """Looks after an AI agent's long-term memory, kept as an Obsidian vault.
+    """Looks after an AI agent's long-term memory, kept as Markdown.
 
     `strata COMMAND --help` shows examples. For shell completion, add this to ~/.bashrc (zsh and fish alike):
 

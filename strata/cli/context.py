@@ -7,7 +7,9 @@ from strata.commands.context import context
 
 
 @click.command("context")
-@click.option("--project", metavar="NAME", help="Add this project's memory. Without it, no project's is given.")
+@click.option(
+    "--project", metavar="NAME", help="Add this project's memory. Without it, only --query can bring any of that in."
+)
 @click.option("--budget", metavar="TOKENS", type=int, help="Default: 8,000.")
 @click.option("--query", metavar="TEXT", default="", help="Add what bears on this task.")
 @vault_option

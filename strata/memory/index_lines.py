@@ -10,6 +10,7 @@ from strata.vault.snapshot import Snapshot, remembered
 SECOND_INDEX = "More memories"
 """The topic note that takes the lines for which MEMORY.md has no room."""
 
+_LISTED = (Role.TOPIC, Role.PROCEDURE)
 _STARTS_WITH_A_LINK = re.compile(r"[*_]*\[")
 _TYPES_OF_A_RULE = ("user", "feedback")
 
@@ -20,7 +21,7 @@ def unlisted_topics(vault: Snapshot) -> list[str]:
         return []
     listed = {link.resolved for link in links_of(vault) if link.path == vault.layout.paths.memory}
     listed |= {link.resolved for link in links_of(vault) if link.path in listed}
-    topics = (path for path in vault.paths_of(Role.TOPIC) if path not in listed)
+    topics = (path for path in vault.paths_of(*_LISTED) if path not in listed)
     return [path for path in topics if vault.note(path).entries]
 
 
@@ -29,7 +30,7 @@ def topic_listed_by(vault: Snapshot, entry: Entry) -> Note | None:
     if not vault.layout.kind.is_an_index or not _STARTS_WITH_A_LINK.match(entry.text):
         return None
     path = _first_links(vault).get((entry.path, entry.line))
-    if not path or vault.layout.role(path) is not Role.TOPIC or len(vault.note(entry.path).family(entry)) > 1:
+    if not path or vault.layout.role(path) not in _LISTED or len(vault.note(entry.path).family(entry)) > 1:
         return None
     return vault.note(path)
 

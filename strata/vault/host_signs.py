@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from strata.vault.scan import read_file
 
 _LINK_TO_A_SIBLING = re.compile(r"\]\(<?(?:\./)?([^()<>/:]+\.md)>?\)", re.IGNORECASE)
-_STARTS_WITH_A_LINK = re.compile(r"(?:[-*+] +)?[*_]*\[")
+_STARTS_WITH_A_LINK = re.compile(r"\s*(?:[-*+]\s+)?[*_]*\[")
 _TYPE_OF_A_MEMORY = re.compile(r"""(?m)^ *type: *["']?(?:user|feedback|project|reference)\b""")
 _MOST_OPENED = 5
 
@@ -30,7 +30,7 @@ def is_of_hermes(root: Path) -> bool:
     files = [root / "MEMORY.md", root / "USER.md"]
     if root.match(".hermes/memories") or any(file.with_suffix(".md.lock").exists() for file in files):
         return True
-    return any("§" in _text(file).splitlines() for file in files)
+    return any("§" in map(str.strip, _text(file).splitlines()) for file in files)
 
 
 def _text(file: Path) -> str:

@@ -4,7 +4,7 @@ import json
 import os
 
 import anyio
-from mcp import Client, StdioServerParameters
+from mcp import Client, StdioServerParameters, stdio_client
 
 from strata.mcp.access import AgentAccess
 from strata.mcp.server import build_server
@@ -17,7 +17,7 @@ def converse(vault, flags, *calls):
         server = StdioServerParameters(
             command=STRATA[0], args=[*STRATA[1:], "mcp", "-v", str(vault.root), *flags], env=dict(os.environ)
         )
-        async with Client(server) as client:
+        async with Client(stdio_client(server)) as client:
             results = [await client.call_tool(name, arguments) for name, arguments in calls]
             return (await client.list_tools()).tools, [
                 ("refused: " * result.is_error) + result.content[0].text for result in results

@@ -14,7 +14,7 @@ import anyio
 import click
 import pytest
 import yaml
-from mcp import Client, StdioServerParameters
+from mcp import Client, StdioServerParameters, stdio_client
 
 import strata
 from strata import Finding, Hit, Inspection, Maintenance, MemoryStrata, StrataError, Suggestion
@@ -449,7 +449,8 @@ def converse(vault, calls):
 
     async def talk():
         arguments = [*STRATA[1:], "mcp", "--vault", str(vault.root)]
-        async with Client(StdioServerParameters(command=STRATA[0], args=arguments, env=dict(os.environ))) as client:
+        server = StdioServerParameters(command=STRATA[0], args=arguments, env=dict(os.environ))
+        async with Client(stdio_client(server)) as client:
             return (await client.list_tools()).tools, [await client.call_tool(*call) for call in calls]
 
     return anyio.run(talk)

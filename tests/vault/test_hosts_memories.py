@@ -127,6 +127,8 @@ def test_claude_code_loads_bytes_and_tidy_keeps_every_topic_within_reach(claude)
         ({"MEMORY.md": "- [A](a.md)\n- b\n- c\n", "a.md": "Text.\n"}, "workspace"),
         ({"MEMORY.md": "- [A](a.md)\n", "a.md": "Text.\n", "SOUL.md": "Be brief.\n"}, "workspace"),
         ({"MEMORY.md": "- Set-up is in [the guide](a.md)\n", "a.md": "Text.\n"}, "workspace"),
+        ({"MEMORY.md": "-\u00a0[A](a.md)\n", "a.md": "Text.\n"}, "claude"),
+        ({"MEMORY.md": "One.  \n§  \nTwo."}, "hermes"),
         ({"MEMORY.md": "One.", "MEMORY.md.lock": ""}, "hermes"),
         ({"USER.md": "One.\r\n§\r\nTwo."}, "hermes"),
         ({"USER.md": "One.", "MEMORY.md": "See § 4."}, "workspace"),
@@ -239,3 +241,8 @@ def test_two_pointers_are_no_duplicates(hermes):
         hermes.append(name, "\n§\n- Moved from here: [[memory/topics/general]]")
     hermes.write("memory/topics/general.md", "- A fact\n")
     assert hermes.codes() == hermes.outdated() == []
+
+
+def test_a_procedure_is_listed_too(claude):
+    claude.run("remember 'Deploy:\n1. Tag it' --kind procedure")
+    assert claude.maintain()["findings"] == [] and "(memory/procedures/Deploy.md)" in claude.read("MEMORY.md")
