@@ -9,7 +9,8 @@ from typing import Literal
 from msgspec import Struct
 
 from strata.daemon import service
-from strata.hosts.blocks import connections_with_a_block, is_misplaced
+from strata.hosts.blocks import connections_with_a_block
+from strata.hosts.locations import is_misplaced
 from strata.model.errors import StrataError
 from strata.records.history import history_of
 from strata.records.settings_file import load_user_settings

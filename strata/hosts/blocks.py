@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-from strata.hosts.locations import Locations
 from strata.hosts.table import HOSTS, NAMES_WITH_IMPORTS, Instructions
 from strata.markdown.comments import MANAGED_BEGIN, MANAGED_END
 from strata.markdown.lines import blanked, newline_of, with_newlines
@@ -95,12 +94,3 @@ def refresh_block(vault: Snapshot, connection: Connection) -> str:
 def _most_bytes(connection: Connection) -> int:
     host = HOSTS.get(connection.host)
     return ((host and host.of_the_user.instructions) or Instructions("")).most_bytes
-
-
-def is_misplaced(connection: Connection) -> bool:
-    """Its host has come to read another file, or a personal one was not yet used when it was made."""
-    if not (host := HOSTS.get(connection.host)):
-        return False
-    places = Locations(host, Path(connection.folder) if connection.folder else None).all_instructions()
-    read = next((file for file in places if file.is_file() and file.stat().st_size), None)
-    return not read or read.resolve() != Path(connection.block).resolve()

@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from strata.hosts import config_files
-from strata.hosts.table import FOLDER, Host, Instructions, Servers, Syntax
+from strata.hosts.table import FOLDER, HOSTS, Host, Instructions, Servers, Syntax
 from strata.model.errors import StrataError
+from strata.records.connections import Connection
 
 
 class ServerList(NamedTuple):
@@ -59,3 +60,12 @@ class Locations:
         keys = tuple(str(self._folder) if key == FOLDER else key for key in servers.keys)
         folder = self._users_folder if servers.is_the_users else self._folder
         return ServerList(folder / servers.file, keys, servers.syntax)
+
+
+def is_misplaced(connection: Connection) -> bool:
+    """Of a block: its host has come to read another file, or a personal one was not yet used when it was made."""
+    if not (host := HOSTS.get(connection.host)):
+        return False
+    places = Locations(host, Path(connection.folder) if connection.folder else None).all_instructions()
+    read = next((file for file in places if file.is_file() and file.stat().st_size), None)
+    return not read or read.resolve() != Path(connection.block).resolve()

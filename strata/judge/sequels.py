@@ -106,7 +106,7 @@ def outdates(later: str, fact: str, known: frozenset[str]) -> bool:
 
 
 def _given_up_in(text: str) -> list[frozenset[str]]:
-    dropped = (key_words(found[1]) for found in _DROPS_A_THING.matches(plain(text[:500])))
+    dropped = (key_words(found[found.lastindex or 0]) for found in _DROPS_A_THING.matches(plain(text[:500])))
     return [*(frozenset(thing.split()) for thing in retired_in(text)), *filter(None, dropped)]
 
 

@@ -199,12 +199,12 @@ def test_a_number_in_common_corrects_nothing(vault, later):
 
 
 def test_a_decision_to_move_ends_the_one_before_and_a_filed_milestone_has_no_next_step(vault):
-    vault.project()
+    status_of(vault, "03-01", "")
     vault.write("strata.yaml", "autopilot: true\n")
     vault.journal("03-10", "- atlas: decided to keep sessions in Redis\n")
     vault.journal("03-20", "- atlas: decided to move sessions from Redis to Postgres, because they were lost\n")
     vault.journal("03-21", "- atlas: refunds shipped in v1.2. Next: the dashboard\n")
-    assert "keep sessions" not in context(vault)
+    assert re.findall(r"(\w+) sessions", context(vault)) == ["move"]
     vault.maintain()
     assert "refunds shipped" in vault.read(STATUS) and "dashboard" not in vault.read(STATUS)
 
