@@ -13,6 +13,7 @@ from strata.language.key_words import key_words, size_of, value_words
 from strata.language.signals import Signal
 from strata.language.topics import Topic, topic_of
 from strata.language.worth import retired_in, takes_back
+from strata.markdown.dates import dates_in
 from strata.markdown.quoting import plain
 from strata.model.note import Entry
 
@@ -125,9 +126,9 @@ def _sets_it_anew(later: str, matter: frozenset[str], known: frozenset[str]) -> 
 
 
 def has_the_label_and_another_value(later: str, earlier: str) -> bool:
-    """A label of one word, such as `Status`, could be anything's."""
+    """A label of one word, such as `Status`, could be anything's. One with a date is a line of a log."""
     (label, _, new), (old_label, _, old) = (plain(text[:300]).partition(": ") for text in (later, earlier))
-    if size_of(key_words(label)) < 2 or key_words(label) != key_words(old_label):
+    if size_of(key_words(label)) < 2 or key_words(label) != key_words(old_label) or dates_in(old):
         return False
     return bool(key_words(new) - key_words(old) and key_words(old) - key_words(new))
 

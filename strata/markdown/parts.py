@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from strata.markdown.comments import lone_markers
 from strata.markdown.definitions import is_a_footnote
@@ -100,8 +100,15 @@ class Part:
         return Home(self.note.path, Kind.SECTION, tuple(reversed(above)))
 
 
-@lru_cache(maxsize=200)
 def parts_of(note: Note) -> Part:
+    """Parts are told apart by identity, so a note keeps its one tree for as long as it lives."""
+    if "parts" not in vars(note):
+        vars(note)["parts"] = _tree_of(note)
+    whole: Part = vars(note)["parts"]
+    return whole
+
+
+def _tree_of(note: Note) -> Part:
     lines = Lines(note.data)
     whole = section = Part(note, lines, note.body_start, len(note.data))
     of_entry: dict[Entry, Part] = {}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from strata.links.resolver import ResolvedLink, heading_key, links_of
 from strata.markdown.lead_ins import introduces_a_block
+from strata.memory.index_lines import topic_listed_by
 from strata.memory.lifetimes import lifetimes
 from strata.memory.pins import is_pinned
 from strata.memory.uses import block_named, uses
@@ -118,6 +119,8 @@ def _reasons_to_keep(vault: Snapshot, note: Note, inbound: list[ResolvedLink]) -
                 reasons |= dict.fromkeys(_block_above(note, entry), reasons[entry])
         elif is_pinned(entry, vault.settings):
             reasons[entry] = "it holds a pinned entry"
+        elif topic_listed_by(vault, entry):
+            reasons[entry] = "its note would no longer be listed"
         elif not entry.parent and introduces_a_block(note, entry):
             reasons[entry] = "what follows it would mean something else alone"
     return reasons

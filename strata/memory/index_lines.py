@@ -1,6 +1,7 @@
 """Where MEMORY.md is an index: which topic notes it lists. Its host finds no other."""
 
 import re
+from collections.abc import Set
 
 from strata.links.resolver import links_of
 from strata.model.note import Entry, Note
@@ -35,12 +36,32 @@ def topic_listed_by(vault: Snapshot, entry: Entry) -> Note | None:
     return vault.note(path)
 
 
+def lines_left_with_nothing(vault: Snapshot, gone: Set[Entry]) -> list[Entry]:
+    """Those whose note has no other entry than these."""
+    return [
+        line
+        for line, topic in lines_and_their_notes(vault)
+        if topic.entries and gone >= set(topic.entries) and line not in gone
+    ]
+
+
 def holds_rules(note: Note) -> bool:
     """By the type that Claude Code gives it."""
     return note.value("type") in _TYPES_OF_A_RULE
 
 
+def lines_and_their_notes(vault: Snapshot) -> list[tuple[Entry, Note]]:
+    if not vault.layout.kind.is_an_index:
+        return []
+    entries = (entry for path in filter(vault.exists, _indexes(vault)) for entry in vault.note(path).entries)
+    return [(entry, topic) for entry in entries if (topic := topic_listed_by(vault, entry))]
+
+
+def _indexes(vault: Snapshot) -> tuple[str, str]:
+    return vault.layout.paths.memory, vault.layout.topic_named(SECOND_INDEX)
+
+
 @remembered
 def _first_links(vault: Snapshot) -> dict[tuple[str, int], str | None]:
-    indexes = vault.layout.paths.memory, vault.layout.topic_named(SECOND_INDEX)
+    indexes = _indexes(vault)
     return {(link.path, link.line): link.resolved for link in reversed(links_of(vault)) if link.path in indexes}

@@ -12,7 +12,7 @@ from strata.markdown.lines import Lines, blanked, overlaps
 from strata.markdown.quoting import excerpt
 from strata.markdown.secrets import readable
 from strata.memory.facts import is_current
-from strata.memory.index_lines import topic_listed_by
+from strata.memory.index_lines import lines_and_their_notes, topic_listed_by
 from strata.memory.projects import owner_of
 from strata.memory.withdrawals import withdrawal_of
 from strata.model.errors import StrataError
@@ -21,7 +21,7 @@ from strata.model.suggestion import ARCHIVE, Suggestion
 from strata.records.archive import Archived
 from strata.records.state import Anchor
 from strata.vault.layout import Role
-from strata.vault.snapshot import Snapshot
+from strata.vault.snapshot import Snapshot, remembered
 
 
 class Reason(Enum):
@@ -120,7 +120,7 @@ class View:
             text=entry.text,
             project=owner_of(self.vault, entry),
             is_a_memory=bool(entry.id) and (role is Role.ARCHIVE or (role.is_live and role is not Role.INBOX)),
-            private=entry.private or self._sums_up_private_text(entry),
+            private=entry.private or self._is_private_by_an_index(entry),
             secret=entry.secret,
             superseded=self.hides(Reason.SUPERSEDED) and not is_current(self.vault, entry),
         )
@@ -141,7 +141,9 @@ class View:
         project = self.vault.project_at(path)
         if self.rule(Standing("", project.name if project else "")):
             return False
-        if self.hides(Reason.PRIVATE) and is_private_line(self.vault, path, line):
+        if self.hides(Reason.PRIVATE) and (
+            is_private_line(self.vault, path, line) or path in listed_as_private(self.vault)
+        ):
             return False
         entries = self.vault.note(path).entries if line and self.vault.exists(path) else ()
         above = [entry for entry in entries if entry.line <= (line or 0)]
@@ -172,12 +174,21 @@ class View:
             return ""
         return readable(blanked(note.shown, [*hidden, *self.private_spans(note)])[note.body_start :])
 
-    def _sums_up_private_text(self, entry: Entry) -> bool:
-        topic = topic_listed_by(self.vault, entry) if self.hides(Reason.PRIVATE) else None
-        return bool(topic and topic.private)
+    def _is_private_by_an_index(self, entry: Entry) -> bool:
+        """A note and the line that lists it are one memory."""
+        if not self.vault.layout.kind.is_an_index or not self.hides(Reason.PRIVATE):
+            return False
+        topic = topic_listed_by(self.vault, entry)
+        return bool(topic and topic.private) or entry.path in listed_as_private(self.vault)
 
     def _is_withdrawn(self, standing: Standing) -> bool:
         return bool(withdrawal_of(self.vault, standing.text, standing.project, is_a_memory=standing.is_a_memory))
+
+
+@remembered
+def listed_as_private(vault: Snapshot) -> set[str]:
+    """The notes whose line in an index is private."""
+    return {topic.path for line, topic in lines_and_their_notes(vault) if line.private}
 
 
 def is_private_line(vault: Snapshot, path: str, line: int | None) -> bool:

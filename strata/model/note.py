@@ -141,7 +141,7 @@ def is_entry_id(name: str) -> bool:
     return len(name) == 10 and not name.strip("0123456789abcdef")
 
 
-class Note(Struct, frozen=True, eq=False):
+class Note(Struct, frozen=True, eq=False, dict=True):
     path: str
     data: bytes
     outline: Outline

@@ -17,6 +17,7 @@ from strata.markdown.quoting import plain
 from strata.markdown.removal import removal
 from strata.markdown.secrets import MASK
 from strata.memory.copies import is_a_copy, relation_of
+from strata.memory.index_lines import lines_left_with_nothing, topic_listed_by
 from strata.memory.lifetimes import lifetimes
 from strata.memory.lookup import described, matching, one_line_of, reworded_error, successor_of, the_one, typed_id
 from strata.model.errors import StrataError
@@ -67,13 +68,22 @@ def words_to_erase(vault: Snapshot, typed: str, *, everywhere: bool) -> ErasedWo
     others = [holder for holder in _not_much_longer(every, meant) if holder not in found]
     copies = [holder for holder in others if _is_a_copy(vault, holder.entry, meant, or_like_one=everywhere)]
     footnotes = _own_footnotes(vault, meant, every)
-    words = _words_of(vault, [*_not_much_longer(found, meant), *copies, *footnotes], phrases)
+    chosen = [*_not_much_longer(found, meant), *copies, *footnotes]
+    lines = lines_left_with_nothing(vault, {member for holder in chosen for member in holder.family})
+    chosen += [holder for holder in every if holder.entry in lines]
+    words = _words_of(vault, chosen, phrases | _descriptions_listed_by(vault, lines))
     if everywhere or meant.secret:
         return words
-    erased = {member for holder in (*found, *copies, *footnotes) for member in holder.family}
+    erased = {member for holder in (*found, *chosen) for member in holder.family}
     staying = (holder.entry for holder in others if erased.isdisjoint(holder.family))
     spared = {place_key(entry) for entry in staying if _is_spared(vault, entry, meant, words)}
     return replace(words, spared=tuple(sorted(spared)))
+
+
+def _descriptions_listed_by(vault: Snapshot, lines: list[Entry]) -> set[str]:
+    """Each says again, in its own words, what is erased."""
+    texts = (topic.value("description") for line in lines if (topic := topic_listed_by(vault, line)))
+    return {phrase_key(plain(text)) for text in texts if len(tokens(text)) >= _SHORTEST_PHRASE}
 
 
 def _own_footnotes(vault: Snapshot, meant: Entry, every: list[_Holder]) -> list[_Holder]:

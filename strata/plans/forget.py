@@ -11,7 +11,7 @@ from strata.markdown.lines import Span
 from strata.markdown.quoting import excerpt
 from strata.markdown.removal import removal_of_spans
 from strata.memory.copies import family_of, is_a_copy
-from strata.memory.index_lines import topic_listed_by
+from strata.memory.index_lines import lines_left_with_nothing, topic_listed_by
 from strata.memory.lifetimes import lifetimes
 from strata.memory.lookup import (
     described,
@@ -99,14 +99,10 @@ def entries_to_withdraw(view: View, typed: str) -> list[Entry]:
 
 def _the_rest_of_listed_memories(vault: Snapshot, leaving: list[Entry]) -> list[Entry]:
     """The line of an index sums its topic up, so it goes with the last of that, and that goes with it."""
-    if not vault.layout.kind.is_an_index:
-        return []
     topics = filter(None, (topic_listed_by(vault, entry) for entry in leaving))
     bodies = [entry for topic in topics for entry in topic.entries if entry not in leaving]
     gone = {member for entry in (*leaving, *bodies) for member in family_of(vault, entry)}
-    lines = ((entry, topic_listed_by(vault, entry)) for entry in vault.entries(Role.MEMORY, Role.TOPIC))
-    emptied = (entry for entry, topic in lines if topic and topic.entries and gone.issuperset(topic.entries))
-    return [*bodies, *(entry for entry in emptied if entry not in gone)]
+    return [*bodies, *lines_left_with_nothing(vault, gone)]
 
 
 def _without_their_index_lines(vault: Snapshot, found: list[Entry]) -> list[Entry]:

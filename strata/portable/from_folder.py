@@ -12,7 +12,7 @@ from strata.markdown.parts import Part, parts_of
 from strata.markdown.quoting import as_entry
 from strata.markdown.secrets import redact
 from strata.memory.index_lines import topic_listed_by
-from strata.memory.visibility import View
+from strata.memory.visibility import View, listed_as_private
 from strata.model.home import Home
 from strata.model.note import Entry, Kind, Note, name_of_note
 from strata.portable.to_pam import Exporter
@@ -46,7 +46,8 @@ def entries_in(view: View, exporter: Exporter) -> Iterator[ExportedEntry]:
         for _, exported in sorted(
             [*own, *_loose_code(view, exporter, note), *_bare_headings(view, exporter, note)], key=lambda pair: pair[0]
         ):
-            yield _placed(vault, note, exported)
+            is_private = exported.private or note.path in listed_as_private(vault)
+            yield _placed(vault, note, replace(exported, private=is_private))
 
 
 def notes_of(vault: Snapshot) -> list[Note]:

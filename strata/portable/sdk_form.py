@@ -1,6 +1,7 @@
 """The form of PAM's Python SDK, which differs from the specification's in its layout, its fields and its hashes."""
 
 import json
+import re
 import textwrap
 from collections.abc import Iterator
 from typing import Any
@@ -8,14 +9,19 @@ from typing import Any
 import msgspec
 from blake3 import blake3
 
+from strata.markdown.asides import words_of_code
 from strata.markdown.entries import read_note
 from strata.markdown.quoting import plain
+from strata.markdown.tags import without_a_hosts_scores
 from strata.model.errors import StrataError
+from strata.model.note import Kind
 from strata.portable import pam
 
 MOST_BYTES = 50 * 2**20
 """That the SDK loads."""
 
+_TASKS = {" ": "To do: ", "x": "Done: ", "X": "Done: "}
+_CODE = re.compile(r"(?ms)^[ \t]*(`{3,}|~{3,}).*?^[ \t]*\1")
 _COMMON: pam.Item = {"parent_ids": [], "created_at": "", "tags": [], "schema_version": "1.0"}
 # It refuses any other field, and hashes an entry with these defaults filled in.
 _FIELDS: dict[str, pam.Item] = {
@@ -73,18 +79,37 @@ def read(document: dict[str, Any]) -> pam.Artifact:
 
 
 def _entries(name: str, entries: list[pam.Item], new_ids: dict[str, str]) -> Iterator[pam.Item]:
-    for entry in entries:
+    for entry, lead_in in zip(entries, _lead_ins([entry["strata"] for entry in entries]), strict=True):
         own = entry["strata"]
         if own["archived"] or own["withdrawal"]:
             continue
         content = _filled_in(name, entry)
         for key in content.keys() & {"parent_ids", "source_event_ids"}:
             content[key] = [new_ids[source] for source in content[key] if source in new_ids]
-        content |= {key: plain(content[key]) for key in content.keys() & {"observation", "object"}}
+        content |= dict.fromkeys(content.keys() & {"observation", "object"}, lead_in + _in_plain_words(own["markdown"]))
         if _holds_private_text(own):
             content["tags"] = sorted({*content["tags"], "private"})
         new_ids[entry["id"]] = _address(content)
         yield {"id": new_ids[entry["id"]], **content}
+
+
+def _lead_ins(every: list[dict[str, Any]]) -> Iterator[str]:
+    """`make wipe` must not come without `Never run these:`."""
+    lead_in, place = "", None
+    for own in every:
+        if (own["name"], own["headings"]) != place or own["kind"] == Kind.PARAGRAPH:
+            lead_in, place = "", (own["name"], own["headings"])
+        yield lead_in
+        words = _in_plain_words(own["markdown"]) if own["kind"] == Kind.PARAGRAPH else ""
+        lead_in = f"{words} " if words.endswith((":", "：")) else lead_in
+
+
+def _in_plain_words(markdown: str) -> str:
+    """With its check boxes and its code."""
+    markdown = textwrap.dedent(markdown)
+    entries = read_note("", markdown.encode()).entries
+    texts = (_TASKS.get(entry.task, "") + plain(without_a_hosts_scores(entry.text)) for entry in entries)
+    return " ".join(["; ".join(texts), *(words_of_code(code[0]) for code in _CODE.finditer(markdown))]).strip()
 
 
 def _holds_private_text(own: dict[str, Any]) -> bool:

@@ -154,8 +154,8 @@ def _with_its_details(view: View, database: sqlite3.Connection, row: Found) -> F
 
 
 def _is_shown(view: View, row: Found) -> bool:
-    # Whether a line of an index is private depends on another note, which its row does not follow.
-    if view.vault.layout.kind.is_an_index and row.text.startswith("[") and not view.shows_place(row.path, row.line):
+    # With an index, what is private depends on other notes, which a row does not follow.
+    if view.vault.layout.kind.is_an_index and not view.shows_place(row.path, row.line):
         return False
     is_outdated, is_a_memory = row.status in _OUTDATED, bool(row.id) and row.is_a_memory
     return not view.rule(Standing(row.text, row.project, is_a_memory, row.is_private, superseded=is_outdated))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from datetime import date
 from typing import NamedTuple
 
-from strata.judge.outdated.claims import Claim, Fault
+from strata.judge.outdated.claims import Claim, Fault, is_a_stamp
 from strata.judge.outdated.collect import doubts_about
 from strata.judge.progress import State, Update
 from strata.judge.sequels import has_the_label_and_another_value, outdates, overturns
@@ -36,7 +36,8 @@ def corrections(view: View, notes: list[Note], updates: list[Update]) -> dict[En
     found: dict[Entry, Correction] = {}
     for fault in doubts_about(view.vault, notes):
         correction = Correction(fault.kind, fault.certain, next(_later_words(view, fault), ""))
-        for entry in fault.part.entries:
+        # What a date stamp heads is not untrue because the stamp is old.
+        for entry in fault.part.entries[:1] if is_a_stamp(fault.part) else fault.part.entries:
             found.setdefault(entry, correction)
     return dict(_overturned(view, notes, updates)) | found
 

@@ -117,3 +117,12 @@ def test_a_value_is_left_out_as_soon_as_it_is_superseded(vault):
     result = vault.run("export --format pam-sdk")
     assert "2.7" in result.out and "2.1" not in result.out and "old one" not in result.out
     assert "Left out 2 outdated entries" in result.err
+
+
+def test_an_entry_keeps_its_lead_in_its_check_box_and_its_code(vault):
+    vault.memory(
+        "Never run these:\n\n- make wipe\n\n## Work\n\n- [ ] Renew\n- [x] Pay\n\n"
+        "Install with:\n\n```sh\nnpm i kite\n```\n"
+    )
+    said = {entry["object"] for entry in vault.run("export --format pam-sdk").json["semantic"]}
+    assert {"Never run these: make wipe", "To do: Renew", "Done: Pay", "Install with: `npm i kite`"} <= said

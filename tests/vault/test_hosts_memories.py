@@ -246,3 +246,38 @@ def test_two_pointers_are_no_duplicates(hermes):
 def test_a_procedure_is_listed_too(claude):
     claude.run("remember 'Deploy:\n1. Tag it' --kind procedure")
     assert claude.maintain()["findings"] == [] and "(memory/procedures/Deploy.md)" in claude.read("MEMORY.md")
+
+
+def test_tidy_works_among_hundreds_of_notes(claude):
+    for number in range(260):
+        claude.write(f"n{number}.md", f"Widget{number} uses shelf{number}.\n")
+        claude.append("MEMORY.md", f"- [Note {number}](n{number}.md) — about w{number}\n")
+    assert claude.run("tidy --yes --json").json["fits"] and claude.codes() == []
+
+
+def test_erase_takes_the_line_and_the_description_too(claude):
+    claude.write("user_locker.md", "---\ndescription: locker code 4471\n---\nThe gym locker code is 4471.\n")
+    claude.append("MEMORY.md", "- [Locker](user_locker.md) — it opens with 4471\n")
+    claude.run("erase 'gym locker code' --yes")
+    assert not any(b"4471" in data for data in claude.tree().values()) and "[Style]" in claude.read("MEMORY.md")
+
+
+def test_a_private_line_makes_its_note_private_here_and_after_an_import(claude, tmp_path):
+    claude.write("user_gym.md", "---\ntype: user\nname: okapi\n---\nSees an okapi on Mondays.\n")
+    claude.append("MEMORY.md", "- [Gym](user_gym.md) #private\n")
+    target = Vault(tmp_path / "target").healthy()
+    target.run(f"import '{claude.root}'")
+    for vault in (claude, target):
+        assert vault.search("okapi") and "okapi" not in vault.run("context --query okapi").out + vault.run("export").out
+
+
+def test_a_line_does_not_decay_away_from_its_note(claude):
+    claude.replace("MEMORY.md", "Thursdays", "Thursdays [last_used: 2025-01-01]")
+    assert claude.maintain()["archived_count"] == 0
+
+
+@pytest.mark.parametrize(("day", "kinds"), [("30", ["junk"]), ("20", [])])
+def test_a_promoted_bullet_is_only_a_scrap_while_its_journal_is_there(workspace, day, kinds):
+    scores = f"[score=0.912 recalls=5 avg=0.850 source=memory/2026-03-{day}.md:1-1]"
+    workspace.write("MEMORY.md", f"{PROMOTED}{MARKER.format(2)}- Swept the workshop. {scores}\n")
+    assert [one["kind"] for one in workspace.outdated()] == kinds

@@ -241,3 +241,9 @@ def test_the_innermost_folder_names_the_project(vault, home, monkeypatch):
 def test_code_between_tildes_is_code(vault):
     vault.memory("- Deploy:\n  ~~~\n  make ship\n  ~~~\n")
     assert "make ship" in context(vault, "")
+
+
+def test_an_old_date_stamp_casts_no_doubt_on_its_list(vault):
+    lines = "- The kiln is blue\n- The saw is new\n"
+    vault.memory(f"Last updated: 2026-03-01, with the notes of that week:\n{lines}\n### 2026-03-20\n\n- Swept\n")
+    assert "kiln is blue\n  - The saw is new\n\n" in context(vault, "")

@@ -1,5 +1,6 @@
 """Log lines, scraps of a chat and placeholders."""
 
+import re
 from collections.abc import Iterator
 
 from strata.judge.outdated.claims import Claim, Fault
@@ -13,6 +14,7 @@ _TURN = Signal("turn_of_a_chat")
 _RULE_OR_REASON = Signal("rule_or_reason")
 _GIVES_A_RULE = Signal("gives_a_rule")
 
+_SOURCE = re.compile(r"source=(\S+\.md)")
 _LONGEST_TO_BE_SURE = 120
 _LONGEST_NAME = 40
 """`Assistant: Alfred` is a field, and no turn."""
@@ -21,10 +23,16 @@ _LONGEST_NAME = 40
 def junk(survey: Survey) -> Iterator[Fault]:
     for claim in survey.claims:
         if _PROMOTED_SCRAP.search(claim.entry.text[-300:]):
-            if not _GIVES_A_RULE.search(claim.text):
+            if not _GIVES_A_RULE.search(claim.text) and _has_its_source(claim):
                 yield Fault("junk", claim.part, "A scrap that its host copied from a journal, which still has it.")
         elif not claim.part.children and (fault := _fault_in(claim)):
             yield fault
+
+
+def _has_its_source(claim: Claim) -> bool:
+    """Else the scrap is the only copy."""
+    source = _SOURCE.search(claim.entry.text)
+    return not source or claim.vault.exists(source[1])
 
 
 def _fault_in(claim: Claim) -> Fault | None:
