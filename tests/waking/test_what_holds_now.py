@@ -244,6 +244,6 @@ def test_code_between_tildes_is_code(vault):
 
 
 def test_an_old_date_stamp_casts_no_doubt_on_its_list(vault):
-    lines = "- The kiln is blue\n- The saw is new\n"
-    vault.memory(f"Last updated: 2026-03-01, with the notes of that week:\n{lines}\n### 2026-03-20\n\n- Swept\n")
-    assert "kiln is blue\n  - The saw is new\n\n" in context(vault, "")
+    stamp = "**Last updated**: 2026-03-{} **Notes**:\n"
+    vault.memory(f"{stamp.format('01')}- The kiln is blue\n- The saw is new\n\n{stamp.format(20)}- Swept\n")
+    assert "kiln is blue\n  - The saw is new\n" in context(vault, "")
