@@ -64,3 +64,9 @@ def test_a_wheel_built_from_the_sdist_runs_outside_the_checkout(tmp_path):
     assert "All is well" in run("-m", "strata", "maintain") and (tmp_path / "vault/.obsidian/graph.json").exists()
     assert "Type=notify" in run("-m", "strata", "service", "install", "--dry-run")
     assert (tmp_path / "site/strata/commands/demo.toml").exists()
+
+
+def test_each_row_of_the_stress_script_does_what_it_says_when_left_alone():
+    no_writes_and_no_kills = [sys.executable, REPOSITORY / "scripts/stress.py", "0", "0"]
+    done = subprocess.run(no_writes_and_no_kills, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")

@@ -326,7 +326,7 @@ CASES = (
     Case(
         "connect",
         _host_files,
-        lambda session, host: connect(session, HOSTS[host], None, "", block=True, dry_run=False),
+        lambda session, host: connect(session, HOSTS[host], None, "", block=True, recall=False, dry_run=False),
         HOST_INSTRUCTIONS,
         after=(HOST_INSTRUCTIONS,),
         lines_also_in=(HOST_CONFIG,),
