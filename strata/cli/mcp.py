@@ -1,3 +1,5 @@
+import gc
+
 import click
 
 from strata.cli.options import named_vault, vault_option
@@ -22,4 +24,8 @@ def command(read_only: bool, project: str | None) -> None:
         from strata.mcp.server import build_server
     except ImportError:
         raise StrataError("The MCP server needs the extra: install Strata with `[mcp]`.") from None
-    build_server(access).run()
+    server = build_server(access)
+    # Each call ends by collecting its garbage, which is quick if all that is loaded by now is left out.
+    gc.collect()
+    gc.freeze()
+    server.run()

@@ -63,6 +63,7 @@ class Daemon:
         with the_only_daemon(root):
             # Before any thread starts, a cold scan can use all cores.
             self._monitor.start()
+            _free_the_snapshot()
             self._alarm.start()
             self._watch.tend(poll=self._monitor.session.settings.poll)
             self._publish()
@@ -105,6 +106,7 @@ class Daemon:
         before = self._schedule.error, self._schedule.holding_off
         ran = self._schedule.run_what_is_due(self._monitor.session)
         if not self._stopping and (ran or (self._schedule.error, self._schedule.holding_off) != before):
+            _free_the_snapshot()
             self._recheck(force=True)
 
     def _sleep(self) -> None:
@@ -124,7 +126,7 @@ class Daemon:
         if changed:
             if (news := self._monitor.take_news()) and self._monitor.session.settings.notify:
                 announce.on_the_desktop(news)
-            gc.collect()
+            _free_the_snapshot()
         if changed or self._watch.method != self._published.watching:
             self._publish()
         return changed
@@ -161,3 +163,8 @@ class Daemon:
             store(status_file(session.root), status)
         except OSError as error:
             log.error("The status could not be saved: %s.", error.strerror)
+
+
+def _free_the_snapshot() -> None:
+    """It is full of reference cycles, so it would still be in memory while the next is taken."""
+    gc.collect()

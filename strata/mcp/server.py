@@ -1,5 +1,6 @@
 """The MCP server. It only translates: what an agent may do is decided in `access.py`."""
 
+import gc
 from collections.abc import Callable
 from datetime import date
 from enum import Enum, auto
@@ -173,6 +174,9 @@ def _tool(
             except StrataError as error:
                 # The client sees the text of a ToolError, and of no other.
                 raise ToolError(str(error)) from None
+            finally:
+                # A snapshot is full of reference cycles, so those of many calls would pile up.
+                gc.collect()
             return result if isinstance(result, str) else msgspec.json.encode(result).decode()
 
         allowed = _Effect.NONE if server.is_read_only else effect
