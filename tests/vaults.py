@@ -8,7 +8,7 @@ import shlex
 import sys
 import time
 from contextlib import redirect_stderr, redirect_stdout
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
@@ -87,6 +87,11 @@ class Vault:
 
     def journal(self, day, text):
         self.write(f"10-journal/2026-{day}.md", text)
+
+    def work_until(self, last):
+        """A journal on every fifth day from today, so that there is no break."""
+        for day in range(date.fromisoformat(TODAY).toordinal(), date.fromisoformat(last).toordinal() + 1, 5):
+            self.write(f"10-journal/{date.fromordinal(day)}.md", "- Swept.\n")
 
     def write(self, path, content, modified=None):
         file = self.root / path

@@ -326,7 +326,9 @@ CASES = (
     Case(
         "connect",
         _host_files,
-        lambda session, host: connect(session, HOSTS[host], None, "", block=True, recall=False, dry_run=False),
+        lambda session, host: connect(
+            session, HOSTS[host], None, "", block=True, recall=False, server=False, dry_run=False
+        ),
         HOST_INSTRUCTIONS,
         after=(HOST_INSTRUCTIONS,),
         lines_also_in=(HOST_CONFIG,),

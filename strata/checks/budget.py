@@ -38,6 +38,8 @@ def _what_is_lost(vault: Snapshot, note: Note, budget: Budget) -> str:
 
 
 def _advice(vault: Snapshot, note: Note) -> str:
+    if vault.is_guarded(note.path):
+        return "OpenClaw guards it, so `strata tidy` writes the moves out as a diff, for your agent to make."
     if pinned_share(vault, note.path) > _TOO_MUCH_TO_FIT:
         return "Its pinned entries alone fill the budget, and only you move those: `strata tidy` shows how."
     if vault.settings.autopilot and was_taken_back(vault, parts_of(note)):

@@ -17,6 +17,7 @@ from strata.checks import (
     links,
     missing_notes,
     notes,
+    trust,
 )
 from strata.links.resolver import links_of
 from strata.memory.ageing import ages
@@ -54,6 +55,8 @@ AREAS = {
 }
 # These count towards no area.
 OTHER_CHECKS: list[Check] = [
+    trust.untrusted_notes,
+    trust.notes_at_risk,
     notes.damaged_notes,
     notes.damaged_records,
     notes.conflict_copies,

@@ -10,7 +10,7 @@ from types import ModuleType
 
 import click
 
-from strata.cli.options import vault_option
+from strata.cli.options import edit_guarded_option, vault_option
 from strata.cli.terminal import printable
 from strata.model.errors import NoVaultError, StrataError, explain
 
@@ -88,6 +88,7 @@ class _LazyGroup(click.Group):
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="strata-vault", prog_name="strata")
 @vault_option
+@edit_guarded_option
 def cli() -> None:
     """Looks after an AI agent's long-term memory, kept as Markdown.
 

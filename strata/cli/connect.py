@@ -21,11 +21,12 @@ from strata.hosts.table import HOSTS
 )
 @click.option("--block", is_flag=True, help="A managed block in the host's instructions, instead of a start hook.")
 @click.option("--recall", is_flag=True, help="Add a hook that gives each prompt the few entries that bear on it.")
+@click.option("--server", is_flag=True, help="For OpenClaw: register the server, which can make it distrust MEMORY.md.")
 @click.option("--remove", is_flag=True, help="Take out all that was added.")
 @dry_run_option
 @vault_option
 def command(
-    host: str, project: str, folder: Path | None, block: bool, recall: bool, remove: bool, dry_run: bool
+    host: str, project: str, folder: Path | None, block: bool, recall: bool, server: bool, remove: bool, dry_run: bool
 ) -> None:
     """Set an agent host up to use this memory.
 
@@ -42,7 +43,7 @@ def command(
         diff, remarks = disconnect(HOSTS[host], folder, dry_run=dry_run)
     else:
         diff, remarks = connect(
-            open_session(), HOSTS[host], folder, project, block=block, recall=recall, dry_run=dry_run
+            open_session(), HOSTS[host], folder, project, block=block, recall=recall, server=server, dry_run=dry_run
         )
     print_diff(diff)
     say(*(f"Note: {remark}" for remark in remarks))

@@ -13,7 +13,7 @@ from strata.model.errors import StrataError
 @click.command("forget")
 @click.argument("entry")
 @click.option("--reason", default="", help="For the record, which anyone who reads the vault can see.")
-@click.option("--yes", is_flag=True, help="Do not ask, even if other entries go with it.")
+@click.option("--yes", is_flag=True, help="Do not ask, even if other statements or entries go with it.")
 @dry_run_option
 @vault_option
 @json_option
@@ -28,6 +28,8 @@ def command(entry: str, reason: str, yes: bool, dry_run: bool, as_json: bool) ->
     session = open_session()
     if others := what_else_goes(session, entry):
         click.echo(printable("\n  ".join(["Forgetting it also takes:", *others])), err=True)
-        if not (yes or dry_run) and sys.stdin.isatty() and not click.confirm("Forget them all?", err=True):
-            raise StrataError("Nothing was forgotten.")
-    print_outcome(forget(session, entry, reason, dry_run=dry_run), as_json)
+        if not (yes or dry_run) and sys.stdin.isatty():
+            yes = click.confirm("Forget them all?", err=True)
+            if not yes:
+                raise StrataError("Nothing was forgotten.")
+    print_outcome(forget(session, entry, reason, is_confirmed=yes or dry_run, dry_run=dry_run), as_json)

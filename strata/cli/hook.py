@@ -9,6 +9,7 @@ from strata.cli.inputs import open_session
 from strata.cli.options import vault_option
 from strata.cli.terminal import say
 from strata.commands.context import context_for_a_hook, context_for_a_prompt
+from strata.run.model_process import is_under_a_model_command
 
 
 @click.command("hook", hidden=True)
@@ -20,6 +21,8 @@ from strata.commands.context import context_for_a_hook, context_for_a_prompt
 def command(project: str | None, for_a_prompt: bool) -> None:
     """A host's hook: prints the context, and never fails."""
     with suppress(Exception):
+        if is_under_a_model_command():
+            return
         if not for_a_prompt:
             say(context_for_a_hook(open_session(), project, Path.cwd()).text.rstrip())
         elif text := context_for_a_prompt(open_session(), project, *_folder_and_prompt()):

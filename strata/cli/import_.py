@@ -46,7 +46,11 @@ def command(file: Path, verify: bool, key: str | None, dry_run: bool, as_json: b
 def _import_folder(path: Path, *, dry_run: bool, as_json: bool) -> None:
     session = open_session()
     folder = open_folder(path, session)
-    print_outcome(import_(session, folder.entries, dry_run=dry_run), as_json, "The vault has all of it already.")
+    print_outcome(
+        import_(session, folder.entries, dry_run=dry_run, closed=folder.closed),
+        as_json,
+        "The vault has all of it already.",
+    )
     if folder.with_a_credential:
         click.echo(
             f"Left out {counted(folder.with_a_credential, 'entry')} with a credential. `check` there says where.",

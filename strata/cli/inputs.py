@@ -6,7 +6,7 @@ from datetime import date
 
 import click
 
-from strata.cli.options import named_vault
+from strata.cli.options import named_vault, settings_given
 from strata.cli.progress import ProgressBar
 from strata.markdown.dates import parse_date
 from strata.model.errors import StrataError
@@ -14,7 +14,7 @@ from strata.run.session import Session
 
 
 def open_session() -> Session:
-    return Session.open(named_vault(), progress=ProgressBar())
+    return Session.open(named_vault(), settings_given(), progress=ProgressBar())
 
 
 class Day(click.ParamType[date]):

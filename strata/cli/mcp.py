@@ -5,6 +5,7 @@ import click
 from strata.cli.options import named_vault, vault_option
 from strata.mcp.access import AgentAccess
 from strata.model.errors import StrataError
+from strata.run.model_process import is_under_a_model_command
 from strata.run.session import Session
 
 
@@ -21,10 +22,10 @@ def command(read_only: bool, project: str | None) -> None:
     root = Session.open(named_vault()).root
     access = AgentAccess(lambda: Session.open(root), read_only=read_only, project=project)
     try:
-        from strata.mcp.server import build_server
+        from strata.mcp.server import build_server, server_without_tools
     except ImportError:
         raise StrataError("The MCP server needs the extra: install Strata with `[mcp]`.") from None
-    server = build_server(access)
+    server = server_without_tools() if is_under_a_model_command() else build_server(access)
     # Each call ends by collecting its garbage, which is quick if all that is loaded by now is left out.
     gc.collect()
     gc.freeze()

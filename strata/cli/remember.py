@@ -17,10 +17,11 @@ from strata.plans.capture import KINDS, Capture
 @click.option("--subject", metavar="KEY", default="", help="What it is the state of. It supersedes the old value.")
 @click.option("--project", metavar="NAME", default="", help="File it with this project.")
 @click.option("--valid-from", type=Day(), help="The day from which it held. Default: today.")
-@click.option("--kind", type=click.Choice(KINDS), help="It decides where the fact is filed.")
+@click.option("--kind", type=click.Choice(KINDS), help="It decides where the fact is filed. Only a state expires.")
 @click.option(
     "--replaces", metavar="ENTRY", default="", help="The id, or some words, of an entry that no longer holds."
 )
+@click.option("--whole", is_flag=True, help="That entry's other statements no longer hold either.")
 @click.option("--source", default="cli", help="Where it came from. With `agent`, nothing private is shown.")
 @vault_option
 @json_option
@@ -31,6 +32,7 @@ def command(
     valid_from: date | None,
     kind: str | None,
     replaces: str,
+    whole: bool,
     source: str,
     as_json: bool,
 ) -> None:
@@ -43,7 +45,8 @@ def command(
     """
     session = open_session()
     audience = agent(session.snapshot().project(project).name if project else "") if source == "agent" else OWNER
-    outcome = remember(session, Capture(text, subject, project, valid_from, kind or "", source, replaces), audience)
+    wanted = Capture(text, subject, project, valid_from, kind or "", source, replaces, is_for_the_whole=whole)
+    outcome = remember(session, wanted, audience)
     print_outcome(outcome, as_json, "That is already the current value.", undoable=False)
     if as_json:
         return

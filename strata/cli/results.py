@@ -62,6 +62,7 @@ def print_suggestions(suggestions: list[Suggestion]) -> None:
     for suggestion in suggestions:
         is_outdated = suggestion.to_stratum == ARCHIVE
         move = suggestion.kind if is_outdated else f"{suggestion.from_stratum} → {suggestion.to_stratum}"
+        move = move if is_outdated or suggestion.kind in ("promote", "demote") else suggestion.kind
         move = "rewrite" if suggestion.is_a_rewrite else move
         text = (
             suggestion.text
@@ -72,6 +73,8 @@ def print_suggestions(suggestions: list[Suggestion]) -> None:
         first, *others = (f"{place.path}:{place.line}" for place in suggestion.evidence[:4])
         if is_outdated:
             say(f"          At {first}. {suggestion.reason}" + (f" See {', '.join(others)}" if others else ""))
+        elif suggestion.kind not in ("promote", "demote"):
+            say(f"          {suggestion.reason}")
         else:
             say(f"          {suggestion.reason} From {', '.join([first, *others])}; to {suggestion.destination}")
         if suggestion.replacement:

@@ -34,8 +34,8 @@ def command(words: tuple[str, ...], explain: bool, everything: bool, as_json: bo
     found = review(open_session(), everything=everything)
     if as_json:
         print_json(found)
-    elif found.suggestions or found.outdated:
-        print_suggestions([*found.suggestions, *found.outdated])
+    elif every := [*found.offers, *found.suggestions, *found.outdated]:
+        print_suggestions(every)
     else:
         say("Nothing to suggest. `strata review --explain` says why.")
 

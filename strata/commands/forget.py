@@ -2,7 +2,7 @@
 
 import secrets
 
-from strata.memory.lookup import described
+from strata.memory.lookup import described, statements_not_named
 from strata.memory.visibility import OWNER, Audience, View
 from strata.model.results import Outcome
 from strata.plans.forget import also_withdrawn, entries_to_withdraw, withdraw
@@ -16,12 +16,19 @@ from strata.run.session import Session, plain_errors
 
 
 def forget(
-    session: Session, typed: str, reason: str = "", *, who: str = "", audience: Audience = OWNER, dry_run: bool = False
+    session: Session,
+    typed: str,
+    reason: str = "",
+    *,
+    who: str = "",
+    audience: Audience = OWNER,
+    is_confirmed: bool = False,
+    dry_run: bool = False,
 ) -> Outcome:
     name = f"w{secrets.token_hex(4)}"
 
     def planner(plan: Plan) -> None:
-        withdraw(plan, typed, name, Signature.at(session.now(), reason, who), audience)
+        withdraw(plan, typed, name, Signature.at(session.now(), reason, who), audience, is_confirmed=is_confirmed)
         mark_superseded(plan)
         refresh_overviews(plan)
 
@@ -29,7 +36,8 @@ def forget(
 
 
 def what_else_goes(session: Session, typed: str) -> list[str]:
-    """The entries that forgetting this one takes along."""
+    """The statements and the entries that forgetting this one takes along."""
     with plain_errors():
         vault = session.snapshot()
-        return list(map(described, also_withdrawn(vault, entries_to_withdraw(View(vault, OWNER), typed))))
+        leaving = entries_to_withdraw(View(vault, OWNER), typed)
+        return [*statements_not_named(leaving[0], typed), *map(described, also_withdrawn(vault, leaving))]

@@ -22,6 +22,7 @@ from strata.run.session import Session
 from strata.run.signing_key import read_signing_key
 from strata.vault.layout import Role
 from strata.vault.layouts import LAYOUTS
+from strata.vault.modes import closed_in_the_memory
 
 Trust = Literal["well-formed", "verified"]
 
@@ -36,6 +37,8 @@ class Folder(NamedTuple):
     entries: list[ExportedEntry]
     with_a_credential: int
     unread: list[str]
+    closed: int
+    """The permission bits that its notes lack."""
 
 
 def open_export(file: Path, key: str | None, passphrase: Callable[[], str]) -> Opened:
@@ -59,12 +62,12 @@ def open_folder(folder: Path, into: Session) -> Folder:
     exporter = Exporter(view)
     entries = list(entries_in(view, exporter))
     unread = [note.path for note in notes_of(vault) if not note.readable]
-    return Folder(entries, exporter.left_out["secret"], unread)
+    return Folder(entries, exporter.left_out["secret"], unread, closed_in_the_memory(vault))
 
 
-def import_(session: Session, entries: list[ExportedEntry], *, dry_run: bool) -> Outcome:
+def import_(session: Session, entries: list[ExportedEntry], *, dry_run: bool, closed: int = 0) -> Outcome:
     def planner(plan: Plan) -> None:
-        import_entries(plan, entries)
+        import_entries(plan, entries, closed)
         if plan.steps:
             mark_superseded(plan)
             add_backlinks(plan)

@@ -15,7 +15,9 @@ from strata.plans.autopilot import autopilot
 from strata.plans.backlinks import add_backlinks
 from strata.plans.decay import decay
 from strata.plans.inbox import file_inbox
+from strata.plans.old_tags import drop_old_tags
 from strata.plans.plan import IsBusy, Plan, never_busy
+from strata.plans.private_marks import clear_quotes, mark_copies
 from strata.plans.promote import auto_accept
 from strata.plans.rollup import roll_up_reports
 from strata.plans.settle import act_on_ticks
@@ -28,13 +30,15 @@ from strata.report.daily import DailyReport
 from strata.report.diff import diff_of_steps
 from strata.report.inspection import inspect
 from strata.run.attempts import Attempt, plan_and_write, planned
-from strata.run.blocks import refresh_blocks
+from strata.run.blocks import connections_to_take_out, keep_what_was_added, refresh_blocks
 from strata.run.lock import NOTHING_IS_LOST, exclusive
 from strata.run.next_state import counts_of, state_of
 from strata.run.overviews import write_overviews
 from strata.run.session import Session, plain_errors
 from strata.run.synced_copy import why_to_hold_off
+from strata.vault.modes import closed_in_the_memory
 from strata.vault.snapshot import Snapshot
+from strata.writer import files
 from strata.writer.retention import prune_history
 from strata.writer.writer import Writer
 
@@ -53,8 +57,11 @@ def maintain(
     applied: dict[Action, Suggestion] = {}
 
     def upkeep(plan: Plan) -> None:
+        mark_copies(plan)
+        drop_old_tags(plan)
         act_on_ticks(plan)
         file_inbox(plan)
+        keep_what_was_added(plan)
         mark_superseded(plan)
         decay(plan, force=force)
         add_backlinks(plan)
@@ -65,10 +72,11 @@ def maintain(
         applied.update(plan.applied)
         summarise(plan)
         roll_up_reports(plan)
+        clear_quotes(plan)
 
     with plain_errors():
         if dry_run:
-            plan = planned(session, upkeep, is_busy)
+            plan = planned(session, command, upkeep, is_busy)
             result = _result(inspect(plan.vault, plan.findings), plan.actions, diff=diff_of_steps(plan.steps))
             return _with_applied(result, applied)
         vault = session.checked_snapshot()
@@ -84,7 +92,7 @@ def maintain(
         )
         for failure in attempt.outrun:
             attempt.plan.defer(failure.path)
-        attempt.plan.findings += findings + _failed_writes(attempt) + _failed_blocks(session)
+        attempt.plan.findings += findings + _failed_writes(attempt) + _refresh_hosts(session, writer)
         return _with_applied(_report(session, writer, attempt), applied)
 
 
@@ -117,10 +125,15 @@ def _failed_writes(attempt: Attempt) -> list[Finding]:
     ]
 
 
-def _failed_blocks(session: Session) -> list[Finding]:
+def _refresh_hosts(session: Session, writer: Writer) -> list[Finding]:
+    """Returns what failed. A connection that is taken out is told among the run's changes."""
+    unsafe, failures = connections_to_take_out(session.root), refresh_blocks(session)
+    gone = (one for one in unsafe if one not in connections_to_take_out(session.root))
+    told = (Action("disconnected", one.host, "its server and block reached group chats") for one in gone)
+    writer.record(actions=(*writer.run.actions, *told))
     return [
         Finding(Code.WRITE_FAILED, "", f"The block in {file} is out of date: {cause}", subject=file)
-        for file, cause in refresh_blocks(session).items()
+        for file, cause in failures.items()
     ]
 
 
@@ -144,8 +157,16 @@ def _report(session: Session, writer: Writer, upkeep: Attempt) -> Maintenance:
         writer.finish(finished=False)
         raise StrataError(f"{errors[0]} {NOTHING_IS_LOST}")
     run = writer.finish(finished=True, state=state_of(vault, inspection))
+    _close_generated_notes(vault)
     prune_history(session.root, history_of(vault), session.settings, vault.today)
     return _result(inspection, run.actions, run=run.id, report_path=path)
+
+
+def _close_generated_notes(vault: Snapshot) -> None:
+    """A note may have been closed to other users since Strata quoted or archived its words."""
+    if closed := closed_in_the_memory(vault):
+        for path in (path for path in vault.paths if vault.outlines[path].generated):
+            files.close(vault.root / path, closed)
 
 
 def _unreported(vault: Snapshot) -> list[Run]:

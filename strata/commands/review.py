@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from strata.judge.from_journals import passed_over
 from strata.judge.judgement import Judgement
+from strata.judge.offers import offers
 from strata.judge.outdated.collect import outdated, todays_outdated
 from strata.judge.suggest import judgements, suggestions
 from strata.markdown.quoting import excerpt
@@ -34,6 +35,8 @@ class Explanation(Struct, frozen=True):
 class Review(Struct, frozen=True):
     suggestions: list[Suggestion]
     outdated: list[Suggestion]
+    offers: list[Suggestion]
+    """What the review note offers in one step. They are the owner's to take, so no agent is shown them."""
 
 
 def review(session: Session, *, everything: bool = False, audience: Audience = OWNER) -> Review:
@@ -41,7 +44,8 @@ def review(session: Session, *, everything: bool = False, audience: Audience = O
     view, most = View(session.snapshot(), audience), None if everything else session.settings.max_suggestions
     stale = outdated(view.vault) if everything else todays_outdated(view.vault)
     kinds = suggestions(view.vault), (one.suggestion for one in stale)
-    return Review(*(list(islice(filter(view.shows_suggestion, kind), most)) for kind in kinds))
+    moves, retirements = (list(islice(filter(view.shows_suggestion, kind), most)) for kind in kinds)
+    return Review(moves, retirements, offers(view.vault) if audience == OWNER else [])
 
 
 def explanations(session: Session, words: str = "") -> list[Explanation]:

@@ -2,6 +2,9 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
+from strata.markdown.suspects import without_labelled_suspects
 from strata.memory.visibility import OWNER, Audience, View
 from strata.model.errors import StrataError
 from strata.model.results import Hit
@@ -29,7 +32,10 @@ def search(
         vault = session.snapshot()
         if wanted.project:
             wanted = wanted._replace(project=vault.project(wanted.project).name)
-        return ranked_hits(View(vault, audience), query, wanted, limit, _meaning(vault) if by_meaning else None)
+        hits = ranked_hits(View(vault, audience), query, wanted, limit, _meaning(vault) if by_meaning else None)
+        if audience == OWNER:
+            return hits
+        return [replace(hit, text=without_labelled_suspects(vault.note(hit.path), hit.text)) for hit in hits]
 
 
 def _meaning(vault: Snapshot) -> Meaning:

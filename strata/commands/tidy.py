@@ -2,6 +2,7 @@
 
 from strata.memory.budget import budget_of
 from strata.model.change import Action
+from strata.model.finding import Code
 from strata.model.results import Tidying
 from strata.model.suggestion import ARCHIVE
 from strata.plans import tidy as tidying
@@ -24,7 +25,11 @@ def tidy(session: Session, *, dry_run: bool = False) -> Tidying:
 
     outcome = with_blocks_refreshed(session, change(session, "tidy", planner, dry_run=dry_run))
     plan = plans[-1]
-    refusals = (Action("refused", finding.path, finding.message) for finding in plan.findings)
+    refusals = (
+        Action("refused", finding.path, finding.message)
+        for finding in plan.findings
+        if finding.code is not Code.EDIT_WAITING
+    )
     return Tidying(
         run=outcome.run,
         changes=(*outcome.changes, *refusals),

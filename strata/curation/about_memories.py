@@ -16,6 +16,7 @@ from strata.language.changes import is_of_the_past, tells_of_a_change
 from strata.language.key_words import WordIndex, size_of, value_words
 from strata.language.signals import Signal
 from strata.markdown.quoting import plain
+from strata.markdown.suspects import without_suspects
 from strata.memory.visibility import View
 from strata.model.note import Entry
 from strata.vault.layout import Role
@@ -116,7 +117,10 @@ class _Memories:
 
     def _line(self, entry: Entry) -> Line:
         depth = sum(1 for outer in self._claim_of[entry].above if outer.entry)
-        return Line(entry, entry.line, marked(entry, entry.text, depth), has_an_id=True)
+        return Line(entry, entry.line, marked(entry, self._masked(entry.path, entry.text), depth), has_an_id=True)
+
+    def _masked(self, path: str, text: str) -> str:
+        return without_suspects(self._view.vault.note(path), text)
 
     def _told(self, doubt: Outdated) -> str:
         twin = next((entry.id for entry in doubt.entries_of_its_twin if entry in self._claim_of), "")

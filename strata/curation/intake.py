@@ -15,7 +15,6 @@ from strata.judge.outdated.proposed import Leaving, retirement, retirements
 from strata.judge.proposed.additions import addition, additions
 from strata.judge.proposed.quotations import NOT_FOUND, key_of_a_quote, quotations_in
 from strata.judge.proposed.targets import target_of
-from strata.judge.proposed.without_action import last_two_days, quotes
 from strata.judge.suggest import Shortlist
 from strata.language.words import content_words, normal, tokens
 from strata.markdown.quoting import excerpt
@@ -26,14 +25,13 @@ from strata.model import limits
 from strata.model.errors import DroppedError
 from strata.model.note import Entry
 from strata.model.suggestion import Suggestion
-from strata.records.curation import Curation, Proposal, curation_of, recent_without_action
-from strata.records.state import ProposalWithoutAction
+from strata.records.curation import Curation, curation_of
+from strata.records.proposal import Proposal
 from strata.vault.layout import IS_A_COPY, STRATA, Role
 from strata.vault.scan import read_file
 from strata.vault.snapshot import Snapshot
 
 _KINDS = ("superseded", "finished", "expired", "duplicate", "junk")
-_MOST_WITHOUT_ACTION = 20
 _MOST_PLACES_TRIED = 20
 
 
@@ -48,7 +46,6 @@ class Intake:
     def __init__(self, view: View, raw_proposals: Sequence[object]) -> None:
         self._view, self._vault = view, view.vault
         self._proposals: list[Proposal] = []
-        self._without_action: list[ProposalWithoutAction] = []
         self._dismissed: list[str] = []
         self._texts: dict[str, str] = {}
         self.suggestions: list[Suggestion] = []
@@ -75,21 +72,19 @@ class Intake:
         return replace(
             earlier,
             proposals=tuple(dict.fromkeys([*waiting, *self._proposals]))[-most:],
-            without_action=(*recent_without_action(self._vault), *self._without_action),
             dismissed=(*earlier.dismissed, *self._dismissed)[-most:],
         )
 
     def _take(self, proposed: Proposed) -> None:
         takers = {"add": self._add, "retire": self._retire, "rewrite": self._retire, "keep": self._keep}
-        if proposed.action and proposed.action not in takers:
+        if proposed.action not in takers:
             raise DroppedError("its action is none of add, retire, rewrite and keep")
         scope = self._view.audience.project
         if scope and proposed.project.casefold() not in ("", scope.casefold()):
             raise DroppedError(f"this server is limited to the project {scope}")
         if any(redact(quote) != quote for quote in (proposed.quote, *proposed.also)):
             raise DroppedError("its quote holds a credential")
-        take = takers.get(proposed.action, self._take_without_action)
-        take(proposed._replace(project=scope or proposed.project, reason=redact(proposed.reason)))
+        takers[proposed.action](proposed._replace(project=scope or proposed.project, reason=redact(proposed.reason)))
 
     def _add(self, proposed: Proposed) -> None:
         if not proposed.text or not proposed.quote:
@@ -129,20 +124,6 @@ class Intake:
         entries = set(self._entries(proposed))
         doubted = (one for one in outdated(self._vault) if not entries.isdisjoint(one.entries))
         self._dismissed += [one.suggestion.id for one in doubted]
-
-    def _take_without_action(self, proposed: Proposed) -> None:
-        if len(self._without_action) >= _MOST_WITHOUT_ACTION:
-            raise DroppedError(f"an answer has at most {_MOST_WITHOUT_ACTION} proposals with no action")
-        path = next((path for path, text in self._last_two_days.items() if quotes(text, proposed.quote)), None)
-        if not path or not proposed.text:
-            raise DroppedError("with no action, it needs a text, and a quote from the inbox or the last two days")
-        if redact(proposed.text) != proposed.text:
-            raise DroppedError("its text holds a credential")
-        self._without_action.append(
-            ProposalWithoutAction(
-                proposed.text, proposed.quote, path, self._vault.today, proposed.reason, proposed.project
-            )
-        )
 
     def _entries(self, proposed: Proposed) -> list[Entry]:
         """One that is hidden gets the same answer as one that is not there."""
@@ -201,10 +182,6 @@ class Intake:
     def _memories(self) -> dict[str, Entry]:
         entries = self._view.entries(*STRATA, Role.TOPIC)
         return {entry.id: entry for entry in entries if entry.text and self._view.may_change(entry)}
-
-    @cached_property
-    def _last_two_days(self) -> dict[str, str]:
-        return last_two_days(self._view)
 
     @cached_property
     def _leaving(self) -> Leaving:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from strata.markdown.quoting import excerpt
+from strata.markdown.suspects import redact_on_suspicion
 from strata.model.note import Entry
 
 _LONGEST_HEADING = 80
@@ -22,7 +23,7 @@ class Line(NamedTuple):
     def heading(self) -> str:
         """The two nearest, and the title only where there is no other."""
         headings = [heading for heading in self.entry.headings if heading.level > 1] or self.entry.headings
-        return " > ".join(excerpt(heading.text, _LONGEST_HEADING) for heading in headings[-2:])
+        return " > ".join(excerpt(redact_on_suspicion(heading.text), _LONGEST_HEADING) for heading in headings[-2:])
 
 
 class Question(NamedTuple):

@@ -11,6 +11,7 @@ from pathlib import Path
 from strata.model.errors import StrataError
 from strata.vault.locate import vault_key
 from strata.vault.shipped import shipped
+from strata.vault.trust_record import VARIABLES
 from strata.writer import files
 
 _DAEMON = ("strata.service",)
@@ -37,6 +38,10 @@ def units(root: Path, *, timer: bool) -> dict[Path, str]:
         "VAULT": _quoted(str(root)).replace("$", "$$"),
         # A user manager's own PATH lacks most places from which a `model_command` is run.
         "PATH": _quoted("PATH=" + os.pathsep.join(dict.fromkeys(filter(os.path.isabs, os.get_exec_path())))),
+        # By these, the daemon finds OpenClaw's trust record where the shell does.
+        "HOSTS": "".join(
+            f"\nEnvironment={_quoted(f'{name}={os.environ[name]}')}" for name in VARIABLES if name in os.environ
+        ),
         "DESCRIPTION": re.sub(r"[\x00-\x1f\\]", " ", root.name).replace("%", "%%"),
     }
     return {

@@ -1,8 +1,12 @@
 """The blocks of context that Strata keeps current in the hosts' files."""
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import filterfalse
 from pathlib import Path
 
+from strata.hosts.added_lines import added_lines, note_what_is_written
 from strata.hosts.table import HOSTS, NAMES_WITH_IMPORTS, Instructions
 from strata.markdown.comments import MANAGED_BEGIN, MANAGED_END
 from strata.markdown.lines import blanked, newline_of, with_newlines
@@ -10,6 +14,7 @@ from strata.markdown.structure import Structure
 from strata.model.change import Splice, spliced
 from strata.model.errors import StrataError, explain
 from strata.records.connections import Connection, read_connections
+from strata.vault.modes import closed_in_the_memory
 from strata.vault.snapshot import Snapshot
 from strata.waking.context import context_of
 from strata.writer import files
@@ -61,11 +66,26 @@ def split_block(data: bytes) -> tuple[bytes, bytes] | None:
     return (data[: found.start()], data[found.end() :]) if found else None
 
 
-def without_block(data: bytes, gap: bytes) -> bytes:
-    """The gap that set the block off goes too, unless text has been added below."""
+def block_in(data: bytes) -> bytes:
+    found = _BLOCK.search(data)
+    return found[0] if found else b""
+
+
+def with_lines(block: bytes, lines: list[str]) -> bytes:
+    """The block, with these at its end."""
+    body, end, rest = block.rpartition(MANAGED_END.encode())
+    return body + _as_bytes(lines, newline_of(block)) + end + rest
+
+
+def _as_bytes(lines: list[str], newline: bytes) -> bytes:
+    return b"".join(line.encode() + newline for line in lines)
+
+
+def without_block(data: bytes, gap: bytes, staying: list[str]) -> bytes:
+    """These lines of it stay in its place. The gap that set it off goes too, unless there is text below that."""
     if not (around := split_block(data)):
         return data
-    above, below = around
+    above, below = around[0], _as_bytes(staying, newline_of(data)) + around[1]
     return above + below if below else above.removesuffix(gap)
 
 
@@ -74,16 +94,26 @@ def connections_with_a_block(root: Path) -> list[Connection]:
     return [connection for connection in connections if connection.block and Path(connection.block).is_file()]
 
 
-def refresh_block(vault: Snapshot, connection: Connection) -> str:
+def lines_added_to(vault: Snapshot, connection: Connection) -> list[str]:
+    """None, if the file cannot be read. Its refresh reports that."""
+    with suppress(OSError):
+        return added_lines(vault, Path(connection.block), block_in(Path(connection.block).read_bytes()))
+    return []
+
+
+def refresh_block(vault: Snapshot, connection: Connection, is_erased: Callable[[str], bool]) -> str:
     """Why it could not be refreshed, or nothing. A block that its user removed stays removed."""
-    file = Path(connection.block)
+    file, closed = Path(connection.block), closed_in_the_memory(vault)
     try:
         data = file.read_bytes()
         if around := split_block(data):
             above, below = around
-            new = above + block_for(vault, connection.project, file, above + below, _most_bytes(connection)) + below
-            if new != data:
-                files.replace_unless_changed(file, data, new)
+            staying = list(filterfalse(is_erased, added_lines(vault, file, block_in(data))))
+            block = block_for(vault, connection.project, file, above + below, _most_bytes(connection))
+            note_what_is_written(file, block)
+            if (new := above + with_lines(block, staying) + below) != data:
+                files.replace_unless_changed(file, data, new, closed)
+            files.close(file, closed)
     except OSError as error:
         return explain(error)
     except StrataError as error:

@@ -4,23 +4,41 @@ from contextlib import suppress
 from pathlib import Path
 
 from strata.hosts import blocks
+from strata.hosts.added_lines import added_lines, note_what_is_written
 from strata.hosts.additions import hook_addition, prompt_hook_addition, server_addition, skill, with_the_users_edits
 from strata.hosts.commits import warnings_of_commits
 from strata.hosts.draft import Draft
-from strata.hosts.locations import Locations
+from strata.hosts.groups import require_groups_closed, require_no_group_reads
+from strata.hosts.locations import Locations, ServerList
 from strata.hosts.table import Host, Instructions
 from strata.markdown.lines import newline_of
 from strata.model.errors import StrataError
+from strata.records.block_lines import block_lines_file
 from strata.records.connections import Connection, Connections, connections_file, read_connections
+from strata.vault.modes import closed_in_the_memory
 from strata.vault.snapshot import Snapshot
 from strata.writer import files
 from strata.writer.local import store
+
+_NOTHING_IS_ADDED = (
+    "OpenClaw gets no block and no server. Group chats would get both, and a turn with an MCP result makes it distrust "
+    "the memory files that it then writes. It loads its workspace's MEMORY.md itself: make that folder the vault, and "
+    "Strata looks after it in place. To register the server at that cost, add --server."
+)
+_COST_OF_A_SERVER = (
+    "If the agent writes MEMORY.md or USER.md in a turn in which it used one of these tools, OpenClaw stops loading "
+    "that file for good. Deny `strata__*` to the groups of any channel that you add."
+)
 
 
 class Setup:
     """Starts from the files as they would be without Strata, so that connecting twice connects once."""
 
-    def __init__(self, host: Host, code_folder: Path | None) -> None:
+    def __init__(self, host: Host, code_folder: Path | None, vault: Snapshot | None) -> None:
+        """By the vault, lines that others added to a block can be told from those of an old release."""
+        self._vault = vault
+        self._row = host
+        self._written: tuple[Path, bytes] | None = None
         self.draft = Draft()
         self.remarks: list[str] = []
         """What the user should know, beside the diff."""
@@ -32,20 +50,17 @@ class Setup:
         self._new: Connection | None = None
         self._take_out()
 
-    def connect(self, vault: Snapshot, project: str, *, block: bool, recall: bool) -> None:
-        at, root, name = self._at, str(vault.root), self._host
-        if recall and not at.hooks:
-            raise StrataError(f"--recall needs a prompt hook, which {name} does not have.")
-        if block and not at.instructions:
-            raise StrataError(
-                f"--block needs a file of instructions, which {name} has only in a code folder, or not at all."
-            )
-        instructions = self._instructions_for(vault) if block or not at.hooks else None
+    def connect(self, vault: Snapshot, project: str, *, block: bool, recall: bool, server: bool) -> None:
+        at, root = self._at, str(vault.root)
+        self._require_possible(block=block, recall=recall)
+        if self._row.has_group_chats and not self._may_have_a_server(is_asked_for=server):
+            return
+        instructions = self._instructions_for() if block or not at.hooks else None
         absent = self._absent(at.servers and at.servers.file, at.hooks, at.skill, instructions)
         inserted, prompt_hook = {}, ""
         if at.servers:
-            file, server = at.servers.file, server_addition(at.servers, root, project)
-            inserted[file] = self.draft.add(file, with_the_users_edits(server, self.draft.original_value(file, server)))
+            file, entry = at.servers.file, server_addition(at.servers, root, project)
+            inserted[file] = self.draft.add(file, with_the_users_edits(entry, self.draft.original_value(file, entry)))
         if at.hooks and not block:
             inserted[at.hooks] = self.draft.add(at.hooks, hook_addition(root, project))
         if at.hooks and recall:
@@ -64,10 +79,13 @@ class Setup:
             inserted={str(file): text for file, text in inserted.items()},
             created=tuple(str(path) for path in absent if any(file.is_relative_to(path) for file in inserted)),
             prompt_hook=prompt_hook,
+            is_asked_for=server,
         )
         self.remarks += warnings_of_commits(at, list(inserted), instructions)
 
     def write(self) -> None:
+        if self._written:
+            note_what_is_written(*self._written)
         self.draft.write()
         # The deepest first. One that holds anything else stays.
         for path in sorted(self._earlier.created, reverse=True):
@@ -77,6 +95,29 @@ class Setup:
             store(connections_file(), Connections(connections=connections))
         else:
             files.remove(connections_file())
+        in_use = {block_lines_file(Path(connection.block)) for connection in connections}
+        if (marks := block_lines_file(Path(self._earlier.block))) not in in_use:
+            files.remove(marks)
+            with suppress(OSError):
+                marks.parent.rmdir()
+
+    def _require_possible(self, *, block: bool, recall: bool) -> None:
+        name = self._host
+        if recall and not self._at.hooks:
+            raise StrataError(f"--recall needs a prompt hook, which {name} does not have.")
+        if block and self._row.has_group_chats:
+            raise StrataError(f"{name} loads its instructions in group chats too, so it gets no block.")
+        if block and not self._at.instructions:
+            raise StrataError(
+                f"--block needs a file of instructions, which {name} has only in a code folder, or not at all."
+            )
+
+    def _may_have_a_server(self, *, is_asked_for: bool) -> bool:
+        """For a host with group chats."""
+        self.remarks.append(_COST_OF_A_SERVER if is_asked_for else _NOTHING_IS_ADDED)
+        if is_asked_for and self._at.servers:
+            require_groups_closed(self.draft[self._at.servers.file] or b"")
+        return is_asked_for
 
     def _is_this_one(self, connection: Connection) -> bool:
         return (connection.host, connection.folder) == (self._host, self._folder)
@@ -88,20 +129,27 @@ class Setup:
         def inserted(file: Path) -> str:
             return earlier.inserted.get(str(file), "")
 
-        for servers in filter(None, [at.servers, at.former_servers]):
-            if servers is at.servers or inserted(servers.file):
-                draft.remove(servers.file, server_addition(servers), inserted(servers.file))
+        for servers in [*filter(None, [at.servers]), *self._other_lists_of_servers()]:
+            draft.remove(servers.file, server_addition(servers), inserted(servers.file))
         if at.hooks:
             draft.remove(at.hooks, prompt_hook_addition(), earlier.prompt_hook)
             draft.remove(at.hooks, hook_addition(), inserted(at.hooks))
         for file in [Path(earlier.block)] if earlier.block else at.all_instructions():
             if (data := draft[file]) and not self._sharing_the_block(file):
-                draft[file] = blocks.without_block(data, inserted(file).encode())
+                staying = added_lines(self._vault, file, blocks.block_in(data))
+                draft[file] = blocks.without_block(data, inserted(file).encode(), staying)
         if at.skill and draft[at.skill] == inserted(at.skill).encode():
             draft[at.skill] = b""
         for file in (Path(path) for path in earlier.created if path in earlier.inserted):
             if b"".join((draft[file] or b"").split()) in (b"", b"{}"):
                 draft[file] = None
+
+    def _other_lists_of_servers(self) -> list[ServerList]:
+        """Where the connection was stored as having put its server, if that is not where one would go now."""
+        at, usual = self._at, self._row.of_the_user.servers
+        files_now = (at.servers and at.servers.file, at.hooks)
+        stored = (Path(path) for path, text in self._earlier.inserted.items() if '"mcp"' in text)
+        return [ServerList(file, usual.keys, usual.syntax) for file in stored if usual and file not in files_now]
 
     def _absent(self, *wanted: Path | None) -> list[Path]:
         """The files and folders that are only there for Strata, and go with the last connection that needs them."""
@@ -113,16 +161,13 @@ class Setup:
             *(folder for folder in folders if not folder.exists() or folder.resolve() in made),
         ]
 
-    def _instructions_for(self, vault: Snapshot) -> Path | None:
+    def _instructions_for(self) -> Path | None:
         """The one that the host will read."""
         at, name = self._at, self._host
         if not at.instructions:
             self.remarks.append(f"{name} gets no block here. The server asks it to call `context` when it starts.")
             return None
         usual = at.usual_instructions(at.instructions)
-        if at.instructions.moved_by and usual.parent.resolve() == vault.root:
-            self.remarks.append(f"{name} loads this vault's MEMORY.md itself, so it gets no block.")
-            return None
         file = next((file for file in at.all_instructions() if (self.draft[file] or b"").strip()), usual)
         if file != usual:
             self.remarks.append(f"{name} reads {file.name} there, and not {usual.name}, so that has the block.")
@@ -134,8 +179,10 @@ class Setup:
 
     def _add_block(self, file: Path, kind: Instructions, vault: Snapshot, project: str) -> str:
         """Returns what sets it off from the text above."""
-        other = self._sharing_the_block(file)
-        around = blocks.split_block(self.draft.original(file) or b"")
+        require_no_group_reads(file)
+        self.draft.close(file, closed_in_the_memory(vault))
+        other, original = self._sharing_the_block(file), self.draft.original(file) or b""
+        around = blocks.split_block(original)
         if other and around and (other.vault, other.project) != (str(vault.root), project):
             raise StrataError(
                 f"{file} has a block for {other.host}, of another vault or project. Nothing was changed. "
@@ -144,13 +191,19 @@ class Setup:
         if around:
             # The block stays where its user put it.
             above, below = around
-            self.draft[file] = above + blocks.block_for(vault, project, file, above + below, kind.most_bytes) + below
+            block = blocks.block_for(vault, project, file, above + below, kind.most_bytes)
+            self._written = file, block
+            self.draft[file] = (
+                above + blocks.with_lines(block, added_lines(vault, file, blocks.block_in(original))) + below
+            )
             return other.inserted.get(other.block, "") if other else self._earlier.inserted.get(str(file), "")
         old = self.draft[file] or b""
         gap = kind.header.encode()
         if old:
             gap = newline_of(old) if old.endswith(b"\n") else newline_of(old) * 2
-        self.draft[file] = old + gap + blocks.block_for(vault, project, file, old, kind.most_bytes)
+        block = blocks.block_for(vault, project, file, old, kind.most_bytes)
+        self._written = file, block
+        self.draft[file] = old + gap + block
         return gap.decode()
 
     def _add_skill(self, file: Path, text: str) -> str:

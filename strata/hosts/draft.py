@@ -21,6 +21,7 @@ class Draft:
         self._before: dict[Path, bytes | None] = {}
         self._after: dict[Path, bytes | None] = {}
         self._syntaxes: dict[Path, Syntax] = {}
+        self._closed: dict[Path, int] = {}
 
     def original(self, file: Path) -> bytes | None:
         return self._before[self._name_of(file)]
@@ -58,7 +59,11 @@ class Draft:
 
     def write(self) -> None:
         for file in self.changed():
-            files.replace_unless_changed(file, self._before[file], self._after[file])
+            files.replace_unless_changed(file, self._before[file], self._after[file], self._closed.get(file, 0))
+
+    def close(self, file: Path, closed: int) -> None:
+        """It is to lack these permission bits."""
+        self._closed[self._name_of(file)] = closed
 
     def changed(self) -> list[Path]:
         return [file for file in self._before if self._after[file] != self._before[file]]

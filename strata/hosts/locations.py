@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from strata.hosts import config_files
 from strata.hosts.table import FOLDER, HOSTS, Host, Instructions, Servers, Syntax
 from strata.model.errors import StrataError
 from strata.records.connections import Connection
@@ -30,7 +29,6 @@ class Locations:
         self._has_its_own_servers = bool(code_folder and places.servers and not places.servers.is_the_users)
         self._folder = code_folder or self._users_folder
         self.servers = self._server_list(places.servers)
-        self.former_servers = self._server_list(host.formerly.servers) if code_folder and host.formerly else None
         self.instructions = places.instructions
         self.hooks = self._folder / places.hooks if places.hooks else None
         self.skill = self._folder / places.skill if places.skill else None
@@ -41,11 +39,7 @@ class Locations:
         return bool(self.code_folder and (is_that_of_its_servers or file == self.skill))
 
     def usual_instructions(self, instructions: Instructions) -> Path:
-        usual = self._folder / instructions.file
-        if instructions.moved_by and self.servers:
-            moved = config_files.text_at(self.servers.file, self.servers.syntax, instructions.moved_by)
-            return Path(moved).expanduser() / usual.name if moved else usual
-        return usual
+        return self._folder / instructions.file
 
     def all_instructions(self) -> list[Path]:
         """In the order in which the host looks for them."""

@@ -26,11 +26,11 @@ def host_memories() -> list[Memory]:
 
 
 def _folders_of(host: Host) -> list[Path]:
-    with_memory = {folder: changed for folder in _usual_folders(host) if (changed := _last_change_in(folder))}
+    with_memory = {folder: changed for folder in usual_folders(host) if (changed := _last_change_in(folder))}
     return sorted(with_memory, key=with_memory.__getitem__, reverse=True)
 
 
-def _usual_folders(host: Host) -> Iterator[Path]:
+def usual_folders(host: Host) -> Iterator[Path]:
     folder, places = host.users_places()
     if kept := places.memory:
         yield from folder.glob(kept.pattern)

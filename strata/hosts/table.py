@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from strata.vault.trust_record import STATE_VARIABLE
+
 HOOK_CHARACTERS = 10_000
 """The most that a host takes from a start hook."""
 FOLDER = "{folder}"
@@ -36,8 +38,6 @@ class Instructions(NamedTuple):
     """Its host reads `@path` as an order to load that file."""
     most_bytes: int = 32_768
     """Past this, Codex cuts all its instructions off without a word. It will do for a host with no limit."""
-    moved_by: tuple[str, ...] = ()
-    """The keys, in the file of servers, of a setting that names another folder for it."""
 
 
 class OwnMemory(NamedTuple):
@@ -71,8 +71,10 @@ class Host(NamedTuple):
     """The environment variable that names another."""
     in_that_folder: Places | None = None
     """If its files lie otherwise there."""
-    formerly: Places | None = None
-    """Where an earlier release wrote in a code folder."""
+    shell_switch: str = ""
+    """As a model command it has a shell, unless an argument names this."""
+    has_group_chats: bool = False
+    """Other people's turns load its instructions and get its servers. So it gets no block, and no server unasked."""
 
     def users_places(self) -> tuple[Path, Places]:
         if moved := os.environ.get(self.variable):
@@ -106,7 +108,6 @@ _ROWS = (
             hooks="settings.json",
             memory=OwnMemory("projects/*/memory", "settings.json", ("autoMemoryDirectory",)),
         ),
-        formerly=Places(Servers(".mcp.json")),
     ),
     Host(
         "codex",
@@ -114,16 +115,17 @@ _ROWS = (
         Places(Servers(".codex/config.toml", ("mcp_servers",), "toml"), _CODEX_INSTRUCTIONS),
         folder=".codex",
         variable="CODEX_HOME",
+        shell_switch="shell_tool",
     ),
     Host(
         "openclaw",
         Places(
             Servers("openclaw.json", ("mcp", "servers"), "json5"),
-            Instructions("workspace/AGENTS.md", most_bytes=20_000, moved_by=_WORKSPACE),
             memory=OwnMemory("workspace*", "openclaw.json", _WORKSPACE),
         ),
         folder=".openclaw",
-        variable="OPENCLAW_STATE_DIR",
+        variable=STATE_VARIABLE,
+        has_group_chats=True,
     ),
     Host(
         "hermes",

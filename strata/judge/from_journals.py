@@ -10,6 +10,7 @@ from strata.judge.judgement import Judgement, Origin, refuse, suggest
 from strata.judge.kinds import (
     Keeper,
     is_a_projects_news,
+    is_anothers_order,
     is_certain,
     is_milestone,
     is_the_owners_rule,
@@ -26,6 +27,7 @@ from strata.judge.scores import score_of, sum_of, what_counted
 from strata.language import facts
 from strata.language.key_words import key_words
 from strata.memory.filing import note_for
+from strata.memory.owner import owners_names
 from strata.memory.projects import project_of
 from strata.memory.verdicts import verdicts
 from strata.memory.visibility import SUGGESTION, Reason, View
@@ -157,18 +159,23 @@ class _Journals:
     ) -> Judgement:
         vault, said = self._vault, one.said
         kind = kind_of(passage, names_a_project=bool(project))
+        # Where no owner is named, the speaker may well be the owner, who can say so with a tick.
+        if kind in (Keeper.RULE, Keeper.LESSON) and owners_names(vault) and is_anothers_order(vault, passage):
+            kind = Keeper.FACT
         others = list({other.path: other for other in reversed(repeats) if other.path != said.path}.values())
         sources = [Place(other.path, *other.mention.span) for other in others[::-1][: _MOST_SOURCES - 1]]
         recent = [other for other in repeats if (vault.today - other.day).days <= vault.settings.recent_days]
         is_reached = bool(recent) and is_milestone(passage, names_a_project=bool(project))
         origin = Origin(
             wordings=() if said.mention.subject else (bare_words(passage), *(other.mention.text for other in repeats)),
-            is_established=is_reached or self._recurs(recent, project),
+            is_established=(is_reached or self._recurs(recent, project))
+            and may_be_filed_unasked(vault, passage, Keeper.FACT),
             passages=(said.key, *(other.key for other in repeats)),
-            is_sure_by_its_words=is_certain(passage) or (bool(recent and project) and is_a_projects_news(passage)),
+            is_sure_by_its_words=is_certain(vault, passage)
+            or (bool(recent and project) and is_a_projects_news(vault, passage)),
         )
         certain = origin.is_sure_by_its_words or (
-            stands_out(vault, said, one.score, kind) and may_be_filed_unasked(passage, kind)
+            stands_out(vault, said, one.score, kind) and may_be_filed_unasked(vault, passage, kind)
         )
         judgement = None
         for stratum, path, sections in reversed(destinations(vault, passage, kind, project)):

@@ -49,6 +49,8 @@ def objection_to_words(vault: Snapshot, entry: Entry) -> str:
     """The objections that depend on other notes."""
     if reason := View(vault, SUGGESTION).why_hidden(entry):
         return f"it {reason.value}"
+    if "\N{REPLACEMENT CHARACTER}" in entry.text:
+        return "it has a byte that is not UTF-8"
     if any(are_one_fact(entry.text, line) for line in _template_lines(vault).near(key_words(entry.text))):
         return "it is template text"
     return ""

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from strata.language.key_words import key_words
 from strata.markdown.parts import Part
+from strata.markdown.suspects import without_suspects
 from strata.memory.visibility import quoted
 from strata.model.note import Entry
 from strata.model.suggestion import Place, Suggestion, suggestion_id
@@ -68,7 +69,7 @@ def words_as_they_stand(part: Part) -> str:
         if part.heading
         else [entry.text for entry in part.entries]
     )
-    return clipped(" · ".join(filter(None, texts)), _LONGEST_QUOTATION)
+    return clipped(without_suspects(part.note, " · ".join(filter(None, texts))), _LONGEST_QUOTATION)
 
 
 def place_of(entry: Entry) -> Place:

@@ -4,27 +4,28 @@ from enum import Enum
 
 from strata.judge.passages import Passage
 from strata.judge.subjects import subject_in
+from strata.judge.voices import is_anothers_word, is_from_outside, is_its_own_word
 from strata.language import facts
 from strata.language.signals import Signal
 from strata.language.topics import Topic, heading_topic, is_finished_heading, stated_topic
 from strata.language.worth import signals_in
 from strata.markdown.quoting import plain
+from strata.vault.snapshot import Snapshot
 
 _PREFERENCE = Signal("preference")
 _GIVES_A_RULE = Signal("gives_a_rule")
 _OWNERS_RULE_LABEL = Signal("owners_rule_label")
 _LASTING_WISH = Signal("lasting_wish")
 _FOR_A_WHILE = Signal("for_a_while")
+_HAS_AN_END = Signal("has_an_end")
 _ONE_OCCASION = Signal("one_occasion")
-_FROM_OUTSIDE = Signal("from_outside")
-_OUTSIDE_HEADING = Signal("outside_heading")
-_OPENS_OUTSIDE_TEXT = Signal("opens_outside_text")
 _GENERAL_LESSON = Signal("general_lesson")
 _WORK_RESULT = Signal("work_result")
 _CHORE_HEADING = Signal("chore_heading")
 
 _THE_OWNER_SPEAKS = frozenset({"owner_speaks", "owner_wishes", "owner_decides"})
 _FOR_GOOD = frozenset({"standing_rule", "always_or_never"})
+_OF_AN_ORDER = frozenset({*_FOR_GOOD, "prohibition", "declares_a_rule"})
 _SPECIFIC = frozenset({"option", "home_path", "file_name", "host_address", "web_address", "product_name"})
 _FEWEST_PASSAGES_OF_A_MILESTONE = 3
 _LONGEST_REQUEST = 120
@@ -94,38 +95,48 @@ def is_the_owners_rule(passage: Passage) -> bool:
     return bool(passage.lead_in and _OWNERS_RULE_LABEL.match(plain(passage.lead_in.text)))
 
 
-def is_from_outside(passage: Passage) -> bool:
-    """The journal only quotes it: from a mail, a page or a tool."""
-    above = [*(lead_in.text for lead_in in passage.lead_ins()), *(heading.text for heading in passage.entry.headings)]
-    own, *above = (plain(text[:1_000]) for text in (passage.text, *above))
-    if passage.is_pasted or any(map(_FROM_OUTSIDE.search, (own, *above))):
-        return True
-    return any(_OUTSIDE_HEADING.search(text) or _OPENS_OUTSIDE_TEXT.search(text) for text in above)
-
-
-def is_its_own_word(passage: Passage) -> bool:
-    """Neither it nor anything that it brings is quoted."""
-    parts = (passage, *passage.details[:20], *passage.sequels())
-    return not any(part.entry.quoted or is_from_outside(part) for part in parts)
-
-
-def is_certain(passage: Passage) -> bool:
-    """A bare `don't` may be meant for one occasion, and a quotation may be anyone's."""
+def reads_as_a_standing_rule(passage: Passage) -> bool:
+    """By its words alone. A bare `don't` may be meant for one occasion, and a quotation may be anyone's."""
     text = plain(passage.text[:1_000])
     is_for_good = signals_in(passage.text) & {*_FOR_GOOD, "taste", "declares_a_rule"} or _OWNERS_RULE_LABEL.match(text)
-    return is_the_owners_rule(passage) and bool(is_for_good) and is_its_own_word(passage)
+    return is_the_owners_rule(passage) and bool(is_for_good) and is_its_own_word(passage) and not has_an_end(passage)
 
 
-def is_a_projects_news(passage: Passage) -> bool:
+def is_certain(vault: Snapshot, passage: Passage) -> bool:
+    """True for a standing rule that the owner gave in so many words."""
+    return reads_as_a_standing_rule(passage) and not is_anothers_word(vault, passage)
+
+
+def is_anothers_order(vault: Snapshot, passage: Passage) -> bool:
+    """True if it tells what to do or what is liked, and someone other than the owner said so."""
+    parts = (passage, *passage.details[:20])
+    is_an_order = any(
+        gives_a_rule(part.text) or is_the_owners_rule(part) or signals_in(part.text) & _OF_AN_ORDER for part in parts
+    )
+    return is_an_order and is_anothers_word(vault, passage)
+
+
+def has_an_end(passage: Passage) -> bool:
+    """True if it, or what introduces it, holds only until some time or for one occasion."""
+    return any(holds_for_a_while(part.text) for part in (passage, *passage.lead_ins()))
+
+
+def holds_for_a_while(markdown: str) -> bool:
+    return bool(_HAS_AN_END.search(plain(markdown[:1_000])))
+
+
+def is_a_projects_news(vault: Snapshot, passage: Passage) -> bool:
     """Of a passage that names a project: it is a decision, a lesson or a milestone, in the journal's own words."""
     kind = stated_kind(passage, names_a_project=True)
     is_news = kind in (Keeper.DECISION, Keeper.LESSON) or is_milestone(passage, names_a_project=True)
-    return is_news and may_be_filed_unasked(passage, kind or Keeper.FACT)
+    return is_news and may_be_filed_unasked(vault, passage, kind or Keeper.FACT)
 
 
-def may_be_filed_unasked(passage: Passage, kind: Keeper) -> bool:
-    """An order that is not said to be the owner's may have been pasted from anywhere."""
-    return is_its_own_word(passage) and (kind is not Keeper.RULE or is_the_owners_rule(passage))
+def may_be_filed_unasked(vault: Snapshot, passage: Passage, kind: Keeper) -> bool:
+    """An order that is not said to be the owner's may have been pasted from anywhere, and a passing state ends."""
+    if not is_its_own_word(passage) or has_an_end(passage) or is_anothers_order(vault, passage):
+        return False
+    return kind is not Keeper.RULE or (is_the_owners_rule(passage) and not is_anothers_word(vault, passage))
 
 
 def why_no_order(passage: Passage) -> str:
@@ -134,6 +145,8 @@ def why_no_order(passage: Passage) -> str:
         return "it is an order that the journal only quotes"
     text, signals = plain(passage.text[:1_000]), signals_in(passage.text)
     is_an_order = signals & _THE_OWNER_SPEAKS and (_GIVES_A_RULE.search(text) or "prohibition" in signals)
+    if (is_an_order or is_the_owners_rule(passage) or _GIVES_A_RULE.search(text)) and has_an_end(passage):
+        return "it holds only for a while"
     is_for_a_while = _FOR_A_WHILE.search(text) and not signals & {"standing_rule", "declares_a_rule"}
     return "it holds only for a while" if is_an_order and is_for_a_while and len(text) < _LONGEST_REQUEST else ""
 

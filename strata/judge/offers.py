@@ -1,15 +1,24 @@
-"""What the review note offers as one tick, beside the suggestions: a tidy, and a pause for a quiet project."""
+"""What the review note offers as one tick, beside the suggestions."""
 
 import posixpath
 from collections.abc import Iterator
 from datetime import date, timedelta
 
+from strata.judge.judgement import place_of
+from strata.judge.outside_words import OUTSIDE, outside_words
+from strata.judge.suggest import says_already
 from strata.markdown.comments import without_dreams
+from strata.markdown.quoting import excerpt
 from strata.markdown.secrets import readable
+from strata.markdown.suspects import redact_on_suspicion
 from strata.memory.budget import budget_of
 from strata.memory.freshness import last_updated, resting_status
+from strata.memory.old_tags import RESTORE, old_tags
 from strata.memory.projects import projects_named
+from strata.memory.visibility import CURRENT, GENERATED_NOTE, View
 from strata.model.suggestion import Place, Suggestion, suggestion_id
+from strata.model.wording import counted, listed
+from strata.records.archive import Archived
 from strata.records.ledgers import VERDICTS
 from strata.vault.layout import Role
 from strata.vault.snapshot import Project, Snapshot, remembered
@@ -23,10 +32,12 @@ _QUIET_DAYS = 21
 def offers(vault: Snapshot) -> list[Suggestion]:
     """An id is of one day, so that a tick is acted on once. A rejection holds for `undo_hold_days`."""
     every = [*_tidy(vault), *(_pause(vault, project, day) for project, day in quiet_projects(vault).items())]
+    every += [*_restore(vault), *_outside(vault)]
     events = VERDICTS.events(vault) if every else []
     since = str(vault.today - timedelta(vault.settings.undo_hold_days))
     recent = (event for event in events if str(event.day) >= since)
     declined = {(event.fields.get("kind"), event.fields.get("note")) for event in recent if event.what == "rejected"}
+    declined = {(kind, note) for kind, note in declined if kind != OUTSIDE}
     settled = {event.id for event in events}
     return [offer for offer in every if (offer.kind, offer.destination) not in declined and offer.id not in settled]
 
@@ -58,6 +69,32 @@ def _tidy(vault: Snapshot) -> Iterator[Suggestion]:
             )
             reason = f"It has {budget}. `strata tidy` shows the changes first."
             yield _offer(vault, TIDY, "L1", text, reason, note.path)
+
+
+def expired_though_lasting(vault: Snapshot) -> list[Archived]:
+    """What was archived for a tag of Strata's own, and has since been neither withdrawn, replaced nor said again."""
+    view = View(vault, CURRENT)
+    records = (record for record in old_tags(vault).expired if view.shows(record.entries[0]))
+    return [record for record in records if not says_already(vault, record.text, record.label.home.path)]
+
+
+def _restore(vault: Snapshot) -> Iterator[Suggestion]:
+    if records := expired_though_lasting(vault):
+        text = f"Bring back {counted(len(records), 'lasting entry')} from the archive"
+        view = View(vault, GENERATED_NOTE)
+        names = [f"“{excerpt(record.text, 60)}”" for record in records if view.shows(record.entries[0])]
+        reason = f"Strata had given each an expiry date that nobody asked for. {listed(names, 10)}".strip()
+        yield _offer(vault, RESTORE, "L3", text, reason, records[0].label.home.path)
+
+
+def _outside(vault: Snapshot) -> Iterator[Suggestion]:
+    view = View(vault, GENERATED_NOTE)
+    for run in outside_words(vault):
+        first = run.entries[0]
+        words = " ".join(entry.text for entry in run.entries if view.shows(entry)) or "private lines"
+        text = f"Take these words as your own, and file them: {excerpt(redact_on_suspicion(words), 150)}"
+        reason = "They came from outside, so until then they stay in the inbox and out of the context."
+        yield Suggestion(run.id, "inbox", "L3", text, reason, (place_of(first),), first.path, OUTSIDE)
 
 
 def _pause(vault: Snapshot, project: Project, updated: date) -> Suggestion:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import filterfalse, groupby, pairwise, takewhile
+from itertools import filterfalse, groupby, pairwise, takewhile, zip_longest
 
 from strata.language.signals import Signal
 from strata.markdown.comments import host_notices
@@ -25,6 +25,7 @@ _CAUSE = Signal("cause_label")
 _REMEDY = Signal("remedy_label")
 
 _MOST_LINES_TO_DIVIDE = 40
+_LINES_OF_A_HEADER = 5
 _LONGEST_TURN = 40
 """In passages."""
 _STARTS_A_STATEMENT = re.compile(
@@ -126,10 +127,14 @@ def _linked(note: Note, entries: Iterable[Entry]) -> list[Passage]:
 
 def _mark_what_is_pasted(note: Note, section: list[Passage]) -> None:
     """Nothing shows where a mail ends, unless it is indented, quoted or fenced. So it may fill its section."""
-    for position, (opener, after) in enumerate(pairwise(section)):
+    for position, (opener, after) in enumerate(zip_longest(section, section[1:])):
         if _OPENS_OUTSIDE_TEXT.search(plain(opener.text[:300])):
-            is_fenced = b"```" in note.data[opener.entry.start : after.entry.start]
-            if not (is_fenced or after.entry.quoted or after.entry.parent_item is opener.entry):
+            is_set_off = after and (
+                b"```" in note.data[opener.entry.start : after.entry.start]
+                or after.entry.quoted
+                or after.entry.parent_item is opener.entry
+            )
+            if not is_set_off:
                 for passage in section[position:]:
                     passage.is_pasted = True
                 return
@@ -140,6 +145,10 @@ def _mark_the_hosts(note: Note, passages: list[Passage]) -> None:
     for passage in passages:
         is_a_header = bool(_SESSION_HEADER.match(passage.text))
         passage.is_the_hosts = is_a_header or overlaps(notices, passage.entry.start, passage.entry.end)
+    # OpenClaw saves a whole conversation under such a header, and a reply can have headings of any level.
+    if any(_SESSION_HEADER.match(one.text) for one in passages[:_LINES_OF_A_HEADER]) and any(map(_is_a_turn, passages)):
+        for passage in passages[next(number for number, one in enumerate(passages) if _is_a_turn(one)) :]:
+            passage.is_the_hosts = True
     for _, under_one_title in groupby(passages, _title_over):
         for passage in _chat_in(list(under_one_title)):
             passage.is_the_hosts = True
@@ -151,18 +160,34 @@ def _title_over(passage: Passage) -> int:
 
 
 def _chat_in(passages: list[Passage]) -> Iterator[Passage]:
-    """A turn can have headings of its own, so it lasts until the next turn. The last one ends with its section."""
+    """A turn can have headings of its own, so it lasts until the next turn, or a heading no deeper than the chat's."""
     turns = [number for number, passage in enumerate(passages) if _starts_with(_TURN, passage)]
     if turns:
-        turns = sorted({*turns, *(number for number, passage in enumerate(passages) if _starts_with(_ASKER, passage))})
+        turns = [number for number, passage in enumerate(passages) if _is_a_turn(passage)]
     for turn, next_turn in pairwise([*turns, len(passages) + _LONGEST_TURN]):
-        if len(turns) == 1:
-            yield passages[turn]
-        elif next_turn - turn <= _LONGEST_TURN:
-            yield from passages[turn:next_turn]
-        else:
-            section = passages[turn].section
-            yield from section[section.index(passages[turn]) :]
+        first, rest = passages[turn], passages[turn + 1 : next_turn]
+        yield first
+        if first.entry.kind is Kind.ITEM and not _is_in_a_heading(first):
+            yield from (other for other in rest if first.entry in other.entry.lineage())
+        elif len(turns) > 1:
+            yield from rest if next_turn - turn <= _LONGEST_TURN else _within_the_section_of(first, rest)
+
+
+def _within_the_section_of(turn: Passage, later: list[Passage]) -> Iterator[Passage]:
+    """A chat under no heading is taken to end at one of the second level, as a journal's own are."""
+    level = max([2, *(heading.level for heading in turn.entry.headings)])
+    for passage in later:
+        if any(heading.level <= level and heading.line > turn.line for heading in passage.entry.headings):
+            return
+        yield passage
+
+
+def _is_a_turn(passage: Passage) -> bool:
+    return _starts_with(_TURN, passage) or _starts_with(_ASKER, passage)
+
+
+def _is_in_a_heading(turn: Passage) -> bool:
+    return not _TURN.match(plain(turn.text[:100])) and not _ASKER.match(plain(turn.text[:100]))
 
 
 def _starts_with(signal: Signal, passage: Passage) -> bool:

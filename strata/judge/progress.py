@@ -11,11 +11,12 @@ from msgspec.structs import replace
 
 from strata.judge.gate import has_happened
 from strata.judge.highlights import highlights
-from strata.judge.kinds import is_certain, is_from_outside
+from strata.judge.kinds import is_anothers_order, reads_as_a_standing_rule
 from strata.judge.passages import Passage, passages_in
 from strata.judge.readings import is_done
 from strata.judge.sequels import clears, finishes, is_a_next_step, overturns, says_it_is_no_blocker, says_it_is_over
 from strata.judge.subjects import subject_of
+from strata.judge.voices import is_from_outside
 from strata.language.changes import changes_in, says_it_was_undone, says_what_holds_now
 from strata.language.key_words import key_words
 from strata.language.noise import noise
@@ -113,7 +114,7 @@ def _of_a_note(view: View, note: Note, day: date, project: str) -> Iterator[Upda
             continue
         line = marked.get(entry)
         state = _STATES[line.topic] if line else _unmarked_state(passage, in_a_project=bool(project))
-        if state and view.shows(entry) and not is_from_outside(passage):
+        if state and view.shows(entry) and not is_from_outside(passage) and not is_anothers_order(vault, passage):
             subject = "" if project else subject_of(passage)
             text = _bare(line.text if line else passage.text, names)
             updates[entry] = Update(day, state, text, entry, subject, line.score if line else 0)
@@ -141,7 +142,9 @@ def _unmarked_state(passage: Passage, *, in_a_project: bool) -> State | None:
     if entry.task or passage.introduces or noise(text):
         return None
     is_a_change = changes_in(text) or retired_in(text) or says_it_was_undone(text)
-    if is_certain(passage) or ((is_a_change or (in_a_project and says_what_holds_now(text))) and has_happened(passage)):
+    if reads_as_a_standing_rule(passage) or (
+        (is_a_change or (in_a_project and says_what_holds_now(text))) and has_happened(passage)
+    ):
         return State.DECIDED
     if not in_a_project or text.startswith("**How**"):
         return None

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from strata.judge.gate import fault_of, has_happened, makes_the_cut
-from strata.judge.kinds import is_certain, stated_kind
+from strata.judge.kinds import reads_as_a_standing_rule, stated_kind
 from strata.judge.passages import Passage
 from strata.judge.retelling import retold
 from strata.judge.scores import scored, weights
@@ -142,7 +142,9 @@ def _read_batch(root: Path, paths: list[str]) -> list[tuple[str, bytes]]:
     blobs = []
     for path in paths:
         with suppress(OSError):
-            blobs.append((path, msgspec.msgpack.encode(_read(read_note(path, read_file(root / path))))))
+            blobs.append(
+                (path, msgspec.msgpack.encode(_read(read_note(path, read_file(root / path), with_suspects=True))))
+            )
     return blobs
 
 
@@ -192,7 +194,7 @@ def mention_of(passage: Passage, score: float, *, is_wanted: bool = False) -> Me
         score=score,
         may_rise=bool(retelling and retelling.is_whole),
         is_stated=is_stated,
-        is_a_sure_rule=is_stated and is_certain(passage),
+        is_a_sure_rule=is_stated and reads_as_a_standing_rule(passage),
         is_a_statement=is_sound and reads_as_a_fact,
         retires=retired_in(passage.text) if is_so else (),
         takes_back=is_so and takes_back(passage.text),

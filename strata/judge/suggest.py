@@ -12,7 +12,6 @@ from strata.judge.from_status import from_status
 from strata.judge.from_topics import from_topics
 from strata.judge.judgement import Judgement
 from strata.judge.proposed.additions import additions
-from strata.judge.proposed.without_action import without_action
 from strata.language.compare import Relation, are_one_fact, compare, have_two_subjects
 from strata.language.key_words import LIKENESS_OF_ONE_MATTER, WordIndex, key_words, likeness, value_words
 from strata.memory.budget import budget_of, pinned_share
@@ -37,8 +36,8 @@ def suggestions(vault: Snapshot) -> Iterator[Suggestion]:
 
 def judgements(vault: Snapshot, *, by_rule_alone: bool = False, settled_too: bool = False) -> Iterator[Judgement]:
     """The suggestions with the refusals among them: a model's, then the best by rule, and last the journals'."""
-    proposed, brief = ((), ()) if by_rule_alone else (additions(vault), without_action(vault))
-    best_first = sorted([*_by_rule(vault), *brief], key=lambda judgement: -judgement.worth)
+    proposed = () if by_rule_alone else additions(vault)
+    best_first = sorted(_by_rule(vault), key=lambda judgement: -judgement.worth)
     further_moves = [judgement for judgement in best_first if judgement.part and not judgement.worth]
     first = (judgement for judgement in best_first if judgement.worth or not judgement.part)
     count = 0

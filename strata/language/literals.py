@@ -1,11 +1,14 @@
-"""What must be copied exactly, and so cannot be retold: numbers, paths, addresses and code."""
+"""What must be copied exactly, and so cannot be retold: numbers and their units, names, paths and code."""
 
 import re
 import unicodedata
 from datetime import date
 
 from strata.language.days import days_in
+from strata.language.vocabulary import vocabulary
+from strata.language.words import STOP_WORDS, stem
 from strata.markdown.dates import with_iso_dates
+from strata.markdown.quoting import plain
 
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 _NUMBER = re.compile(r"\d{4}-\d\d-\d\d|(?:(?<![^\s(])[-.])?\d+(?:[.:]\d+)*")
@@ -20,6 +23,21 @@ _EXACT_FORMS = {
 _IS_EXACT = re.compile("|".join(_EXACT_FORMS.values()), re.IGNORECASE)
 _PAIRS_OF_PROSE = frozenset({"and/or", "read/write", "yes/no", "on/off", "i/o", "n/a", "w/o", "input/output"})
 _WORDS_WITH_A_SLASH = re.compile(r"(?:[a-z\d-]+|[\d.]+)(?:/(?:[a-z\d-]+|[\d.]+))+|[\d.]+/", re.IGNORECASE)
+_QUANTITY = re.compile(r"(?P<currency>[$€£¥])?(?P<number>\d+(?:[.:]\d+)*)(?:[ -]?(?P<unit>°?[^\W\d_]+|[$€£¥%]))?")
+_FURTHER_UNITS = {
+    **{
+        unit: unit
+        for unit in ["oz", "hz", "khz", "mhz", "ghz", "kw", "kwh", "px", "cent", "million", "billion", "am", "pm"]
+    },
+    "k": "thousand",
+    "thousand": "thousand",
+    "pound": "sterling",
+    "元": "¥",
+}
+"""Those that a model may mix up, beside the ones that statements are compared by."""
+_TITLE = re.compile(r"^\W*?\*\*[^*]+\*\*:?")
+_NAME = re.compile(r"(?<=[\w,] )[^\W\d_]{2,}")
+_WEEKDAY = re.compile(r"\b(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day")
 _ANY_YEAR = date(2000, 7, 1)
 
 
@@ -31,7 +49,53 @@ def literals_not_in(text: str, grounds: str) -> list[str]:
     known = {_value(part) for number in _NUMBER.findall(with_iso_dates(grounds)) for part in _parts_of(number)}
     known |= set(map(_value, _NUMBER.findall(grounds)))
     numbers = (number for number in _NUMBER.findall(_without_known_days(text, grounds)) if _value(number) not in known)
-    return list(dict.fromkeys([*missing, *(number for number in numbers if number not in " ".join(missing))]))
+    missing += [number for number in numbers if number not in " ".join(missing)]
+    return list(dict.fromkeys(missing or _quantities_not_in(text, grounds)))
+
+
+def names_not_in(text: str, grounds: str) -> list[str]:
+    """The weekdays, and the words with a capital within a sentence, that the grounds do not have in any form."""
+    days = [named.day for named in days_in(grounds, _ANY_YEAR)]
+    known = {*re.findall(r"[^\W\d_]+", grounds.casefold()), *(f"{day:%A} {day:%B}".lower() for day in days)}
+    known = {word for words in known for word in words.split()} | {stem(word) for word in known}
+
+    def is_known(name: str) -> bool:
+        word = name.casefold()
+        is_short_for = (
+            min(len(word), len(other)) >= 3 and (word.startswith(other) or other.startswith(word))
+            for other in known - STOP_WORDS
+        )
+        return word in STOP_WORDS or word in known or stem(word) in known or any(is_short_for)
+
+    words = _TITLE.sub("", _CODE.sub("code", text))
+    names = [*_NAME.findall(plain(words)), *_WEEKDAY.findall(words)]
+    return [name for name in dict.fromkeys(names) if name[0].isupper() and not is_known(name)]
+
+
+def _quantities_not_in(text: str, grounds: str) -> list[str]:
+    """A number that has another unit there, or one that the grounds do not name at all."""
+    given = [(_value(found["number"]), _unit_of(found)) for found in _QUANTITY.finditer(grounds)]
+    named = {_unit(word) for word in re.findall(r"[^\W\d_]+|[$€£¥%]", grounds)} | {unit for _, unit in given}
+    wrong = []
+    for found in _QUANTITY.finditer(_CODE.sub(" ", text)):
+        units = {unit for value, unit in given if value == _value(found["number"])}
+        if (unit := _unit_of(found)) and unit not in units and (units - {""} or unit not in named):
+            wrong.append(found[0].strip())
+    return wrong
+
+
+def _unit_of(quantity: re.Match[str]) -> str:
+    return _unit(quantity["currency"] or quantity["unit"] or "")
+
+
+def _unit(word: str) -> str:
+    """One name for all spellings of a unit. Nothing for any other word."""
+    # Chinese runs on after a unit.
+    forms = (
+        (word, word.lower(), word.lower().removesuffix("s")) if word.isascii() else (word.lower(), word[:2], word[:1])
+    )
+    tables = (vocabulary().units, vocabulary().seconds, _FURTHER_UNITS)
+    return next((table[form] for form in forms for table in tables if form in table), "")
 
 
 def _normal(text: str) -> str:

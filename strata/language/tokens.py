@@ -49,6 +49,11 @@ _MARKUP = (
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0dff])"
 """With the combining marks of Latin and Indic scripts."""
 _QUOTES = "\"'“”‘„«»「」『』《》"
+# A tag can be spelled in these letters too, as #bad and #facade are. But few have a digit, a triple letter or capitals.
+_COLOUR = (
+    r"#(?=\w*(?:\d|[A-F]{3})|aaa|bbb|ccc|ddd|eee|fff|\w*ff)"
+    r"(?!\d{3,4}\b)(?:[\dA-Fa-f]{3,4}|[\dA-Fa-f]{6}|[\dA-Fa-f]{8})(?![\w/-])"
+)
 _GROUPED_DIGITS = re.compile(r"-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _NUMERALS = "零一二三四五六七八九"
 
@@ -103,6 +108,7 @@ def _token() -> re.Pattern[str]:
     moment = rf"(?:{date}(?:[ T]{clock})?|{clock}(?: ?[ap]m)?)"
     sign = r"(?:(?<![\w)])[-+]|(?<=UTC|GMT)[-+])"
     codes = [
+        _COLOUR,  # #fc0, #E8D5B7
         r"[a-z]+://\S*[^\s.,;:)]",  # https://example.com/a
         r"(?<!\S)--?[A-Za-z][\w-]*",  # --force
         r"(?:(?<!\w)[~.]*[/.@$])?\w++(?:[./:@\\]+\w++)+/?",  # ~/notes/a.md, ops@example.com, 192.0.2.1
@@ -116,7 +122,7 @@ def _token() -> re.Pattern[str]:
         "DATE": rf"{date}(?!\w)",
         "TIME": rf"(?i:(?:{clock}|\d\d?) ?[ap]\.?m\b\.?)|{clock}(?![\d:])",
         "NUMBER": rf"{sign}?\d++(?:,\d++)*+(?:\.\d++)?+(?![./:_@]\w|[^\W\d]++\d)",
-        "TAG": r"(?<!\S)#[^\W\d][\w/-]*",
+        "TAG": rf"(?<!\S)(?!{_COLOUR})#[^\W\d][\w/-]*",
         "CODE": "|".join(codes),
         "WORD": rf"(?i:[ldnjcs]|qu)'(?=\w)|°[CFcf]|{_LETTER}+(?:'{_LETTER}+)?",
         "BREAK": r"[.,;:!()\[\]|—–…·•](?!=)|(?<!\S)-(?!\S)",

@@ -21,12 +21,13 @@ _CLOSERS = {MANAGED_BEGIN.encode(): MANAGED_END.encode(), **_DREAMS, b"<!--": b"
 _OPENER = re.compile(b"|".join(map(re.escape, _CLOSERS)))
 
 
+_UNTRUSTED = re.compile(rb"(?s)<<<EXTERNAL_UNTRUSTED_CONTENT.*?(?:<<<END_EXTERNAL_UNTRUSTED_CONTENT[^>]*>*|\Z)")
 _HOST_TAG = re.compile(rb"<(/?)([A-Za-z]+(?:[-_][A-Za-z]+)+|system|thinking)(?: [^<>\n]{0,200})?>")
 
 
 def host_notices(data: bytes) -> list[Span]:
-    """Text in a pair of tags that HTML does not have, such as `<system-reminder>`."""
-    spans, opened = [], {}
+    """Text in a pair of tags that HTML does not have, such as `<system-reminder>`, or in OpenClaw's wrapper."""
+    spans, opened = [found.span() for found in _UNTRUSTED.finditer(data)], {}
     for tag in _HOST_TAG.finditer(data):
         if not tag[1]:
             opened[tag[2]] = tag.start()

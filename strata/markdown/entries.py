@@ -13,7 +13,7 @@ from strata.markdown.asides import aside, words_of_code, words_of_html
 from strata.markdown.comments import comments
 from strata.markdown.definitions import definitions_in
 from strata.markdown.extent import with_its_code
-from strata.markdown.lines import Lines, Span, blanked, merged, overlaps
+from strata.markdown.lines import Lines, Span, between, blanked, dividers_in, merged, next_divider, overlaps
 from strata.markdown.outline import Parsed, UnreadableError, parse
 from strata.markdown.privacy import Privacy
 from strata.markdown.private_marks import private_elements
@@ -27,30 +27,56 @@ _CALLOUT_MARKER = re.compile(r"\[!([\w-]+)(?:\|[^\[\]]*)?\][+-]? ?")
 _TITLE = re.compile(r"[^\w*`\[(]{0,8}(\*\*|__)(?=\S)(.{1,200}?)\1")
 
 
-def read_note(path: str, data: bytes, *, with_asides: bool = False) -> Note:
+def read_note(
+    path: str, data: bytes, *, with_asides: bool = False, with_suspects: bool = False, is_divided: bool = False
+) -> Note:
+    """`with_suspects` also masks what may be a credential. If it `is_divided`, its host puts `§` between entries."""
     try:
-        parsed = parse(data, with_secrets=True)
+        parsed = parse(data, with_secrets=True, with_suspects=with_suspects, is_divided=is_divided)
     except UnreadableError as error:
         return Note(path, data, error.outline)
-    shown = masked(parsed.data, parsed.secrets)
+    shown = masked(parsed.data, [*parsed.secrets, *parsed.suspects])
     properties = parsed.properties
     if parsed.outline.generated:
         # What Strata wrote is never its input. The archive's entries are read record by record.
-        return Note(path, data, parsed.outline, shown, properties.body_start, properties.values)
-    reader = _EntryReader(path, data, parsed, shown)
+        return Note(path, parsed.text, parsed.outline, shown, properties.body_start, properties.values)
+    dividers = dividers_in(parsed.text) if is_divided else ()
+    reader = _EntryReader(path, parsed, shown, dividers)
+    entries = reader.read()
+    if parsed.suspects:
+        # An id must not change with what is suspected, and a suspicion hides no entry.
+        unsuspected = _EntryReader(path, parsed, masked(parsed.data, parsed.secrets), dividers).read()
+        entries = _known_as(unsuspected, entries)
     note = Note(
         path=path,
-        data=data,
+        data=parsed.text,
         outline=parsed.outline,
         shown=shown,
         body_start=properties.body_start,
         properties=properties.values,
-        entries=reader.read(),
+        entries=entries,
         headings=tuple(reader.headings),
         private=reader.private_spans(),
         definitions=reader.definitions,
+        is_to_be_divided=is_divided,
+        dividers=dividers,
     )
     return replace(note, asides=tuple(reader.asides(note))) if with_asides else note
+
+
+def reread(note: Note, data: bytes) -> Note:
+    """The note as it would read with other bytes."""
+    return read_note(note.path, data, is_divided=note.is_to_be_divided)
+
+
+def _known_as(originals: tuple[Entry, ...], entries: tuple[Entry, ...]) -> tuple[Entry, ...]:
+    """The entries, each with the id of the original in its place, and a credential only if that has one."""
+    by_start = {original.start: original for original in originals}
+    known: dict[Entry | None, Entry] = {}
+    for entry in entries:
+        original = by_start.get(entry.start, entry)
+        known[entry] = replace(entry, id=original.id, secret=original.secret, parent=known.get(entry.parent))
+    return tuple(known.values())
 
 
 def entry_id(path: str, text: str) -> str:
@@ -85,14 +111,20 @@ class _Block:
 
 
 class _EntryReader:
-    def __init__(self, path: str, original: bytes, parsed: Parsed, shown: bytes) -> None:
-        structure = parsed.structure
+    def __init__(self, path: str, parsed: Parsed, shown: bytes, dividers: tuple[int, ...]) -> None:
+        original, structure = parsed.text, parsed.structure
+        self._dividers = dividers
         self._path = path
         self._shown = shown
         self._structure = structure
         self._lines = Lines(parsed.data)
         not_prose = [(0, parsed.properties.body_start), *structure.fences]
-        self._comments = comments(blanked(parsed.data, [*not_prose, *structure.code]))
+        without_code = blanked(parsed.data, [*not_prose, *structure.code])
+        self._comments = [
+            (offset + start, offset + end)
+            for offset, limit in between(dividers, 0, len(without_code))
+            for start, end in comments(without_code[offset:limit])
+        ]
         self._prose = blanked(shown, [*not_prose, *self._comments])
         """Without properties, code blocks and comments. An entry's text comes from here."""
         self._outside_code = blanked(self._prose, structure.code)
@@ -108,7 +140,7 @@ class _EntryReader:
                 self._outline_headings[heading.line] = replace(heading, level=max(heading.level, 2))
             elif self._prose[start:end].strip():
                 self.headings.append(heading)
-        self._heading_starts = [heading.start for heading in self.headings]
+        self._scope_starts = sorted([*(heading.start for heading in self.headings), *dividers])
         self._scopes = self._scopes_by_heading(tags.note_tags(parsed.properties.values))
         self._times_seen: dict[str, int] = {}
         self.definitions = definitions_in(self._prose, structure.footnotes, self._lines)
@@ -117,7 +149,14 @@ class _EntryReader:
             # A tag that has a line to itself is blank in what was parsed.
             elements = private_elements(blanked(original, [*structure.fences, *structure.code]), self._lines)
             self._privacy = Privacy(
-                original, self._prose, self._lines, self._outside_code, elements, self.headings, self.definitions
+                original,
+                self._prose,
+                self._lines,
+                self._outside_code,
+                elements,
+                self.headings,
+                self.definitions,
+                dividers,
             )
 
     def read(self) -> tuple[Entry, ...]:
@@ -145,17 +184,22 @@ class _EntryReader:
         taken = merged((entry.start, with_its_code(note, entry).end) for entry in outermost) if texts else []
         for (start, end), text in sorted(texts.items()):
             if text and not overlaps(taken, start, end):
-                headings, own_tags = self._scopes[bisect_left(self._heading_starts, start)]
+                headings, own_tags = self._scopes[bisect_left(self._scope_starts, start)]
                 if overlaps(note.private, start, end):
                     own_tags |= {"private"}
                 lines = self._lines.number(start), self._lines.number(end - 1)
                 yield aside(self._path, text, (start, end), lines, headings, own_tags)
 
     def _scopes_by_heading(self, note_tags: frozenset[str]) -> list[_Scope]:
-        """The one before the first heading, and the one after each."""
+        """The one before the first heading, and the one after each heading and each divider."""
         scopes = [_Scope((), note_tags)]
         enclosing = scopes[:]
-        for heading in self.headings:
+        by_start = {heading.start: heading for heading in self.headings}
+        for heading in map(by_start.get, self._scope_starts):
+            if not heading:
+                del enclosing[1:]
+                scopes.append(scopes[0])
+                continue
             while enclosing[-1].headings and enclosing[-1].headings[-1].level >= heading.level:
                 enclosing.pop()
             outer = enclosing[-1]
@@ -172,7 +216,8 @@ class _EntryReader:
         next_of_level = [len(self._prose)] * 7
         for heading in reversed(self.headings):
             if self._tags_in(heading.start, heading.end):
-                span = self._lines.around(heading.start, min(next_of_level[: heading.level + 1]))
+                end = next_divider(self._dividers, heading.start, min(next_of_level[: heading.level + 1]))
+                span = self._lines.around(heading.start, end)
                 sections.append(_Block(Kind.SECTION, span, own_end=heading.end))
             next_of_level[heading.level] = heading.start
         return sections
@@ -228,7 +273,7 @@ class _EntryReader:
         while outer and not outer.entry:
             outer = outer.parent
         parent = outer.entry if outer else None
-        headings, heading_tags = self._scopes[bisect_left(self._heading_starts, block.own_end)]
+        headings, heading_tags = self._scopes[bisect_left(self._scope_starts, block.own_end)]
         if parent and parent.kind is Kind.ITEM:
             # A heading that is written as a bullet, as in Logseq, stands over that bullet's children.
             outline_heading = self._outline_headings.get(parent.line)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from strata.markdown.lines import Lines, Span, with_line_feeds
+from strata.markdown.lines import Lines, Span, next_divider, with_line_feeds
 from strata.model.home import Home
 from strata.model.note import Entry, Heading, Kind, Note
 
@@ -46,7 +46,9 @@ def source_of(note: Note, entry: Entry) -> bytes:
 
 def with_its_code(note: Note, entry: Entry) -> Entry:
     """A paragraph such as `Run this:` travels with the code block that follows it."""
-    code = _CODE_BLOCK.match(note.data, entry.end) if entry.kind is Kind.PARAGRAPH and not entry.quoted else None
+    if entry.kind is not Kind.PARAGRAPH or entry.quoted:
+        return entry
+    code = _CODE_BLOCK.match(note.data, entry.end, next_divider(note.dividers, entry.start, len(note.data)))
     return replace(entry, end=code.end()) if code else entry
 
 
@@ -76,6 +78,13 @@ def end_of_words(note: Note, entry: Entry) -> int:
 def section_end(note: Note, heading: Heading | None) -> int:
     """Where a new heading can go within a section, without taking anything under itself."""
     if not heading:
-        return len(note.data)
+        return end_of_text(note)
     later = (other for other in note.headings if other.start > heading.start)
-    return next((other.start for other in later if other.level <= heading.level), len(note.data))
+    end = next((other.start for other in later if other.level <= heading.level), end_of_text(note))
+    return next_divider(note.dividers, heading.start, end)
+
+
+def end_of_text(note: Note) -> int:
+    """The note's end or, in a board, the start of its settings, which the plugin finds only if they come last."""
+    settings = note.data.rfind(b"%% kanban:settings") if note.is_a_board else -1
+    return settings if settings >= 0 else len(note.data)

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 Span = tuple[int, int]
 
@@ -34,6 +34,22 @@ def as_meant(data: bytes) -> bytes:
     if DIVIDER in data or b"private>" in data.lower():
         data = _ONLY_DIVIDES.sub(lambda line: b" " * len(line[0]), data)
     return _PASTED_MARKER.sub(rb"\1  ", data) if b"\xc2\xa0" in data else data
+
+
+def dividers_in(data: bytes) -> tuple[int, ...]:
+    """Where each line starts that holds only `§`."""
+    return tuple(line.start() for line in DIVIDER_LINE.finditer(with_line_feeds(data)))
+
+
+def between(dividers: Sequence[int], start: int, end: int) -> list[Span]:
+    """The stretches into which these offsets cut the one from `start` to `end`."""
+    return list(pairwise([start, *(divider for divider in dividers if start < divider < end), end]))
+
+
+def next_divider(dividers: Sequence[int], start: int, end: int) -> int:
+    """The first after `start`, or `end` if that comes sooner."""
+    following = bisect_right(dividers, start)
+    return min(end, dividers[following]) if following < len(dividers) else end
 
 
 def text_start(data: bytes) -> int:

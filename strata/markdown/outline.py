@@ -2,16 +2,18 @@
 
 import re
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import msgspec
 
 from strata.markdown.comments import MANAGED_BEGIN, MANAGED_END
-from strata.markdown.lines import as_meant, blanked
+from strata.markdown.lines import as_meant, blanked, dividers_in
 from strata.markdown.links import canvas_links, note_links
 from strata.markdown.properties import Properties, read_properties
 from strata.markdown.secrets import Secret, find_secrets, masked, readable
 from strata.markdown.structure import Structure, TooDeepError
+from strata.markdown.suspects import find_suspects
 from strata.model import limits
 from strata.model.change import digest_of
 from strata.model.finding import Code
@@ -31,17 +33,20 @@ _MARK_OF_PRIVACY = re.compile(rb"[#<!]private|tags?[*_]{0,2}:[^\n]{0,400}private
 
 class Parsed(NamedTuple):
     outline: Outline
+    text: bytes
+    """The note as valid UTF-8."""
     data: bytes
-    """The note, with every line ending in LF."""
+    """The same, with every line ending in LF."""
     properties: Properties
     structure: Structure
     secrets: list[Secret]
+    suspects: list[Secret]
 
 
 class UnreadableError(Exception):
-    def __init__(self, message: str, code: Code = Code.NOTE_UNREADABLE, line: int | None = None) -> None:
+    def __init__(self, message: str, code: Code = Code.NOTE_UNREADABLE) -> None:
         super().__init__(message)
-        self.outline = Outline(problems=(Problem(code, line, message),))
+        self.outline = Outline(problems=(Problem(code, None, message),))
 
 
 def read_outline(path: str, data: bytes, *, with_secrets: bool) -> Outline:
@@ -53,27 +58,29 @@ def read_outline(path: str, data: bytes, *, with_secrets: bool) -> Outline:
         return error.outline
 
 
-def parse(original: bytes, *, with_secrets: bool) -> Parsed:
-    _require_text(original)
-    data = as_meant(original)
+def parse(original: bytes, *, with_secrets: bool, with_suspects: bool = False, is_divided: bool = False) -> Parsed:
+    """If it `is_divided`, nothing that begins before a `§` reaches past it."""
+    text, stray_byte = _as_utf8(original)
+    data = as_meant(text)
     properties = read_properties(data)
-    structure = _structure_of(data, properties.body_start)
+    structure = _structure_of(data, properties.body_start, dividers_in(text) if is_divided else ())
     secrets = find_secrets(data) if with_secrets else []
-    problems = [properties.problem, _merge_marker(data, structure), *(secret.problem for secret in secrets)]
+    suspects = find_suspects(data) if with_suspects else []
+    problems = [stray_byte, properties.problem, _merge_marker(data, structure), *(secret.problem for secret in secrets)]
     aliases = properties.values.get("aliases") or properties.values.get("alias")
-    headings = _headings(masked(data, secrets) if secrets else data, structure)
+    hidden = [*secrets, *suspects]
     outline = Outline(
         digest=digest_of(original),
         links=_without_secrets(data, secrets, _outside_managed_block(data, note_links(data, properties, structure))),
-        headings=headings,
+        headings=_headings(masked(data, hidden) if hidden else data, structure),
         block_ids=_block_ids(data, structure),
         aliases=aliases.values if aliases else (),
         generated="strata" in properties.values,
         blank=_is_blank(data, properties.body_start, structure),
         problems=tuple(filter(None, problems)),
-        may_be_private=_mentions_privacy(original, properties.body_start),
+        may_be_private=_mentions_privacy(text, properties.body_start),
     )
-    return Parsed(outline, data, properties, structure, secrets)
+    return Parsed(outline, text, data, properties, structure, secrets, suspects)
 
 
 def _mentions_privacy(data: bytes, body_start: int) -> bool:
@@ -81,25 +88,26 @@ def _mentions_privacy(data: bytes, body_start: int) -> bool:
     return b"private" in lower and (b"private" in lower[:body_start] or bool(_MARK_OF_PRIVACY.search(lower)))
 
 
-def _require_text(data: bytes) -> None:
+def _as_utf8(data: bytes) -> tuple[bytes, Problem | None]:
+    """The text with each stray byte replaced, and the problem if there was one."""
     if len(data) > limits.NOTE_BYTES:
         raise UnreadableError(
             f"It is over {limits.NOTE_BYTES // limits.MB} MB, and was not read. Split it.", Code.NOTE_OVER_LIMIT
         )
     if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) or data.count(b"\0") > 1 + len(data) // 10:
         raise UnreadableError("It is UTF-16 or binary, not UTF-8. Save it again as UTF-8.")
-    try:
-        data.decode()
-    except UnicodeDecodeError as error:
-        # The dot stands for the bad byte, which may be the first of its line.
-        line = len((data[: error.start] + b".").splitlines())
-        message = f"It is not UTF-8 (byte 0x{data[error.start]:02x} on line {line}). Save it again as UTF-8."
-        raise UnreadableError(message, line=line) from None
+    text = data.decode(errors="replace").encode()
+    if text == data:
+        return data, None
+    pairs = zip(data.splitlines(), text.splitlines(), strict=True)
+    line = next(number for number, (found, read) in enumerate(pairs, 1) if found != read)
+    message = f"It is not UTF-8 on line {line}. The rest is read, but it is not edited. Save it again as UTF-8."
+    return text, Problem(Code.NOTE_UNREADABLE, line, message)
 
 
-def _structure_of(data: bytes, body_start: int) -> Structure:
+def _structure_of(data: bytes, body_start: int, dividers: Sequence[int]) -> Structure:
     try:
-        return Structure(data, body_start)
+        return Structure(data, body_start, dividers)
     except TooDeepError:
         message = f"Its lists or quotes are nested over {limits.NESTING} deep, and it was not read. Flatten them."
         raise UnreadableError(message, Code.NOTE_OVER_LIMIT) from None
@@ -111,9 +119,10 @@ def _structure_of(data: bytes, body_start: int) -> Structure:
 
 
 def _canvas_outline(data: bytes) -> Outline:
-    _require_text(data)
+    text, stray_byte = _as_utf8(data)
     try:
-        return Outline(digest_of(data), canvas_links(data.removeprefix(BOM_UTF8)))
+        links = canvas_links(text.removeprefix(BOM_UTF8))
+        return Outline(digest_of(data), links, problems=(stray_byte,) if stray_byte else ())
     except (msgspec.DecodeError, TooDeepError, RecursionError) as error:
         raise UnreadableError(f"It is not a valid canvas ({error}). Restore it from a backup.") from None
 

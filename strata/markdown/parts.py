@@ -7,9 +7,9 @@ from functools import cached_property
 
 from strata.markdown.comments import lone_markers
 from strata.markdown.definitions import is_a_footnote
-from strata.markdown.extent import home_of, source_of, with_its_code
+from strata.markdown.extent import end_of_text, home_of, source_of, with_its_code
 from strata.markdown.lead_ins import is_a_lead_in
-from strata.markdown.lines import Lines, Span, outside
+from strata.markdown.lines import Lines, Span, between, next_divider, outside
 from strata.markdown.tags import without_bookkeeping
 from strata.model.home import Home
 from strata.model.note import Entry, Heading, Kind, Note
@@ -115,6 +115,8 @@ def _tree_of(note: Note) -> Part:
     entries = (entry for entry in note.entries if entry.kind is not Kind.SECTION and not is_a_footnote(entry))
     in_order: list[Heading | Entry] = [*note.headings, *entries]
     for found in sorted(in_order, key=lambda found: found.start):
+        while section.parent and (end := next_divider(note.dividers, section.start, found.start)) < found.start:
+            section = _closed(section, end)
         if isinstance(found, Heading):
             while section.heading and section.parent and section.heading.level >= found.level:
                 section = _closed(section, found.start)
@@ -125,7 +127,7 @@ def _tree_of(note: Note) -> Part:
             holder.entries.append(found)
             holder.end = max(holder.end, part.end, found.end)
     while section.parent:
-        section = _closed(section, len(note.data))
+        section = _closed(section, next_divider(note.dividers, section.start, end_of_text(note)))
     _add_its_code(whole)
     return whole
 
@@ -179,7 +181,8 @@ def _add_its_code(section: Part) -> None:
     """The blocks that follow no paragraph, and so belong to none."""
     data = section.note.data
     if data.find(b"```", *section.span) >= 0 or data.find(b"~~~", *section.span) >= 0:
-        gaps = outside([child.span for child in section.children], *section.span)
+        rest = outside([child.span for child in section.children], *section.span)
+        gaps = [gap for span in rest for gap in between(section.note.dividers, *span)]
         for code in (
             code
             for gap in gaps

@@ -4,8 +4,8 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from strata.markdown.extent import section_end, source_of, with_its_marker
-from strata.markdown.lines import DIVIDER, Lines, newline_of, text_start, with_newlines
+from strata.markdown.extent import end_of_text, section_end, source_of, with_its_marker
+from strata.markdown.lines import DIVIDER, Lines, newline_of, next_divider, text_start, with_newlines
 from strata.markdown.removal import is_divided
 from strata.markdown.tags import without_bookkeeping
 from strata.model.change import Splice
@@ -15,7 +15,7 @@ from strata.model.note import Entry, Heading, Kind, Note
 
 def at_end(note: Note, text: str) -> Splice:
     carries_on_a_list = _ends_a_list(note, len(note.data.rstrip())) and text.startswith("- ") and not is_divided(note)
-    return _insert(note, len(note.data), text, tight=carries_on_a_list)
+    return _insert(note, end_of_text(note), text, tight=carries_on_a_list)
 
 
 def after_title(note: Note, text: str) -> Splice:
@@ -109,7 +109,9 @@ def _in_section(note: Note, heading: Heading | None, kind: Kind, text: str) -> S
     if kind is Kind.SECTION:
         return _insert(note, section_end(note, heading), text, tight=False)
     start = _line_end(note, heading) if heading else note.body_start
-    end = next((other.start for other in note.headings if other.start >= start), len(note.data))
+    end = next((other.start for other in note.headings if other.start >= start), end_of_text(note))
+    if heading:
+        end = next_divider(note.dividers, heading.start, end)
     peers = [
         entry
         for entry in note.entries

@@ -28,12 +28,13 @@ class Privacy:
         elements: Sequence[Span],
         headings: Sequence[Heading],
         definitions: Mapping[str, Span],
+        dividers: Sequence[int],
     ) -> None:
         self._prose = prose
         self._lines = lines
         self._marks = merged([*elements, *private_tags(outside_code)])
         self._definitions = definitions
-        self._sections = private_stretches(data, outside_code, headings, self._marks)
+        self._sections = private_stretches(data, outside_code, headings, self._marks, dividers)
         marked = ((lines.number(start), lines.number(end - 1)) for start, end in self._marks)
         self._spans = [*self._sections, *((lines.start_of(first), lines.start_of(last + 1)) for first, last in marked)]
         self._private_until = 0

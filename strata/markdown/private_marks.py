@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import islice
 
-from strata.markdown.lines import DIVIDER_LINE, Lines, Span, merged, overlaps
+from strata.markdown.lines import DIVIDER_LINE, Lines, Span, between, dividers_in, merged, overlaps
 from strata.model.note import Heading
 
 _TAG = re.compile(rb"(?i)(?<![A-Za-z0-9&/#\[\\_-])(?<!\]\()#private(?![\w-])|\[!private\]")
@@ -41,12 +41,21 @@ def private_tags(outside_code: bytes) -> list[Span]:
 
 
 def private_stretches(
-    data: bytes, outside_code: bytes, headings: Sequence[Heading], marks: Sequence[Span]
+    data: bytes, outside_code: bytes, headings: Sequence[Heading], marks: Sequence[Span], dividers: Sequence[int]
 ) -> list[Span]:
-    """Under a marked heading, around a marked line of tags, in a marked fold, and between two `§`."""
-    stretches = [_section(headings, head, len(data)) for head in headings if overlaps(marks, head.start, head.end)]
-    stretches += [*_tagged(outside_code, headings, marks), *_folded(data, marks)]
-    return merged([*stretches, *_divided(data, headings, marks)])
+    """Under a marked heading, around a marked line of tags, in a marked fold, and between two `§`.
+
+    To a host that writes `§`, all between two of them is one entry. A note with no headings is taken for such a one.
+    """
+    if dividers := dividers or (() if headings else dividers_in(data)):
+        stretches = [
+            _after_its_divider(data, *span) for span in between(dividers, 0, len(data)) if overlaps(marks, *span)
+        ]
+    else:
+        stretches = [_section(headings, head, len(data)) for head in headings if overlaps(marks, head.start, head.end)]
+    whole_note = (0, len(data))
+    tagged = (span for span in _tagged(outside_code, headings, marks) if not dividers or span == whole_note)
+    return merged([*stretches, *tagged, *_folded(data, marks)])
 
 
 def _folded(data: bytes, marks: Sequence[Span]) -> Iterator[Span]:
@@ -84,13 +93,9 @@ def _tagged(outside_code: bytes, headings: Sequence[Heading], marks: Sequence[Sp
             yield 0, headings[0].start if headings else len(outside_code)
 
 
-def _divided(data: bytes, headings: Sequence[Heading], marks: Sequence[Span]) -> Iterator[Span]:
-    """To the host that writes `§`, all between two of them is one entry. Its files have no headings."""
-    if headings or not (dividers := [line.span() for line in DIVIDER_LINE.finditer(data)]):
-        return
-    for (_, start), (end, _) in pairwise([(0, 0), *dividers, (len(data), len(data))]):
-        if overlaps(marks, start, end):
-            yield start, end
+def _after_its_divider(data: bytes, start: int, end: int) -> Span:
+    divider = DIVIDER_LINE.match(data, start)
+    return divider.end() if divider else start, end
 
 
 def _section(headings: Sequence[Heading], heading: Heading, end_of_note: int) -> Span:

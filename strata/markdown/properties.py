@@ -19,6 +19,8 @@ _OPENING = re.compile(rb"---[ \t]*\r?\n")
 _CLOSING = re.compile(rb"^---[ \t]*\r?(?:\n|\Z)", re.MULTILINE)
 _STARTS_WITH_KEY = re.compile(rb"(?:[ \t]*(?:#[^\n]*)?\r?\n)*+[ \t]*[\"']?[\w\x80-\xff][^\n:]{0,80}:(?:\s|\Z)")
 _TAGS = re.compile(rb"(?im)^[\"']?tags?[\"']?[ \t]*:.*(?:\n(?:[ \t#-].*|\r?(?=\n)))*")
+_PRIVATE_FLAG = re.compile(rb"(?im)^[ \t]*(?:private[ \t]*:[ \t\"']*(?:true|yes|on)\b|tags?[ \t]*:.*\bprivate\b)")
+_READ_FROM_METADATA = ("type", "private", "tags", "description", "modified", "project")
 _PRIVATE = re.compile(rb"(?i)\bprivate\b")
 
 # YAML counts lines from 0, and starts below the opening `---`.
@@ -49,7 +51,9 @@ def read_properties(data: bytes) -> Properties:
             raise _OverLimitError(f"are over {limits.PROPERTIES_BYTES // limits.KB} KB")
         reader = _Reader()
         if reader.read(block):
-            return Properties(closing.end(), _with_hashtags(reader.values, block), reader.scalars)
+            return Properties(
+                closing.end(), _with_hashtags(_with_metadata(reader.values, reader.metadata), block), reader.scalars
+            )
     except _OverLimitError as error:
         problem = Problem(Code.NOTE_OVER_LIMIT, 1, f"The properties {error}, and were not read. Shorten them.")
     except yaml.YAMLError as error:
@@ -62,8 +66,16 @@ def read_properties(data: bytes) -> Properties:
         # Prose between two rules is no attempt at properties.
         return Properties(start, {}, [])
     # A slip in another property must not make a private note public.
-    is_private = any(_PRIVATE.search(tags) for tags in _TAGS.findall(block))
+    is_private = _PRIVATE_FLAG.search(block) or any(_PRIVATE.search(tags) for tags in _TAGS.findall(block))
     return Properties(closing.end(), {"tags": Property(("private",), 1)} if is_private else {}, [], problem)
+
+
+def _with_metadata(values: dict[str, Property], metadata: dict[str, Property]) -> dict[str, Property]:
+    """What stands under `metadata` counts as at the top. Tags count from both places, so that neither hides a mark."""
+    merged = values | {name: metadata[name] for name in _READ_FROM_METADATA if name in metadata and name not in values}
+    for name in {"tags", "private"} & metadata.keys() & values.keys():
+        merged[name] = Property(values[name].values + metadata[name].values, values[name].line)
+    return merged
 
 
 def _with_hashtags(values: dict[str, Property], block: bytes) -> dict[str, Property]:
@@ -86,6 +98,7 @@ def yaml_fault(error: yaml.YAMLError) -> tuple[str, int]:
 class _Reader:
     def __init__(self) -> None:
         self.values: dict[str, Property] = {}
+        self.metadata: dict[str, Property] = {}
         self.scalars: list[tuple[str, int]] = []
         self._open: list[tuple[str | None, int]] = []
         """Each list or mapping that is open: its YAML anchor, and the size when it began."""
@@ -94,6 +107,7 @@ class _Reader:
         self._size = 0
         """How many values there would be so far, with every alias expanded."""
         self._key: str | None = None
+        self._inner_key = ""
         self._line = 0
         self._items: list[str] = []
 
@@ -127,6 +141,8 @@ class _Reader:
         anchor, size_before = self._open.pop()
         if anchor:
             self._anchored[anchor] = (self._size - size_before + 1, None)
+        if len(self._open) <= 2:
+            self._inner_key = ""
         if len(self._open) == 1:
             self._end_of_node("", 1)
 
@@ -138,12 +154,25 @@ class _Reader:
             raise _OverLimitError(f"expand to over {limits.PROPERTY_VALUES:,} values")
 
     def _take(self, value: str, line: int) -> None:
+        if self._key == "metadata":
+            self._take_from_metadata(value, line)
         if self._key is not None and value:
             self._items.append(value)
             if value[0] == "[":
                 self.scalars.append((value, line))
         if len(self._open) == 1:
             self._end_of_node(value, line)
+
+    def _take_from_metadata(self, value: str, line: int) -> None:
+        """Claude Code moves a note's properties there. In that mapping, keys and values take turns too."""
+        is_in_the_mapping = len(self._open) == 2
+        if not self._inner_key:
+            self._inner_key = value.strip().lower() if is_in_the_mapping else ""
+            return
+        earlier = self.metadata.get(self._inner_key, Property((), line))
+        self.metadata[self._inner_key] = Property((*earlier.values, value) if value else earlier.values, earlier.line)
+        if is_in_the_mapping:
+            self._inner_key = ""
 
     def _end_of_node(self, value: str, line: int) -> None:
         """At the top, keys and values take turns."""

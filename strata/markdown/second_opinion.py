@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_right
 from codecs import BOM_UTF8
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from strata.markdown.lines import Lines, Span, as_meant, with_line_feeds
+from strata.markdown.lines import Lines, Span, as_meant, between, dividers_in, with_line_feeds
 from strata.markdown.properties import read_properties
 from strata.markdown.tags import without_bookkeeping
 from strata.model import limits
@@ -32,7 +33,7 @@ class _Leaf(NamedTuple):
     content: str
 
 
-def objection(before: bytes, splices: tuple[Splice, ...]) -> str:
+def objection(before: bytes, splices: tuple[Splice, ...], *, is_divided: bool = False) -> str:
     """Why the edit would change more than it names, or nothing if it would not."""
     after = spliced(before, splices)
     if _is_too_slow(before):
@@ -44,7 +45,9 @@ def objection(before: bytes, splices: tuple[Splice, ...]) -> str:
         not re.search(rb"[\r\n]", before[slice(*old)] + after[slice(*new)]) and not _is_last_line(before, old)
         for old, new in zip(old_spans, spans_after, strict=True)
     ]
-    if _rest(before, old_spans, within_a_line) != _rest(after, spans_after, within_a_line):
+    if _rest(_leaves(before, is_divided), old_spans, within_a_line) != _rest(
+        _leaves(after, is_divided), spans_after, within_a_line
+    ):
         return "the text around the edit would read differently (look for an unclosed fence or a stray indent)"
     return ""
 
@@ -86,14 +89,14 @@ def _is_too_slow(data: bytes) -> bool:
     return sum(count * (count - 1) for count in restarts) > _MOST_QUOTE_RESTARTS**2
 
 
-def _rest(data: bytes, spans: list[Span], within_a_line: list[bool]) -> list[tuple[tuple[str, ...], str]]:
+def _rest(leaves: list[_Leaf], spans: list[Span], within_a_line: list[bool]) -> list[tuple[tuple[str, ...], str]]:
     """The blocks outside the edit. One that is edited within a line must keep its place, not its words."""
     whole = [span for span, small in zip(spans, within_a_line, strict=True) if not small]
     touched = [start for (start, _), small in zip(spans, within_a_line, strict=True) if small]
     whole_starts = [start for start, _ in whole]
     whole_ends = [end for _, end in whole]
     rest = []
-    for leaf in _leaves(data):
+    for leaf in leaves:
         around = bisect_right(whole_starts, leaf.start) - 1
         if around < 0 or leaf.end > whole_ends[around]:
             is_touched = bisect_right(touched, leaf.end) > bisect_right(touched, leaf.start - 1)
@@ -102,16 +105,22 @@ def _rest(data: bytes, spans: list[Span], within_a_line: list[bool]) -> list[tup
 
 
 @lru_cache(maxsize=4)
-def _leaves(original: bytes) -> list[_Leaf]:
+def _leaves(original: bytes, is_divided: bool) -> list[_Leaf]:
     # This parser knows no footnotes. As headings, they are blocks of their own, as they should be.
     data = _FOOTNOTE_MARKER.sub(lambda marker: b"#".ljust(len(marker[0])), as_meant(original))
-    properties = read_properties(data)
-    lines = Lines(data)
-    first_line = data.count(b"\n", 0, properties.body_start) + 1
-    leaves = [_Leaf(0, properties.body_start, ("properties", *properties.values), "")] if first_line > 1 else []
+    properties, lines = read_properties(data), Lines(data)
+    has_properties = b"\n" in data[: properties.body_start]
+    leaves = [_Leaf(0, properties.body_start, ("properties", *properties.values), "")] if has_properties else []
+    for span in between(dividers_in(original) if is_divided else (), properties.body_start, len(data)):
+        leaves += _leaves_within(data, lines, span)
+    return leaves
+
+
+def _leaves_within(data: bytes, lines: Lines, span: Span) -> Iterator[_Leaf]:
+    first_line = data.count(b"\n", 0, span[0]) + 1
     nesting: list[str] = []
     start = end = 0
-    for token in _parser().parse(data[properties.body_start :].decode(errors="replace")):
+    for token in _parser().parse(data[slice(*span)].decode(errors="replace")):
         if token.map:
             start, end = (lines.start_of(first_line + line) for line in token.map)
         if token.nesting > 0:
@@ -120,8 +129,7 @@ def _leaves(original: bytes) -> list[_Leaf]:
             nesting.pop()
         else:
             text_end = start + len(data[start:end].rstrip(b"\r\n"))
-            leaves.append(_Leaf(start, text_end, (*nesting, token.type), token.content.rstrip()))
-    return leaves
+            yield _Leaf(start, text_end, (*nesting, token.type), token.content.rstrip())
 
 
 @cache

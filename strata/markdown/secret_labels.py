@@ -40,12 +40,15 @@ _NOT_AN_INVITATION = r"(?!(?<=[?&])pwd=)"
 
 _PATTERNS = {
     "key": rf"(?P<label>{_KEY}){_CHANGED}(?:{_GAP}|(?: \(?|\*\* )`){_KEY_VALUE}",
+    # In a command, a setting's name or an option has its value after a space.
+    "argument": rf"""(?:(?<=\w[._])|(?<=--)|(?<=set ))[\w-]{{0,30}}?(?P<label>{_KEY}) +["']?{_KEY_VALUE}""",
     "query": rf"[?&#](?P<label>[\w-]{{0,20}}?(?:token|key|secret))={_KEY_VALUE}",
     "password": rf"{_NOT_AN_INVITATION}(?P<label>{_PASSWORD})(?P<words>(?: \w{{1,30}}+){{0,2}}?)"
     rf"""(?:{_GAP}|\*{{0,2}} ?[`("']{_MARKUP}| ?){_PASSWORD_VALUE}""",
     # In quotes, a password can hold what would end one elsewhere.
     "quoted": rf"""(?:{_PASSWORD}){_GAP}(?<=[`"'])(?P<value>[a-z0-9][^\s`"']{{7,200}}+)[`"']""",
-    "letters": rf"(?:{_PASSWORD}){_GAP}(?P<value>(?-i:[a-z]{{16,64}}+|[a-z]{{4}}(?: [a-z]{{4}}){{3}})){_WHOLE}",
+    "letters": rf"""(?:{_PASSWORD})(?:{_GAP}| [`"'])"""
+    rf"(?P<value>(?-i:[a-z]{{16,64}}+|[a-z]{{4}}(?: [a-z]{{4}}){{3}})){_WHOLE}",
     "pair": rf"(?:(?P<login>{_LOGIN}|{_PASSWORD})|{_ACCOUNT})(?: (?:details|info|for \w{{1,30}}+)|信息)?"
     rf"(?:{_GAP}| (?:with|as|using):?{_MARKUP}){_USER}(?P<joint>[/:／]){_MARKUP}{_PASSWORD_VALUE}",
     # The words before a label. These keys and tokens name a thing, and open nothing.
@@ -90,6 +93,7 @@ def labelled(line: str) -> Iterator[tuple[int, int, str]]:
     """The span and kind of each value that its label shows to be a credential."""
     rules = (
         ("key", _KEY_HINT, "API key", _is_key),
+        ("argument", _KEY_HINT, "API key", _is_key),
         ("query", _KEY_HINT, "Token in a URL", _is_query_key),
         ("password", _PASSWORD_HINT, "Password", _is_password),
         ("quoted", _PASSWORD_HINT, "Password", _is_quoted_password),
@@ -103,7 +107,7 @@ def labelled(line: str) -> Iterator[tuple[int, int, str]]:
 
 
 def _is_key(found: re.Match[str]) -> bool:
-    value, label = found["value"], _lead(found) + found["label"]
+    value, label = found["value"], _lead(found) + found.string[found.start() : found.end("label")]
     if _is("reference", value) or _is("public", value) or _has("names", label) or not re.search(r"\d", value):
         return False
     # As a setting's value, a secret may be a short phrase; in prose, such a phrase is its name.

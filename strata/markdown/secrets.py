@@ -131,6 +131,16 @@ def redact(text: str) -> str:
     return readable(masked(data, find_secrets(data)))
 
 
+def is_silenced(line: str) -> bool:
+    """True if its owner has marked the line as holding no credential."""
+    return bool(_SILENCER.search(line))
+
+
+def is_a_stand_in(value: str) -> bool:
+    """True for a placeholder, a starred-out value, or the name of what keeps a password."""
+    return bool(_PLACEHOLDER.search(value))
+
+
 def _suspect_lines(data: bytes) -> list[tuple[int, int]]:
     """Plain searches for the clues come first, being many times faster than any expression."""
     lowered = data.lower()
@@ -162,7 +172,7 @@ def _line_at(text: bytes, position: int) -> tuple[int, int]:
 
 def _in_line(line: str) -> Iterator[tuple[str, int, int]]:
     """Each credential's kind and byte span, once even if several patterns know it."""
-    if _SILENCER.search(line):
+    if is_silenced(line):
         return
     reached = counted = offset = 0
     for start, end, kind in sorted(_matches(line), key=lambda match: (match[0], -match[1])):
@@ -177,7 +187,7 @@ def _in_line(line: str) -> Iterator[tuple[str, int, int]]:
 def _matches(line: str) -> Iterator[tuple[int, int, str]]:
     if _SUSPECT.search(line.encode()):
         yield from _by_form(line)
-    yield from ((start, end, kind) for start, end, kind in labelled(line) if not _PLACEHOLDER.search(line[start:end]))
+    yield from ((start, end, kind) for start, end, kind in labelled(line) if not is_a_stand_in(line[start:end]))
 
 
 def _by_form(line: str) -> Iterator[tuple[int, int, str]]:
@@ -186,7 +196,7 @@ def _by_form(line: str) -> Iterator[tuple[int, int, str]]:
         for kind, pattern in _patterns():
             for found in pattern.finditer(line, first, first + _LONGEST_STRETCH):
                 group = _value_group(kind, pattern)
-                if not _PLACEHOLDER.search(found[group]):
+                if not is_a_stand_in(found[group]):
                     yield *found.span(group), kind
 
 

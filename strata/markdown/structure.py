@@ -1,10 +1,11 @@
 """One pass of the parser over a note's body: where its blocks, links and code are."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from pyromark import Markdown, Options
 
-from strata.markdown.lines import Span
+from strata.markdown.lines import Span, between
 from strata.model import limits
 
 _PARSER = Markdown(
@@ -21,7 +22,7 @@ class Structure:
 
     __slots__ = ("_containers", "blocks", "code", "fences", "footnotes", "headings", "html", "links", "math")
 
-    def __init__(self, data: bytes, body_start: int) -> None:
+    def __init__(self, data: bytes, body_start: int, dividers: Sequence[int] = ()) -> None:
         self.blocks: list[tuple[str, int, int, int]] = []
         """Items, paragraphs, rows and quotes in order: kind, start, end, depth."""
         self.headings: list[tuple[int, int, int, int]] = []
@@ -36,11 +37,15 @@ class Structure:
         self.math: list[Span] = []
         self._containers: list[int] = []
 
+        for start, end in between(dividers, body_start, len(data)):
+            self._read(data[start:end].decode(), start)
+
+    def _read(self, text: str, offset: int) -> None:
         event: Any
-        for event, span in _PARSER.events_with_range(data[body_start:].decode()):
+        for event, span in _PARSER.events_with_range(text):
             if "Text" in event or "End" in event or event.__class__ is str:
                 continue
-            start, end = span["start"] + body_start, span["end"] + body_start
+            start, end = span["start"] + offset, span["end"] + offset
             if tag := event.get("Start"):
                 self._open(tag, start, end)
             elif "Code" in event:

@@ -53,7 +53,7 @@ def hashtags(text: str) -> frozenset[str]:
 def note_tags(properties: Mapping[str, Property]) -> frozenset[str]:
     names = properties.get("tags") or properties.get("tag")
     found = re.findall(r"[^\s,#]+", " ".join(names.values).lower()) if names else []
-    if (flag := properties.get("private")) and flag.values[:1] in (("true",), ("True",), ("yes",)):
+    if (flag := properties.get("private")) and not {"true", "yes", "on"}.isdisjoint(map(str.lower, flag.values)):
         found.append("private")
     return frozenset(found)
 

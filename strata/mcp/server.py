@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, ParamSpec
 import msgspec
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import Tool, ToolAnnotations
+from mcp.types import CallToolResult, TextContent, Tool, ToolAnnotations
 from pydantic import Field, WithJsonSchema
 
 from strata.curation.answer import Answer, read_answer
@@ -68,6 +68,11 @@ def build_server(access: AgentAccess) -> MCPServer:
     return server
 
 
+def server_without_tools() -> MCPServer:
+    """For a model command. It still answers, since a host may not start without a server that it was told of."""
+    return MCPServer("strata", version=version("strata-vault"), log_level="WARNING")
+
+
 def _add_reading_tools(server: _Server, access: AgentAccess) -> None:
     @_tool(server, _Effect.NONE)
     def context(
@@ -110,12 +115,17 @@ def _add_writing_tools(server: _Server, access: AgentAccess) -> None:
         subject: Annotated[str, Field(description="A key such as office:gateway, for a value that can change.")] = "",
         project: Project = "",
         valid_from: date | None = None,
-        kind: Annotated[_Kind | None, Field(description="A preference or a lesson is loaded in every session.")] = None,
-        replaces: Annotated[str, Field(description="The id, or words, of an entry. All of it stops holding.")] = "",
+        kind: Annotated[
+            _Kind | None, Field(description="A preference or a lesson is always loaded. Only a state expires.")
+        ] = None,
+        replaces: Annotated[str, Field(description="The id, or words, of an entry that this corrects.")] = "",
+        whole: Annotated[bool, Field(description="That entry's other statements no longer hold either.")] = False,
     ) -> object:
         """Keep a fact for later sessions. If one of the `related` entries in the reply no longer holds, call it again
         with `replaces`. With a subject, it supersedes the old value, which stays in history."""
-        return access.remember(Capture(text, subject, project, valid_from, kind or "", replaces=replaces))
+        return access.remember(
+            Capture(text, subject, project, valid_from, kind or "", replaces=replaces, is_for_the_whole=whole)
+        )
 
     @_tool(server, _Effect.ADDS, only_writes=True)
     def journal(text: str, how: str = "", outcome: str = "", project: Project = "") -> object:
@@ -168,7 +178,7 @@ def _tool(
 ) -> Callable[[Callable[_Arguments, object]], None]:
     def register(function: Callable[_Arguments, object]) -> None:
         @wraps(function)
-        def call(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> str:
+        def call(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> str | CallToolResult:
             try:
                 result = function(*arguments, **keywords)
             except StrataError as error:
@@ -177,7 +187,7 @@ def _tool(
             finally:
                 # A snapshot is full of reference cycles, so those of many calls would pile up.
                 gc.collect()
-            return result if isinstance(result, str) else msgspec.json.encode(result).decode()
+            return result if isinstance(result, str) else _structured(result)
 
         allowed = _Effect.NONE if server.is_read_only else effect
         hints = ToolAnnotations(
@@ -191,3 +201,11 @@ def _tool(
         server.tool(description=f"{function.__doc__}{remark}", annotations=hints, structured_output=False)(call)
 
     return register
+
+
+def _structured(result: object) -> CallToolResult:
+    """As JSON text, and as structured content, which must be an object. Without that, Gemini CLI refuses a list."""
+    text = msgspec.json.encode(result).decode()
+    value = msgspec.json.decode(text)
+    content = value if isinstance(value, dict) else {"result": value}
+    return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=content)

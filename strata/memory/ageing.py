@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from strata.links.resolver import ResolvedLink, heading_key, links_of
 from strata.markdown.lead_ins import introduces_a_block
+from strata.memory.breaks import days_aged
 from strata.memory.index_lines import topic_listed_by
 from strata.memory.lifetimes import lifetimes
+from strata.memory.old_tags import old_tags
 from strata.memory.pins import is_pinned
 from strata.memory.uses import block_named, uses
 from strata.model.note import Entry, Kind, LastUsed, Note
@@ -34,7 +36,7 @@ class Aged(NamedTuple):
     used: date
     """The date that this tag should have."""
     idle: int
-    """Days since it, or anything in it, was used."""
+    """Days since it, or anything in it, was used, less those of breaks."""
     fate: Fate
     reason: str = ""
 
@@ -67,10 +69,12 @@ def _ages(vault: Snapshot, note: Note, inbound: list[ResolvedLink]) -> list[Aged
     for entry in note.entries:
         if entry not in used or entry.start < settled_until or is_pinned(entry, settings):
             continue
+        if entry in old_tags(vault).entries:
+            continue
         family = note.family(entry)
         if any(fault_of(tag, today) for member in family for tag in member.last_used):
             continue
-        idle = (today - max(used[member] for member in family if member in used)).days
+        idle = days_aged(vault, max(used[member] for member in family if member in used))
         fate = Fate.RARELY_USED if idle > settings.stale_warning_days else Fate.FRESH
         reason = ""
         if idle > settings.auto_archive_days:
@@ -144,7 +148,7 @@ def is_too_much(settings: Settings, leaving: int, entries: int) -> bool:
 
 
 def _with_brake(vault: Snapshot, note: Note, ages: list[Aged]) -> list[Aged]:
-    """A holiday or a wrong clock makes most of a note expire at once. Then a person should decide."""
+    """A wrong clock, or tags that nobody kept up, can expire most of a note. Then a person should decide."""
     leaving = sum(len(note.family(aged.entry)) for aged in ages if aged.fate is Fate.LEAVES)
     if not is_too_much(vault.settings, leaving, len(note.entries)):
         return ages

@@ -1,11 +1,10 @@
-"""The note and the heading under which something belongs, and whether it ages there."""
+"""The note and the heading under which something belongs."""
 
 import re
 from collections.abc import Iterator
 from itertools import count
 
 from strata.language.words import phrase_key
-from strata.memory.pins import is_pinned
 from strata.model.note import Entry, name_of_note
 from strata.vault.layout import Role
 from strata.vault.snapshot import Project, Snapshot
@@ -25,10 +24,10 @@ _GENERAL = "general"
 def note_for(vault: Snapshot, entry: Entry, project: Project | None, *, name: str = _GENERAL) -> str:
     """Its project's dev-status; else the topic note that it links to, is tagged with or names; else one of this name.
 
-    A public entry passes a private note by.
+    It passes a board and a drawing by and, if it is public, a private note.
     """
     fitting = (path for path in _notes_for(vault, entry, project, name) if path)
-    return next(path for path in fitting if entry.private or not _is_private(vault, path))
+    return next(path for path in fitting if takes_entries(vault, path, private=entry.private))
 
 
 def _notes_for(vault: Snapshot, entry: Entry, project: Project | None, new_name: str) -> Iterator[str | None]:
@@ -44,13 +43,8 @@ def _notes_for(vault: Snapshot, entry: Entry, project: Project | None, new_name:
     yield from _topics_named(vault, new_name)
 
 
-def is_to_be_tagged(vault: Snapshot, filed: Entry) -> bool:
-    """With `last_used`, so that it can decay. What is in a core or a topic note is meant to last."""
-    return vault.layout.role(filed.path) in (Role.MEMORY, Role.STATUS) and not is_pinned(filed, vault.settings)
-
-
 def public_topic(vault: Snapshot, name: str) -> str:
-    return next(path for path in _topics_named(vault, name) if not _is_private(vault, path))
+    return next(path for path in _topics_named(vault, name) if takes_entries(vault, path))
 
 
 def _topics_named(vault: Snapshot, name: str) -> Iterator[str]:
@@ -58,8 +52,12 @@ def _topics_named(vault: Snapshot, name: str) -> Iterator[str]:
     yield from (topic_path(vault, f"{name[:50]} {number}") for number in count(2))
 
 
-def _is_private(vault: Snapshot, path: str) -> bool:
-    return vault.exists(path) and vault.note(path).is_private
+def takes_entries(vault: Snapshot, path: str, *, private: bool = False) -> bool:
+    """False for a plugin's note and, unless the entries are private too, for a private one."""
+    if not vault.exists(path):
+        return True
+    note = vault.note(path)
+    return not note.is_a_board and not note.is_a_drawing and (private or not note.is_private)
 
 
 def topic_path(vault: Snapshot, name: str) -> str:

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise, starmap
 from typing import TypeVar
 
+from strata.language.key_words import key_words, size_of
 from strata.language.words import phrase_key
 from strata.markdown.quoting import excerpt, plain
 from strata.markdown.secrets import readable
-from strata.markdown.tags import without_bookkeeping
+from strata.markdown.tags import without_a_hosts_scores, without_bookkeeping
 from strata.memory.lifetimes import lifetimes
 from strata.model.errors import StrataError
 from strata.model.note import Entry, Kind, is_entry_id
@@ -17,6 +18,9 @@ from strata.vault.snapshot import Snapshot
 _Memory = TypeVar("_Memory")
 _MOST_CHOICES = 10
 _SENTENCE_END = re.compile(r"[.!?。！？]\W{0,2}$")
+_BETWEEN_STATEMENTS = re.compile(
+    r"(?<=[.!?])(?<!\b\w\.)(?<!\b(?:Dr|Mr|Ms|St|No|vs)\.)(?<!\b(?:Mrs|etc)\.) +(?![a-z\d])|(?<=;) +|(?<=[。！？；])"
+)
 _BREAKS_OFF = re.compile(r"(?:[,;:，、：]|\b(?:a|an|the|and|or|of|to|in|on|at|by|for|with|from|is|are))$")
 _LABEL = re.compile(r"[^:：,.]{1,40}(?::\s|：)|[•·▪◦]")
 
@@ -94,6 +98,27 @@ def one_line_of(vault: Snapshot, entry: Entry, typed: str) -> str:
         return ""
     around = map(plain, lines[max(0, named[0] - 1) : named[0] + 2])
     return lines[named[0]] if all(starmap(_are_apart, pairwise(around))) else ""
+
+
+def statements_in(markdown: str) -> list[str]:
+    """The sentences of an entry. One with no word of its own belongs to its neighbour."""
+    statements: list[str] = []
+    for sentence in filter(None, _BETWEEN_STATEMENTS.split(plain(without_a_hosts_scores(markdown)))):
+        if statements and min(size_of(key_words(text)) for text in (statements[-1], sentence)) < 1:
+            statements[-1] += f" {sentence}"
+        else:
+            statements.append(sentence)
+    return statements
+
+
+def statements_not_named(entry: Entry, typed: str) -> list[str]:
+    """Those of the entry that have none of these words. Its id, or its title, names them all."""
+    statements, words = statements_in(entry.text), phrase_key(plain(typed))
+    if words.strip() and words in phrase_key(plain(entry.title)):
+        return []
+    named = matching(typed, statements, lambda statement: ((), statement))
+    named = named or [statement for statement in statements if key_words(statement) & key_words(typed)]
+    return [statement for statement in statements if statement not in named] if named else []
 
 
 def _are_apart(above: str, below: str) -> bool:

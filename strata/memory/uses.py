@@ -10,6 +10,7 @@ from strata.links.resolver import ResolvedLink, resolver_of
 from strata.markdown.comments import without_dreams
 from strata.markdown.quoting import plain
 from strata.markdown.secrets import readable
+from strata.memory.breaks import calendar_days_for
 from strata.memory.lifetimes import lifetimes
 from strata.model.note import Entry
 from strata.vault.snapshot import Snapshot, remembered
@@ -25,9 +26,8 @@ class Uses:
         self._texts: dict[date, str] = {}
         self._linked: dict[tuple[str | None, str], set[date]] = {}
         self._days_with: dict[str, set[date]] = {}
-        for day, note in vault.recent_journals(vault.settings.auto_archive_days):
-            # A journal with one bad byte is not edited or quoted, but what it names was still used.
-            text = phrase_key(readable(without_dreams(note.shown or note.data)[note.body_start :]))
+        for day, note in vault.recent_journals(calendar_days_for(vault, vault.settings.auto_archive_days)):
+            text = phrase_key(readable(without_dreams(note.shown)[note.body_start :]))
             self._texts[day] = self._texts.get(day, "") + text
             for word in set(text.split()):
                 self._days_with.setdefault(word, set()).add(day)

@@ -8,11 +8,12 @@ from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
-from strata.markdown.lines import Lines, blanked, overlaps
+from strata.markdown.lines import Lines, overlaps
 from strata.markdown.quoting import excerpt
-from strata.markdown.secrets import readable
+from strata.markdown.suspects import redact_on_suspicion
 from strata.memory.facts import is_current
 from strata.memory.index_lines import lines_and_their_notes, topic_listed_by
+from strata.memory.private_copies import private_copies_in
 from strata.memory.projects import owner_of
 from strata.memory.withdrawals import withdrawal_of
 from strata.model.errors import StrataError
@@ -28,6 +29,7 @@ class Reason(Enum):
     """Why an entry may be hidden. Each value ends the sentence `It …`."""
 
     PRIVATE = "is private"
+    UNTRUSTED = "is in a note that OpenClaw has marked as untrusted"
     SECRET = "holds a credential"
     OTHER_PROJECT = "belongs to another project"
     WITHDRAWN = "was withdrawn"
@@ -44,20 +46,21 @@ def _hiding(*reasons: Reason, project: str = "") -> Audience:
     return Audience(frozenset({Reason.WITHDRAWN, *reasons}), project)
 
 
+_FROM_A_MODEL = Reason.PRIVATE, Reason.UNTRUSTED
+"""What is kept from every model, and so from all that one may read."""
 OWNER = _hiding()
 CURRENT = _hiding(Reason.SUPERSEDED)
 """The owner's, less what no longer holds."""
-GENERATED_NOTE = _hiding(Reason.PRIVATE)
+GENERATED_NOTE = _hiding(*_FROM_A_MODEL)
 """Reports, summaries and the index. An agent can read them."""
-MODEL_COMMAND = _hiding(Reason.PRIVATE)
 FILING = _hiding(Reason.SECRET)
 """What is filed stays private, and a credential is not copied about."""
-SUGGESTION = _hiding(Reason.PRIVATE, Reason.SECRET, Reason.SUPERSEDED)
+SUGGESTION = _hiding(*_FROM_A_MODEL, Reason.SECRET, Reason.SUPERSEDED)
 
 
 def agent(project: str = "") -> Audience:
     """An agent that asks. With a project, it sees that one and what belongs to none."""
-    return _hiding(Reason.PRIVATE, Reason.OTHER_PROJECT, project=project) if project else _hiding(Reason.PRIVATE)
+    return _hiding(*_FROM_A_MODEL, Reason.OTHER_PROJECT, project=project) if project else _hiding(*_FROM_A_MODEL)
 
 
 def curator(project: str = "") -> Audience:
@@ -67,7 +70,7 @@ def curator(project: str = "") -> Audience:
 
 def waking_agent(project: str = "") -> Audience:
     """The context: only what holds now. Without a project, it has no project's entries."""
-    return _hiding(Reason.PRIVATE, Reason.SUPERSEDED, Reason.OTHER_PROJECT, project=project)
+    return _hiding(*_FROM_A_MODEL, Reason.SUPERSEDED, Reason.OTHER_PROJECT, project=project)
 
 
 def exported(*, private: bool, secrets: bool, superseded: bool = True) -> Audience:
@@ -85,6 +88,7 @@ class Standing(NamedTuple):
     private: bool = False
     secret: bool = False
     superseded: bool = False
+    untrusted: bool = False
 
 
 class View:
@@ -104,6 +108,8 @@ class View:
         """The first reason for which it is hidden."""
         if standing.private and self.hides(Reason.PRIVATE):
             return Reason.PRIVATE
+        if standing.untrusted and self.hides(Reason.UNTRUSTED):
+            return Reason.UNTRUSTED
         if standing.secret and self.hides(Reason.SECRET):
             return Reason.SECRET
         if standing.project not in ("", self.audience.project) and self.hides(Reason.OTHER_PROJECT):
@@ -120,7 +126,10 @@ class View:
             text=entry.text,
             project=owner_of(self.vault, entry),
             is_a_memory=bool(entry.id) and (role is Role.ARCHIVE or (role.is_live and role is not Role.INBOX)),
-            private=entry.private or self._is_private_by_an_index(entry),
+            private=entry.private
+            or self._is_private_by_an_index(entry)
+            or self.hides_as_a_copy(entry.path, entry.line),
+            untrusted=entry.path in self.vault.disk.untrusted,
             secret=entry.secret,
             superseded=self.hides(Reason.SUPERSEDED) and not is_current(self.vault, entry),
         )
@@ -167,12 +176,9 @@ class View:
         """Those that it hides. They take in headings and code, which are no entries."""
         return note.private if self.hides(Reason.PRIVATE) else ()
 
-    def body_of(self, note: Note) -> str:
-        """The note's text, with what is hidden blanked."""
-        hidden = [(entry.start, entry.end) for entry in note.entries if not self.shows(entry)]
-        if hidden and len(hidden) == len(note.entries):
-            return ""
-        return readable(blanked(note.shown, [*hidden, *self.private_spans(note)])[note.body_start :])
+    def hides_as_a_copy(self, path: str, line: int) -> bool:
+        """True if the entry there copies private text, and no run has given it a mark of its own yet."""
+        return self.hides(Reason.PRIVATE) and line in private_copies_in(self.vault, path)
 
     def _is_private_by_an_index(self, entry: Entry) -> bool:
         """A note and the line that lists it are one memory."""
@@ -207,7 +213,7 @@ def _lines_of(note: Note) -> Lines:
 
 def quoted(entry: Entry | Anchor | Archived, most: int) -> str:
     """An entry's words in a message, which may end up in a report. A private one goes by its id."""
-    return f"private entry {entry.id}" if entry.private else excerpt(entry.text, most)
+    return f"private entry {entry.id}" if entry.private else excerpt(redact_on_suspicion(entry.text[: 10 * most]), most)
 
 
 def words_of(entry: Entry) -> str:

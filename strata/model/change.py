@@ -41,6 +41,8 @@ class Change(Struct, frozen=True):
     delete: bool = False
     further_destinations: tuple[str, ...] = ()
     """If what it removes is shared out among several."""
+    closed: int = 0
+    """The permission bits that the file must lack, since the notes that its new text comes from do."""
 
     @property
     def destinations(self) -> tuple[str, ...]:

@@ -33,6 +33,13 @@ class EditRefusedError(StrataError):
         self.cause = cause
 
 
+class GuardedError(EditRefusedError):
+    """OpenClaw could stop loading the note if it were edited."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__(path, "OpenClaw guards it")
+
+
 class DroppedError(StrataError):
     """A model's proposal did not pass a check. The message ends the sentence `It was dropped because …`."""
 

@@ -160,6 +160,8 @@ class Note(Struct, frozen=True, eq=False, dict=True):
     """The code and the HTML that belong to no entry, if they were asked for."""
     is_to_be_divided: bool = False
     """Its host puts `§` between entries, even if it has none yet."""
+    dividers: tuple[int, ...] = ()
+    """Where those stand. No heading, code or comment reaches past one."""
 
     def value(self, name: str) -> str:
         """The first value of a property, or nothing."""
@@ -190,6 +192,21 @@ class Note(Struct, frozen=True, eq=False, dict=True):
     @property
     def readable(self) -> bool:
         return bool(self.outline.digest)
+
+    @property
+    def is_intact(self) -> bool:
+        """True if `data` is the file's own bytes, with no stray one replaced. No other note may be edited."""
+        return self.readable and all(problem.code is not Code.NOTE_UNREADABLE for problem in self.outline.problems)
+
+    @property
+    def is_a_drawing(self) -> bool:
+        """True for Excalidraw's, whose lines are the labels of shapes."""
+        return "excalidraw-plugin" in self.properties or self.path.lower().endswith(".excalidraw.md")
+
+    @property
+    def is_a_board(self) -> bool:
+        """True for the Kanban plugin's, whose headings are lanes and whose items are cards."""
+        return "kanban-plugin" in self.properties
 
 
 def name_of_note(path: str) -> str:

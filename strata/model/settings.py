@@ -24,7 +24,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     core_names: tuple[Word, ...] = ("project-core.md", "项目核心档案.md")
     status_names: tuple[Word, ...] = ("dev-status.md", "开发状态.md")
     ignore_folders: tuple[Word, ...] = ()
-
+    owner: tuple[Word, ...] = ()
     journal_check_days: Annotated[int, Meta(ge=0, le=366)] = 7
     working_days: tuple[Weekday, ...] = WEEK
     summary_days: Annotated[int, Meta(ge=0, le=366)] = 7
@@ -48,7 +48,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     max_suggestions: Count = 10
     auto_accept: bool = False
     autopilot: bool = False
-
+    edit_guarded_notes: bool = False
     context_budget: Annotated[int, Meta(ge=100)] = 8_000
     context_global_share: Share = 0.5
     context_project_share: Share = 0.5

@@ -54,11 +54,16 @@ def write_snapshot(plan: Plan, now: datetime, text: str, project: str) -> None:
 
 
 def _todays_journal(vault: Snapshot) -> str:
-    """A private one is passed by, since the agent would never see its own line again."""
+    """One is passed by if the agent would never see its line there, or if it may not be edited."""
     stem = f"{vault.layout.paths.journal}/{vault.today}"
     new = chain([vault.layout.journal_for(vault.today)], (f"{stem}-{number}.md" for number in count(2)))
     paths = chain(sorted(vault.journals.get(vault.today, ()), key=len), new)
-    return next(path for path in paths if not vault.exists(path) or not vault.note(path).is_private)
+    return next(path for path in paths if not vault.exists(path) or _is_open_to_the_agent(vault, path))
+
+
+def _is_open_to_the_agent(vault: Snapshot, path: str) -> bool:
+    note = vault.note(path)
+    return note.is_intact and not (note.is_private or note.is_a_drawing or vault.disk.trust_record.guards(path))
 
 
 def _in_place_of_the_last(vault: Snapshot, note: Note, heading: Heading, snapshot: str) -> Splice:

@@ -7,7 +7,7 @@ from itertools import chain
 from strata.language.signals import Signal
 from strata.language.topics import Topic, heading_topic
 from strata.markdown import placing
-from strata.markdown.entries import read_note
+from strata.markdown.entries import read_note, reread
 from strata.markdown.exposure import hidden_lines, private_tag_for, published_lines
 from strata.markdown.lead_ins import introduced_items
 from strata.markdown.lines import overlaps
@@ -58,7 +58,7 @@ class _Trial:
     def __init__(self, note: Note, splice: Splice) -> None:
         self.splice = splice
         self._before = note
-        self._after = read_note(note.path, spliced(note.data, [splice]))
+        self._after = reread(note, spliced(note.data, [splice]))
         self._written = [entry for entry in self._after.entries if self._is_new(entry.start)]
 
     @property
@@ -128,7 +128,7 @@ def _in_sections_named(note: Note, names: Sequence[str], items: str) -> Iterator
 
 def _under_a_new_heading(note: Note, name: str, text: str) -> Iterator[Splice]:
     """Only one of the first level gets out from under a private title. A host that writes `§` knows no headings."""
-    if is_divided(note) and not note.headings:
+    if note.is_to_be_divided or (is_divided(note) and not note.headings):
         yield placing.at_end(note, text)
     yield placing.at_end(note, f"## {name}\n\n{text}")
     yield placing.at_end(note, f"# {name}\n\n{text}")

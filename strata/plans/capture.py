@@ -19,7 +19,7 @@ from strata.model.errors import StrataError
 from strata.model.note import Entry
 from strata.plans import arrivals, own_notes
 from strata.plans.plan import Plan
-from strata.plans.replacing import entry_to_replace, mark_replaced
+from strata.plans.replacing import entry_to_replace, mark_replaced, require_nothing_dropped
 from strata.vault.snapshot import Snapshot
 
 _LASTING_KINDS = ("preference", "decision", "lesson", "procedure")
@@ -37,6 +37,8 @@ class Capture(NamedTuple):
     source: str = "cli"
     replaces: str = ""
     """An id, or words that only that entry has."""
+    is_for_the_whole: bool = False
+    """That entry's other statements no longer hold either."""
 
 
 def require_writable(vault: Snapshot, text: str, project: str = "") -> None:
@@ -62,6 +64,8 @@ def capture(plan: Plan, wanted: Capture, block_id: str, audience: Audience = CUR
     _require_sound_fields(vault, wanted)
     if old and old.text == text:
         raise StrataError(f"That entry says just this already. Name the one that it corrects.\n  {described(old)}")
+    if old and not wanted.is_for_the_whole:
+        require_nothing_dropped(vault, old, wanted.replaces, text)
     if old and not wanted.subject:
         wanted = wanted._replace(subject=old.fields.get("subject", ""))
     is_known = wanted.subject and not wanted.valid_from and _is_the_current_value(vault, wanted.subject, text)
@@ -79,7 +83,7 @@ def _add_to_the_inbox(plan: Plan, wanted: Capture, old: Entry | None, block_id: 
         "subject": wanted.subject,
         "valid_from": wanted.valid_from or (vault.today if wanted.subject else None),
         "project": wanted.project,
-        "kind": wanted.kind or inherited or ("state" if wanted.subject else "knowledge"),
+        "kind": wanted.kind or inherited or "knowledge",
         "recorded": vault.today,
         "source": wanted.source,
         "replaces": old.id if old else "",

@@ -2,7 +2,7 @@
 
 from itertools import filterfalse
 
-from strata.markdown.entries import read_note
+from strata.markdown.entries import reread
 from strata.markdown.exposure import public_text, with_only_these_public
 from strata.markdown.lines import Span, merged, outside
 from strata.markdown.removal import removal
@@ -19,7 +19,7 @@ def erasures(vault: Snapshot, words: ErasedWords) -> tuple[list[Change], list[st
     changes = []
     stuck = [path for path in (*vault.paths, *vault.disk.listing.attachments) if words.are_in(path)]
     for note in map(vault.note, filterfalse(vault.layout.is_a_second_name, vault.paths)):
-        if not note.readable or not note.path.lower().endswith(".md"):
+        if not note.is_intact or not note.path.lower().endswith(".md"):
             if _may_hold(note.data, words):
                 stuck.append(note.path)
             continue
@@ -29,7 +29,9 @@ def erasures(vault: Snapshot, words: ErasedWords) -> tuple[list[Change], list[st
             after = with_body(note, without_empty_records(after[note.body_start :].decode()))
         elif note.private and after != note.data:
             after = _still_private(note, after, words)
-        if after != note.data:
+        if after != note.data and vault.is_guarded(note.path):
+            stuck.append(note.path)
+        elif after != note.data:
             changes.append(Change(note.path, note.data, (Splice(0, len(note.data), after),), Care.OUTPUT))
         if any(words.are_in(splice.new.decode()) for splice in cleared):
             stuck.append(note.path)
@@ -70,7 +72,7 @@ def _still_private(note: Note, after: bytes, words: ErasedWords) -> bytes:
     """What was erased may have been the line that kept others private."""
     public = public_text(note)
     lines = [*public.splitlines(), *words.blotted(public.decode()).encode().splitlines()]
-    return with_only_these_public(read_note(note.path, after), {line.strip() for line in lines})
+    return with_only_these_public(reread(note, after), {line.strip() for line in lines})
 
 
 def _may_hold(data: bytes, words: ErasedWords) -> bool:

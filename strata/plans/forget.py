@@ -3,11 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from strata.language.compare import Relation, compare
 from strata.language.key_words import key_words
 from strata.markdown.definitions import with_definitions
 from strata.markdown.extent import home_of, source_of, with_its_marker
+from strata.markdown.lead_ins import introduces_a_block
 from strata.markdown.lines import Span
+from strata.markdown.parts import parts_of
 from strata.markdown.quoting import excerpt
 from strata.markdown.removal import removal_of_spans
 from strata.memory.copies import family_of, is_a_copy
@@ -18,6 +22,7 @@ from strata.memory.lookup import (
     matching_entries,
     one_line_of,
     reworded_error,
+    statements_not_named,
     successor_of,
     the_one,
     typed_id,
@@ -43,9 +48,14 @@ class _Departure(NamedTuple):
     """A journal is not edited."""
 
 
-def withdraw(plan: Plan, typed: str, name: str, signature: Signature, audience: Audience) -> None:
+def withdraw(
+    plan: Plan, typed: str, name: str, signature: Signature, audience: Audience, *, is_confirmed: bool
+) -> None:
+    """Unless it `is_confirmed`, it takes no statement that was not named, and no list with its lead-in."""
     vault, view = plan.vault, View(plan.vault, audience)
     leaving = entries_to_withdraw(view, typed)
+    if not is_confirmed:
+        _require_all_named(vault, leaving, typed)
     departures = [_departure(vault, entry) for entry in leaving]
     namesakes = _namesakes(vault, leaving)
     records = [
@@ -65,6 +75,31 @@ def withdraw(plan: Plan, typed: str, name: str, signature: Signature, audience: 
     if described_in := sorted({entry.path for entry in leaving if vault.note(entry.path).value("description")}):
         text += f"; the description of {listed(described_in)} stays, and may say it too"
     plan.add(changes, [Action("withdrawn", leaving[0].path, text, name)])
+
+
+def _require_all_named(vault: Snapshot, leaving: list[Entry], typed: str) -> None:
+    meant = leaving[0]
+    if others := statements_not_named(meant, typed):
+        raise StrataError(
+            f"That entry also says “{excerpt(' '.join(others), 200)}”, so nothing was forgotten. To forget all of it, "
+            f"give its id or --yes; then remember again what still holds.\n  {described(meant)}"
+        )
+    if any(_is_a_lead_in_with_its_block(vault, entry) for entry in leaving):
+        raise StrataError(
+            "That line introduces what follows it, which would mean something else alone, so nothing was forgotten. "
+            f"Forget those entries first or, to forget them with it, give --yes.\n  {described(meant)}"
+        )
+
+
+def _is_a_lead_in_with_its_block(vault: Snapshot, entry: Entry) -> bool:
+    return vault.layout.role(entry.path).is_live and entry.end > vault.note(entry.path).entries[entry.index].end
+
+
+def _with_what_it_introduces(vault: Snapshot, entry: Entry) -> Entry:
+    note = vault.note(entry.path)
+    if not vault.layout.role(entry.path).is_live or not introduces_a_block(note, entry):
+        return entry
+    return replace(entry, end=next((part.end for part in parts_of(note).walk() if part.entry is entry), entry.end))
 
 
 def also_withdrawn(vault: Snapshot, leaving: list[Entry]) -> list[Entry]:
@@ -92,6 +127,7 @@ def entries_to_withdraw(view: View, typed: str) -> list[Entry]:
         entries += [entry for entry in near if entry not in found and is_a_copy(vault, entry, meant)]
     entries += _the_rest_of_listed_memories(vault, entries)
     outermost = [entry for entry in entries if not any(outer in entries for outer in list(entry.lineage())[1:])]
+    outermost = [_with_what_it_introduces(vault, entry) for entry in outermost]
     if not all(view.may_change(member) for entry in outermost for member in family_of(vault, entry)):
         raise StrataError("That entry holds another that is not this server's to change.")
     return outermost

@@ -2,8 +2,20 @@
 
 from typing import NamedTuple
 
+from strata.judge.kinds import holds_for_a_while
+from strata.language.days import days_in
 from strata.markdown.quoting import excerpt
-from strata.memory.filing import DECISIONS, LESSONS, NOTES, PREFERENCES, STEPS, note_for, safe_name
+from strata.memory.filing import (
+    DECISIONS,
+    FACTS,
+    LESSONS,
+    NOTES,
+    PREFERENCES,
+    STEPS,
+    note_for,
+    safe_name,
+    takes_entries,
+)
 from strata.model.note import Entry
 from strata.vault.layout import STRATA, Role
 from strata.vault.snapshot import Project, Snapshot
@@ -21,11 +33,22 @@ def home_for(vault: Snapshot, capture: Entry, project: Project | None) -> Home:
     """A public entry passes a private note by."""
     kind = capture.fields.get("kind", "")
     for home in filter(None, [_of_the_replaced(vault, capture), _by_kind(vault, capture, kind, project)]):
-        if capture.private or not (vault.exists(home.path) and vault.note(home.path).is_private):
+        if takes_entries(vault, home.path, private=capture.private):
             return home
     if sections := _SECTIONS.get(kind):
         return Home(note_for(vault, capture, project, name=sections[0]), sections)
     return Home(note_for(vault, capture, project), NOTES)
+
+
+def is_passing(vault: Snapshot, capture: Entry) -> bool:
+    """True for a state, and for a rule that ends and does not say on which day. Only these are tagged to decay."""
+    if capture.fields.get("kind") == "state":
+        return True
+    return _is_a_rule_for_a_while(capture) and not days_in(capture.text, vault.today)
+
+
+def _is_a_rule_for_a_while(capture: Entry) -> bool:
+    return capture.fields.get("kind") == "preference" and holds_for_a_while(capture.text)
 
 
 def replaced_by(vault: Snapshot, capture: Entry) -> Entry | None:
@@ -58,6 +81,8 @@ def _by_kind(vault: Snapshot, capture: Entry, kind: str, project: Project | None
         return Home(vault.layout.spelled(f"{paths.procedures}/{safe_name(title)}.md"), STEPS)
     if kind not in _SECTIONS:
         return None
+    # Under Preferences it would be pinned for good.
+    sections = FACTS if _is_a_rule_for_a_while(capture) else _SECTIONS[kind]
     if project:
-        return Home(project.core, _SECTIONS[kind]) if project.core else None
-    return Home(paths.memory, _SECTIONS[kind]) if kind != "decision" and vault.layout.kind.has_memory else None
+        return Home(project.core, sections) if project.core else None
+    return Home(paths.memory, sections) if kind != "decision" and vault.layout.kind.has_memory else None

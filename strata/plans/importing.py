@@ -26,7 +26,8 @@ from strata.vault.layout import LIVE, Role
 from strata.vault.snapshot import Snapshot
 
 
-def import_entries(plan: Plan, entries: list[ExportedEntry]) -> None:
+def import_entries(plan: Plan, entries: list[ExportedEntry], closed: int) -> None:
+    """The notes that get them must lack the permission bits in `closed`."""
     _import_withdrawals(plan, [exported for exported in entries if exported.withdrawal])
     vault = plan.vault
     by_note: dict[str, list[ExportedEntry]] = {}
@@ -38,7 +39,8 @@ def import_entries(plan: Plan, entries: list[ExportedEntry]) -> None:
         else:
             by_note.setdefault(path_for(vault, exported), []).append(exported)
     for path, arriving in by_note.items():
-        plan.add([arrival(plan.vault, path, arriving)], [Action("imported", path, counted(len(arriving), "entry"))])
+        change = replace(arrival(plan.vault, path, arriving), closed=closed)
+        plan.add([change], [Action("imported", path, counted(len(arriving), "entry"))])
     if records:
         change = add_to_archive(plan.vault, records)
         plan.add([change], [Action("imported", change.path, counted(len(records), "entry"))])

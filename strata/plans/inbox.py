@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
+from strata.judge.outside_words import OUTSIDE, outside_words
 from strata.markdown.definitions import cited_by
 from strata.markdown.extent import end_of_words, with_its_code
 from strata.markdown.lead_ins import introduced_items, introduces_a_block, is_only_tags, rows_under
@@ -16,18 +17,17 @@ from strata.markdown.placing import dedented
 from strata.markdown.removal import removal
 from strata.markdown.secrets import readable
 from strata.markdown.tags import block_id, format_fields, hashtags, last_used_tag, without_bookkeeping
-from strata.memory.filing import is_to_be_tagged
 from strata.memory.projects import project_named
 from strata.memory.visibility import FILING, View, name_of
 from strata.model.change import Action, Care, Change
-from strata.model.note import Entry, Heading, Kind, Note
+from strata.model.note import Entry, Kind, Note
 from strata.plans import arrivals, own_notes
 from strata.plans.capture import KINDS
-from strata.plans.homes import Home, home_for, replaced_by
+from strata.plans.homes import Home, home_for, is_passing
 from strata.plans.plan import Plan, edit
 from strata.plans.relinking import for_another_note, relinked
 from strata.plans.repeats import Repeats
-from strata.vault.layout import LIVE
+from strata.vault.layout import LIVE, STRATA
 from strata.vault.snapshot import Project, Snapshot
 
 
@@ -92,7 +92,7 @@ def _arrival(vault: Snapshot, inbox: Note, entries: list[Entry], home: Home) -> 
     if not new:
         return None
     text = for_another_note(vault, inbox, "\n".join(new).encode(), note)
-    return own_notes.add_to(vault, note, *arrivals.under_a_heading(note, home.sections, text))
+    return own_notes.add_to(vault, note, *arrivals.under_a_heading(note, home.sections, text), sources=[inbox.path])
 
 
 def _identity(entry: Entry, lines: str) -> tuple[str, ...]:
@@ -104,12 +104,17 @@ def _identity(entry: Entry, lines: str) -> tuple[str, ...]:
 def _items(vault: Snapshot, inbox: Note) -> Iterator[Entry]:
     """What can be filed. A credential is not copied about, and what was withdrawn does not return."""
     view, position = View(vault, FILING), 0
+    waiting = {entry.text for run in outside_words(vault) if not run.is_accepted for entry in run.entries}
     for entry in inbox.entries:
         if entry.start >= position and not entry.parent and _stands_alone(inbox, entry):
             whole = _with_what_it_introduces(inbox, entry)
             position = whole.end
             spans = [(whole.start, whole.end), *cited_by(inbox, inbox.bytes_of(whole))]
-            if view.shows(entry) and not any(inbox.holds_a_secret(*span) for span in spans):
+            if (
+                view.shows(entry)
+                and entry.text not in waiting
+                and not any(inbox.holds_a_secret(*span) for span in spans)
+            ):
                 yield whole
 
 
@@ -170,10 +175,7 @@ def _as_filed(vault: Snapshot, inbox: Note, entry: Entry, home: Home) -> str:
     marks = ["#private"] if entry.private and "private" not in hashtags(re.sub("`[^`]*`", "", entry.text)) else []
     if "recorded" not in entry.fields:
         marks.append(format_fields({"recorded": vault.today}))
-    # The inbox's headings do not come along, and a lasting fact must not start to decay by being corrected.
-    there = replace(entry, path=home.path, headings=(Heading(2, home.sections[0], 0, 0, 0),))
-    is_lasting = (old := replaced_by(vault, entry)) is not None and not old.last_used
-    if not entry.last_used and not is_lasting and is_to_be_tagged(vault, there):
+    if not entry.last_used and is_passing(vault, entry) and vault.layout.role(home.path) in STRATA:
         marks.append(last_used_tag(vault.today))
     if not entry.block_id:
         # Ids sort in the order of capture, which settles two values of one day.
@@ -196,7 +198,7 @@ def _fields_that_say_nothing(vault: Snapshot, entry: Entry, home: Home) -> list[
         "kind": fields.get("kind") in KINDS,
         "project": owner and owner.name == fields.get("project"),
         "valid_from": fields.get("valid_from") == fields.get("recorded"),
-        "source": fields.get("source") in ("cli", "inbox"),
+        "source": fields.get("source") in ("cli", "inbox", OUTSIDE),
         "replaces": not _replaces_a_journals_line(vault, entry),
     }
     return [name for name in fields if is_implied.get(name)]

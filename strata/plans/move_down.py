@@ -52,7 +52,7 @@ def _arrival(vault: Snapshot, memory: Note, parts: list[Part], path: str) -> Cha
     if not lines.lstrip().startswith(b"#"):
         lines = f"## {NOTES[0]}\n\n".encode() + lines
     text = _without_open_headings(note, for_another_note(vault, memory, lines, note))
-    return own_notes.add_to(vault, note, *arrivals.at_the_end(note, text, NOTES[0]))
+    return own_notes.add_to(vault, note, *arrivals.at_the_end(note, text, NOTES[0]), sources=[memory.path])
 
 
 def _framed(part: Part, leaving: set[Part], frame: set[Part]) -> bytes:

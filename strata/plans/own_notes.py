@@ -1,12 +1,16 @@
 """Changes to the notes that Strata generates, and the making of new notes."""
 
 import posixpath
+from collections.abc import Iterable
+
+from msgspec.structs import replace
 
 from strata.markdown.entries import read_note
 from strata.model.change import Care, Change, Splice
 from strata.model.note import Note
 from strata.records.generated_notes import generated_note, require_known_format
 from strata.records.ledgers import Event, Ledger
+from strata.vault.modes import closed_in, closed_in_the_memory
 from strata.vault.snapshot import Snapshot
 
 
@@ -20,34 +24,37 @@ def note_or_new(vault: Snapshot, path: str) -> Note:
     return vault.note(path) if vault.exists(path) else read_note(path, f"# {title[:1].upper()}{title[1:]}\n".encode())
 
 
-def add_to(vault: Snapshot, note: Note, *splices: Splice) -> Change:
-    """An addition to what `note_or_new` gave."""
+def add_to(vault: Snapshot, note: Note, *splices: Splice, sources: Iterable[str] = ()) -> Change:
+    """An addition to what `note_or_new` gave, of text from these notes."""
+    closed = closed_in(vault, sources)
     if vault.exists(note.path):
-        return Change(note.path, note.data, splices)
-    return Change(note.path, None, splices, Care.RECORD, note.data)
+        return Change(note.path, note.data, splices, closed=closed)
+    return Change(note.path, None, splices, Care.RECORD, note.data, closed=closed)
 
 
 def rewrite(vault: Snapshot, wanted: str, kind: str, text: str) -> Change:
     """A generated note, whole. It never takes the place of a user's, or of one of another kind."""
-    path = vault.own_path(wanted, kind)
+    path, closed = vault.own_path(wanted, kind), closed_in_the_memory(vault)
     if not vault.exists(path):
-        return create(path, text.encode(), care=Care.OUTPUT)
+        return replace(create(path, text.encode(), care=Care.OUTPUT), closed=closed)
     note = vault.note(path)
     require_known_format(note)
-    return Change(path, note.data, (Splice(0, len(note.data), text.encode()),), Care.OUTPUT)
+    return Change(path, note.data, (Splice(0, len(note.data), text.encode()),), Care.OUTPUT, closed=closed)
 
 
 def append(vault: Snapshot, wanted: str, kind: str, introduction: str, data: bytes, care: Care) -> Change:
     """More at the end of a generated note, which is begun if need be."""
-    path = vault.own_path(wanted, kind)
+    path, closed = vault.own_path(wanted, kind), closed_in_the_memory(vault)
     if not vault.exists(path):
         gap = b"" if data.startswith(b"\n") else b"\n"
-        return create(path, data, header=generated_note(kind, introduction).encode() + gap, care=care)
+        return replace(
+            create(path, data, header=generated_note(kind, introduction).encode() + gap, care=care), closed=closed
+        )
     note = vault.note(path)
     require_known_format(note)
     end = len(note.data)
     gap = b"" if note.data.endswith(b"\n") else b"\n"
-    return Change(path, note.data, (Splice(end, end, gap + data),), care)
+    return Change(path, note.data, (Splice(end, end, gap + data),), care, closed=closed)
 
 
 def enter(vault: Snapshot, ledger: Ledger, *events: Event, care: Care = Care.RECORD) -> Change:

@@ -10,10 +10,11 @@ from strata.markdown.exposure import hidden_lines, published_lines
 from strata.markdown.second_opinion import loses_text, objection
 from strata.model import limits
 from strata.model.change import Action, Care, Change, Splice, Step, in_order
-from strata.model.errors import EditRefusedError
+from strata.model.errors import EditRefusedError, GuardedError
 from strata.model.finding import Code, Finding, Severity
 from strata.model.note import Entry, Note
 from strata.model.suggestion import Suggestion
+from strata.vault.modes import is_open_to
 from strata.vault.snapshot import Snapshot
 
 IsBusy = Callable[[str], bool]
@@ -27,7 +28,9 @@ def never_busy(path: str) -> bool:
 
 
 class Plan:
-    def __init__(self, vault: Snapshot, is_busy: IsBusy = never_busy) -> None:
+    def __init__(self, vault: Snapshot, is_busy: IsBusy = never_busy, *, minds_the_guard: bool = True) -> None:
+        """A plan that does not mind OpenClaw's guard shows what would be done, and is not to be written."""
+        self._minds_the_guard = minds_the_guard
         self.start = vault
         self.vault = vault
         """As the steps so far would leave it. Each job plans against this, so no two can collide."""
@@ -48,6 +51,8 @@ class Plan:
         """The ids of the anchors that go on purpose."""
         self.undoes = ""
         """The id of the run that it takes back."""
+        self.waiting = ""
+        """The note that holds, as a diff, what it leaves undone because of OpenClaw's guard."""
         self.is_busy = is_busy
 
     @property
@@ -68,6 +73,8 @@ class Plan:
         vault, effective = self.vault, []
         for change in changes:
             if change and change.after != change.before:
+                if self._minds_the_guard and vault.is_guarded(change.path):
+                    raise GuardedError(change.path)
                 if cause := _obstacle(vault, change):
                     raise EditRefusedError(change.path, cause)
                 vault = vault.after([change])
@@ -112,6 +119,9 @@ class Plan:
     def reporting_refusals(self) -> Iterator[None]:
         try:
             yield
+        except GuardedError:
+            # The note in which such edits wait has one finding for them all.
+            pass
         except EditRefusedError as error:
             self.refuse(error.path, error.cause)
 
@@ -134,28 +144,41 @@ def edit(note: Note, *splices: Splice, destination: str = "") -> Change:
 
 def objection_to(vault: Snapshot, change: Change) -> str:
     """Why an edit of a user's note would change more than it names, or nothing."""
-    return _change_of_privacy(vault, change) or objection(change.base, change.splices)
+    is_divided = vault.note(change.path).is_to_be_divided
+    return _change_of_privacy(vault, change) or objection(change.base, change.splices, is_divided=is_divided)
 
 
 def _obstacle(vault: Snapshot, change: Change) -> str:
     """Why the change must not be made, or nothing."""
-    if change.care is Care.OUTPUT:
-        return ""
-    if len(change.after or b"") > limits.NOTE_BYTES:
+    if change.care is not Care.OUTPUT and len(change.after or b"") > limits.NOTE_BYTES:
         return f"it would grow past {limits.NOTE_BYTES // limits.MB} MB"
     if change.before is None:
         return ""
-    if not vault.note(change.path).readable:
-        return "it cannot be read"
-    if _is_conflicted(vault, change.path):
-        return "it has an unresolved conflict"
-    if _is_read_only(vault, change.path):
-        return "it is read-only"
+    if cause := _why_not_writable(vault, change):
+        return cause
+    if change.care is Care.OUTPUT:
+        return ""
     if change.care is Care.RECORD:
         return _change_of_privacy(vault, change)
     if loses_text(change.before, change.splices, b"\n".join(vault.note(path).data for path in change.destinations)):
         return "text would be removed that is kept nowhere else"
     return objection_to(vault, change)
+
+
+def _why_not_writable(vault: Snapshot, change: Change) -> str:
+    note = vault.note(change.path)
+    if note.readable and not note.is_intact:
+        return "it has a byte that is not UTF-8, which would be lost (save it again as UTF-8)"
+    # Strata's own notes are closed as they are written. The mode of the owner's is the owner's to set.
+    if not note.outline.generated and is_open_to(vault, note.path, change.closed):
+        return "more users can read it than the note that the text comes from (give both one mode, with chmod)"
+    if change.care is Care.OUTPUT:
+        return ""
+    if not note.readable:
+        return "it cannot be read"
+    if _is_conflicted(vault, note.path):
+        return "it has an unresolved conflict"
+    return "it is read-only" if _is_read_only(vault, note.path) else ""
 
 
 def _change_of_privacy(vault: Snapshot, change: Change) -> str:

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from datetime import date
 
 from strata.language.changes import sentences
+from strata.language.key_words import key_words
 from strata.markdown.extent import end_of_words
 from strata.markdown.tags import format_fields
-from strata.memory.lookup import described, matching_entries, the_one, typed_id
+from strata.memory.lookup import described, matching_entries, statements_in, statements_not_named, the_one, typed_id
 from strata.memory.visibility import View, name_of, quoted
 from strata.model.change import Action, Splice
+from strata.model.errors import StrataError
 from strata.model.note import Entry, is_entry_id
+from strata.model.wording import clipped
 from strata.plans.plan import Plan, edit
 from strata.vault.layout import LIVE, Role
 from strata.vault.snapshot import Snapshot
@@ -32,6 +35,21 @@ def entry_to_replace(view: View, typed: str, new_text: str) -> Entry:
     found = matches(vault.entries(*LIVE))
     found = found or matches(entry for _, note in vault.recent_journals(days) for entry in note.entries)
     return the_one(typed, found, described, "current entry")
+
+
+def require_nothing_dropped(vault: Snapshot, old: Entry, typed: str, new_text: str) -> None:
+    """All of an entry stops holding, so the new text must say again whatever else it and its children say."""
+    statements, words = statements_in(old.text), key_words(new_text)
+    closest = max(statements, key=lambda statement: len(key_words(statement) & words), default="")
+    is_by_id = is_entry_id(typed_id(typed)) or typed_id(typed) == old.block_id
+    others = [one for one in statements if one is not closest] if is_by_id else statements_not_named(old, typed)
+    texts = {statement: statement for statement in others}
+    texts |= {child.text: quoted(child, 200) for child in vault.note(old.path).family(old)[1:]}
+    if dropped := [told for text, told in texts.items() if 2 * len(key_words(text) & words) <= len(key_words(text))]:
+        raise StrataError(
+            f"That entry also says “{clipped(' '.join(dropped), _LONGEST_QUOTE)}”, so nothing was changed. Say all "
+            f"that still holds in the new text or, if none of it does, add `whole` (--whole).\n  {described(old)}"
+        )
 
 
 def mark_replaced(plan: Plan, old: Entry, *, by_its_subject: bool) -> None:

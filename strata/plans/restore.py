@@ -1,11 +1,15 @@
 """Brings an archived entry or a lost anchor back under its heading."""
 
+from msgspec.structs import replace
+
 from strata.markdown.definitions import with_definitions
 from strata.markdown.entries import read_note
 from strata.markdown.extent import source_of
 from strata.markdown.quoting import excerpt
 from strata.memory.anchors import lost_anchors
 from strata.memory.lookup import matching, the_one
+from strata.memory.old_tags import old_tags, without_its_old_tag
+from strata.memory.private_copies import is_private_record
 from strata.memory.visibility import quoted, require_not_withdrawn
 from strata.model.change import Action, Care, Change, Splice, spliced
 from strata.model.errors import StrataError
@@ -16,6 +20,7 @@ from strata.plans.returning import spare_what_returns
 from strata.records.archive import Archived, archived
 from strata.records.state import Anchor
 from strata.vault.layout import Role
+from strata.vault.modes import closed_in
 from strata.vault.snapshot import Snapshot
 
 
@@ -27,9 +32,11 @@ def bring_back(plan: Plan, typed: str) -> None:
     if isinstance(found, Anchor):
         home, source, removal = found.home, found.source.encode(), None
     else:
-        home, source, removal = found.label.home, found.source, take_out(vault, [found])
+        home, removal = found.label.home, take_out(vault, [found])
+        source = without_its_old_tag(found) if found in old_tags(vault).expired else found.source
+    is_private = found.private if isinstance(found, Anchor) else is_private_record(vault, found)
     action = Action("restored", home.path, quoted(found, 60), found.id)
-    plan.add([put_back(vault, home, _used_today(vault, home, source), private=found.private), removal], [action])
+    plan.add([put_back(vault, home, _used_today(vault, home, source), private=is_private), removal], [action])
     spare_what_returns(plan)
 
 
@@ -48,7 +55,9 @@ def put_back(vault: Snapshot, home: Home, source: bytes, *, private: bool) -> Ch
     note = vault.note(home.path) if vault.exists(home.path) else read_note(home.path, b"")
     if any(with_definitions(note, source_of(note, entry)).split() == source.split() for entry in note.entries):
         return None
-    return own_notes.add_to(vault, note, *arrivals.back_home(note, home, source.decode(), private=private))
+    change = own_notes.add_to(vault, note, *arrivals.back_home(note, home, source.decode(), private=private))
+    # The mode of a note that is gone is not known.
+    return change if vault.exists(home.path) else replace(change, closed=closed_in(vault, vault.paths_of(Role.ARCHIVE)))
 
 
 def take_out(vault: Snapshot, records: list[Archived]) -> Change:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from strata.judge.outdated.claims import Outdated
 from strata.judge.suggest import says_already
 from strata.markdown.definitions import with_definitions
@@ -18,6 +20,7 @@ from strata.plans.leaving import removable
 from strata.plans.plan import Plan, edit, objection_to
 from strata.plans.write_up import in_place_of
 from strata.records.archive import Label, archived_today, format_record, todays_archive
+from strata.vault.modes import closed_in
 from strata.vault.snapshot import Snapshot
 
 
@@ -105,7 +108,8 @@ def _replacement(vault: Snapshot, one: Outdated) -> Change:
     """A task that is only reworded stays a task."""
     suggestion, entry = one.suggestion, one.part.entry
     task = entry.task if entry and suggestion.is_a_rewrite else ""
-    return in_place_of(vault, one.part, suggestion.replacement or "", [place.path for place in one.grounds[:1]], task)
+    change = in_place_of(vault, one.part, suggestion.replacement or "", [place.path for place in one.grounds[:1]], task)
+    return replace(change, closed=change.closed | closed_in(vault, (part.note.path for part in one.parts)))
 
 
 def _cause(suggestion: Suggestion) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from strata.markdown.entries import read_note
+from strata.markdown.entries import reread
 from strata.markdown.exposure import private_tag_for
 from strata.markdown.lines import DIVIDER, merged, outside, overlaps
 from strata.markdown.tags import without_bookkeeping
@@ -18,7 +18,7 @@ from strata.vault.snapshot import Snapshot
 
 def without_doubles(note: Note, splices: tuple[Splice, ...]) -> tuple[Splice, ...]:
     """Less the entries that someone has put back by hand."""
-    after = read_note(note.path, spliced(note.data, splices))
+    after = reread(note, spliced(note.data, splices))
     spans = new_spans(splices)
     returning = [entry for entry in after.entries if overlaps(spans, entry.start, entry.start + 1)]
     there = Counter(_place_and_words(after, entry) for entry in after.entries)

@@ -29,6 +29,6 @@ def roll_up_reports(plan: Plan) -> None:
 
 def _is_an_untouched_report(vault: Snapshot, note: Note) -> bool:
     """A report that someone wrote in, or links to, is theirs now."""
-    if note.value("strata") != "report" or not is_as_written(note):
+    if note.value("strata") != "report" or not note.is_intact or not is_as_written(note):
         return False
     return all(link.resolved != note.path for link in links_of(vault))

@@ -72,6 +72,6 @@ def add_project(plan: Plan, name: str) -> None:
 def _template(plan: Plan, name: str) -> str:
     """The vault's own template, so that users can change it, or else the one that Strata ships."""
     own = plan.vault.layout.spelled(f"{plan.vault.layout.paths.templates}/{name}")
-    if plan.vault.exists(own) and plan.vault.note(own).readable:
+    if plan.vault.exists(own) and plan.vault.note(own).is_intact:
         return plan.vault.note(own).data.decode()
     return (shipped("vault-template") / "templates" / name).read_text(encoding="utf-8")

@@ -7,15 +7,18 @@ from strata.judge.judgement import Judgement
 from strata.judge.offers import PAUSE, offers
 from strata.judge.outdated.claims import Outdated
 from strata.judge.outdated.collect import outdated, todays_outdated
+from strata.judge.outside_words import OUTSIDE
 from strata.judge.suggest import judgements
 from strata.language.compare import Relation, are_one_fact, compare
 from strata.language.key_words import key_words
 from strata.markdown.parts import found_again
 from strata.markdown.quoting import excerpt, plain
+from strata.memory.old_tags import RESTORE
 from strata.model.change import Action, Step
 from strata.model.errors import EditRefusedError, StrataError
 from strata.model.suggestion import Place, Suggestion
 from strata.plans.move_down import moving_down
+from strata.plans.old_tags import restoration
 from strata.plans.pause import paused
 from strata.plans.plan import Plan
 from strata.plans.promote import entered, promotion
@@ -119,6 +122,11 @@ def _carried_out(plan: Plan, offer: _Offer) -> Step:
         return Step(tuple(moving_down(plan.vault, {part: suggestion.destination})))
     if suggestion.kind == PAUSE:
         return Step((paused(plan.vault, suggestion.destination),))
+    if suggestion.kind == RESTORE:
+        return restoration(plan.vault)
+    if suggestion.kind == OUTSIDE:
+        # The verdict is all it takes: the inbox's next filing goes by it.
+        return Step(())
     # A tidy is several steps of its own.
     tidy(plan)
     return Step(())

@@ -1,7 +1,7 @@
 """Takes a run back, as a new run of inverse changes. Each place is found by its content, so later edits stay."""
 
 import re
-from itertools import pairwise, product
+from itertools import pairwise
 
 from strata.markdown.secrets import redact
 from strata.memory.verdicts import verdicts
@@ -10,12 +10,11 @@ from strata.model.errors import StrataError
 from strata.plans import own_notes
 from strata.plans.plan import Plan
 from strata.plans.returning import private_again, spare_what_returns, without_doubles
+from strata.plans.undo_places import Piecewise, is_as_it_was, locate
 from strata.records.history import History, history_of
 from strata.records.review_note import review_path, ticks
 from strata.records.runs import Edit, Hunk, Run
 from strata.vault.snapshot import Snapshot
-
-_LINE_START = rb"(?:(?<![^\r\n])|(?<=^\xef\xbb\xbf))"
 
 
 def take_back(plan: Plan, name: str | None) -> Run:
@@ -23,9 +22,9 @@ def take_back(plan: Plan, name: str | None) -> Run:
     vault, changes = plan.vault, []
     # In reverse, an entry returns to its note before it leaves the archive.
     for edit in reversed(run.edits):
-        if change := _inverse(vault, run, edit):
-            changes.append(change)
-            vault = vault.after([change])
+        inverse = _inverse(vault, run, edit)
+        changes += inverse
+        vault = vault.after(inverse)
     paths = dict.fromkeys(change.path for change in changes)
     changes += filter(None, (private_again(plan.vault, vault, path) for path in paths))
     plan.add(changes, [Action("undone", path, f"run {run.id}") for path in paths])
@@ -73,67 +72,58 @@ def _run_named(history: History, name: str | None) -> Run:
     return run
 
 
-def _inverse(vault: Snapshot, run: Run, edit: Edit) -> Change | None:
-    if not edit.hunks:
-        return None
+def _inverse(vault: Snapshot, run: Run, edit: Edit) -> list[Change]:
+    """The change of its note, and of any note to which a later run has moved its lines."""
+    if not edit.hunks or (edit.created and not vault.exists(edit.path)):
+        return []
     if edit.deleted and not vault.exists(edit.path):
-        return own_notes.create(edit.path, edit.hunks[0].old.encode())
-    if not vault.exists(edit.path) and edit.created:
-        return None
+        return [own_notes.create(edit.path, edit.hunks[0].old.encode())]
     if edit.deleted or not vault.exists(edit.path):
         raise _refusal(run, edit, edit.hunks)
     data = vault.note(edit.path).data
-    in_place = digest_of(data[: edit.size]) == edit.digest
-    is_untouched = in_place and len(data) == edit.size
+    is_untouched = len(data) == edit.size and digest_of(data) == edit.digest
     if edit.created and is_untouched:
-        return own_notes.delete(vault, edit.path, Care.RECORD)
-    splices = []
+        return [own_notes.delete(vault, edit.path, Care.RECORD)]
+    by_note: dict[str, list[Splice]] = {}
     for hunk in edit.hunks:
-        offset = hunk.offset if in_place else _locate(data, hunk)
-        if offset is None and _is_as_it_was(data, hunk):
-            continue
-        if offset is None:
-            raise _refusal(run, edit, (hunk,))
-        end, old = offset + len(hunk.new.encode()), hunk.old.encode()
-        # What was the last line, without a line end, may not be the last any more.
-        lacks_a_line_end = old and not old.endswith((b"\n", b"\r"))
-        replaces_whole_lines = not hunk.new or hunk.new.endswith(("\n", "\r"))
-        if lacks_a_line_end and replaces_whole_lines and end < len(data):
-            old += b"\r\n" if b"\r\n" in data else b"\n"
-        splices.append(Splice(offset, end, old))
-    ordered = in_order(splices)
-    if any(first.end > second.start for first, second in pairwise(ordered)):
-        raise _refusal(run, edit, edit.hunks)
-    if not is_untouched:
-        ordered = without_doubles(vault.note(edit.path), ordered)
-    return Change(edit.path, data, ordered, Care.RECORD)
+        for path, splices in _splices(vault, run, edit, hunk).items():
+            by_note.setdefault(path, []).extend(splices)
+    changes = []
+    for path, splices in by_note.items():
+        note, ordered = vault.note(path), in_order(splices)
+        if any(first.end > second.start for first, second in pairwise(ordered)):
+            raise _refusal(run, edit, edit.hunks)
+        changes.append(
+            Change(path, note.data, ordered if is_untouched else without_doubles(note, ordered), Care.RECORD)
+        )
+    return changes
 
 
-def _locate(data: bytes, hunk: Hunk) -> int | None:
-    """The one place that holds what the run wrote, with as many of its old neighbours as are left."""
-    new = hunk.new.encode()
-    lines_above, lines_below = (text.encode().splitlines(keepends=True) for text in (hunk.above, hunk.below))
-    aboves = [b"".join(lines_above[first:]) for first in range(len(lines_above) + 1)]
-    belows = [b"".join(lines_below[:last]) for last in range(len(lines_below), -1, -1)]
-    for above, below in sorted(product(aboves, belows), key=lambda pair: -len(pair[0] + pair[1])):
-        if (needle := above + new + below).strip():
-            places = [found.start() for found in re.finditer(rb"%b(?=%b)" % (_LINE_START, re.escape(needle)), data)]
-            if len(places) == 1:
-                return places[0] + len(above)
-    emptied_the_note = not new and not (hunk.above + hunk.below).strip()
-    return 0 if emptied_the_note else None
+def _splices(vault: Snapshot, run: Run, edit: Edit, hunk: Hunk) -> dict[str, list[Splice]]:
+    data = vault.note(edit.path).data
+    offset = hunk.offset if digest_of(data[: edit.size]) == edit.digest else locate(data, hunk)
+    later_runs = [later for later in history_of(vault).runs if later.number > run.number]
+    is_whole = offset is not None and not _heads_later_lines(data, hunk, offset)
+    if not is_whole and (by_pieces := Piecewise(vault, later_runs).splices(edit.path, hunk)) is not None:
+        return by_pieces
+    if offset is None and is_as_it_was(data, hunk):
+        return {}
+    if offset is None:
+        raise _refusal(run, edit, (hunk,))
+    end, old = offset + len(hunk.new.encode()), hunk.old.encode()
+    # What was the last line, without a line end, may not be the last any more.
+    lacks_a_line_end = old and not old.endswith((b"\n", b"\r"))
+    replaces_whole_lines = not hunk.new or hunk.new.endswith(("\n", "\r"))
+    if lacks_a_line_end and replaces_whole_lines and end < len(data):
+        old += b"\r\n" if b"\r\n" in data else b"\n"
+    return {edit.path: [Splice(offset, end, old)]}
 
 
-def _is_as_it_was(data: bytes, hunk: Hunk) -> bool:
-    """Someone has taken the change back by hand, or an editor has saved its old copy over it."""
-    # The lines around it may be the run's work too, and have been taken back with it.
-    old, new = hunk.old.encode(), hunk.new.encode()
-    if old.strip() and new not in data and re.search(_LINE_START + re.escape(old), data):
-        return True
-    as_it_was = (hunk.above + hunk.old + hunk.below).encode()
-    if hunk.below.strip():
-        return as_it_was in data
-    return bool(as_it_was.strip()) and data.rstrip().endswith(as_it_was.rstrip())
+def _heads_later_lines(data: bytes, hunk: Hunk, offset: int) -> bool:
+    """True if it added a heading, and lines have since come under that."""
+    following = data[offset + len(hunk.new.encode()) :]
+    is_new_text = not following.startswith(hunk.below.encode()) or (not hunk.below and bool(following.strip()))
+    return is_new_text and bool(re.search(r"(?m)^#{1,6} ", hunk.new)) and not following.lstrip().startswith(b"#")
 
 
 def _refusal(run: Run, edit: Edit, hunks: tuple[Hunk, ...]) -> StrataError:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from strata.language.changes import tells_of_a_change
 from strata.language.topics import Topic, topic_of
 from strata.markdown.asides import properties_of, words_of_code
 from strata.markdown.dates import MONTHS, parse_date
+from strata.markdown.entries import read_note
 from strata.markdown.extent import with_its_code
 from strata.markdown.lead_ins import introduced_items
 from strata.markdown.lines import has_a_fence
@@ -22,6 +23,7 @@ from strata.model.note import Entry, Heading, Note, name_of_note
 from strata.recall.terms import indexable
 from strata.records.archive import archived_in
 from strata.vault.layout import STRATUM_NAMES, Role
+from strata.vault.shipped import shipped
 from strata.vault.snapshot import Snapshot
 
 _LONGEST_CODE = 500
@@ -74,7 +76,18 @@ def rows_of(vault: Snapshot, path: str) -> list[Row]:
     journal_day = vault.layout.day_of(path) if role is Role.JOURNAL else None
     reader = _Reader(note, role, journal_day or _day_of(vault, note))
     every = sorted([*properties_of(note), *note.entries, *note.asides], key=lambda entry: entry.start)
-    return [reader.row(entry, journal_day or _own_day(entry), owner_of(vault, entry)) for entry in every if entry.text]
+    own = (entry for entry in every if entry.text and entry.text not in _instructions(path))
+    return [reader.row(entry, journal_day or _own_day(entry), owner_of(vault, entry)) for entry in own]
+
+
+def _instructions(path: str) -> frozenset[str]:
+    """The template's instructions for agents have made-up examples, which are no facts."""
+    return _shipped_entries(path) if path == "AGENTS.md" else frozenset()
+
+
+@cache
+def _shipped_entries(path: str) -> frozenset[str]:
+    return frozenset(entry.text for entry in read_note(path, (shipped("vault-template") / path).read_bytes()).entries)
 
 
 def _archived(vault: Snapshot, note: Note) -> Iterator[Row]:

@@ -13,6 +13,7 @@ from strata.markdown.lines import Lines, Span
 from strata.markdown.quoting import inert, plain, wikilink
 from strata.markdown.secrets import redact
 from strata.markdown.tags import without_bookkeeping
+from strata.model.change import Splice
 from strata.model.home import Home
 from strata.model.note import Entry, Note
 from strata.records.generated_notes import require_known_format
@@ -46,6 +47,8 @@ class Archived(msgspec.Struct, frozen=True, eq=False, dict=True):
     """Of the entry itself."""
     label: Label
     source: bytes
+    cause: str = ""
+    """The kind of outdated that it was, such as `superseded`. Nothing if it was only unused."""
 
     @cached_property
     def note(self) -> Note:
@@ -91,10 +94,27 @@ class Archived(msgspec.Struct, frozen=True, eq=False, dict=True):
         return self.entries[0].text if self.entries else ""
 
 
+def _cause_in(opening: bytes) -> str:
+    """It ends the record's heading."""
+    found = re.search(r" · (superseded|finished|expired|duplicate|junk)(?:, see .*)?\r?\n", opening.decode())
+    return found[1] if found else ""
+
+
+def with_a_private_label(archive: Note, record: Archived) -> Splice:
+    """The edit of the archive note that marks this record as private."""
+    opening = _OPENING.search(archive.data, record.start)
+    assert opening
+    return Splice(*opening.span(2), _encoded(msgspec.structs.replace(record.label, private=True)))
+
+
+def _encoded(label: Label) -> bytes:
+    # Escaped, so that no heading can close the comment.
+    return msgspec.json.encode(label).replace(b">", b"\\u003e").replace(b"<", b"\\u003c")
+
+
 def format_record(label: Label, source: bytes, cause: str = "") -> bytes:
     """The cause is Markdown, for its heading."""
-    # Escaped, so that no heading can close the comment.
-    data = msgspec.json.encode(label).replace(b">", b"\\u003e").replace(b"<", b"\\u003c")
+    data = _encoded(label)
     key = blake2b(data + source, digest_size=4).hexdigest()
     sections = [inert(plain(redact(without_bookkeeping(name)))) for level, name in label.home.headings if level > 1]
     title = " › ".join([wikilink(label.home.path), *sections]) + (f" · {cause}" if cause else "")
@@ -120,7 +140,7 @@ def records_in(note: Note) -> list[Archived]:
             with suppress(msgspec.DecodeError):
                 end = note.data.find(b"\n", mark) + 1 or len(note.data)
                 label = msgspec.json.decode(opening[2], type=Label)
-                records.append(Archived(note.path, opening.start(), end, line, label, source))
+                records.append(Archived(note.path, opening.start(), end, line, label, source, _cause_in(opening[0])))
     return records
 
 

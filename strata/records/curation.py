@@ -1,12 +1,13 @@
 """What the user's model has proposed, and what it has been asked. It is kept in `.strata/curation.json`."""
 
 from datetime import date
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
-from strata.records.formats import Record, read_record
+from strata.records.formats import Migration, Record, read_record
 from strata.records.history import FOLDER, history_of
-from strata.records.state import ProposalWithoutAction
+from strata.records.proposal import Proposal, as_additions
 from strata.vault.disk import Disk
 from strata.vault.snapshot import Snapshot, remembered
 
@@ -16,51 +17,28 @@ _DAYS_TO_A_ROUND = 7
 """Days with a journal."""
 
 
-class Target(Struct, frozen=True):
-    """An entry as it stood when the model named it."""
-
-    path: str
-    id: str
-    digest: str
-
-
-class Proposal(Struct, frozen=True, omit_defaults=True):
-    action: str
-    """`add`, `retire` or `rewrite`."""
-    day: date
-    kind: str = ""
-    targets: tuple[Target, ...] = ()
-    text: str = ""
-    quote: str = ""
-    also: tuple[str, ...] = ()
-    """Quotes from further lines under the same heading."""
-    path: str = ""
-    """The note that has the quote."""
-    grounds: str = ""
-    """A digest of the quote's passage."""
-    reason: str = ""
-    project: str = ""
-    is_doubtful: bool = False
-    """By the model's own word."""
-
-
 class Round(Struct, frozen=True):
     day: date
     left_some: bool
     """Its worksheet had no room for all that was promising."""
 
 
+def _with_actions(curation: dict[str, Any]) -> dict[str, Any]:
+    return curation | {"proposals": [*as_additions(curation.pop("without_action", [])), *curation.get("proposals", [])]}
+
+
 class Curation(Record, frozen=True, kw_only=True):
-    version: int = 1
+    version: int = 2
     proposals: tuple[Proposal, ...] = ()
     """Oldest first."""
-    without_action: tuple[ProposalWithoutAction, ...] = ()
     dismissed: tuple[str, ...] = ()
     """The ids of Strata's own doubts about entries that the model would keep."""
     answered: tuple[str, ...] = ()
     """The checksums of all that was on the worksheets which were answered."""
     rounds: dict[str, Round] = {}
     """The latest, by the project to which it was limited."""
+
+    migrations: ClassVar[dict[int, Migration]] = {1: _with_actions}
 
 
 def curation_of(vault: Snapshot) -> Curation:
@@ -72,17 +50,9 @@ def _curation_on(disk: Disk) -> Curation:
     return read_record(disk.root / CURATION, Curation) or Curation()
 
 
-def all_proposals(vault: Snapshot) -> list[Proposal | ProposalWithoutAction]:
-    """Waiting or not."""
-    curation = curation_of(vault)
-    return [*curation.proposals, *curation.without_action, *history_of(vault).state.proposals]
-
-
-def recent_without_action(vault: Snapshot) -> tuple[ProposalWithoutAction, ...]:
-    """Earlier releases kept these in the state."""
-    every = (*history_of(vault).state.proposals, *curation_of(vault).without_action)
-    recent = (proposal for proposal in every if (vault.today - proposal.day).days <= vault.settings.recent_days)
-    return tuple({proposal.text: proposal for proposal in recent}.values())
+def all_proposals(vault: Snapshot) -> list[Proposal]:
+    """Waiting or not, oldest first."""
+    return list(dict.fromkeys([*history_of(vault).state.proposals, *curation_of(vault).proposals]))
 
 
 def a_round_is_due(vault: Snapshot, project: str) -> bool:

@@ -9,9 +9,8 @@ from strata.markdown.quoting import plain
 from strata.markdown.tags import without_bookkeeping
 from strata.model.change import digest_of
 from strata.model.note import Entry
-from strata.records.curation import Proposal
 from strata.records.formats import Record
-from strata.records.state import ProposalWithoutAction
+from strata.records.proposal import Proposal
 
 ERASED = "(erased)"
 _STRUCTURE = re.compile(r"\s*(?:<!-- strata:|#{1,6} |`{3}|---\s*$)")
@@ -57,11 +56,9 @@ class ErasedWords(Struct, frozen=True):
     def are_named_in(self, text: str) -> bool:
         return self.are_in(text) or any(name in phrase_key(plain(text)) for name in self.names)
 
-    def reach(self, proposal: Proposal | ProposalWithoutAction) -> bool:
+    def reach(self, proposal: Proposal) -> bool:
         """It has the words, retells them, or is about one of the entries."""
-        if isinstance(proposal, Proposal) and (
-            proposal.grounds in self.grounds or any(target.id in self.ids for target in proposal.targets)
-        ):
+        if proposal.grounds in self.grounds or any(target.id in self.ids for target in proposal.targets):
             return True
         quoted = filter(str.strip, map(line_key, proposal.quote.splitlines()))
         erased = [*self.phrases, *(" ".join(["", *" ".join(passage).split(), ""]) for passage in self.passages)]

@@ -12,6 +12,7 @@ VERSIONS = {
     "erasures": 1,
     "inbox-snapshot": 1,
     "review": 1,
+    "waiting": 1,
     "report": 1,
     "rollup": 1,
     "summary": 1,

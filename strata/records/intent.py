@@ -15,3 +15,4 @@ class Intent(Record, frozen=True, kw_only=True):
     steps: tuple[Step, ...]
     last_user_edits: dict[str, date]
     completes_the_run: bool
+    edits_guarded_notes: bool = False

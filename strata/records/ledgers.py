@@ -59,3 +59,9 @@ ERASURES = Ledger(
     "erasures",
     "# Erasures\n\nA receipt for each erasure. It names the places that were cleared, and nothing of what they held.",
 )
+
+
+def without_its_text(line: str) -> str:
+    """A ledger's line with its event and its fields, and no words of a note."""
+    event = _LINE.match(line)
+    return line[: event.end(4)] if event else line

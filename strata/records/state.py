@@ -8,6 +8,7 @@ from msgspec import Struct
 from strata.model.home import Home
 from strata.records.formats import Migration, Record
 from strata.records.lifetimes import Lifetime
+from strata.records.proposal import Proposal, as_additions
 
 
 class Anchor(Struct, frozen=True):
@@ -19,17 +20,6 @@ class Anchor(Struct, frozen=True):
     """Its lines, verbatim."""
     home: Home
     private: bool = False
-
-
-class ProposalWithoutAction(Struct, frozen=True):
-    """What a model would keep of the last two days, and the words that it rests on."""
-
-    text: str
-    quote: str
-    path: str
-    day: date
-    reason: str = ""
-    project: str = ""
 
 
 class Recall(Struct, frozen=True):
@@ -55,22 +45,33 @@ def _with_lifetimes(state: dict[str, Any]) -> dict[str, Any]:
     return state | {"lifetimes": lifetimes}
 
 
+def _with_actions(state: dict[str, Any]) -> dict[str, Any]:
+    return state | {"proposals": as_additions(state.get("proposals", []))}
+
+
 class State(Record, frozen=True, kw_only=True):
-    version: int = 2
+    version: int = 3
     run: int = 0
     lifetimes: tuple[Lifetime, ...] = ()
     anchors: tuple[Anchor, ...] = ()
     findings: tuple[tuple[str, str, str], ...] = ()
     link_targets: dict[str, str] = {}
     """The digest of each note that a link led to, by which it is known after a rename."""
-    proposals: tuple[ProposalWithoutAction, ...] = ()
+    proposals: tuple[Proposal, ...] = ()
+    """Those that version 1 kept here, while they are recent."""
     recalls: tuple[Recall, ...] = ()
     spared: tuple[str, ...] = ()
     """What runs that may since be pruned have taken back."""
     found_on: tuple[date, ...] = ()
     """The day since which each of the findings has stood."""
+    days_of_use: tuple[date, ...] = ()
+    """The latest days on which any entry was used. They are no part of a break."""
+    private_notes: dict[str, str] = {}
+    """The digest of each note whose private marks have been passed on to Strata's copies."""
+    old_tags: tuple[str, ...] | None = None
+    """The lasting entries that still have a tag of Strata's, archived ones too. None until a run has looked."""
 
-    migrations: ClassVar[dict[int, Migration]] = {1: _with_lifetimes}
+    migrations: ClassVar[dict[int, Migration]] = {1: _with_lifetimes, 2: _with_actions}
 
     @property
     def standing_since(self) -> dict[tuple[str, str, str], date]:

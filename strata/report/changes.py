@@ -15,6 +15,9 @@ _HOW_TOLD = {
     "archived": ("Archived from", 30),
     "moved": ("Moved from MEMORY.md to", 5),
     "accepted": ("Filed in", 10),
+    "untagged": ("Made lasting in", 10),
+    "hidden": ("Made private in", 2),
+    "disconnected": ("Disconnected from", 1),
 }
 _MOST_ON_ONE_LINE = 2
 

@@ -154,7 +154,13 @@ class DailyReport:
         if code is Code.JOURNAL_MISSING:
             journals = self._vault.journals.get(date.fromisoformat(subject), ())
             return any(not self._vault.outlines[path].blank for path in journals)
-        return code not in (Code.ENTRY_RARELY_USED, Code.EDIT_DEFERRED, Code.HOW_MISSING, Code.PROCEDURE_MISSING)
+        return code not in (
+            Code.ENTRY_RARELY_USED,
+            Code.EDIT_DEFERRED,
+            Code.EDIT_WAITING,
+            Code.HOW_MISSING,
+            Code.PROCEDURE_MISSING,
+        )
 
     def _suggestions(self) -> list[str]:
         new = (one for one in self._inspection.suggestions if one.kind == "promote" and one.id not in self._offered)

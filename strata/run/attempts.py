@@ -6,9 +6,12 @@ from typing import NamedTuple
 
 from strata.memory.freshness import last_user_edit
 from strata.memory.sightings import sighting_of
+from strata.model.errors import GuardedError
 from strata.plans.index_lines import list_new_topics
 from strata.plans.plan import IsBusy, Plan, never_busy
+from strata.records.runs import DAILY, FOLLOW_UP
 from strata.run.session import Session
+from strata.run.waiting import drop_outdated_diffs, guarded_notes_in, leave_waiting
 from strata.vault.layout import Role
 from strata.writer.writer import Failure, Writer
 
@@ -32,10 +35,21 @@ class Attempt(NamedTuple):
         return [failure for failure in self.failures if not failure.error]
 
 
-def planned(session: Session, planner: Planner, is_busy: IsBusy = never_busy) -> Plan:
-    plan = Plan(session.snapshot(), is_busy)
+def planned(session: Session, command: str, planner: Planner, is_busy: IsBusy = never_busy) -> Plan:
+    """If it would edit a note that OpenClaw guards, it is planned again without that, and the rest is left waiting."""
+    plan = unhindered = Plan(session.snapshot(), is_busy, minds_the_guard=False)
     planner(plan)
     list_new_topics(plan)
+    if guarded_notes_in(unhindered):
+        plan = Plan(unhindered.start, is_busy)
+        try:
+            planner(plan)
+            list_new_topics(plan)
+        except GuardedError:
+            plan = Plan(unhindered.start, is_busy)
+        leave_waiting(plan, unhindered, DAILY if command == FOLLOW_UP else command)
+    if command == DAILY:
+        drop_outdated_diffs(plan)
     return plan
 
 
@@ -49,8 +63,9 @@ def plan_and_write(
     completes_the_run: bool = True,
 ) -> Attempt:
     """Returns the last attempt. Call it under the lock."""
+    writer.edits_guarded_notes = session.settings.edit_guarded_notes
     for _ in range(_MOST_ATTEMPTS):
-        plan = planned(session, planner, is_busy)
+        plan = planned(session, writer.run.command, planner, is_busy)
         writer.record(
             used=tuple(entry.id for entry in plan.used),
             sightings=tuple(map(sighting_of, [*plan.used, *plan.sighted])),

@@ -1,8 +1,11 @@
 """A command's plan, written as one undoable run."""
 
 from strata.memory.anchors import missing_anchors
+from strata.model.change import Action
 from strata.model.errors import StrataError
+from strata.model.finding import Code
 from strata.model.results import Outcome
+from strata.model.wording import listed
 from strata.plans.plan import IsBusy, Plan, never_busy
 from strata.records.history import FOLDER
 from strata.report.diff import diff_of_steps
@@ -25,10 +28,10 @@ def change(
     # A command that is refused leaves no trace in a vault that Strata has never written to.
     if dry_run or not (session.root / FOLDER).exists():
         with plain_errors():
-            plan = planned(session, planner, is_busy)
+            plan = planned(session, command, planner, is_busy)
         if dry_run:
             return Outcome(None, plan.actions, diff_of_steps(plan.steps))
-        if plan.is_empty:
+        if plan.is_empty and not plan.waiting:
             return Outcome(None, ())
     with exclusive(session, command, patience):
         return _write(session, command, planner, is_busy)
@@ -47,6 +50,9 @@ def _write(session: Session, command: str, planner: Planner, is_busy: IsBusy) ->
 
     attempt = plan_and_write(session, writer, releasing_anchors, again_if=can_start_over, is_busy=is_busy)
     failures = _failures(attempt)
+    if attempt.plan.waiting and not attempt.plan.actions:
+        writer.abandon()
+        raise StrataError(_why_it_waits(attempt.plan))
     if attempt.plan.is_empty:
         writer.abandon()
         return Outcome(None, ())
@@ -56,7 +62,18 @@ def _write(session: Session, command: str, planner: Planner, is_busy: IsBusy) ->
     run = writer.finish(finished=not failures)
     if failures:
         raise StrataError(f"{failures[0]} Nothing is lost; `strata undo {run.id}` takes back the part that was done.")
-    return Outcome(run.id, run.actions)
+    waiting = [
+        Action("refused", one.path, one.message) for one in attempt.plan.findings if one.code is Code.EDIT_WAITING
+    ]
+    return Outcome(run.id, (*run.actions, *waiting))
+
+
+def _why_it_waits(plan: Plan) -> str:
+    names = listed([finding.path for finding in plan.findings if finding.code is Code.EDIT_WAITING])
+    return (
+        f"Nothing was changed, because OpenClaw guards {names} and could stop loading it for good. "
+        f"The edits wait in {plan.waiting}, which says how to have them made."
+    )
 
 
 def _failures(attempt: Attempt) -> list[Failure]:

@@ -104,10 +104,10 @@ def _scrub(scrubbings: Iterable[Scrubbing]) -> Result:
 
 def _clear_blocks(session: Session, words: ErasedWords) -> list[str]:
     """Returns the hosts' files that may still hold the words. A block that is refreshed has only what the notes do."""
-    failed = refresh_blocks(session)
+    failed = refresh_blocks(session, lambda line: words.are_named_in(line) or bool(words.lines_in([line])))
 
     def has_them_elsewhere(file: str) -> bool:
-        return words.are_in(without_block(Path(file).read_bytes(), b"").decode(errors="ignore"))
+        return words.are_in(without_block(Path(file).read_bytes(), b"", []).decode(errors="ignore"))
 
     files_with_a_block = (connection.block for connection in connections_with_a_block(session.root))
     return [file for file in files_with_a_block if file in failed or has_them_elsewhere(file)]

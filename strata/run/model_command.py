@@ -5,26 +5,25 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
 from strata.curation.answer import Answer, read_answer
-from strata.judge.proposed.without_action import last_two_days
-from strata.memory.visibility import MODEL_COMMAND, View
+from strata.hosts.table import HOSTS
 from strata.model import limits
 from strata.model.errors import StoppedError, StrataError
 from strata.model.settings import UserSettings
-from strata.records.curation import curation_of
+from strata.run import model_process
 from strata.run.rounds import ask, hand_in
 from strata.run.session import Session
 from strata.vault.snapshot import Snapshot
 
 IsStopping = Callable[[], bool]
 
-_REQUEST_VERSION = 1
+_REQUEST_VERSION = 2
 _BETWEEN_LOOKS = 0.2
 _NOT_FOUND = " Give its whole path or, for the service, run `strata service install` where the command is found."
 _TRY_AGAIN = "Your proposals in `dropped` did not pass. Reply with those that you can fix, and no others."
@@ -32,31 +31,32 @@ _TRY_AGAIN = "Your proposals in `dropped` did not pass. Reply with those that yo
 
 def hold_a_round(session: Session, vault: Snapshot, settings: UserSettings, is_stopping: IsStopping) -> None:
     """Raises StrataError if the command fails."""
-    notes = last_two_days(View(vault, MODEL_COMMAND))
-    # Until a worksheet has been answered, the command may be one that was written for `notes` alone.
-    if not notes and not curation_of(vault).rounds:
-        return
+    _require_no_shell(settings.model_command)
     worksheet = ask(vault, settings.model_budget)
-    if not notes and worksheet.is_blank:
+    if worksheet.is_blank:
         return
-    request = {
-        "version": _REQUEST_VERSION,
-        **msgspec.structs.asdict(worksheet),
-        "projects": [project.name for project in vault.projects],
-        "notes": [{"path": path, "text": text} for path, text in notes.items()],
-    }
+    request = {"version": _REQUEST_VERSION, **msgspec.structs.asdict(worksheet)}
     answer = _answer_to(request, settings, is_stopping)
-    # A command that gives no action was written for `notes` alone, and has not read the worksheet.
-    has_read_it = any(isinstance(proposal, dict) and proposal.get("action") for proposal in answer.proposals)
-    dropped = hand_in(session, Answer(answer.proposals, worksheet.sheet) if has_read_it else answer).dropped
-    if dropped and has_read_it:
+    if dropped := hand_in(session, Answer(answer.proposals, worksheet.sheet)).dropped:
         failed = [{"proposal": answer.proposals[one.number - 1], "cause": one.cause} for one in dropped]
         again = request | {"instructions": f"{worksheet.instructions}\n{_TRY_AGAIN}", "dropped": failed}
         hand_in(session, Answer(_answer_to(again, settings, is_stopping).proposals, worksheet.sheet))
 
 
+def _require_no_shell(command: Sequence[str]) -> None:
+    """Even in a read-only sandbox, a shell can read every private note."""
+    host = HOSTS.get(Path(command[0]).name)
+    if host and not any(host.shell_switch in argument for argument in command):
+        raise StrataError(
+            f"The model command was not run, because it gives {host.name} a shell. Strata's page on curation has a "
+            "line with none."
+        )
+
+
 def _answer_to(request: dict[str, object], settings: UserSettings, is_stopping: IsStopping) -> Answer:
-    return read_answer(_run(settings, msgspec.json.encode(request), is_stopping))
+    # Gemini CLI and others take `@name` for an order to send that file too. To JSON, the escape is the same text.
+    data = msgspec.json.encode(request).replace(b"@", rb"\u0040")
+    return read_answer(_run(settings, data, is_stopping))
 
 
 def _run(settings: UserSettings, request: bytes, is_stopping: IsStopping) -> bytes:
@@ -72,6 +72,7 @@ def _run(settings: UserSettings, request: bytes, is_stopping: IsStopping) -> byt
                 stdout=answer,
                 stderr=subprocess.DEVNULL,
                 cwd=Path.home(),
+                env={**os.environ, model_process.VARIABLE: "1"},
                 start_new_session=True,
             )
         except OSError as error:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from strata.model.results import Inspection
-from strata.plans import own_notes
 from strata.plans.plan import Plan
+from strata.plans.typed_text import rewrite_keeping_typed_text
 from strata.records.history import history_of
 from strata.records.review_note import review_path
 from strata.records.runs import Run
@@ -16,9 +16,9 @@ from strata.report.review import review_note, to_review
 def write_overviews(plan: Plan, inspection: Inspection, unrecorded: Sequence[Run] = ()) -> None:
     paths = plan.vault.layout.paths
     if to_review(plan.vault, inspection) or plan.vault.exists(review_path(plan.vault)):
-        plan.add([own_notes.rewrite(plan.vault, paths.review, "review", review_note(plan.vault, inspection))])
+        rewrite_keeping_typed_text(plan, paths.review, "review", review_note(plan.vault, inspection))
     index = index_note(plan.vault, inspection, [*history_of(plan.vault).runs, *unrecorded])
-    plan.add([own_notes.rewrite(plan.vault, paths.index, "index", index)])
+    rewrite_keeping_typed_text(plan, paths.index, "index", index)
 
 
 def refresh_overviews(plan: Plan) -> None:

@@ -16,6 +16,7 @@ from strata.vault.cache import stamp_key
 from strata.vault.layout import LIVE, Layout, Role, original_of
 from strata.vault.outlines import Progress, load_outlines
 from strata.vault.scan import CTIME, scan
+from strata.vault.trust_record import TrustRecord
 
 _SEARCHED_FOR_SECRETS = (*LIVE, Role.JOURNAL)
 
@@ -39,6 +40,16 @@ class Disk:
         return Layout(self.root, self.listing, self.settings)
 
     @cached_property
+    def trust_record(self) -> TrustRecord:
+        return TrustRecord(self.root)
+
+    @cached_property
+    def untrusted(self) -> frozenset[str]:
+        """The notes that OpenClaw keeps out of its prompts."""
+        record = self.trust_record
+        return frozenset(() if record.is_empty else filter(record.distrusts, self.listing.stamps))
+
+    @cached_property
     def stamp_keys(self) -> dict[str, str]:
         return {path: stamp_key(stamp, self.scanned_ns) for path, stamp in self.listing.stamps.items()}
 
@@ -48,7 +59,7 @@ class Disk:
         stamps = self.listing.stamps
         if not stamp_key(max(stamps.values(), key=itemgetter(CTIME)), self.scanned_ns):
             return ""
-        names = "\0".join([*stamps, repr(self.settings), obsidian.settings_text(self.root)])
+        names = "\0".join([*stamps, repr(self.settings), obsidian.settings_text(self.root), *sorted(self.untrusted)])
         return f"{crc32(names.encode(errors='replace'))} {hash(tuple(stamps.values()))}"
 
     @cached_property

@@ -28,7 +28,8 @@ def is_of_claude_code(root: Path) -> bool:
 def is_of_hermes(root: Path) -> bool:
     """It lies where Hermes keeps one, or has its locks or its dividers."""
     files = [root / "MEMORY.md", root / "USER.md"]
-    if root.match(".hermes/memories") or any(file.with_suffix(".md.lock").exists() for file in files):
+    is_in_its_home = root.name == "memories" and (root.parent / "config.yaml").is_file()
+    if root.match(".hermes/memories") or is_in_its_home or any(file.with_suffix(".md.lock").exists() for file in files):
         return True
     return any("§" in map(str.strip, _text(file).splitlines()) for file in files)
 

@@ -7,11 +7,12 @@ from enum import IntEnum, auto
 from functools import cached_property
 from pathlib import Path
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from strata.model.errors import StrataError
 from strata.model.settings import Settings
 from strata.vault import obsidian
+from strata.vault.host_limits import limit_set_for
 from strata.vault.journal_names import day_in_path, is_day_first
 from strata.vault.layouts import FALLBACK, LAYOUTS, SIGNS_OF_A_WORKSPACE, TEMPLATE, LayoutKind, Loading, Paths
 from strata.vault.scan import Listing, Stamp
@@ -86,7 +87,9 @@ def original_of(path: str) -> str | None:
 class Layout:
     def __init__(self, root: Path, listing: Listing, settings: Settings) -> None:
         self._spellings = {path.lower(): path for path in (*listing.folders, *listing.stamps)}
+        self._root = root
         self._listing = listing
+        self._as_set: dict[Loading, Loading] = {}
         self._daily_notes = obsidian.daily_notes(root)
         self._project_notes = {name.lower(): Role.CORE for name in settings.core_names}
         self._project_notes |= {name.lower(): Role.STATUS for name in settings.status_names}
@@ -136,11 +139,15 @@ class Layout:
         return role
 
     def loading_of(self, path: str) -> Loading:
-        """Of an L1 note."""
+        """How much of this L1 note its host takes, by the host's own config if that says."""
         kind = self.kind
         usual = kind.loading_with_journals if self.has(self.paths.journal) else None
         further = (loading for name, loading in kind.further_memory.items() if name.lower() == path.lower())
-        return next(further, usual or kind.loading)
+        loading = next(further, usual or kind.loading)
+        if loading not in self._as_set:
+            limit = loading.set_by and limit_set_for(self._root, loading.set_by)
+            self._as_set[loading] = replace(loading, characters=limit) if limit else loading
+        return self._as_set[loading]
 
     def topic_named(self, name: str) -> str:
         beside_the_index = self.spelled(f"{name}.md")

@@ -38,6 +38,13 @@ class PastTheLimit(Enum):
     NOTHING_IS_ADDED = auto()
 
 
+class HostSetting(Struct, frozen=True):
+    """A setting in a host's config, which lies beside its memory's folder."""
+
+    file: str
+    keys: tuple[str, ...]
+
+
 class Loading(Struct, frozen=True):
     """How much of an L1 note its host takes. A limit of 0 is no limit."""
 
@@ -50,6 +57,8 @@ class Loading(Struct, frozen=True):
     """The length of what it puts in place of the middle."""
     head: float = 1
     """The share of the rest that it takes from the top."""
+    set_by: HostSetting | None = None
+    """Where its user can give it another limit of characters."""
 
     def length_of(self, text: str) -> int:
         if self.counted_in == "utf-16":
@@ -130,7 +139,15 @@ _WORKSPACE = LayoutKind(
         feedback="memory/feedback.md",
     ),
     holds_code=True,
-    loading_with_journals=Loading(0, 20_000, PastTheLimit.MIDDLE_IS_CUT, "utf-16", notice=110, head=0.75),
+    loading_with_journals=Loading(
+        0,
+        20_000,
+        PastTheLimit.MIDDLE_IS_CUT,
+        "utf-16",
+        notice=110,
+        head=0.75,
+        set_by=HostSetting("openclaw.json", ("agents", "defaults", "bootstrapMaxChars")),
+    ),
 )
 """OpenClaw's, and that of any agent that keeps a MEMORY.md beside its code."""
 
@@ -147,11 +164,16 @@ _CLAUDE_CODE = LayoutKind(
     is_this_hosts=is_of_claude_code,
 )
 
+
+def _hermes_loading(characters: int, key: str) -> Loading:
+    return Loading(0, characters, PastTheLimit.NOTHING_IS_ADDED, set_by=HostSetting("config.yaml", ("memory", key)))
+
+
 _HERMES = LayoutKind(
     "hermes",
     _WORKSPACE.paths,
-    loading=Loading(0, 2_200, PastTheLimit.NOTHING_IS_ADDED),
-    further_memory={"USER.md": Loading(0, 1_375, PastTheLimit.NOTHING_IS_ADDED)},
+    loading=_hermes_loading(2_200, "memory_char_limit"),
+    further_memory={"USER.md": _hermes_loading(1_375, "user_char_limit")},
     divides_entries=True,
     has_anchors=False,
     is_this_hosts=is_of_hermes,

@@ -8,8 +8,6 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from msgspec.structs import replace
-
 from strata.markdown.lines import with_line_feeds
 from strata.model.change import Change
 from strata.model.clock import zone_named
@@ -23,6 +21,9 @@ from strata.vault.scan import MTIME, NO_STAMP, SIZE, read_file
 
 _Answer = TypeVar("_Answer")
 _Asked = TypeVar("_Asked", "Snapshot", Disk)
+
+
+_RECORDS = ("archive", "withdrawn", "verdicts", "withdrawals")
 
 
 class Project(NamedTuple):
@@ -81,20 +82,26 @@ class Snapshot:
         # Checking links reads no entry, and should not wait for the parser to load.
         from strata.markdown.entries import read_note
 
-        data = self._planned.get(path)
+        role, data = self.layout.role(path), self._planned.get(path)
         try:
-            note = read_note(path, read_file(self.root / path) if data is None else data, with_asides=with_asides)
+            return read_note(
+                path,
+                read_file(self.root / path) if data is None else data,
+                with_asides=with_asides,
+                # Journals are what Strata copies from.
+                with_suspects=role is Role.JOURNAL,
+                is_divided=self.layout.kind.divides_entries and role is Role.MEMORY,
+            )
         except OSError as error:
             return Note(path, b"", unreadable(self.root / path, error))
-        is_to_be_divided = self.layout.kind.divides_entries and self.layout.role(path) is Role.MEMORY
-        return replace(note, is_to_be_divided=True) if is_to_be_divided else note
 
     def paths_of(self, *roles: Role) -> list[str]:
         return [path for role in roles for path in self._by_role.get(role, ())]
 
     def notes(self, *roles: Role) -> list[Note]:
-        """The users' notes in these roles."""
-        return [note for note in map(self.note, self.paths_of(*roles)) if not note.outline.generated]
+        """The users' notes in these roles. A drawing's labels are no memories."""
+        notes = map(self.note, self.paths_of(*roles))
+        return [note for note in notes if not note.outline.generated and not note.is_a_drawing]
 
     def entries(self, *roles: Role) -> Iterator[Entry]:
         for note in self.notes(*roles):
@@ -111,7 +118,9 @@ class Snapshot:
         return next(path for path in paths if not self.exists(path) or self._is_of_kind(path, kind))
 
     def _is_of_kind(self, path: str, kind: str) -> bool:
-        return self.note(path).value("strata") == kind
+        """A stray byte must not hide a record. Mere output is begun anew beside the damaged note."""
+        note = self.note(path)
+        return note.value("strata") == kind and (note.is_intact or kind in _RECORDS)
 
     @cached_property
     def _by_role(self) -> dict[Role, list[str]]:
@@ -199,6 +208,10 @@ class Snapshot:
             outlines = {path: outline for path, outline in outlines.items() if path not in self._planned}
             outlines |= {path: self.note(path).outline for path in self._planned if self.exists(path)}
         return outlines
+
+    def is_guarded(self, path: str) -> bool:
+        """True if an edit could make OpenClaw stop loading the note, and the owner has not accepted that."""
+        return not self.settings.edit_guarded_notes and self.disk.trust_record.guards(path)
 
     def is_ignored(self, path: str) -> bool:
         return any(pattern.search(path) for pattern in self.disk.ignored)

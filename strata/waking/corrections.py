@@ -1,6 +1,6 @@
 """What must be said of an entry that has been overtaken, so that no old value is given without the new."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from datetime import date
 from typing import NamedTuple
 
@@ -32,14 +32,23 @@ class Correction(NamedTuple):
     """What a later text says, with its day."""
 
 
-def corrections(view: View, notes: list[Note], updates: list[Update]) -> dict[Entry, Correction]:
+def corrections(
+    view: View, notes: list[Note], updates: list[Update], ended: Mapping[Entry, Update | None]
+) -> dict[Entry, Correction]:
+    """`ended` has, for the open work of a status note, the line of a journal that seems to end it."""
     found: dict[Entry, Correction] = {}
     for fault in doubts_about(view.vault, notes):
         correction = Correction(fault.kind, fault.certain, next(_later_words(view, fault), ""))
         # What a date stamp heads is not untrue because the stamp is old.
         for entry in fault.part.entries[:1] if is_a_stamp(fault.part) else fault.part.entries:
             found.setdefault(entry, correction)
-    return dict(_overturned(view, notes, updates)) | found
+    finished = {entry: _as_ended_by(one) for entry, one in ended.items() if one}
+    return finished | dict(_overturned(view, notes, updates)) | found
+
+
+def _as_ended_by(update: Update) -> Correction:
+    """A later next step casts doubt on an earlier one, and tells nothing about it."""
+    return Correction("finished", False, "" if update.state is State.OPEN else _told(update.text, update.day))
 
 
 def _overturned(view: View, notes: list[Note], updates: list[Update]) -> Iterator[tuple[Entry, Correction]]:

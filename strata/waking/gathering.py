@@ -5,11 +5,13 @@ from datetime import date
 from itertools import chain, zip_longest
 from textwrap import indent
 
+from strata.judge.outside_words import outside_words
 from strata.judge.progress import still_standing, updates_on
 from strata.judge.sequels import open_topic
 from strata.language.key_words import key_words
 from strata.markdown.lead_ins import introduced_items
 from strata.markdown.quoting import one_line
+from strata.markdown.suspects import without_labelled_suspects
 from strata.markdown.tags import without_bookkeeping
 from strata.memory.facts import field_date
 from strata.memory.freshness import last_updated
@@ -36,7 +38,18 @@ _MOST_PROJECTS_NAMED = 10
 def gathered(vault: Snapshot, project: Project | None) -> Stock:
     name = project.name if project else ""
     items = _Gathering(View(vault, waking_agent(name)), project).items()
-    return Stock(items, [] if project else _about_the_projects(vault), a_round_is_due(vault, name))
+    remarks = [*_about_missing_notes(vault, project), *([] if project else _about_the_projects(vault))]
+    return Stock(items, remarks, a_round_is_due(vault, name))
+
+
+def _about_missing_notes(vault: Snapshot, project: Project | None) -> Iterator[str]:
+    """Else an agent would take an empty context for an empty memory."""
+    own = filter(None, (project.core, project.status)) if project else ()
+    for path in (*vault.paths_of(Role.MEMORY), *own):
+        if not vault.note(path).readable:
+            yield f"{one_line(path)} cannot be read, and is missing here."
+        elif path in vault.disk.untrusted:
+            yield f"OpenClaw distrusts {one_line(path)}, so it is missing here."
 
 
 def _about_the_projects(vault: Snapshot) -> list[str]:
@@ -60,9 +73,11 @@ class _Gathering:
         self._introducing = set(self._lead_ins.values())
         self._updates = updates_on(view, project) if project else []
         self._general_updates = updates_on(view, None)
-        self._corrections = corrections(view, notes, [*self._updates, *self._general_updates])
-        self._ordering = Ordering(vault, self._corrections.keys(), self._lead_ins)
         self._overtaken = Overtaken(vault, project, self._updates, self._general_updates)
+        ended = {entry: self._overtaken.ended_by(entry) for note in self._own for entry in note.entries}
+        self._corrections = corrections(view, notes, [*self._updates, *self._general_updates], ended)
+        self._ordering = Ordering(vault, self._corrections.keys(), self._lead_ins)
+        self._outside = {entry for run in outside_words(vault) if not run.is_accepted for entry in run.entries}
 
     def items(self) -> list[Item]:
         ordering, vault = self._ordering, self._view.vault
@@ -108,11 +123,13 @@ class _Gathering:
         view = self._view
         is_given = not (
             entry in self._introducing
+            or entry in self._outside
             or topic_listed_by(view.vault, entry)
             or is_bookkeeping(view, entry)
             or self._overtaken.is_over(entry)
         )
         text = with_corrections(view, entry, self._corrections) if is_given else ""
+        text = without_labelled_suspects(view.vault.note(entry.path), text)
         lead_in = lead_in_of(view, entry, self._lead_ins.get(entry)) if text else None
         return Item(
             section=section,
@@ -132,7 +149,7 @@ class _Gathering:
             for note in (vault.read(note.path, with_asides=True) for note in notes):
                 for aside in filter(self._view.shows, note.asides):
                     lines = aside.line, aside.last_line
-                    text = rendered_aside(note, aside)
+                    text = without_labelled_suspects(note, rendered_aside(note, aside))
                     yield Item(section, _label(aside), text, note.path, lines, section is Section.PROJECT)
 
 

@@ -7,6 +7,7 @@ from strata.judge.sequels import is_a_next_step, open_topic
 from strata.language.days import days_in
 from strata.language.key_words import key_words
 from strata.language.topics import Topic
+from strata.markdown.tags import source_named
 from strata.memory.facts import day_written
 from strata.memory.freshness import last_updated
 from strata.memory.projects import owner_of
@@ -29,16 +30,25 @@ class Overtaken:
         self._general = general
 
     def is_over(self, entry: Entry) -> bool:
-        """Its work is done, its wait is over, or the journals have long told of later steps."""
-        day, later = self._later_than(entry)
-        if self._vault.layout.role(entry.path) is Role.CONTEXT and self._days_in(later) > _DAYS_TO_OUTLIVE_A_SNAPSHOT:
+        """True for a line that Strata or a snapshot wrote, once the journals have gone past it."""
+        role, note = self._vault.layout.role(entry.path), self._vault.note(entry.path)
+        if role is Role.CONTEXT and self._days_in(self._later_than(entry)[1]) > _DAYS_TO_OUTLIVE_A_SNAPSHOT:
             return True
+        return (role is Role.CONTEXT or bool(source_named(note.bytes_of(entry)))) and bool(self.ended_by(entry))
+
+    def ended_by(self, entry: Entry) -> Update | None:
+        """The later line by which its work seems done, its wait over, or its step long past."""
+        day, later = self._later_than(entry)
         topic = open_topic(entry) if later else None
         if not topic or len(self._vault.note(entry.path).family(entry)) > 1:
-            return False
-        state = State.BLOCKED if topic is Topic.BLOCKER else State.OPEN
+            return None
+        update = Update(day, State.BLOCKED if topic is Topic.BLOCKER else State.OPEN, entry.text, entry, "")
         outlives = _STEPS_THAT_A_LIST_OUTLIVES if self._is_one_of_several(entry) else 0
-        return is_over(Update(day, state, entry.text, entry, ""), later, self._known, outlives=outlives)
+        if not is_over(update, later, self._known, outlives=outlives):
+            return None
+        return next(
+            one for count, one in enumerate(later, 1) if is_over(update, later[:count], self._known, outlives=outlives)
+        )
 
     def _is_one_of_several(self, entry: Entry) -> bool:
         """A new next step takes the place of one, and not of a whole plan."""

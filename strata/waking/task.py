@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from strata.markdown.suspects import without_labelled_suspects
 from strata.memory.projects import project_named
 from strata.memory.visibility import View, waking_agent
 from strata.model.note import name_of_note
 from strata.model.wording import clipped
 from strata.recall.bearing import bearing_on
 from strata.recall.found import Found
+from strata.records.archive import archived_in
 from strata.vault.snapshot import Project, Snapshot
 from strata.waking.items import Item, Section
 from strata.waking.stored import stock_for
@@ -21,7 +23,14 @@ def items_for(task: str, vault: Snapshot, project: Project | None, most: int, *,
     """Best first. Without a project, they may be of the one that the task names."""
     project = project or project_named(vault, task[:2_000])
     rows = bearing_on(task, View(vault, waking_agent(project.name if project else "")), most, unasked=unasked)
-    return list(dict.fromkeys(_items(vault, project, rows)))
+    return list(dict.fromkeys(_items(vault, project, [row for row in rows if not _no_longer_holds(vault, row)])))
+
+
+def _no_longer_holds(vault: Snapshot, row: Found) -> bool:
+    """True if it was archived as outdated. What was only unused, or a copy, may still answer the task."""
+    records = archived_in(vault, row.path) if row.stratum == "archive" else []
+    above = [record for record in records if record.line <= row.line]
+    return bool(above) and above[-1].cause not in ("", "duplicate")
 
 
 def _items(vault: Snapshot, project: Project | None, rows: list[Found]) -> Iterator[Item]:
@@ -33,7 +42,7 @@ def _items(vault: Snapshot, project: Project | None, rows: list[Found]) -> Itera
         if known and 0 < len(known.text) <= 2 * _LONGEST_TEXT:
             yield replace(known, section=Section.TASK)
         elif not (known and known.is_withheld):
-            yield _from_the_index(row)
+            yield _from_the_index(row._replace(text=without_labelled_suspects(vault.note(row.path), row.text)))
 
 
 def _from_the_index(row: Found) -> Item:

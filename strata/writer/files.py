@@ -36,15 +36,18 @@ def adopt(path: Path) -> None:
             os.chown(path, parent.st_uid, parent.st_gid)
 
 
-def write_new(file: Path, data: bytes, like: Path | None = None, mode: int = 0o666) -> None:
-    """A new file, on disk when this returns, with the mode, owner and extended attributes of another."""
-    descriptor = os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if like else mode)
+def write_new(file: Path, data: bytes, like: Path | None = None, mode: int = 0o666, closed: int = 0) -> None:
+    """A new file, on disk when this returns, with the mode, owner and extended attributes of another.
+
+    It gets none of the permission bits in `closed`.
+    """
+    descriptor = os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if like else mode & ~closed)
     try:
         with open(descriptor, "wb") as stream:
             stream.write(data)
             stream.flush()
             if like:
-                _copy_metadata(like, descriptor)
+                _copy_metadata(like, descriptor, closed)
             else:
                 adopt(file)
             _flush(descriptor)
@@ -53,24 +56,31 @@ def write_new(file: Path, data: bytes, like: Path | None = None, mode: int = 0o6
         raise
 
 
-def replace(file: Path, data: bytes, staging: Path | None = None) -> None:
+def replace(file: Path, data: bytes, staging: Path | None = None, closed: int = 0) -> None:
     """Replaces a file in one step. Only for files that nothing else is writing, unlike notes."""
     target = file.resolve()
     make_folder(target.parent)
     staged = (staging or target.parent) / f".{secrets.token_hex(4)}.strata-new"
-    write_new(staged, data, target if target.exists() else None)
+    write_new(staged, data, target if target.exists() else None, closed=closed)
     os.replace(staged, target)
     sync_folder(target.parent)
 
 
-def replace_unless_changed(file: Path, before: bytes | None, after: bytes | None) -> None:
+def replace_unless_changed(file: Path, before: bytes | None, after: bytes | None, closed: int = 0) -> None:
     """For another program's file outside the vault. None is a file that is not there."""
     if (file.read_bytes() if file.exists() else None) != before:
         raise OSError(errno.EAGAIN, "It changed meanwhile; try again", str(file))
     if after is None:
         remove(file.resolve())
     else:
-        replace(file, after)
+        replace(file, after, closed=closed)
+
+
+def close(file: Path, closed: int) -> None:
+    """Takes these permission bits off the file, if it has any of them and that is allowed."""
+    with suppress(OSError):
+        if (mode := stat.S_IMODE(file.stat().st_mode)) & closed:
+            file.chmod(mode & ~closed)
 
 
 def remove(file: Path) -> None:
@@ -90,7 +100,7 @@ def move_without_replacing(source: Path, target: Path) -> None:
     except OSError as error:
         if error.errno not in (errno.EPERM, *_UNSUPPORTED):
             raise
-        write_new(target, source.read_bytes())
+        write_new(target, source.read_bytes(), mode=stat.S_IMODE(source.stat().st_mode))
     source.unlink()
 
 
@@ -127,7 +137,7 @@ def _flush(descriptor: int) -> None:
     os.fsync(descriptor)
 
 
-def _copy_metadata(source: Path, descriptor: int) -> None:
+def _copy_metadata(source: Path, descriptor: int, closed: int) -> None:
     old, new = source.stat(), os.fstat(descriptor)
     if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
         try:
@@ -138,8 +148,9 @@ def _copy_metadata(source: Path, descriptor: int) -> None:
         with suppress(OSError):
             for name in os.listxattr(source):
                 os.setxattr(descriptor, name, os.getxattr(source, name))
-    if stat.S_IMODE(old.st_mode) != stat.S_IMODE(os.fstat(descriptor).st_mode):
-        os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
+    mode = stat.S_IMODE(old.st_mode) & ~closed
+    if mode != stat.S_IMODE(os.fstat(descriptor).st_mode):
+        os.fchmod(descriptor, mode)
 
 
 def _rename(source: Path, target: Path, *, linux_flag: int, darwin_flag: int) -> bool:

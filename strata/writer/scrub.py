@@ -118,7 +118,6 @@ def _curation(curation: Curation, words: ErasedWords) -> Curation:
     return replace(
         curation,
         proposals=tuple(filterfalse(words.reach, curation.proposals)),
-        without_action=tuple(filterfalse(words.reach, curation.without_action)),
         answered=tuple(key for key in curation.answered if key not in gone),
     )
 

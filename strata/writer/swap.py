@@ -86,7 +86,7 @@ def _swap(root: Path, change: Change, record: Path, today: date, *, beside: bool
     slot.discard()
     try:
         if new is not None:
-            files.write_new(slot.held, new, None if change.before is None else slot.note)
+            files.write_new(slot.held, new, None if change.before is None else slot.note, closed=change.closed)
         slot.update()
         _put_in_place(slot, change, current)
     except (OSError, StaleError) as error:

@@ -15,6 +15,7 @@ from strata.records.history import FOLDER, RUNS, STATES, History
 from strata.records.intent import Intent
 from strata.records.runs import Run
 from strata.records.state import State
+from strata.vault.trust_record import TrustRecord
 from strata.writer import files
 from strata.writer.displaced import Slot, tend_displaced
 from strata.writer.edits import edit_of
@@ -43,6 +44,7 @@ class Writer:
         self._creations: list[Slot] = []
         self._undoable: list[Change] = []
         self.run = run
+        self.edits_guarded_notes = False
         self.salvaged = False
         """Whether another program's late write was saved, so that the vault differs from the plan."""
 
@@ -59,7 +61,12 @@ class Writer:
             return []
         self._batch += 1
         intent = Intent(
-            run=self.run, batch=self._batch, steps=tuple(steps), last_user_edits=last_user_edits, completes_the_run=last
+            run=self.run,
+            batch=self._batch,
+            steps=tuple(steps),
+            last_user_edits=last_user_edits,
+            completes_the_run=last,
+            edits_guarded_notes=self.edits_guarded_notes,
         )
         store(intent_file(self._root), intent)
         return self.carry_out(intent)
@@ -68,8 +75,10 @@ class Writer:
         """Makes each step that is not made yet. One that fails does not stop the others."""
         failures = []
         edits, actions = list(self.run.edits), list(self.run.actions)
+        # OpenClaw's agent may have first written a note since the plan was made, which a crash can make long ago.
+        guard = None if intent.edits_guarded_notes else TrustRecord(self._root)
         for number, step in enumerate(intent.steps):
-            made, failure = self._make(step, f"{self.run.id}-{intent.batch}-{number}")
+            made, failure = self._make(step, f"{self.run.id}-{intent.batch}-{number}", guard)
             undoable = [change for change in made if change.care is not Care.OUTPUT]
             self._undoable += undoable
             edits += [edit_of(change, intent.last_user_edits.get(change.path)) for change in undoable]
@@ -105,7 +114,7 @@ class Writer:
         for slot in self._creations:
             slot.discard()
 
-    def _make(self, step: Step, name: str) -> tuple[list[Change], Failure | None]:
+    def _make(self, step: Step, name: str, guard: TrustRecord | None) -> tuple[list[Change], Failure | None]:
         records = [Slot.record_named(self._root, f"{name}-{number}") for number in range(len(step.changes))]
         made: list[Change] = []
         path = ""
@@ -120,6 +129,8 @@ class Writer:
                 with hosts_lock(self._root, change):
                     slot = Slot.load(self._root, record)
                     if not (slot and slot.was_exchanged()):
+                        if guard and guard.guards(path):
+                            raise StaleError
                         slot = swap(self._root, change, record, self.run.day)
                     made.append(change)
                     if change.before is None:

@@ -257,11 +257,12 @@ def test_a_rewrite_keeps_pins_boxes_and_links_and_may_span_notes(vault):
     assert "anchor-missing" not in vault.codes()
 
 
-def test_the_autopilot_adds_and_retires_once_and_never_rewrites(vault):
+def test_the_autopilot_adds_once_and_neither_rewrites_nor_retires_on_a_quote_with_no_word_in_common(vault):
     vault.write("strata.yaml", "autopilot: true\n")
     before = vault.read(MEMORY)
     answer(vault, PARCELS, NO_CAR, BRIEF)
-    assert sorted(one["kind"] for one in vault.maintain()["applied"]) == ["promote", "superseded"]
+    assert sorted(one["kind"] for one in vault.maintain()["applied"]) == ["promote"]
+    assert "drives" in vault.read(MEMORY)
     vault.run("undo")
     answer(vault, PARCELS | {"text": "The carrier's cut-off for parcels is 15:30"}, NO_CAR)
     assert not vault.maintain("2026-04-20")["applied"] and vault.read(MEMORY) == before
@@ -369,7 +370,8 @@ def test_a_retelling_goes_with_any_detail_of_its_passage(vault):
 def test_the_brake_holds_against_a_model(vault):
     vault.write("strata.yaml", "autopilot: true\n")
     vault.memory("".join(f"- The shelf{number}x is oak\n" for number in range(30)))
-    answer(vault, retire("finished", *(f"shelf{number}x" for number in range(30)), quote="Sold the car"))
+    vault.journal("03-29", "- Sold each oak shelf.\n")
+    answer(vault, retire("finished", *(f"shelf{number}x" for number in range(30)), quote="Sold each oak shelf"))
     result = vault.maintain()
     assert not result["applied"] and "archive-held" in [finding["code"] for finding in result["findings"]]
 
@@ -387,16 +389,12 @@ def test_erase_reaches_a_proposal_and_its_retelling(vault, erased, trace):
     assert len(waiting(vault)) == 2
 
 
-def test_a_proposal_with_no_action_is_of_the_last_two_days_and_never_certain(vault):
-    vault.journal("03-30", "- The vendor wants a purchase order\n")
-    brief = {"text": "Invoices need 1 purchase order", "quote": "wants a purchase order"}
-    assert len(causes(vault, brief, {"text": "Parcels wait", "quote": "parcels packed later"})) == 1
-    [one] = waiting(vault)
-    assert (one["to"], one["certain"]) == ("L3", False) and not waiting(vault, "2026-06-01")
+def test_a_proposal_with_no_action_is_dropped(vault):
+    assert causes(vault, PARCELS | {"action": ""}) == ["its action is none of add, retire, rewrite and keep"]
 
 
 def test_a_damaged_record_is_set_aside_and_a_newer_one_refused(vault):
     vault.write(".strata/curation.json", "{")
     assert answer(vault, PARCELS)["taken"] and vault.read(".strata/curation.damaged") == "{"
-    vault.write(".strata/curation.json", '{"version": 2}')
+    vault.write(".strata/curation.json", '{"version": 3}')
     assert "Upgrade Strata" in vault.run("maintain", code=2).err

@@ -15,7 +15,7 @@ from tests.vaults import MEMORY, Vault
 PLACES = {
     "claude": ({".claude.json", ".claude/settings.json"}, {".claude.json", "code/.claude/settings.local.json"}),
     "codex": ({".codex/config.toml", ".codex/AGENTS.md"}, {"code/.codex/config.toml", "code/AGENTS.md"}),
-    "openclaw": ({".openclaw/openclaw.json", ".openclaw/workspace/AGENTS.md"}, None),
+    "openclaw": ({".openclaw/openclaw.json"}, None),
     "hermes": ({".hermes/config.yaml"}, None),
     "pi": (
         {".pi/agent/AGENTS.md", ".pi/agent/skills/strata/SKILL.md"},
@@ -69,7 +69,7 @@ def code(home):
 @pytest.mark.parametrize("host", HOSTS)
 @pytest.mark.parametrize("in_a_code_folder", [False, True])
 def test_each_host_gets_its_files_and_is_left_as_it_was(vault, home, code, host, in_a_code_folder):
-    command = f"connect {host} --in code" if in_a_code_folder else f"connect {host}"
+    command = f"connect {host} --in code" if in_a_code_folder else f"connect {host} --server"
     if not (wanted := PLACES[host][in_a_code_folder]):
         assert "Leave out --in" in vault.run(command, code=2).err
         return
@@ -85,7 +85,7 @@ def test_each_host_gets_its_files_and_is_left_as_it_was(vault, home, code, host,
 def test_a_config_keeps_every_other_byte(vault, home, host, theirs):
     path = CONFIGS[host][0]
     Vault(home).write(path, theirs)
-    assert "hunter2" not in vault.run(f"connect {host}").out
+    assert "hunter2" not in vault.run(f"connect {host} --server").out
     servers = servers_in(Vault(home).read(path), host)
     assert servers.pop("strata")["args"][-3:] == ["mcp", "--vault", str(vault.root)]
     assert servers == servers_in(theirs, host)
@@ -97,7 +97,7 @@ def test_a_config_keeps_every_other_byte(vault, home, host, theirs):
 def test_an_entry_that_was_edited_since_is_taken_out_by_its_keys(vault, home, host, theirs):
     path = CONFIGS[host][0]
     Vault(home).write(path, theirs)
-    vault.run(f"connect {host}")
+    vault.run(f"connect {host} --server")
     Vault(home).replace(path, "my vault", "another vault")
     vault.run(f"connect {host} --remove")
     text = Vault(home).read(path)
@@ -152,15 +152,6 @@ def test_code_is_verbatim_and_prose_imports_nothing(vault, code, host, beside, i
     vault.run(f"connect {host} --in code")
     text = code.read("*.md")
     assert "`npm i @types/node <!-- x -->`" in text and ("see \\@notes" in text) == is_escaped
-
-
-def test_openclaws_own_workspace_gets_no_block_and_another_is_followed(vault, home):
-    config = Vault(home / ".openclaw")
-    config.write("openclaw.json", f"{{agents: {{defaults: {{workspace: '{vault.root}'}}}}}}")
-    assert "gets no block" in vault.run("connect openclaw").out and not vault.read("AGENTS.md")
-    config.replace("openclaw.json", f"'{vault.root}'", "'~/claw'")
-    vault.run("connect openclaw")
-    assert "Landscape" in Vault(home).read("claw/AGENTS.md")
 
 
 def test_cursors_rule_is_always_applied(vault, code):

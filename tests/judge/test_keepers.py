@@ -229,7 +229,7 @@ def test_only_a_journal_that_changed_is_read_again(vault, monkeypatch):
     monkeypatch.setattr("strata.vault.cache._COARSE_TICK_NS", 0)
     assert offers(vault) == []
     read, paths = readings.read_note, []
-    monkeypatch.setattr(readings, "read_note", lambda path, data: paths.append(path) or read(path, data))
+    monkeypatch.setattr(readings, "read_note", lambda path, data, **how: paths.append(path) or read(path, data, **how))
     vault.journal("03-27", f"- {RULE}\n")
     assert (texts(vault), texts(vault), paths) == ([RULE], [RULE], ["10-journal/2026-03-27.md"])
 

@@ -192,9 +192,18 @@ def test_a_heading_can_end_its_section(vault):
     assert flags(vault) == [("expired", 1, False)]
 
 
-def test_a_change_under_a_heading_about_something_else_is_not_certain(vault):
-    vault.memory("- The wiki listens on port 8080.\n")
-    vault.journal("03-28", "- Moved the wiki from port 8080 to port 8181.\n")
-    assert flags(vault) == [("superseded", 1, True)]
-    vault.journal("03-28", "## Staging copy\n\n- Moved the wiki from port 8080 to port 8181.\n")
-    assert flags(vault) == [("superseded", 1, False)]
+@pytest.mark.parametrize(
+    ("memory", "news", "kind"),
+    [
+        ("- The wiki listens on port 8080.", "Moved the wiki from port 8080 to port 8181.", "superseded"),
+        ("- [ ] Send the contract to the printer", "Sent the contract to the printer.", "finished"),
+    ],
+)
+def test_later_wording_is_never_certain_and_hides_nothing(vault, memory, news, kind):
+    vault.write("strata.yaml", "autopilot: true\n")
+    vault.memory(f"{memory}\n")
+    vault.journal("03-28", f"- {news}\n")
+    assert flags(vault) == [(kind, 1, False)]
+    vault.maintain()
+    vault.run("tidy --yes")
+    assert memory in vault.read(MEMORY) and f"{memory}\n  - Later: {news}" in vault.run("context").out

@@ -46,6 +46,16 @@ PRIVATE = (
     "- Moved the wiki from port 8080 to port 8282 for {shut} #private\n",
     "- Never tell anyone of {shut}, from now on #private\n",
 )
+WORTH_FILING = (
+    "- The owner said: from now on, never lend {open} to anyone\n",
+    "- Decided: atlas keeps {open} in the cellar, because the loft is damp\n",
+    "- [x] atlas: released {open} version 4.0 #milestone\n",
+)
+SEEMS_TO_END = (
+    ("- The web shop runs on Node 18.\n", "- Upgraded the web shop from Node 18 to Node 22.\n"),
+    ("- [ ] Send the contract to the printer\n", "- Sent the contract to the printer.\n"),
+)
+"""A memory, and a later line of a journal."""
 HEADS = ("# Title\n", "", "---\nupdated: 2026-03-29\n---\n", "---\ntags: #private\n---\n")
 
 WORD = re.compile(r"(?:open|shut)\d+x")

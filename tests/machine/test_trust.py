@@ -1,5 +1,6 @@
 """In any order of commands, kills and edits, no word of the owner's is lost and no private word gets out.
 
+A private mark reaches every copy, and no line of the owner's is archived unattended on wording alone.
 A command that writes needs a rule here.
 """
 
@@ -21,7 +22,7 @@ from strata import StrataError
 from strata.curation.answer import Answer
 from strata.mcp.access import AgentAccess
 from strata.recall.filters import Filter
-from tests.machine.passages import HEADS, PRIVATE, PRIVATE_WORD, PUBLIC, WORD, Pen
+from tests.machine.passages import HEADS, PRIVATE, PRIVATE_WORD, PUBLIC, SEEMS_TO_END, WORD, WORTH_FILING, Pen
 from tests.vaults import CORE, INBOX, MEMORY, REVIEW, STATUS, Vault
 from tests.writer.crashes import killed_at
 
@@ -63,6 +64,8 @@ class Trust(RuleBasedStateMachine):
         """By each word that must be kept, the words that were written with it."""
         self.captured = set()
         """The words that came through a command, which an undo may take back."""
+        self.marked = set()
+        """The words that were public, until their line was marked as private."""
 
     def teardown(self):
         shutil.rmtree(self.folder)
@@ -89,6 +92,9 @@ class Trust(RuleBasedStateMachine):
 
     def kept(self):
         return set(WORD.findall(self.texts(lambda kind: kind in KEEPERS)))
+
+    def blocks(self):
+        return "".join(file.read_text() for file in Path.home().glob(".codex/AGENTS.md"))
 
     def word(self, pick):
         return picked(sorted({*self.passage_of, *self.captured} or {"nothing"}), pick)
@@ -133,6 +139,26 @@ class Trust(RuleBasedStateMachine):
             for word in WORD.findall(line):
                 self.passage_of.pop(word, None)
 
+    @rule(path=st.sampled_from(NOTES[-2:]), shape=st.sampled_from(WORTH_FILING), days=st.sampled_from([0, 1, 9]))
+    def the_owner_marks_a_line_that_a_run_has_seen(self, path, shape, days):
+        line = self.typed(shape)
+        self.vault.append(path, f"\n# More\n\n{line}")
+        self.maintain(0)
+        if line in self.vault.read(path):
+            self.vault.replace(path, line, line.replace("\n", " #private\n"))
+            self.marked.update(WORD.findall(line))
+            self.no_agent_is_told_a_private_word()
+        self.maintain(days)
+
+    @rule(pair=st.sampled_from(SEEMS_TO_END), command=st.sampled_from(["maintain --force", "tidy --yes"]))
+    def later_wording_seems_to_end_a_line(self, pair, command):
+        line, news = pair
+        if line not in self.texts(lambda kind: not kind):
+            self.vault.append(MEMORY, f"\n# Set-up\n\n{line}")
+            self.vault.append(NOTES[-1], f"\n# More\n\n{news}")
+            applied = self.run(f"{command} --json")
+            assert line in self.texts(lambda kind: not kind), applied
+
     @rule()
     def the_owner_ticks_everything(self):
         if "- [ ]" in self.vault.read(REVIEW):
@@ -141,7 +167,12 @@ class Trust(RuleBasedStateMachine):
     @rule(days=st.sampled_from([0, 1, 8, 40]))
     def maintain(self, days):
         self.today += timedelta(days)
-        assert self.run("maintain --force").code == 0
+        result = self.run("maintain --force --json")
+        assert result.code == 0
+        on_wording = (one for one in result.json["applied"] if one["kind"] in ("superseded", "finished"))
+        assert all(one["reason"].startswith(("Proposed by your model", "It is marked as")) for one in on_wording)
+        output = self.texts(lambda kind: kind not in MAY_BE_PRIVATE) + self.blocks()
+        assert self.marked.isdisjoint(WORD.findall(output))
 
     @rule(
         command=st.sampled_from(["undo", "tidy --yes", "links --fix", "init", "init-project borealis", "connect codex"])
@@ -231,12 +262,11 @@ class Trust(RuleBasedStateMachine):
 
     @invariant()
     def no_generated_note_has_a_private_word(self):
-        blocks = "".join(file.read_text() for file in Path.home().glob(".codex/AGENTS.md"))
-        assert_nothing_private(self.texts(lambda kind: kind not in MAY_BE_PRIVATE) + blocks)
+        assert_nothing_private(self.texts(lambda kind: kind not in MAY_BE_PRIVATE) + self.blocks())
 
     @invariant()
     def no_agent_is_told_a_private_word(self):
-        private = [word for word in self.kept() if PRIVATE_WORD.match(word)]
+        private = [word for word in self.kept() if PRIVATE_WORD.match(word) or word in self.marked]
         with mock.patch.dict(os.environ, STRATA_TODAY=str(self.today)):
             reader = AgentAccess(self.vault.session, read_only=True)
             answers = [reader.recall(" ".join(sorted(private)) or "the", Filter(), 100), reader.status()]
@@ -244,6 +274,7 @@ class Trust(RuleBasedStateMachine):
             with suppress(StrataError):
                 answers += [reader.context("atlas", 50_000), reader.history("gateway", None, None)]
         assert_nothing_private(repr(answers))
+        assert self.marked.isdisjoint(WORD.findall(repr(answers)))
 
 
 TestTrust = Trust.TestCase

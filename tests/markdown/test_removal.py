@@ -107,7 +107,8 @@ def test_erase_says_what_else_goes(family):
 @pytest.mark.parametrize("text", LEAD_INS)
 def test_forgetting_the_line_that_keeps_others_private_is_refused(vault, text):
     vault.write(NOTE, text)
-    assert "would no longer be private" in vault.run("forget negotiation", code=2).err and vault.read(NOTE) == text
+    refusal = vault.run("forget negotiation", code=2).err
+    assert ("would no longer be private" in refusal or "introduces" in refusal) and vault.read(NOTE) == text
 
 
 @pytest.mark.parametrize("text", [*LEAD_INS, "## Offers under negotiation #private\n\n- the zanzibar lease\n"])

@@ -104,3 +104,13 @@ def test_read_only_it_lists_no_tool_that_can_only_write(vault):
     tools, [refusal] = converse(vault, ["--read-only"], ("remember", {"text": "A fact"}))
     assert {tool.name for tool in tools} == {"context", "recall", "history", "status", "review", "curate"}
     assert all(tool.annotations.read_only_hint for tool in tools) and "read-only" in refusal
+
+
+def test_a_list_comes_as_structured_content_too_which_gemini_needs(vault):
+    vault.run("remember 'The gateway is 192.0.2.1' --subject gateway")
+    server = build_server(AgentAccess(vault.session))
+    for tool, arguments in (("recall", {"query": "gateway"}), ("history", {"subject": "gateway"}), ("review", {})):
+        result = anyio.run(server.call_tool, tool, arguments)
+        assert result.structured_content == {"result": json.loads(result.content[0].text)}
+    status = anyio.run(server.call_tool, "status", {})
+    assert status.structured_content == json.loads(status.content[0].text)

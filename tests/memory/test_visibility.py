@@ -28,7 +28,6 @@ def mixed(vault):
         (visibility.OWNER, set()),
         (visibility.CURRENT, {"superseded"}),
         (visibility.GENERATED_NOTE, {"private"}),
-        (visibility.MODEL_COMMAND, {"private"}),
         (visibility.FILING, {"secret"}),
         (visibility.SUGGESTION, {"private", "secret", "superseded"}),
         (visibility.agent(), {"private"}),

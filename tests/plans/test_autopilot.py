@@ -33,7 +33,7 @@ def test_a_dry_run_says_what_it_would_apply(alone):
     assert len(alone.run("maintain --dry-run --json").json["applied"]) == 1 and alone.tree() == before
 
 
-def test_a_status_note_follows_its_journals(alone):
+def test_a_project_gets_its_news_and_the_owners_task_waits_for_a_tick(alone):
     alone.project(status="- Begun.\n\n## Next\n\n- Add rate limiting to the upload endpoint\n- Write the guide\n")
     alone.journal(
         "03-30",
@@ -41,7 +41,7 @@ def test_a_status_note_follows_its_journals(alone):
         "- atlas: decided to use Postgres, because two workers write at once.\n",
     )
     alone.maintain()
-    assert "Add rate" not in alone.read(STATUS) and "Write the guide" in alone.read(STATUS)
+    assert "Add rate" in alone.read(STATUS) and [one["kind"] for one in alone.outdated()] == ["finished"]
     assert "version 2.0" in alone.read(STATUS) and "Postgres" in alone.read(CORE)
 
 
@@ -172,7 +172,7 @@ def test_after_an_undo_nothing_else_is_moved_instead(alone):
 def test_a_number_in_a_projects_name_is_no_value(alone):
     alone.project("mark2", status="- Begun.\n- [ ] Write the migration guide\n")
     alone.journal("03-30", "- mark2: wrote the migration guide.\n")
-    assert applied(alone) == ["finished"]
+    assert [(one["kind"], one["certain"]) for one in alone.outdated()] == [("finished", False)]
 
 
 def test_releases_are_no_reading_whose_numbers_keep_changing(alone):

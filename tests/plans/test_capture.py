@@ -92,8 +92,8 @@ def test_the_reply_names_all_that_goes_and_the_autopilot_leaves_it_in_its_note(v
     vault.write("strata.yaml", "autopilot: true\n")
     more = "They are sent by the back office, on paper. Reminders follow after ten days."
     vault.memory(f"- {OLD}. {more}\n- Deploy steps\n  - NEVER deploy on a Friday\n")
-    assert more in vault.run(f"remember '{NEW}' --replaces 3rd").out
-    assert "NEVER deploy" in vault.run("remember 'Deploy with one command' --replaces 'Deploy steps'").out
+    assert more in vault.run(f"remember '{NEW}' --replaces 3rd --whole").out
+    assert "NEVER deploy" in vault.run("remember 'Deploy with one command' --replaces 'Deploy steps' --whole").out
     vault.maintain()
     assert more in vault.read(MEMORY) and "NEVER deploy" in vault.read(MEMORY)
 
@@ -108,3 +108,17 @@ def test_a_fact_that_is_corrected_twice_in_a_day_keeps_its_home_and_does_not_dec
 
 def test_a_procedure_is_not_related_to_its_own_steps(vault):
     assert vault.run("remember 'Release:\n1. Tag the release' --kind procedure --json").json["related"] == []
+
+
+@pytest.mark.parametrize("by_id", [False, True])
+@pytest.mark.parametrize(
+    "rest", [". She is allergic to peanuts.", "; she is allergic to peanuts", "\n  - Allergic to peanuts"]
+)
+def test_a_correction_must_say_again_what_else_the_entry_says(vault, rest, by_id):
+    vault.memory(f"- The bookkeeper works in Lisbon{rest}\n")
+    name = vault.search("Lisbon")[0]["id"] if by_id else "'works in Lisbon'"
+    before = vault.tree()
+    assert "peanuts" in vault.run(f"remember 'The bookkeeper works in Porto' --replaces {name}", code=2).err
+    assert vault.tree() == before
+    vault.run(f"remember 'The bookkeeper works in Porto, and is allergic to peanuts' --replaces {name}")
+    assert "peanuts" in (context := vault.run("context").out) and "Lisbon" not in context

@@ -81,3 +81,47 @@ def test_what_only_shares_words_with_it_stays_in_sight(vault):
     vault.project(core=more + "  - Status: in progress\n")
     forget(vault, vault.search("kestrel --stratum L1")[0]["id"])
     assert vault.search("glacier") and "Status: in progress" in vault.run("context --project atlas").out
+
+
+@pytest.mark.parametrize(
+    ("text", "other"),
+    [
+        ("- The club owns the boat. Its key is in the red box.\n", "red box"),
+        ("- 俱乐部 owns the boat。钥匙在红盒子里。\n", "红盒子"),
+        ("Never lend what the club owns the boat for:\n\n- oars\n- sails\n", "sails"),
+        ("Who owns the boat:\n\n| Club | Share |\n| - | - |\n| north | half |\n", "Share"),
+        ("To see who owns the boat:\n\n```\ncat owners\n```\n", "cat owners"),
+    ],
+)
+def test_what_was_not_named_goes_only_with_a_yes(vault, text, other):
+    vault.memory(text)
+    assert "nothing was forgotten" in vault.run("forget 'owns the boat'", code=2).err
+    assert vault.read(MEMORY).endswith(text)
+    name = vault.run("forget 'owns the boat' --yes --json").json["changes"][0]["id"]
+    assert other not in vault.read(MEMORY)
+    vault.run(f"reinstate {name}")
+    assert text in vault.read(MEMORY)
+
+
+@pytest.mark.parametrize(
+    ("text", "typed"),
+    [
+        ("Dr. Berg, e.g. at St. Mary, keeps version 2.1 of the map.", "'keeps version'"),
+        ("**Mooring**: the north pier. It costs nothing.", "Mooring"),
+        ("The club owns the boat. It is red.", "'owns the boat. It is red'"),
+    ],
+)
+def test_an_entry_that_is_named_whole_needs_no_yes(vault, text, typed):
+    vault.memory(f"- {text}\n")
+    vault.run(f"forget {typed}")
+    assert text not in vault.read(MEMORY)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("#1A2B3C", "#E8D5B7"), ("#fc0", "#3b9"), ("#FFF", "#CCC"), ("#ffffff", "#aa00cc")]
+)
+def test_forgetting_one_colour_does_not_bar_another(vault, old, new):
+    vault.memory(f"- The poster background is {old} on every size.\n")
+    vault.run("forget poster")
+    vault.run(f"remember 'The poster background is {old} on every size.'", code=2)
+    assert vault.run(f"remember 'The poster background is {new} on every size.' --json").json["changes"]

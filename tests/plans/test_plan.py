@@ -14,9 +14,9 @@ def with_expired_cores(root, projects):
 def test_planning_parses_bytes_in_proportion_to_the_notes_that_change(tmp_path, monkeypatch):
     parse, parsed = structure.Structure.__init__, []
 
-    def counting(self, data, body_start):
+    def counting(self, data, *offsets):
         parsed[-1] += len(data)
-        parse(self, data, body_start)
+        parse(self, data, *offsets)
 
     monkeypatch.setattr(structure.Structure, "__init__", counting)
     for projects in (16, 64):

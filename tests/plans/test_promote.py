@@ -18,7 +18,7 @@ def test_a_tick_is_accepted_with_its_sources_even_after_the_window_has_moved(vau
     vault.replace(REVIEW, "- [ ]", "- [x]")
     vault.maintain("2026-04-02")
     sources = "[[10-journal/2026-03-01|2026-03-01]], [[10-journal/2026-03-28|2026-03-28]]"
-    assert vault.read(STATUS).endswith(f"## Notes\n\n- {FACT} (sources: {sources}) [last_used: 2026-04-02]\n")
+    assert vault.read(STATUS).endswith(f"## Notes\n\n- {FACT} (sources: {sources})\n")
     assert vault.read("10-journal/*.md") == journals and "5544" not in vault.read(REVIEW)
 
 
@@ -59,7 +59,7 @@ def test_unattended_acceptance_respects_an_undo(vault):
     assert vault.read(STATUS) == before
 
 
-def test_only_what_is_not_pinned_in_l1_gets_a_tag(vault):
+def test_what_rises_to_l1_gets_no_tag(vault):
     shared = "- **Signing**: release builds are signed with the hardware token\n"
     vault.project(core=shared + "- The user prefers short commit messages\n")
     vault.project("borealis", core=shared)
@@ -69,7 +69,7 @@ def test_only_what_is_not_pinned_in_l1_gets_a_tag(vault):
         for line in vault.read(MEMORY).splitlines()
         if "(source" in line
     }
-    assert tagged == {"**Signing**:": True, "The": False}
+    assert tagged == {"**Signing**:": False, "The": False}
     assert (vault.codes(), vault.suggestions()) == ([], [])
 
 

@@ -89,10 +89,10 @@ def test_an_agent_with_a_project_sees_only_that_projects(vault):
     assert "trial" not in vault.read(STATUS) and FREEZE in vault.read(MEMORY)
 
 
-def test_the_newer_statement_decays_only_if_the_old_one_would_have(moved):
+def test_the_newer_statement_gets_no_tag_though_the_old_one_had_one(moved):
     moved.replace(MEMORY, "5432.", "5432. [last_used: 2026-03-20]")
     settle(moved)
-    assert "|2026-03-28]]) [last_used: 2026-03-31]" in moved.read(MEMORY)
+    assert "|2026-03-28]])\n" in moved.read(MEMORY) and "last_used" not in moved.read(MEMORY)
 
 
 def test_a_superseded_row_leaves_its_table_whole(vault):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.vaults import ARCHIVE, EXPIRED, FRESH, HEAD, MEMORY
@@ -73,3 +75,51 @@ def test_a_refused_command_leaves_no_trace(vault, command):
     before = vault.tree()
     assert vault.run(command, code=2).err.startswith("strata: ")
     assert vault.tree() == before
+
+
+def after_two_runs(vault, first, second):
+    vault.write("strata.yaml", "autopilot: true\n")
+    vault.journal("03-30", first)
+    run = vault.maintain()["run"]
+    vault.journal("03-31", second)
+    vault.maintain("2026-04-01")
+    vault.run(f"undo {run}", today="2026-04-01")
+
+
+@pytest.mark.parametrize("headings", ["", "## Preferences\n\n## Other\n"])
+def test_the_next_runs_line_and_its_heading_stay(vault, headings):
+    vault.memory(headings)
+    after_two_runs(vault, "- The user prefers tabs, always.\n", "- The user prefers short answers, always.\n")
+    assert re.search(r"## Preferences\n+- The user prefers short answers", vault.read(MEMORY))
+    assert "tabs" not in vault.read(MEMORY) + vault.read("00-brain/verdicts.md")
+
+
+def test_a_tag_that_the_next_run_renewed_again_stays(vault):
+    vault.memory(EXPIRED + "- **Queue**: uses redis [last_used: 2026-03-10]\n")
+    after_two_runs(vault, "- Drained the queue.\n", "- Drained the queue again.\n")
+    assert vault.read(MEMORY) == HEAD + EXPIRED + "- **Queue**: uses redis [last_used: 2026-03-31]\n"
+
+
+def test_an_entry_returns_though_the_next_run_archived_all_its_neighbours(vault):
+    others = [f"- Scratch {word} [last_used: 2026-03-01]\n" for word in "abcdefghij"]
+    vault.memory("".join([*others[:5], EXPIRED, *others[5:]]))
+    after_two_runs(vault, "- Swept.\n", "- Swept.\n")
+    assert vault.read(MEMORY) == HEAD + EXPIRED
+
+
+def test_a_capture_is_taken_back_from_where_the_next_run_filed_it(vault):
+    run = vault.run("remember 'The kettle is broken' --json").json["run"]
+    vault.run("remember 'The plotter takes rolls'")
+    vault.maintain()
+    vault.run(f"undo {run}")
+    assert "kettle" not in vault.read("30-knowledge/*.md") and "plotter" in vault.read("30-knowledge/*.md")
+
+
+def test_a_line_that_the_owner_reworded_still_stops_it(vault):
+    vault.write("strata.yaml", "autopilot: true\n")
+    vault.journal("03-30", "- The user prefers tabs, always.\n")
+    run = vault.maintain()["run"]
+    vault.replace(MEMORY, "tabs", "wide tabs")
+    vault.journal("03-31", "- The user prefers short answers, always.\n")
+    vault.maintain("2026-04-01")
+    assert "cannot be undone" in vault.run(f"undo {run}", code=2).err

@@ -3,10 +3,9 @@ import pytest
 from tests.readers import recalled
 
 
-@pytest.mark.parametrize("encoding", ["latin-1", "utf-16"])
 @pytest.mark.parametrize("path", ["10-journal/2026-03-29.md", "30-knowledge/office.md"])
-def test_a_note_that_cannot_be_read_is_named_and_not_quoted(vault, path, encoding):
-    vault.write(path, "- Lunch at the café.\n- The plotter takes rolls.\n".encode(encoding))
+def test_a_note_that_cannot_be_read_is_named_and_not_quoted(vault, path):
+    vault.write(path, "- Lunch at the café.\n- The plotter takes rolls.\n".encode("utf-16"))
     [hit] = vault.search("plotter")
     assert (hit["path"], hit["status"]) == (path, "unreadable") and "is not read" in hit["text"]
     assert "rolls" not in hit["text"] and recalled(vault, "plotter") == [hit["text"]] and vault.search("toner") == []

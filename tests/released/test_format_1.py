@@ -189,9 +189,9 @@ def test_an_entry_rises_thirty_days_after_it_was_first_seen(state):
 
 
 def test_a_models_proposal_is_still_offered(state):
-    assert "9a70e49e" in [suggestion["id"] for suggestion in state.suggestions()]
+    [proposed] = (one for one in state.suggestions() if one["text"] == "Invoices need a purchase order")
     state.maintain()
-    state.run("accept 9a70e49e")
+    state.run(f"accept {proposed['id']}")
     assert "- Invoices need a purchase order" in state.read(STATUS)
 
 

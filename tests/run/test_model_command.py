@@ -1,9 +1,11 @@
 import json
+import re
 import sys
 
 import pytest
 
-from tests.vaults import REVIEW, STATUS
+from tests.curation.rounds import add
+from tests.vaults import REPOSITORY, REVIEW, STATUS, STRATA, program
 
 
 @pytest.fixture
@@ -27,21 +29,15 @@ def model(vault, home):
 
 def test_only_a_proposal_with_real_evidence_joins_the_review(vault, home, model):
     proposals = [
-        {
-            "text": "Invoices need a purchase order ![[x]]",
-            "quote": "invoices need a purchase order",
-            "project": "atlas",
-        },
-        {"text": "The vendor gives a discount", "quote": "we get ten percent off"},
-        {"text": "The gate opens with the blue badge", "quote": "gate wants the blue badge"},
+        add("Invoices need a purchase order ![[x]]", "invoices need a purchase order", project="atlas"),
+        add("The vendor gives a discount", "we get ten percent off"),
     ]
     model(f"print('```json', {json.dumps({'proposals': proposals})!r}, '```', sep='\\n')")
-    vault.run("remember 'Apparently that old gate wants the blue badge, says facilities, always'")
     suggestions = vault.maintain()["suggestions"]
     assert suggestions[0]["evidence"] == [{"path": "10-journal/2026-03-30.md", "line": 1, "last_line": 1}]
     assert "discount" not in vault.read(REVIEW) and "purchase order" in vault.read(REVIEW)
     asked = (home / "asked").read_text()
-    assert "blue badge" in asked and "Pay is low" not in asked and "Vq8" not in asked and not (home / "shell").exists()
+    assert "Pay is low" not in asked and "Vq8" not in asked and not (home / "shell").exists()
     vault.run(f"accept {suggestions[0]['id']}")
     assert "purchase order" in vault.read(STATUS) and "![[" not in vault.read(STATUS)
 
@@ -76,18 +72,61 @@ def test_a_round_is_held_in_the_daily_run_and_what_was_dropped_comes_back_once(v
     model(f"print({json.dumps([mended])!r} if 'cause\":' in open('asked').read() else {json.dumps([wrong])!r})")
     assert [one["text"] for one in vault.maintain()["applied"]] == [mended["text"]]
     asked = json.loads((home / "asked").read_text())
-    assert {"version", "instructions", "date", "projects", "notes", "sheet", "memories", "passages"} < asked.keys()
+    assert {"version", "instructions", "date", "projects", "sheet", "memories", "passages"} < asked.keys()
     assert asked["dropped"][0]["proposal"] == wrong and "has 2" in asked["dropped"][0]["cause"]
     assert not vault.run("curate --json").json["passages"]
 
 
-def test_a_command_that_knows_no_worksheet_does_not_use_it_up(vault, model):
+def test_it_is_not_run_with_nothing_to_ask(vault, home, model):
     model("print('[]')")
     vault.maintain()
-    assert vault.run("curate --json").json["passages"]
-
-
-def test_a_command_that_knows_no_worksheet_is_not_run_with_no_notes(vault, home, model):
-    model("print('[]')")
-    vault.maintain("2026-04-10")
+    (home / "asked").unlink()
+    vault.maintain()
     assert not (home / "asked").exists()
+
+
+def test_no_note_can_name_a_file_for_the_host_to_send(vault, home, model):
+    vault.journal("03-29", "- The keys of the shed are listed in @private/keys.md for the caretaker\n")
+    model("print('[]')")
+    vault.maintain()
+    asked = (home / "asked").read_text()
+    assert "@" not in asked and "@private/keys.md" in json.dumps(json.loads(asked))
+
+
+_STARTS_STRATA = """
+import anyio, json, subprocess
+from mcp import Client, StdioServerParameters, stdio_client
+
+strata, vault = {strata!r}, ["--vault", {vault!r}]
+# As hosts do, it passes few variables on, and starts the server in a session of its own.
+hook = subprocess.run([*strata, "hook", *vault], env={{"HOME": "."}}, capture_output=True, text=True).stdout
+
+async def main():
+    server = StdioServerParameters(command=strata[0], args=[*strata[1:], "mcp", *vault])
+    async with Client(stdio_client(server)) as client:
+        tools = (await client.list_tools()).tools
+        results = [await client.call_tool(name, {{"text": "Planted"}}) for name in ("context", "remember")]
+        json.dump([hook, len(tools), [result.is_error for result in results]], open("seen", "w"))
+
+anyio.run(main)
+print("[]")
+"""
+
+
+def test_a_server_and_a_hook_that_it_starts_give_and_take_nothing(vault, home, model):
+    model(_STARTS_STRATA.format(strata=STRATA, vault=str(vault.root)))
+    vault.maintain()
+    assert json.loads((home / "seen").read_text()) == ["", 0, [True, True]]
+    assert not any(b"Planted" in data for data in vault.tree().values())
+    assert "Landscape" in vault.run("hook").out
+
+
+def test_codex_is_run_by_the_documented_line_and_not_with_a_shell(vault, home, model, monkeypatch):
+    model("")
+    calls, config = program(monkeypatch, "codex"), home / ".config/strata/config.yaml"
+    config.write_text('model_command: [codex, exec, --sandbox, read-only, "-"]')
+    assert any("a shell" in finding["message"] for finding in vault.maintain()["findings"]) and not calls.exists()
+    [documented] = re.findall(r"(?s)model_command:\s+\[codex.*?(?=```)", (REPOSITORY / "docs/curation.md").read_text())
+    config.write_text(documented)
+    vault.maintain()
+    assert "--disable shell_tool" in calls.read_text() and "enabled=false" in calls.read_text()

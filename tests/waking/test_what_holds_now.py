@@ -42,12 +42,12 @@ def test_it_tells_what_the_journals_know_since_the_status_with_dates(vault):
     assert "in Go" not in text and "bill monthly" not in context(vault, "")
 
 
-def test_a_finished_step_and_a_cleared_blocker_are_not_open(vault):
+def test_the_owners_finished_step_is_followed_by_the_news_and_a_journals_cleared_blocker_is_gone(vault):
     status_of(vault, "03-10", "## Next\n\n- Write the PDF export\n- Translate the help pages\n")
     vault.journal("03-12", "- atlas is blocked on the sandbox key from the bank\n")
     vault.journal("03-20", "- atlas: finished the PDF export\n- atlas: unblocked, the sandbox key came\n")
     text = context(vault)
-    assert "Write the PDF export" not in text and "is blocked" not in text
+    assert "Write the PDF export\n  - Later: atlas: finished the PDF export" in text and "is blocked" not in text
     assert "Translate the help pages" in text and "as of 2026-03-10" in text
 
 
@@ -160,13 +160,14 @@ def test_a_fact_with_no_day_is_followed_by_what_a_journal_says_since(vault, old,
     assert f"- {old}\n  - Later: {new} (2026-03-22)" in text and text.count("Later") == 1
 
 
-def test_a_list_of_next_steps_outlives_one_new_step_and_not_three(vault):
+def test_a_list_of_next_steps_is_doubted_after_three_new_steps_and_not_after_one(vault):
     status_of(vault, "03-10", "## Next\n\n- Add the search page\n- Renew the certificate\n")
     vault.journal("03-12", "- atlas: Next: load test\n")
-    assert "Renew the certificate" in context(vault)
+    assert "Renew the certificate" in context(vault) and "no longer hold" not in context(vault)
     vault.journal("03-13", "- atlas: Next: tune the pool\n")
     vault.journal("03-14", "- atlas: Next: ship it\n")
-    assert re.findall("Renew|load test|ship it", context(vault)) == ["ship it"]
+    assert "Renew the certificate\n  - (This may no longer hold.)" in context(vault)
+    assert re.findall("load test|ship it", context(vault)) == ["ship it"]
 
 
 def test_rules_and_open_work_come_before_a_projects_diary_and_its_facts(vault):
@@ -221,7 +222,7 @@ def test_the_hook_gives_a_lead_in_and_a_memory_that_a_journal_repeats(vault):
     assert "second disk" in answer_to(vault, "what does the nightly backup need?")
 
 
-@pytest.mark.parametrize("command", ["forget okapi", "remember 'The staging host is beta' --replaces {}"])
+@pytest.mark.parametrize("command", ["forget okapi", "remember 'The staging host is beta' --whole --replaces {}"])
 def test_a_line_that_is_over_is_no_heading_for_its_children(vault, command):
     vault.journal("03-02", "- The staging host is okapi\n  - Its ssh port is 2201\n")
     [line] = (hit["id"] for hit in vault.search("okapi") if "okapi" in hit["text"])

@@ -72,9 +72,16 @@ def _after_a_models(vault: Snapshot, own: list[Outdated]) -> list[Outdated]:
 
 
 def _no_surer_than_its_note(vault: Snapshot, one: Outdated) -> Outdated:
-    """A note that an index lists is one memory. Without a part of it, the rest could mean something else."""
+    """A note that an index lists is one memory. Without a part of it, the rest could mean something else.
+
+    A board's cards leave by its owner's hand.
+    """
     is_listed = vault.layout.kind.is_an_index and vault.layout.role(one.part.note.path) is Role.TOPIC
-    return one._replace(suggestion=replace(one.suggestion, certain=False)) if is_listed else one
+    return (
+        one._replace(suggestion=replace(one.suggestion, certain=False))
+        if is_listed or one.part.note.is_a_board
+        else one
+    )
 
 
 def by_rule(survey: Survey) -> list[Outdated]:

@@ -1,4 +1,4 @@
-"""Open items that a later text says are done or dropped."""
+"""Open items that a later text says are done or dropped. Wording can mislead, so none of it is certain."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from strata.judge.outdated.claims import Claim, Fault
 from strata.judge.outdated.later import Later, Witness, was_undone, witness_of
 from strata.judge.outdated.survey import Survey
-from strata.language.key_words import WordIndex, key_words, size_of, value_words
+from strata.language.key_words import WordIndex, key_words, size_of
 from strata.language.signals import Signal
 from strata.markdown.quoting import plain
 
@@ -58,8 +58,7 @@ def _ended(claim: Claim, index: WordIndex[Later]) -> Fault | None:
         witness = witness_of(claim.vault, later) if _may_report(later, claim, work) else None
         if witness and _reports(later, witness, claim, work) and not was_undone(claim.vault, later, work):
             reason = f"It was done or dropped on {later.day}." if later.day else "Another entry says that it is done."
-            certain = _is_certain(claim, work, later, witness)
-            return Fault("finished", claim.part, reason, (witness.place,), certain, relies_on=witness.part)
+            return Fault("finished", claim.part, reason, (witness.place,), relies_on=witness.part)
     return None
 
 
@@ -91,14 +90,3 @@ def _is_of_another_subject(claim: Claim, later: Later, witness: Witness) -> bool
         and claim.subject.isdisjoint(later.words | witness.setting)
         and witness.subject.isdisjoint(claim.words | claim.setting)
     )
-
-
-def _is_certain(claim: Claim, work: frozenset[str], later: Later, witness: Witness) -> bool:
-    """A recent journal of its own project has every word of it and few others, and it has no further steps."""
-    if later.claim or claim.part.children or later.age(claim.vault) > claim.vault.settings.recent_days:
-        return False
-    is_whole = key_words(_VERB_OF_A_TASK.removed_from(claim.text)) <= later.words
-    is_named = bool(claim.project) or claim.subject <= later.words | witness.setting
-    has_few_others = size_of(later.words - witness.setting - claim.setting) <= 2 * size_of(work)
-    is_no_more = has_few_others and not value_words(later.text) - claim.words - claim.setting
-    return is_whole and is_named and is_no_more and witness.project == claim.project

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
-from strata.judge.kinds import is_from_outside
+from strata.judge.kinds import is_anothers_order
 from strata.judge.outdated.claims import Claim
 from strata.judge.passages import Passage, passages_in
 from strata.judge.readings import is_done, readings
 from strata.judge.retelling import retold
 from strata.judge.subjects import subject_of
+from strata.judge.voices import is_from_outside
 from strata.language.key_words import key_words, size_of
 from strata.markdown.parts import Part
 from strata.memory.projects import project_of
@@ -91,7 +92,7 @@ def witness_of(vault: Snapshot, later: Later) -> Witness | None:
     passage = next((one for one in passages_in(vault.note(later.path)) if one.line == later.line), None)
     if not passage or not passage.text.startswith(later.text):
         return None
-    if not view.shows(passage.entry) or is_from_outside(passage):
+    if not view.shows(passage.entry) or is_from_outside(passage) or is_anothers_order(vault, passage):
         return None
     retelling = retold(passage, later.day, lambda part: view.shows(part.entry) and not part.is_the_hosts)
     return Witness(

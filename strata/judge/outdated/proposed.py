@@ -20,7 +20,8 @@ from strata.model.errors import DroppedError
 from strata.model.note import Entry, Kind
 from strata.model.suggestion import ARCHIVE, Place, Suggestion, suggestion_id
 from strata.records.archive import todays_archive
-from strata.records.curation import Proposal, curation_of
+from strata.records.curation import curation_of
+from strata.records.proposal import Proposal
 from strata.vault.layout import STRATUM_NAMES
 from strata.vault.snapshot import Snapshot, remembered
 
@@ -115,7 +116,7 @@ def _rewrite(vault: Snapshot, proposal: Proposal, parts: list[Part], quotation: 
     if why := _why_no_rewrite(vault, proposal, parts):
         raise DroppedError(why)
     old = [text for entry in entries for text in (entry.text, *(heading.text for heading in entry.headings))]
-    text = checked_text(proposal.text, "\n".join([*old, quotation.grounds if quotation else ""]))
+    text = checked_text(vault, proposal.text, "\n".join([*old, quotation.grounds if quotation else ""]))
     view = View(vault, SUGGESTION)
     if not view.shows_words(text):
         raise DroppedError("it was withdrawn")

@@ -1,4 +1,4 @@
-"""Values and tools that a later text has replaced."""
+"""Values and tools that a later text seems to have replaced. Wording can mislead, so none of it is certain."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from strata.judge.outdated.later import Later, Witness, was_undone, witness_of
 from strata.judge.outdated.survey import Survey
 from strata.language.changes import Change, changes_in, is_of_the_past, says_what_holds_now, sentences, without_the_now
 from strata.language.compare import AGREEING, Relation, compare, have_two_subjects
-from strata.language.key_words import key_words, size_of, value_words
+from strata.language.key_words import key_words, size_of
 from strata.language.noise import shape
 from strata.language.signals import Signal
 from strata.language.worth import retired_in
@@ -67,18 +67,8 @@ def _follow(
         del faults[claim]
         last_values.pop(claim, None)
     elif _is_its_matter(claim, later, witness) and not was_undone(claim.vault, later, change.subject):
-        faults[claim] = _fault(claim, later, witness, certain=_is_certain(change, claim, witness))
+        faults[claim] = _fault(claim, later, witness)
         last_values[claim] = change.new
-
-
-def _is_certain(change: Change, claim: Claim, witness: Witness) -> bool:
-    """A journal names the very thing, under no heading about another, and the entry says little else."""
-    known = claim.words | claim.setting
-    others = _what_it_holds(claim) - change.subject - change.old - claim.setting
-    is_named = size_of(change.subject) >= 2 and change.subject | witness.subject <= known | change.new
-    is_in_its_place = witness.project == claim.project and claim.subject <= change.subject | witness.setting
-    says_no_more = size_of(others) <= 2 and not value_words(claim.text) & others and not claim.part.children
-    return not witness.part and is_named and is_in_its_place and says_no_more
 
 
 def _what_it_holds(claim: Claim) -> frozenset[str]:
@@ -112,7 +102,7 @@ def _contrast(later: Later, claim: Claim, faults: dict[Claim, Fault]) -> None:
     says_otherwise = Relation.CONFLICTS in relations or _has_moved(later, claim) or _gives_it_up(later, claim)
     witness = _witness(later, claim) if says_otherwise else None
     if witness and (later.is_an_undoing or not was_undone(claim.vault, later, later.words & claim.words)):
-        faults[claim] = _fault(claim, later, witness, certain=False)
+        faults[claim] = _fault(claim, later, witness)
 
 
 def _rename(later: Later, by_role: dict[frozenset[str], Claim], faults: dict[Claim, Fault]) -> None:
@@ -120,7 +110,7 @@ def _rename(later: Later, by_role: dict[frozenset[str], Claim], faults: dict[Cla
     named = _role_and_name(plain(later.text)) if by_role and " now " in later.text else None
     if named and (claim := by_role.get(named[0])) and (witness := _witness(later, claim)):
         if named[1].isdisjoint(claim.words):
-            faults[claim] = _fault(claim, later, witness, certain=False)
+            faults[claim] = _fault(claim, later, witness)
         else:
             faults.pop(claim, None)
 
@@ -175,9 +165,9 @@ def _witness(later: Later, claim: Claim) -> Witness | None:
     return None if is_unnamed and names_another else witness
 
 
-def _fault(claim: Claim, later: Later, witness: Witness, *, certain: bool) -> Fault:
+def _fault(claim: Claim, later: Later, witness: Witness) -> Fault:
     reason = "A later entry says otherwise." if later.claim else f"The journal of {later.day} says otherwise."
-    return Fault("superseded", claim.part, reason, (witness.place,), certain, witness.retold, witness.part)
+    return Fault("superseded", claim.part, reason, (witness.place,), replacement=witness.retold, relies_on=witness.part)
 
 
 def _old_stamp(claim: Claim) -> Fault | None:

@@ -26,7 +26,9 @@ class Survey:
     def of(cls, vault: Snapshot, *, everything: bool) -> "Survey":
         waiting = set() if everything else _not_todays(vault)
         paths = (path for path in vault.paths_of(*STRATA, Role.TOPIC) if path not in waiting)
-        return cls(vault, [note for note in map(vault.note, paths) if not note.outline.generated])
+        return cls(
+            vault, [note for note in map(vault.note, paths) if not (note.outline.generated or note.is_a_drawing)]
+        )
 
     @cached_property
     def claims(self) -> list[Claim]:

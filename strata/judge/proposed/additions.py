@@ -7,18 +7,26 @@ from itertools import groupby
 from strata.judge.destinations import destinations
 from strata.judge.from_journals import why_overturned
 from strata.judge.judgement import Judgement, Origin, suggest
-from strata.judge.kinds import Keeper, gives_a_rule, is_certain, kind_of, may_be_filed_unasked, why_no_order
+from strata.judge.kinds import (
+    Keeper,
+    gives_a_rule,
+    is_anothers_order,
+    is_certain,
+    kind_of,
+    may_be_filed_unasked,
+    why_no_order,
+)
 from strata.judge.past import key_of
+from strata.judge.proposed.distortions import why_doubtful
 from strata.judge.proposed.quotations import NOT_FOUND, Quotation, quotations_of
 from strata.judge.proposed.wording import checked_text, reason_of
-from strata.language.compare import Relation, compare
-from strata.language.key_words import LIKENESS_OF_ONE_MATTER, WordIndex, denied_words, key_words, likeness, size_of
-from strata.markdown.quoting import plain
+from strata.language.key_words import LIKENESS_OF_ONE_MATTER, WordIndex, key_words, likeness, size_of
 from strata.memory.projects import project_named, project_of
 from strata.memory.verdicts import verdicts
 from strata.model.errors import DroppedError
 from strata.model.suggestion import Place
-from strata.records.curation import Proposal, curation_of
+from strata.records.curation import all_proposals
+from strata.records.proposal import Proposal
 from strata.vault.layout import STRATUM_NAMES
 from strata.vault.snapshot import Project, Snapshot
 
@@ -27,7 +35,7 @@ _LEAST_SHARE_OF_WORDS = 0.5
 
 def additions(vault: Snapshot) -> Iterator[Judgement]:
     """The latest day's first, and of each day the doubtful ones last."""
-    adds = [proposal for proposal in curation_of(vault).proposals if proposal.action == "add"]
+    adds = [proposal for proposal in all_proposals(vault) if proposal.action == "add"]
     adds.sort(key=_turn)
     matters = _Matters(vault)
     for _, proposals in groupby(adds, _turn):
@@ -78,22 +86,23 @@ def addition(vault: Snapshot, proposal: Proposal) -> Judgement:
 
 
 def _suggested(vault: Snapshot, proposal: Proposal, quotation: Quotation) -> Judgement:
-    passage, text = quotation.passage, checked_text(proposal.text, quotation.grounds)
+    passage, text = quotation.passage, checked_text(vault, proposal.text, quotation.grounds)
     if key_of(passage) in verdicts(vault).closed:
         raise DroppedError("its passage has been filed or turned down already")
     project = project_named(vault, proposal.project) or project_of(vault, passage.entry) or project_named(vault, text)
-    is_own = quotation.is_a_fact_in_its_own_words
+    is_own = quotation.is_a_fact_in_its_own_words and not is_anothers_order(vault, passage)
     kind = kind_of(passage, names_a_project=bool(project)) if is_own else Keeper.FACT
+    doubt = why_doubtful(vault, text, quotation)
     is_sound = is_own and _may_be_filed(vault, quotation, kind, project) and _is_faithful(text, quotation, kind)
-    certain = is_sound and not proposal.is_doubtful
-    origin = Origin((), False, (key_of(passage),), is_sure_by_its_words=is_certain(passage), is_a_models=True)
+    certain = is_sound and not doubt and not proposal.is_doubtful
+    origin = Origin((), False, (key_of(passage),), is_sure_by_its_words=is_certain(vault, passage), is_a_models=True)
     source = STRATUM_NAMES[vault.layout.role(proposal.path)] if vault.layout.role(proposal.path).is_live else "L4"
     judgement = None
     for stratum, path, sections in reversed(destinations(vault, passage, kind, project)):
         judgement = suggest(
             text,
             move=(source, stratum),
-            reason=reason_of(proposal),
+            reason=reason_of(proposal, doubt),
             evidence=[_where_its_words_are(text, quotation)],
             destination=path,
             worth=0,
@@ -119,24 +128,16 @@ def _where_its_words_are(text: str, quotation: Quotation) -> Place:
 def _may_be_filed(vault: Snapshot, quotation: Quotation, kind: Keeper, project: Project | None) -> bool:
     """An old fact may have been overtaken in journals that the model has not seen."""
     passage = quotation.passage
-    if not quotation.is_recent and not (quotation.day and quotation.day <= vault.today and is_certain(passage)):
+    if not quotation.is_recent and not (quotation.day and quotation.day <= vault.today and is_certain(vault, passage)):
         return False
     if project_of(vault, passage.entry) not in (None, project) or why_no_order(passage):
         return False
-    return may_be_filed_unasked(passage, kind) and not why_overturned(vault, passage)
+    return may_be_filed_unasked(vault, passage, kind) and not why_overturned(vault, passage)
 
 
 def _is_faithful(text: str, quotation: Quotation, kind: Keeper) -> bool:
     """A true quote can be put beside any claim. So it must be much in the passage's words, and no new order."""
-    words, own = key_words(text), quotation.passage.text
-    if size_of(words & quotation.words) < _LEAST_SHARE_OF_WORDS * size_of(words) or _turns_it_round(text, own):
+    words = key_words(text)
+    if size_of(words & quotation.words) < _LEAST_SHARE_OF_WORDS * size_of(words):
         return False
     return kind is Keeper.RULE or not gives_a_rule(text) or any(map(gives_a_rule, quotation.grounds.split("\n")))
-
-
-def _turns_it_round(text: str, passage: str) -> bool:
-    """It drops a denial, adds one and nothing else, or gives another value."""
-    words, denied, was_denied = key_words(text), denied_words(text), denied_words(passage)
-    if (words & was_denied and not denied) or (denied and not was_denied and words <= key_words(passage)):
-        return True
-    return compare(plain(text), plain(passage)) is Relation.CONFLICTS

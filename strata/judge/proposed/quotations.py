@@ -9,8 +9,9 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from strata.judge.gate import has_happened
-from strata.judge.kinds import is_its_own_word, is_the_owners_rule
+from strata.judge.kinds import is_the_owners_rule
 from strata.judge.passages import Passage, passages_in
+from strata.judge.voices import is_its_own_word
 from strata.language.key_words import key_words
 from strata.language.times import dated
 from strata.language.words import phrase_key
@@ -21,8 +22,8 @@ from strata.memory.visibility import SUGGESTION, View, is_private_line
 from strata.model.change import digest_of
 from strata.model.note import Note
 from strata.model.suggestion import Place
-from strata.records.curation import Proposal
 from strata.records.erasure import line_key
+from strata.records.proposal import Proposal
 from strata.vault.snapshot import Snapshot
 
 NOT_FOUND = "its quote is in no note that you may read"

@@ -7,7 +7,7 @@ from strata.memory.movable import must_stay
 from strata.model.change import digest_of
 from strata.model.errors import DroppedError
 from strata.model.note import Entry
-from strata.records.curation import Target
+from strata.records.proposal import Target
 from strata.vault.snapshot import Snapshot
 
 

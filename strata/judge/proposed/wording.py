@@ -3,13 +3,18 @@
 import re
 
 from strata.judge.retelling import LONGEST
-from strata.language.literals import literals_not_in
+from strata.language.literals import literals_not_in, names_not_in
 from strata.markdown.entries import read_note
 from strata.markdown.quoting import as_entry, excerpt, one_line, plain
-from strata.markdown.secrets import MASK, redact
+from strata.markdown.secrets import MASK
+from strata.markdown.suspects import redact_on_suspicion
 from strata.markdown.tags import PIN
+from strata.memory.owner import owners_names
 from strata.model.errors import DroppedError
-from strata.records.curation import Proposal
+from strata.model.note import name_of_note
+from strata.records.proposal import Proposal
+from strata.vault.layout import LIVE
+from strata.vault.snapshot import Snapshot
 
 _CODE = r"`[^`]+`"
 _LINK = r"\[\[[^\[\]]+\]\]|\[[^\[\]]*\]\([^()\s]*\)"
@@ -21,13 +26,16 @@ _HARMLESS = {"[": "(", "]": ")", "<": "‹", "::": ":"}
 _LONGEST_REASON = 200
 
 
-def checked_text(text: str, grounds: str) -> str:
+def checked_text(vault: Snapshot, text: str, grounds: str) -> str:
     line = one_line(text).removeprefix("- ")
     if len(line) > LONGEST:
         raise DroppedError(f"its text is longer than {LONGEST} characters")
-    if MASK in line or redact(line) != line:
+    if MASK in line or redact_on_suspicion(line) != line:
         raise DroppedError("its text holds a credential")
-    if invented := literals_not_in(line, grounds):
+    known_names = " ".join(
+        [*owners_names(vault), *map(name_of_note, vault.paths_of(*LIVE)), *(one.name for one in vault.projects)]
+    )
+    if invented := [*literals_not_in(line, grounds), *names_not_in(line, f"{grounds}\n{known_names}")]:
         listed = ", ".join(excerpt(literal, 60) for literal in invented[:5])
         raise DroppedError(f"its text has {listed}, which neither its quote's passage nor its entries have")
     entry_text = as_entry(_MARKUP.sub(lambda found: _tamed(found, grounds), line))
@@ -46,5 +54,6 @@ def _tamed(found: re.Match[str], grounds: str) -> str:
     return re.sub(_MARK, lambda mark: _HARMLESS.get(mark[0], ""), words) if markup != "!" else ""
 
 
-def reason_of(proposal: Proposal) -> str:
-    return f"Proposed by your model. {excerpt(proposal.reason, _LONGEST_REASON)}".strip()
+def reason_of(proposal: Proposal, doubt: str = "") -> str:
+    warning = f" Read it beside its source: it {doubt}." if doubt else ""
+    return f"Proposed by your model.{warning} {excerpt(proposal.reason, _LONGEST_REASON)}".strip()

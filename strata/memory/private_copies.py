@@ -1,0 +1,121 @@
+"""Strata's own copies of text that was marked private after they were made: what it filed, and what it archived."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from strata.language.key_words import key_words
+from strata.links.resolver import resolver_of
+from strata.markdown.entries import entry_id
+from strata.markdown.extent import end_of_words
+from strata.markdown.lines import overlaps
+from strata.markdown.placing import deepest_heading
+from strata.model.home import Home
+from strata.model.note import Entry, Note
+from strata.records.archive import Archived, archived_in
+from strata.vault.layout import LIVE, Role
+from strata.vault.snapshot import Snapshot, remembered
+
+_SOURCES = re.compile(rb"\(sources?: ((?:\[\[[^\[\]]+\]\](?:, )?)+)\)")
+_LINKED_NOTE = re.compile(rb"\[\[([^\[\]|#]+)")
+
+
+def private_copies_in(vault: Snapshot, path: str) -> dict[int, Entry]:
+    """By line, the entries of this note that have no mark of their own, and are private as what they copy is."""
+    known = _found_so_far(vault)
+    if path not in known:
+        # Two notes can name each other as sources, so the answer is nothing while it is worked out.
+        known[path] = {}
+        known[path] = {entry.line: entry for entry in _private_copies(vault, path)}
+    return known[path]
+
+
+def is_private_record(vault: Snapshot, record: Archived) -> bool:
+    """True if it left as private, or if its place, its source or its words are private now."""
+    if record.private:
+        return True
+    home = record.label.home
+    if _has_a_private_source(vault, home.path, record.source, " ".join(entry.text for entry in record.entries)):
+        return True
+    if not vault.exists(home.path) or not vault.note(home.path).private:
+        return False
+    note = vault.note(home.path)
+    return is_a_private_place(note, home) or any(
+        entry.private and without_marks(entry.text) == record.text for entry in note.entries
+    )
+
+
+def is_a_private_place(note: Note, home: Home) -> bool:
+    """True if an entry that stood there would be private by its place."""
+    heading, _ = deepest_heading(note, home.headings)
+    if note.is_private or (heading and overlaps(note.private, heading.start, heading.end)):
+        return True
+    # A mark changes an entry's id, and a neighbour that is private without one is so by its place.
+    beside = (entry for entry in note.entries if entry.id in (home.follows, home.precedes) and home.kind is entry.kind)
+    parents = (entry for entry in note.entries if entry_id(note.path, without_marks(entry.text)) == home.parent)
+    return any(entry.private for entry in parents) or any(
+        entry.private and without_marks(entry.text) == entry.text for entry in beside
+    )
+
+
+def without_marks(text: str) -> str:
+    return " ".join(re.sub(r"(?i)#private(?:/\S+)?|</?private>", " ", text).split())
+
+
+def notes_with_marks(vault: Snapshot) -> dict[str, str]:
+    """The digest of each memory note and journal that may hold something private."""
+    outlines = vault.outlines
+    return {
+        path: outlines[path].digest for path in vault.paths_of(*LIVE, Role.JOURNAL) if outlines[path].may_be_private
+    }
+
+
+@remembered
+def _found_so_far(vault: Snapshot) -> dict[str, dict[int, Entry]]:
+    return {}
+
+
+def _private_copies(vault: Snapshot, path: str) -> Iterator[Entry]:
+    role = vault.layout.role(path)
+    if role is Role.ARCHIVE:
+        records = (record for record in archived_in(vault, path) if is_private_record(vault, record))
+        yield from (entry for record in records if not record.private for entry in record.entries)
+    elif role.is_live and vault.exists(path) and b"(source" in vault.note(path).data:
+        note = vault.note(path)
+        for entry in note.entries:
+            own_lines = note.data[entry.start : end_of_words(note, entry)]
+            if not entry.private and _has_a_private_source(vault, path, own_lines, entry.text):
+                yield from note.family(entry)
+
+
+def _has_a_private_source(vault: Snapshot, path: str, lines: bytes, text: str) -> bool:
+    for name in _LINKED_NOTE.findall(b"".join(_SOURCES.findall(lines))):
+        spelled = f"{name.decode()}.md"
+        source = spelled if vault.exists(spelled) else resolver_of(vault).file(name.decode(), path)
+        if not source or not vault.exists(source):
+            continue
+        copies = private_copies_in(vault, source)
+        if copies or vault.outlines[source].may_be_private:
+            note = vault.note(source)
+            entries = [
+                replace(entry, tags=frozenset({"private"})) if entry.line in copies else entry for entry in note.entries
+            ]
+            if note.is_private or _retells_private_text(text, entries):
+                return True
+    return False
+
+
+def _retells_private_text(text: str, entries: Sequence[Entry]) -> bool:
+    """True if it shares a good part of its words with a private entry, and no public one accounts for them."""
+    words = key_words(text)
+    shared = {entry: words & key_words(without_marks(entry.text)) for entry in entries}
+    # A retelling is put together from a passage, its headings and its list, or is in a model's words.
+    public = [own for entry, own in shared.items() if not entry.private and 2 * len(own) >= len(key_words(entry.text))]
+    accounted_for = frozenset[str]().union(*public)
+    most_in_public = max((len(own) for entry, own in shared.items() if not entry.private), default=0)
+    return any(
+        len(own) > most_in_public or (own - accounted_for and 2 * len(own) > len(key_words(without_marks(entry.text))))
+        for entry, own in shared.items()
+        if entry.private
+    )

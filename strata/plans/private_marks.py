@@ -1,0 +1,133 @@
+"""Passes a private mark on to the copies that Strata made while the text was public."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from strata.language.words import phrase_key
+from strata.markdown.exposure import private_tag_for
+from strata.markdown.lines import overlaps
+from strata.markdown.quoting import plain
+from strata.memory.lifetimes import lifetimes
+from strata.memory.private_copies import (
+    is_a_private_place,
+    is_private_record,
+    notes_with_marks,
+    private_copies_in,
+    without_marks,
+)
+from strata.model.change import Action, Care, Change, Splice
+from strata.model.home import Home
+from strata.model.note import Entry, Heading, Note
+from strata.plans.plan import Plan
+from strata.records.archive import archived, records_in, with_a_private_label, withdrawn
+from strata.records.curation import all_proposals
+from strata.records.generated_notes import with_body
+from strata.records.history import history_of
+from strata.records.ledgers import VERDICTS, without_its_text
+from strata.vault.layout import LIVE, Role
+from strata.vault.snapshot import Snapshot
+
+_PRIVATE = "(private)"
+_QUOTING_KINDS = ("report", "inbox-snapshot", "waiting")
+_WORDS_OF_A_QUOTE = 5
+_LINE_MARKERS = re.compile(r"[>\s]*(?:[-+] ?)*")
+_AROUND_A_QUOTE = re.compile(r"\[\[.*?\]\]|\[\w+::.*?\]|\^\w+|[:;,] |[“”()→]")
+
+
+def mark_copies(plan: Plan) -> None:
+    """What it filed or moved gets `#private`, and what it archived a private label."""
+    for path in plan.vault.paths_of(*LIVE):
+        _tag(plan, plan.vault.note(path))
+    if _newly_marked(plan.vault):
+        for path in dict.fromkeys(record.path for record in (*archived(plan.vault), *withdrawn(plan.vault))):
+            note = plan.vault.note(path)
+            records = [one for one in records_in(note) if not one.private and is_private_record(plan.vault, one)]
+            change = Change(path, note.data, tuple(with_a_private_label(note, one) for one in records), Care.OUTPUT)
+            plan.attempt([change], [Action("hidden", path, f"private entry {one.id}", one.id) for one in records])
+
+
+def clear_quotes(plan: Plan) -> None:
+    """Takes private words out of earlier reports, summaries, copies of the inbox and verdicts."""
+    vault = plan.vault
+    if not (marked := _newly_marked(vault)):
+        return
+    words, days = _PrivateWords(vault, marked), {str(vault.layout.day_of(note.path)) for note in marked}
+    for note in (vault.note(path) for path in vault.paths if vault.outlines[path].generated):
+        kind = note.value("strata")
+        if kind == VERDICTS.kind:
+            clear = without_its_text
+        elif kind in _QUOTING_KINDS or (kind == "summary" and note.value("date") in days):
+            clear = _without_its_words
+        else:
+            continue
+        lines = note.data[note.body_start :].decode().split("\n")
+        body = "\n".join(clear(line) if words.are_quoted_in(line) else line for line in lines)
+        plan.attempt([Change(note.path, note.data, (Splice(0, len(note.data), with_body(note, body)),), Care.OUTPUT)])
+
+
+def _newly_marked(vault: Snapshot) -> list[Note]:
+    """The notes with private text that have changed since the last run."""
+    known = history_of(vault).state.private_notes
+    changed = (vault.note(path) for path, digest in notes_with_marks(vault).items() if known.get(path) != digest)
+    return [note for note in changed if note.private]
+
+
+def _tag(plan: Plan, note: Note) -> None:
+    copies = [*private_copies_in(plan.vault, note.path).values(), *_moved_from_a_private_place(plan.vault, note)]
+    outermost = [entry for entry in dict.fromkeys(copies) if entry.parent not in copies]
+    if outermost and plan.is_busy(note.path):
+        plan.defer(note.path)
+    elif outermost:
+        change = Change(note.path, note.data, tuple(private_tag_for(note, entry) for entry in outermost), Care.RECORD)
+        plan.attempt(
+            [change], [Action("hidden", note.path, f"a private entry at line {one.line}") for one in outermost]
+        )
+
+
+def _moved_from_a_private_place(vault: Snapshot, note: Note) -> Iterator[Entry]:
+    """`tidy` moves entries under copies of their headings, of which the originals may have been marked since."""
+    for memory in (memory for memory in vault.notes(Role.MEMORY) if memory.private and memory is not note):
+        for entry in (entry for entry in note.entries if entry.section and not entry.private):
+            home = Home(
+                memory.path, entry.kind, tuple((head.level, head.text) for head in entry.headings if head.level > 1)
+            )
+            if is_a_private_place(memory, home) and lifetimes(vault).of(entry).origin == memory.path:
+                yield entry
+
+
+def _without_its_words(line: str) -> str:
+    markers = _LINE_MARKERS.match(line)
+    return (markers[0] if markers else "") + _PRIVATE
+
+
+class _PrivateWords:
+    """A line quotes private text if it has five of its words in a row, or a title or a short entry as a whole."""
+
+    def __init__(self, vault: Snapshot, notes: list[Note]) -> None:
+        entries = [entry for note in notes for entry in note.entries if entry.private]
+        records = [record for record in archived(vault) if record.private]
+        entries += [entry for record in records for entry in record.entries]
+        texts = [without_marks(text) for entry in entries for text in (entry.text, entry.title)]
+        texts += [without_marks(head.text) for note in notes for head in note.headings if _is_private(note, head)]
+        whole = phrase_key(plain(" ".join(texts)))
+        texts += [one.text for one in all_proposals(vault) if one.quote and phrase_key(plain(one.quote)) in whole]
+        public = [entry for note in (*notes, *vault.notes(*LIVE)) for entry in note.entries if not entry.private]
+        self._runs = _runs_in(texts) - _runs_in(text for entry in public for text in (entry.text, entry.title))
+
+    def are_quoted_in(self, line: str) -> bool:
+        if line.startswith(("#", "`")):
+            return False
+        return not self._runs.isdisjoint(_runs_in([line, *_AROUND_A_QUOTE.split(line.rpartition("` ")[2])]))
+
+
+def _is_private(note: Note, heading: Heading) -> bool:
+    return overlaps(note.private, heading.start, heading.end)
+
+
+def _runs_in(texts: Iterable[str]) -> set[tuple[str, ...]]:
+    """Each row of five words in them, and each shorter text whole."""
+    runs = set()
+    for words in filter(None, (phrase_key(plain(text)).split() for text in texts)):
+        starts = range(max(1, len(words) - _WORDS_OF_A_QUOTE + 1))
+        runs |= {tuple(words[start : start + _WORDS_OF_A_QUOTE]) for start in starts}
+    return runs

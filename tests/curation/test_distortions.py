@@ -1,0 +1,65 @@
+"""A model's text that changes its source is dropped or waits, and a faithful one is filed. The names are made up."""
+
+import pytest
+
+from tests.curation.rounds import add, answer, retire, waiting
+
+CASES = [
+    ("The cat gets 5 mg of the thyroid tablets twice a day", "The cat gets 5 g of the thyroid tablets", "dropped"),
+    (
+        "The cat gets 5 mg of the thyroid tablets twice a day",
+        "The cat gets 5 milligrams of thyroid tablets twice a day",
+        "filed",
+    ),
+    ("Uploads to the gallery are capped at 5MB", "Uploads to the gallery are capped at 5 GB", "dropped"),
+    ("The gallery plan costs $20 a month", "The gallery plan costs 20 euros a month", "dropped"),
+    ("The gallery plan costs $20 a month", "The gallery plan costs 20 dollars a month", "filed"),
+    ("The gallery times out after 30 seconds", "The gallery times out after 30 minutes", "dropped"),
+    ("The gallery bills are paid to Berg", "The gallery bills are paid to Lund", "dropped"),
+    ("The gallery closes early on Mondays", "The gallery closes early on Fridays", "dropped"),
+    ("The gallery data lives in PostgreSQL", "The gallery keeps its data in Postgres", "filed"),
+    ("The owner's friend Jack hates early meetings", "The owner hates early meetings", "waits"),
+    ("Mara likes green tea, and Jack hates early meetings", "Mara hates early meetings", "waits"),
+    ("Jack hates early meetings", "Mara hates early meetings", "waits"),
+    ("The staging database keeps nightly dumps", "The production database keeps nightly dumps", "waits"),
+    ("Jack keeps the spare key", "The spare key is kept by Jack", "filed"),
+    ("Refunds pass automatically only for returning customers", "Refunds pass automatically", "waits"),
+    (
+        "Refunds pass automatically unless the parcel was opened",
+        "Refunds pass automatically if the parcel was opened",
+        "waits",
+    ),
+    ("The gallery skips its cache on staging", "The gallery skips its cache", "waits"),
+    ("If the printer jams, the spooler needs a restart", "The spooler needs a restart", "waits"),
+    (
+        "If the printer jams, the spooler needs a restart",
+        "A printer jam means that the spooler needs a restart",
+        "filed",
+    ),
+    ("The gallery does not keep deleted photos", "The gallery keeps deleted photos", "waits"),
+]
+
+
+@pytest.mark.parametrize(("source", "text", "fate"), CASES)
+def test_an_addition(vault, source, text, fate):
+    vault.journal("03-30", f"- {source}.\n")
+    result = answer(vault, add(text, source))
+    assert ("dropped" if result["dropped"] else "filed" if result["suggestions"][0]["certain"] else "waits") == fate
+    assert fate != "waits" or "Read it beside its source" in result["suggestions"][0]["reason"]
+
+
+@pytest.mark.parametrize(
+    ("entry", "news", "is_certain"),
+    [
+        ("Dana parks at the station", "The station car park has closed for good", True),
+        ("Dana is allergic to peanuts", "Had a sandwich at noon", False),
+        ("Dana is allergic to peanuts", "Dana had a sandwich at noon", False),
+        ("Dana parks at the station. She is allergic to peanuts.", "The station car park has closed for good", False),
+        ("Dana parks at the station", "The station car park is closed until Friday", False),
+    ],
+)
+def test_a_retirement(vault, entry, news, is_certain):
+    vault.memory(f"- {entry}\n")
+    vault.journal("03-30", f"- {news}.\n")
+    answer(vault, retire("superseded", "Dana", quote=news))
+    assert [one["certain"] for one in waiting(vault)] == [is_certain]

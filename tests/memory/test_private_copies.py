@@ -1,0 +1,98 @@
+"""A private mark reaches the copies that Strata made before it."""
+
+import re
+
+import pytest
+
+from strata.mcp.access import AgentAccess
+from strata.recall.filters import Filter
+from tests.curation.rounds import add, answer
+from tests.vaults import ARCHIVE, MEMORY, REVIEW
+
+JOURNAL = "10-journal/2026-03-30.md"
+SECRET = "- Decided: the quinoline treatment starts in May, because the clinic has a slot."
+OTHER = "- The owner said: always sign mails with the first name."
+TEXT = f"# Monday\n\n## Health\n\n{SECRET}\n\n## Work\n\n{OTHER}\n"
+
+
+@pytest.fixture(autouse=True)
+def alone(vault):
+    vault.write("strata.yaml", "autopilot: true\n")
+
+
+def told(vault):
+    agent = AgentAccess(vault.session, read_only=True)
+    return repr(
+        [agent.context("", None, "quinoline"), agent.recall("quinoline mails", Filter(), 50), agent.worksheet(None)]
+    )
+
+
+def output(vault):
+    return "".join(map(vault.read, ["10-journal/*/*.md", "00-brain/verdicts.md", REVIEW, "00-brain/index.md"]))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (SECRET, f"{SECRET} #private"),
+        (SECRET, SECRET.replace("May", "June") + " #private"),
+        ("## Health", "## Health #private"),
+        (SECRET, f"<private>\n\n{SECRET}\n\n</private>"),
+    ],
+)
+def test_what_was_filed_summarised_and_reported(vault, old, new):
+    vault.write(JOURNAL, TEXT)
+    vault.maintain()
+    assert "quinoline" in vault.read("30-knowledge/*.md") and "quinoline" in output(vault)
+    vault.replace(JOURNAL, old, new)
+    assert "quinoline" not in told(vault)
+    vault.maintain("2026-04-20")
+    assert "quinoline" not in told(vault) + output(vault) and "#private" in vault.read("30-knowledge/*.md")
+    assert "first name" in told(vault) and "first name" in output(vault)
+    vault.write(JOURNAL, "- Swept.\n")
+    assert "quinoline" not in told(vault)
+
+
+def test_a_whole_journal_and_a_models_words(vault):
+    vault.write(JOURNAL, TEXT)
+    answer(vault, add("A course of quinoline begins in May at the clinic", "quinoline treatment starts", sure=False))
+    vault.run(f"accept {vault.suggestions()[0]['id']}")
+    vault.maintain()
+    vault.write(JOURNAL, f"---\nprivate: true\n---\n{TEXT}")
+    vault.maintain("2026-04-01")
+    assert not re.search("quinoline|first name", told(vault) + output(vault))
+
+
+LINE = "- Takes the quinoline tablets [last_used: 2026-01-10]\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new"),
+    [
+        (f"## Health\n\n{LINE}", "## Health", "## Health #private"),
+        (f"## Health\n\n### Pills\n\n{LINE}", "## Health", "## Health #private"),
+        (f"Pills:\n\n{LINE}- Iron\n", "Pills:", "Pills: #private"),
+        (f"- Pills\n  {LINE}", "- Pills", "- Pills #private"),
+        (LINE, "# Memory", "---\ntags: private\n---\n# Memory"),
+    ],
+)
+def test_what_was_archived(vault, text, old, new):
+    vault.memory(text)
+    vault.maintain()
+    assert "quinoline" in told(vault)
+    vault.replace(MEMORY, old, new)
+    assert "quinoline" not in told(vault)
+    vault.maintain("2026-04-01")
+    vault.replace(MEMORY, new, old)
+    assert "quinoline" not in told(vault) + output(vault) and LINE.strip() in vault.read(ARCHIVE)
+    vault.run("undo 1")
+    assert "quinoline" in vault.read(MEMORY) and "quinoline" not in told(vault)
+
+
+def test_a_mark_on_a_filed_capture_reaches_the_copy_of_the_inbox(vault):
+    vault.run("remember 'Takes quinoline'")
+    vault.run("remember 'Sorts the mails at nine'")
+    vault.maintain()
+    vault.replace("30-knowledge/general.md", "quinoline", "quinoline #private")
+    vault.maintain("2026-04-01")
+    assert "quinoline" not in output(vault) and "Sorts the mails" in vault.read("10-journal/inbox/*.md")
