@@ -159,7 +159,6 @@ def test_the_templates_settings_show_the_real_defaults(empty):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_between_pages_lead_somewhere(page):
     for name, fragment in re.findall(r"\]\(([\w/.-]+\.md)(?:#([\w-]+))?\)", page.read_text()):
-        slugs = [
-            title.lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", (page.parent / name).read_text())
-        ]
+        titles = re.findall(r"(?m)^#+ (.*)", (page.parent / name).read_text())
+        slugs = [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
         assert not fragment or fragment in slugs

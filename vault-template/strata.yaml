@@ -22,6 +22,8 @@ version: 1
 
 # --- File what is certainly worth keeping, archive what is certainly outdated, and keep MEMORY.md within its budget.
 # autopilot: false
+# --- What the journals call you, if USER.md does not say. Only your own words become a rule unasked.
+# owner: []
 # --- Accept suggestions from the journals without asking.
 # auto_accept: false
 

@@ -27,22 +27,6 @@ def first_searches(vault: Path, lychee: str) -> None:
     print(f"first search: {ratio:.2f} of lychee's time ({typical(ours)}; lychee {typical(theirs)})")
 
 
-def first_hits(vault: Path) -> None:
-    """A first search may leave notes for later, so its hits are held against those of the whole index."""
-
-    def best(query: str) -> set[tuple[str, int]]:
-        return {(hit.path, hit.line) for hit in MemoryStrata(vault).search(query, limit=5)}
-
-    first = {}
-    for query in QUERIES:
-        drop_cache()
-        first[query] = best(query)
-    drop_cache()
-    print(f"the whole index: {timed(STRATA, 'search', 'theme', '--count', '--vault', vault)}")
-    shared = sum(len(first[query] & best(query)) for query in QUERIES)
-    print(f"of the first searches' top five, {shared} of {sum(map(len, first.values()))} are the whole index's too")
-
-
 def warm_searches(vault: Path) -> None:
     memory, times = MemoryStrata(vault), {}
     for query in QUERIES * 9:
@@ -74,6 +58,5 @@ with scratch() as home:
     time.sleep(2)
     if len(sys.argv) > 3:
         first_searches(copy, sys.argv[3])
-    first_hits(copy)
     warm_searches(copy)
     contexts(copy, sys.argv[2])

@@ -12,7 +12,7 @@ import msgspec
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, Tool, ToolAnnotations
-from pydantic import Field, WithJsonSchema
+from pydantic import Field
 
 from strata.curation.answer import Answer, read_answer
 from strata.mcp.access import AgentAccess
@@ -31,13 +31,7 @@ _ROUND = (
     "End by telling me what you proposed, and whether the worksheet said that there is `more`."
 )
 _Kind = Literal["state", "knowledge", "preference", "decision", "lesson", "procedure"]
-_STRATA = ["L1", "L2", "L3", "L4", "inbox", "archive"]
-# An empty value is still taken. It is not listed, since Gemini refuses a whole request for one.
-_Stratum = Annotated[
-    Literal["", "L1", "L2", "L3", "L4", "inbox", "archive"],
-    Field(default_factory=str),
-    WithJsonSchema({"type": "string", "enum": _STRATA}),
-]
+_Stratum = Literal["L1", "L2", "L3", "L4", "inbox", "archive"]
 Project = Annotated[str, Field(description="A project's name, if this is about one.")]
 
 
@@ -86,15 +80,14 @@ def _add_reading_tools(server: _Server, access: AgentAccess) -> None:
     @_tool(server, _Effect.ADDS)
     def recall(
         query: Annotated[str, Field(description="Plain words, a question, or an entry's id.")],
-        *,
         project: Project = "",
         tag: str = "",
-        stratum: _Stratum,
+        stratum: _Stratum | None = None,
         since: date | None = None,
         limit: Annotated[int, Field(ge=1, le=50)] = 8,
     ) -> object:
         """Search the memory, best match first. What matches well counts as used, which keeps it from decaying."""
-        wanted = Filter(tags=(tag,) if tag else (), project=project, stratum=stratum, since=since)
+        wanted = Filter(tags=(tag,) if tag else (), project=project, stratum=stratum or "", since=since)
         return access.recall(query, wanted, limit)
 
     @_tool(server, _Effect.NONE)

@@ -1,10 +1,14 @@
 """The anchors that are there now, and those that went missing."""
 
+from msgspec.structs import replace
+
 from strata.markdown.extent import home_of, source_of
 from strata.memory.lifetimes import lifetimes
 from strata.memory.matching import LASTING_NOTES
 from strata.memory.pins import is_anchor
+from strata.memory.private_copies import has_a_private_source
 from strata.model.note import Entry, Kind
+from strata.records.archive import archived
 from strata.records.history import history_of
 from strata.records.state import Anchor
 from strata.vault.layout import STRATA
@@ -34,7 +38,8 @@ def missing_anchors(vault: Snapshot) -> list[Anchor]:
     """Those that the last `maintain` saw, that are not to be found, and that nobody let go."""
     history = history_of(vault)
     released = {name for run in history.runs_since_the_state if run.id not in history.undone for name in run.released}
-    return [anchor for anchor in history.state.anchors if anchor.id not in released and not _lives_on(vault, anchor)]
+    gone = [anchor for anchor in history.state.anchors if anchor.id not in released and not _lives_on(vault, anchor)]
+    return [_as_private_as_its_source(vault, anchor) for anchor in gone]
 
 
 def lost_anchors(vault: Snapshot) -> list[Anchor]:
@@ -47,9 +52,16 @@ def lost_anchors(vault: Snapshot) -> list[Anchor]:
 
 
 def _lives_on(vault: Snapshot, anchor: Anchor) -> bool:
-    """As itself, however reworded or moved, or as a copy that another note had all along."""
+    """As itself, however reworded or moved, as a copy that another note had all along, or archived as private."""
     entry = lifetimes(vault).entry_once_called(anchor.id)
-    return (entry is not None and vault.layout.role(entry.path) in LASTING_NOTES) or anchor.text in _texts(vault)
+    if (entry is not None and vault.layout.role(entry.path) in LASTING_NOTES) or anchor.text in _texts(vault):
+        return True
+    return not anchor.private and any(record.private and record.id == anchor.id for record in archived(vault))
+
+
+def _as_private_as_its_source(vault: Snapshot, anchor: Anchor) -> Anchor:
+    is_a_copy = has_a_private_source(vault, anchor.home.path, anchor.source.encode(), anchor.text)
+    return replace(anchor, private=anchor.private or is_a_copy)
 
 
 @remembered

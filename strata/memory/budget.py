@@ -42,9 +42,8 @@ class Budget(NamedTuple):
 
     def __str__(self) -> str:
         most = self.loading
-        unit = "bytes" if most.counted_in == "utf-8" else "characters"
         lines = f"{self.lines:,} of {most.lines:,} lines" if most.lines else ""
-        characters = f"{self.characters:,} of {most.characters:,} {unit}" if most.characters else ""
+        characters = f"{self.characters:,} of {most.characters:,} characters" if most.characters else ""
         return ", ".join(filter(None, [lines, characters])) or f"{self.lines:,} lines"
 
 

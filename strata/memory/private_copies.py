@@ -36,7 +36,7 @@ def is_private_record(vault: Snapshot, record: Archived) -> bool:
     if record.private:
         return True
     home = record.label.home
-    if _has_a_private_source(vault, home.path, record.source, " ".join(entry.text for entry in record.entries)):
+    if has_a_private_source(vault, home.path, record.source, " ".join(entry.text for entry in record.entries)):
         return True
     if not vault.exists(home.path) or not vault.note(home.path).private:
         return False
@@ -85,11 +85,12 @@ def _private_copies(vault: Snapshot, path: str) -> Iterator[Entry]:
         note = vault.note(path)
         for entry in note.entries:
             own_lines = note.data[entry.start : end_of_words(note, entry)]
-            if not entry.private and _has_a_private_source(vault, path, own_lines, entry.text):
+            if not entry.private and has_a_private_source(vault, path, own_lines, entry.text):
                 yield from note.family(entry)
 
 
-def _has_a_private_source(vault: Snapshot, path: str, lines: bytes, text: str) -> bool:
+def has_a_private_source(vault: Snapshot, path: str, lines: bytes, text: str) -> bool:
+    """True if these lines of that note name a `(source: …)` in which what they say is private."""
     for name in _LINKED_NOTE.findall(b"".join(_SOURCES.findall(lines))):
         spelled = f"{name.decode()}.md"
         source = spelled if vault.exists(spelled) else resolver_of(vault).file(name.decode(), path)

@@ -9,7 +9,9 @@ from msgspec.structs import replace
 
 from strata.language.words import phrase_key
 from strata.markdown.entries import read_note
-from strata.markdown.lines import merged, overlaps
+from strata.markdown.lines import has_a_fence, merged, overlaps
+from strata.markdown.secrets import redact
+from strata.markdown.suspects import without_labelled_suspects
 from strata.memory.visibility import OWNER, View
 from strata.model.change import Action, Splice, spliced
 from strata.model.note import Entry, Note
@@ -80,6 +82,8 @@ def _new(vault: Snapshot, entries: list[ExportedEntry]) -> Iterator[ExportedEntr
     for record in archived(vault):
         present.update(_key(vault, record.label.home.path, entry) for entry in record.entries)
     for exported in entries:
+        if exported.is_loose_code and _has_its_code(vault, exported):
+            continue
         note = read_note(path_for(vault, exported), safe_markdown(exported).encode())
         barred = _withdrawn_in(vault, note, exported)
         wanted: set[Entry] = set()
@@ -96,6 +100,14 @@ def _new(vault: Snapshot, entries: list[ExportedEntry]) -> Iterator[ExportedEntr
             dropped = barred if exported.place == "procedure" else (set(own) - wanted) | barred
             cuts = [Splice(entry.start, entry.end) for entry in dropped if entry.parent not in dropped]
             yield replace(exported, markdown=spliced(note.data, cuts).decode())
+
+
+def _has_its_code(vault: Snapshot, exported: ExportedEntry) -> bool:
+    code = exported.markdown.partition("\n\n")[2].strip()
+    notes = (note for note in vault.notes(*LIVE, Role.JOURNAL) if has_a_fence(note.data))
+    return any(
+        code in without_labelled_suspects(note, redact(note.data.decode())).replace("\r\n", "\n") for note in notes
+    )
 
 
 def _withdrawn_in(vault: Snapshot, note: Note, exported: ExportedEntry) -> set[Entry]:

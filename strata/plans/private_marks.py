@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from strata.language.words import phrase_key
+from strata.markdown.definitions import with_definitions
 from strata.markdown.exposure import private_tag_for
+from strata.markdown.extent import home_of, source_of
 from strata.markdown.lines import overlaps
 from strata.markdown.quoting import plain
+from strata.markdown.removal import removal
 from strata.memory.lifetimes import lifetimes
 from strata.memory.private_copies import (
     is_a_private_place,
@@ -18,8 +21,17 @@ from strata.memory.private_copies import (
 from strata.model.change import Action, Care, Change, Splice
 from strata.model.home import Home
 from strata.model.note import Entry, Heading, Note
-from strata.plans.plan import Plan
-from strata.records.archive import archived, records_in, with_a_private_label, withdrawn
+from strata.plans.decay import add_to_archive
+from strata.plans.plan import Plan, edit
+from strata.records.archive import (
+    Label,
+    archived,
+    format_record,
+    records_in,
+    todays_archive,
+    with_a_private_label,
+    withdrawn,
+)
 from strata.records.curation import all_proposals
 from strata.records.generated_notes import with_body
 from strata.records.history import history_of
@@ -35,7 +47,7 @@ _AROUND_A_QUOTE = re.compile(r"\[\[.*?\]\]|\[\w+::.*?\]|\^\w+|[:;,] |[“”()�
 
 
 def mark_copies(plan: Plan) -> None:
-    """What it filed or moved gets `#private`, and what it archived a private label."""
+    """What it filed or moved gets `#private` or, in L1, is archived. What it archived gets a private label."""
     for path in plan.vault.paths_of(*LIVE):
         _tag(plan, plan.vault.note(path))
     if _newly_marked(plan.vault):
@@ -77,11 +89,25 @@ def _tag(plan: Plan, note: Note) -> None:
     outermost = [entry for entry in dict.fromkeys(copies) if entry.parent not in copies]
     if outermost and plan.is_busy(note.path):
         plan.defer(note.path)
+    elif outermost and plan.vault.layout.role(note.path) is Role.MEMORY:
+        _archive(plan, note, outermost)
     elif outermost:
-        change = Change(note.path, note.data, tuple(private_tag_for(note, entry) for entry in outermost), Care.RECORD)
-        plan.attempt(
-            [change], [Action("hidden", note.path, f"a private entry at line {one.line}") for one in outermost]
-        )
+        tags = tuple(private_tag_for(note, entry) for entry in outermost)
+        actions = [Action("hidden", note.path, f"a private entry at line {entry.line}") for entry in outermost]
+        plan.attempt([Change(note.path, note.data, tags, Care.RECORD)], actions)
+
+
+def _archive(plan: Plan, note: Note, entries: list[Entry]) -> None:
+    """A host loads L1 whole, whatever is marked there."""
+    vault = plan.vault
+    labels = {entry: Label(home_of(note, entry), vault.today, private=True) for entry in entries}
+    records = [format_record(labels[entry], with_definitions(note, source_of(note, entry))) for entry in entries]
+    departure = edit(note, *removal(note, entries), destination=todays_archive(vault))
+    actions = [
+        Action("archived", note.path, f"private entry {entry.id} (its source is private now)", entry.id)
+        for entry in entries
+    ]
+    plan.attempt([add_to_archive(vault, records), departure], actions)
 
 
 def _moved_from_a_private_place(vault: Snapshot, note: Note) -> Iterator[Entry]:

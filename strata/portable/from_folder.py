@@ -10,11 +10,9 @@ from strata.language.key_words import key_words
 from strata.markdown.lines import DIVIDER, overlaps
 from strata.markdown.parts import Part, parts_of
 from strata.markdown.quoting import as_entry
-from strata.markdown.secrets import redact
 from strata.memory.index_lines import topic_listed_by
 from strata.memory.visibility import View, listed_as_private
-from strata.model.home import Home
-from strata.model.note import Entry, Kind, Note, name_of_note
+from strata.model.note import Kind, Note, name_of_note
 from strata.portable.to_pam import Exporter
 from strata.records.exported_entry import ExportedEntry, PlaceKind
 from strata.vault.layout import IS_A_COPY, LIVE, Role
@@ -43,9 +41,7 @@ def entries_in(view: View, exporter: Exporter) -> Iterator[ExportedEntry]:
     vault = view.vault
     for note in notes_of(vault):
         own = [(entry.start, one) for entry, one in exporter.outermost(note) if not topic_listed_by(vault, entry)]
-        for _, exported in sorted(
-            [*own, *_loose_code(view, exporter, note), *_bare_headings(view, exporter, note)], key=lambda pair: pair[0]
-        ):
+        for _, exported in sorted([*own, *_bare_headings(view, exporter, note)], key=lambda pair: pair[0]):
             is_private = exported.private or note.path in listed_as_private(vault)
             yield _placed(vault, note, replace(exported, private=is_private))
 
@@ -66,15 +62,6 @@ def notes_of(vault: Snapshot) -> list[Note]:
     return [*vault.notes(*LIVE, Role.JOURNAL), *(note for note in others if not note.outline.generated)]
 
 
-def _loose_code(view: View, exporter: Exporter, note: Note) -> Iterator[tuple[int, ExportedEntry]]:
-    """Code straight under a heading gets a line to introduce it, since only an entry can travel."""
-    for aside in filter(view.shows, view.vault.read(note.path, with_asides=True).asides):
-        code = redact(note.data[aside.start : aside.end].decode()).replace("\r\n", "\n").strip()
-        if code.startswith(("```", "~~~")):
-            exported = exporter.exported(_home_of(aside), f"{aside.section or 'Code'}:\n\n{code}\n")
-            yield aside.start, replace(exported, private=aside.private)
-
-
 def _bare_headings(view: View, exporter: Exporter, note: Note) -> Iterator[tuple[int, ExportedEntry]]:
     """`## Status: shipped to 40 users` has nothing under it, and is the fact itself. So is `# of workers is 4`."""
     for part in parts_of(note).walk():
@@ -87,10 +74,6 @@ def _bare_headings(view: View, exporter: Exporter, note: Note) -> Iterator[tuple
 
 def _is_alone_between_dividers(part: Part) -> bool:
     return part.source().partition(b"\n")[2].lstrip().startswith(DIVIDER)
-
-
-def _home_of(aside: Entry) -> Home:
-    return Home(aside.path, Kind.PARAGRAPH, tuple((heading.level, heading.text) for heading in aside.headings))
 
 
 def _placed(vault: Snapshot, note: Note, exported: ExportedEntry) -> ExportedEntry:

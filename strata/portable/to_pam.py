@@ -14,15 +14,16 @@ from msgspec.structs import replace
 from strata.language.compare import are_one_fact
 from strata.links.resolver import notes_linked_from
 from strata.markdown.definitions import cited_by, is_a_footnote
-from strata.markdown.entries import read_note
+from strata.markdown.entries import entry_id, read_note
 from strata.markdown.extent import home_of, source_of, with_its_code
-from strata.markdown.lines import Span, merged, outside, overlaps
+from strata.markdown.lines import Span, has_a_fence, merged, outside, overlaps
 from strata.markdown.quoting import plain
 from strata.markdown.secrets import redact
+from strata.markdown.suspects import without_labelled_suspects
 from strata.memory.facts import field_date
 from strata.memory.visibility import Reason, View
 from strata.model.home import Home
-from strata.model.note import Entry, Note
+from strata.model.note import Entry, Kind, Note
 from strata.portable import pam
 from strata.records.archive import Archived, archived, withdrawn
 from strata.records.exported_entry import PROPERTIES, ExportedEntry, PlaceKind
@@ -113,7 +114,7 @@ class Exporter:
         if len(hidden) == len(note.entries):
             return
         spans = [*((entry.start, entry.end) for entry in hidden), *self._view.private_spans(note)]
-        body = self._masked(_without(note, spans, note.body_start, len(note.data)))
+        body = self._masked(note, _without(note, spans, note.body_start, len(note.data)))
         exported = self.exported(Home(note.path, note.entries[0].kind), body)
         yield _item(
             self._vault.modified(note.path),
@@ -139,6 +140,18 @@ class Exporter:
             if markdown and not overlaps(carried, entry.start, entry.end):
                 exported = self.exported(home_of(note, entry), _followed_by(note, markdown, cited.get(entry, [])))
                 yield entry, replace(exported, private=entry.private, properties=_properties(note))
+        if has_a_fence(note.data):
+            yield from self._loose_code(note)
+
+    def _loose_code(self, note: Note) -> Iterator[tuple[Entry, ExportedEntry]]:
+        """Code straight under a heading gets a line to introduce it, since only an entry can travel."""
+        for aside in filter(self._view.shows, self._vault.read(note.path, with_asides=True).asides):
+            code = self._masked(note, note.data[aside.start : aside.end].decode()).replace("\r\n", "\n").strip()
+            if code.startswith(("```", "~~~")):
+                home = Home(note.path, Kind.PARAGRAPH, tuple((head.level, head.text) for head in aside.headings))
+                exported = self.exported(home, f"{aside.section or 'Code'}:\n\n{code}\n")
+                named = replace(aside, id=entry_id(note.path, code))
+                yield named, replace(exported, private=aside.private, properties=_properties(note), is_loose_code=True)
 
     def _from_the_archive(self, record: Archived, view: View) -> ExportedEntry | None:
         markdown = self._markdown(record.note, record.family(record.entries[0]), view) if record.entries else ""
@@ -167,15 +180,15 @@ class Exporter:
         spans = [*((member.start, member.end) for member in hidden), *view.private_spans(note)]
         words = _without(note, spans, entry.start, entry.end)
         code = note.data[entry.end : with_its_code(note, entry).end].decode()
-        return (table_head + words + self._masked(code)).replace("\r\n", "\n")
+        return (table_head + self._masked(note, words + code)).replace("\r\n", "\n")
 
     def _hidden(self, entries: tuple[Entry, ...], view: View) -> list[Entry]:
         reasons = {entry: reason for entry in entries if (reason := view.why_hidden(entry))}
         self.left_out.update(_COUNTED[reason] for reason in reasons.values() if reason in _COUNTED)
         return list(reasons)
 
-    def _masked(self, text: str) -> str:
-        return redact(text) if self._view.hides(Reason.SECRET) else text
+    def _masked(self, note: Note, text: str) -> str:
+        return without_labelled_suspects(note, redact(text)) if self._view.hides(Reason.SECRET) else text
 
 
 def _definitions_for(note: Note, texts: dict[Entry, str], view: View) -> dict[Entry, list[Span]]:

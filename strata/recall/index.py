@@ -5,8 +5,6 @@ from collections.abc import Callable
 from typing import TypeVar
 from zlib import crc32
 
-from strata.recall.backlog import for_this_search
-from strata.recall.query import Query
 from strata.vault import cache
 from strata.vault.batches import in_batches
 from strata.vault.layout import Role
@@ -35,17 +33,17 @@ _SCHEMA = """
 """
 
 
-def with_index(vault: Snapshot, work: Callable[[sqlite3.Connection], _Result], query: Query | None = None) -> _Result:
-    """With a query, notes that have little of it may be left for later searches."""
+def with_index(vault: Snapshot, work: Callable[[sqlite3.Connection], _Result]) -> _Result:
+    """Does the work on the index, once that has every note as it is now."""
 
     def current_then(database: sqlite3.Connection) -> _Result:
-        _bring_up_to_date(vault, database, query)
+        _bring_up_to_date(vault, database)
         return work(database)
 
     return cache.using(cache_folder(vault.root) / "search.db", _SCHEMA, current_then)
 
 
-def _bring_up_to_date(vault: Snapshot, database: sqlite3.Connection, query: Query | None) -> None:
+def _bring_up_to_date(vault: Snapshot, database: sqlite3.Connection) -> None:
     fingerprint = vault.disk.fingerprint
     if fingerprint and database.execute("SELECT 1 FROM vault WHERE fingerprint = ?", [fingerprint]).fetchone():
         return
@@ -58,10 +56,10 @@ def _bring_up_to_date(vault: Snapshot, database: sqlite3.Connection, query: Quer
             database.execute("DELETE FROM words WHERE rowid BETWEEN ? AND ?", numbers)
             database.execute("DELETE FROM entries WHERE number BETWEEN ? AND ?", numbers)
             database.execute("DELETE FROM notes WHERE path = ?", [path])
-    if paths := for_this_search(vault, list(stamps), query) if query else stamps:
-        _add(vault, database, {path: stamps[path] for path in paths})
+    if stamps:
+        _add(vault, database, stamps)
     database.execute("DELETE FROM vault")
-    database.execute("INSERT INTO vault VALUES (?)", [fingerprint if len(paths) == len(stamps) else ""])
+    database.execute("INSERT INTO vault VALUES (?)", [fingerprint])
     database.commit()
 
 

@@ -12,7 +12,7 @@ from strata.memory.visibility import Standing, View
 from strata.model.note import is_entry_id
 from strata.model.results import Hit
 from strata.recall.copies import with_their_copies
-from strata.recall.filters import NO_FILTER, Condition, Filter, condition_for
+from strata.recall.filters import Condition, Filter, condition_for
 from strata.recall.found import Found, Scores, rows_numbered
 from strata.recall.index import with_index
 from strata.recall.newer import newer_first
@@ -42,7 +42,6 @@ def ranked_rows(
 ) -> list[tuple[Hit, Found]]:
     """The text of each row takes in the code or the list that it introduces."""
     query = read_query(text, view.vault.today)
-    is_by_words_alone = limit and wanted == NO_FILTER and query.words and not is_entry_id(text.strip())
     if query.period and not query.telling:
         wanted = wanted._replace(since=wanted.since or query.period.first, until=wanted.until or query.period.last)
     condition = condition_for(wanted, view)
@@ -55,7 +54,7 @@ def ranked_rows(
                 break
         return [(hit, _with_its_details(view, database, row) if limit else row) for hit, row in page]
 
-    return with_index(view.vault, ranked, query if is_by_words_alone else None)
+    return with_index(view.vault, ranked)
 
 
 def matched_well(query: str, hits: list[Hit]) -> list[Hit]:

@@ -22,6 +22,8 @@ class ExportedEntry(Record, frozen=True, kw_only=True):
     properties: dict[str, tuple[str, ...]] = {}
     """Those of its note that say what the note is."""
     private: bool = False
+    is_loose_code: bool = False
+    """Its first line was added, to introduce code that stood under no paragraph."""
     archived: date | None = None
     withdrawal: dict[str, str] = {}
     """Its id, day, scope, reason and who made it."""

@@ -51,8 +51,8 @@ class Loading(Struct, frozen=True):
     lines: int = 200
     characters: int = 20_000
     past_it: PastTheLimit = PastTheLimit.END_IS_CUT
-    counted_in: Literal["utf-8", "utf-16", "utf-32"] = "utf-32"
-    """Its characters are the units of this encoding: bytes, JavaScript's or Python's."""
+    counted_in: Literal["utf-16", "utf-32"] = "utf-32"
+    """Its characters are the units of this encoding: JavaScript's or Python's."""
     notice: int = 0
     """The length of what it puts in place of the middle."""
     head: float = 1
@@ -61,9 +61,7 @@ class Loading(Struct, frozen=True):
     """Where its user can give it another limit of characters."""
 
     def length_of(self, text: str) -> int:
-        if self.counted_in == "utf-16":
-            return len(text.encode("utf-16-le")) // 2
-        return len(text.encode()) if self.counted_in == "utf-8" else len(text)
+        return len(text.encode("utf-16-le")) // 2 if self.counted_in == "utf-16" else len(text)
 
 
 class LayoutKind(Struct, frozen=True):
@@ -157,7 +155,7 @@ SIGNS_OF_A_WORKSPACE = ("SOUL.md", "AGENTS.md")
 _CLAUDE_CODE = LayoutKind(
     "claude",
     _WORKSPACE.paths,
-    loading=Loading(200, 25_000, counted_in="utf-8"),
+    loading=Loading(200, 25_000, counted_in="utf-16"),
     is_an_index=True,
     no_topics=("readme.md", "claude.md", "claude.local.md"),
     has_anchors=False,

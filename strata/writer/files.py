@@ -56,24 +56,43 @@ def write_new(file: Path, data: bytes, like: Path | None = None, mode: int = 0o6
         raise
 
 
-def replace(file: Path, data: bytes, staging: Path | None = None, closed: int = 0) -> None:
+def replace(file: Path, data: bytes, staging: Path | None = None) -> None:
     """Replaces a file in one step. Only for files that nothing else is writing, unlike notes."""
     target = file.resolve()
-    make_folder(target.parent)
-    staged = (staging or target.parent) / f".{secrets.token_hex(4)}.strata-new"
-    write_new(staged, data, target if target.exists() else None, closed=closed)
-    os.replace(staged, target)
+    os.replace(_staged_for(target, data, staging), target)
     sync_folder(target.parent)
 
 
 def replace_unless_changed(file: Path, before: bytes | None, after: bytes | None, closed: int = 0) -> None:
-    """For another program's file outside the vault. None is a file that is not there."""
-    if (file.read_bytes() if file.exists() else None) != before:
-        raise OSError(errno.EAGAIN, "It changed meanwhile; try again", str(file))
-    if after is None:
-        remove(file.resolve())
-    else:
-        replace(file, after, closed=closed)
+    """For another program's file outside the vault. None is a file that is not there.
+
+    If that program writes between the comparison and the exchange, its file is put back.
+    """
+    target, changed = file.resolve(), OSError(errno.EAGAIN, "It changed meanwhile; try again", str(file))
+    staged = None if after is None else _staged_for(target, after, closed=closed)
+    try:
+        if (target.read_bytes() if target.exists() else None) != before:
+            raise changed
+        if not staged:
+            remove(target)
+        elif before is None:
+            move_without_replacing(staged, target)
+        elif not exchange(staged, target):
+            os.replace(staged, target)
+        elif staged.read_bytes() != before:
+            exchange(staged, target)
+            raise changed
+        sync_folder(target.parent)
+    finally:
+        if staged:
+            remove(staged)
+
+
+def _staged_for(target: Path, data: bytes, staging: Path | None = None, closed: int = 0) -> Path:
+    make_folder(target.parent)
+    staged = (staging or target.parent) / f".{secrets.token_hex(4)}.strata-new"
+    write_new(staged, data, target if target.exists() else None, closed=closed)
+    return staged
 
 
 def close(file: Path, closed: int) -> None:

@@ -21,7 +21,7 @@ def local_folder(root: Path) -> Path:
 
 
 def _take_over_the_folder_of_its_host_name(root: Path) -> None:
-    """Release 0.1.0 named a Mac's folder so, and it may hold unfinished work."""
+    """Format 1 named a Mac's folder so, and it may hold unfinished work."""
     folder = local_folder(root)
     if not folder.exists() and folder.with_name(host_name()).exists():
         folder.with_name(host_name()).rename(folder)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from strata.writer import files
 from tests.vaults import INBOX, REVIEW, Vault
 
 BLOCK = ".codex/AGENTS.md"
@@ -40,3 +41,16 @@ def test_an_old_block_that_comes_back_brings_none_of_stratas_lines_to_the_inbox(
     host.write(BLOCK, old)
     vault.maintain("2026-04-01")
     assert "van" not in vault.read(INBOX) + host.read(BLOCK)
+
+
+def test_a_write_at_the_very_moment_of_a_refresh_is_not_lost(vault, host, monkeypatch):
+    exchange, late = files.exchange, ["- Written meanwhile\n"]
+
+    def after_a_write(one, other):
+        if other.name == "AGENTS.md" and late:
+            host.append(BLOCK, late.pop())
+        return exchange(one, other)
+
+    monkeypatch.setattr(files, "exchange", after_a_write)
+    assert "write-failed" in [finding["code"] for finding in vault.maintain()["findings"]]
+    assert "Written meanwhile" in host.read(BLOCK)

@@ -69,6 +69,9 @@ class Trust(RuleBasedStateMachine):
 
     def teardown(self):
         shutil.rmtree(self.folder)
+        # The next game has the same words, and must not find this one's block.
+        for folder in (".codex", ".config"):
+            shutil.rmtree(Path.home() / folder, ignore_errors=True)
 
     def typed(self, shape):
         passage = self.pen.write(shape)
@@ -172,7 +175,7 @@ class Trust(RuleBasedStateMachine):
         on_wording = (one for one in result.json["applied"] if one["kind"] in ("superseded", "finished"))
         assert all(one["reason"].startswith(("Proposed by your model", "It is marked as")) for one in on_wording)
         output = self.texts(lambda kind: kind not in MAY_BE_PRIVATE) + self.blocks()
-        assert self.marked.isdisjoint(WORD.findall(output))
+        assert not [line for line in output.splitlines() if self.marked.intersection(WORD.findall(line))]
 
     @rule(
         command=st.sampled_from(["undo", "tidy --yes", "links --fix", "init", "init-project borealis", "connect codex"])

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 
 import anyio
 from mcp import Client, StdioServerParameters, stdio_client
@@ -91,10 +92,12 @@ def test_a_prompt_starts_a_round(vault):
     assert "Call the tool `curate`" in anyio.run(talk).messages[0].content.text
 
 
-def test_the_hints_are_true_and_an_empty_stratum_is_taken_and_not_listed(vault):
-    tools, [found] = converse(vault, [], ("recall", {"query": "desk", "stratum": ""}))
+def test_the_hints_are_true_and_no_choice_is_empty_which_gemini_refuses(vault):
+    tools, [found] = converse(vault, [], ("recall", {"query": "desk", "stratum": "L4"}))
     named = {tool.name: tool for tool in tools}
-    assert "Tidied the desk" in found and "" not in named["recall"].input_schema["properties"]["stratum"]["enum"]
+    assert "Tidied the desk" in found and not re.search(
+        r'"enum": [^]]*""', json.dumps([tool.input_schema for tool in tools])
+    )
     assert {name for name in named if named[name].annotations.destructive_hint} == {"forget", "snapshot", "review"}
     assert {name for name in named if named[name].annotations.read_only_hint} == {"context", "history", "status"}
     assert build_server(AgentAccess(vault.session)).version == vault.run("--version").out.split()[-1]

@@ -96,3 +96,25 @@ def test_a_mark_on_a_filed_capture_reaches_the_copy_of_the_inbox(vault):
     vault.replace("30-knowledge/general.md", "quinoline", "quinoline #private")
     vault.maintain("2026-04-01")
     assert "quinoline" not in output(vault) and "Sorts the mails" in vault.read("10-journal/inbox/*.md")
+
+
+def test_a_copy_leaves_memory_md_which_its_host_loads_whole(vault):
+    vault.write(JOURNAL, "- Lesson: never mix quinoline with coffee.\n")
+    vault.run(f"accept {vault.suggestions()[0]['id']}")
+    vault.maintain()
+    assert "quinoline" in vault.read(MEMORY)
+    vault.replace(JOURNAL, "coffee.", "coffee. #private")
+    assert "anchor-lost" not in [finding["code"] for finding in vault.maintain("2026-04-01")["findings"]]
+    assert "quinoline" not in vault.read(MEMORY) + told(vault) + output(vault) and "quinoline" in vault.read(ARCHIVE)
+    assert "anchor-lost" not in vault.codes("2026-04-02")
+
+
+def test_a_copy_that_the_owner_deleted_is_not_quoted_as_a_lost_anchor(vault):
+    vault.write(JOURNAL, "- Lesson: never mix quinoline with coffee.\n")
+    vault.run(f"accept {vault.suggestions()[0]['id']}")
+    before = vault.read(MEMORY).partition("## Lessons")[0]
+    vault.maintain()
+    vault.write(MEMORY, before)
+    vault.replace(JOURNAL, "coffee.", "coffee. #private")
+    assert "anchor-lost" in [finding["code"] for finding in vault.maintain("2026-04-01")["findings"]]
+    assert "quinoline" not in told(vault) + output(vault)

@@ -159,3 +159,16 @@ def test_only_new_children_arrive_and_tags_and_code_travel(vault, target):
     text = target.read("30-knowledge/hosts.md")
     assert "- Servers\n  - web1 in Dublin\n  - web2 in Cork\n" in text and text.count("Servers") == 1
     assert "make restart" in text and "Paris" not in text and target.search("web2 --tag infra")
+
+
+def test_code_under_a_heading_travels_once_and_a_suspected_password_only_if_asked(vault, tmp_path):
+    vault.memory("- The router takes the password Tr0ub-heron-71 now\n\n## Build\n\n```\nmake fast\n```\n")
+    file, other = tmp_path / "memory.json", Vault(tmp_path / "other").healthy()
+    vault.run(f"export {file}")
+    vault.run(f"export {tmp_path / 'all.json'} --secrets")
+    assert "heron" not in file.read_text() and "heron" in (tmp_path / "all.json").read_text()
+    for target in (other, other, vault):
+        target.run(f"import {file}")
+    assert other.read("30-knowledge/*.md").count("make fast") == 1 and "make fast" not in vault.read(
+        "30-knowledge/*.md"
+    )

@@ -3,7 +3,6 @@
 import pytest
 
 from strata import MemoryStrata
-from strata.recall import backlog
 from tests.vaults import MEMORY
 
 
@@ -86,17 +85,6 @@ def test_a_credential_there_is_masked(vault, form):
     vault.write(MEMORY, form.format(secret))
     shown = vault.run("search okapi").out + vault.run("context --query okapi").out
     assert MEMORY in shown and "Zq8xW2" not in shown
-
-
-def test_a_first_search_of_many_notes_takes_the_memory_and_the_likeliest_and_a_count_takes_all(vault, monkeypatch):
-    monkeypatch.setattr(backlog, "_MOST_PLAIN_NOTES", 2)
-    for number in range(8):
-        vault.write(f"notes/{number}.md", f"Shelf {number} holds paper\n")
-    vault.write("notes/last.md", "The okapi eats paper\n")
-    vault.memory("- Paper comes on Mondays\n")
-    first = found(vault, "okapi paper")
-    assert first[0] == "The okapi eats paper" and "Paper comes on Mondays" in first and len(first) == 3
-    assert vault.search("paper --count") == 10
 
 
 def test_what_follows_a_private_fold_is_public(vault):

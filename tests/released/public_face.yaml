@@ -1,4 +1,4 @@
-# The public face of release 0.1.0. Add to it after a release, and never change or remove a line.
+# What the user docs and `--help` have shown in a release. A line changes only with an upgrade step in the changelog.
 
 # Arguments go by their position. What a line leaves out is off: not required, not repeated, no default.
 commands:
@@ -16,7 +16,8 @@ commands:
     --vault -v: {type: path}
     --json: {type: flag, default: false}
   strata connect:
-    argument 1: {type: choice, choices: [claude, codex], required: true}
+    --recall: {type: flag, default: false}
+    argument 1: {type: choice, choices: [claude, codex, openclaw, hermes, pi, gemini, cursor], required: true}
     --project: {type: text, default: ''}
     --in: {type: directory}
     --block: {type: flag, default: false}
@@ -24,6 +25,7 @@ commands:
     --dry-run: {type: flag, default: false}
     --vault -v: {type: path}
   strata context:
+    --query: {type: text, default: ''}
     --project: {type: text}
     --budget: {type: integer}
     --vault -v: {type: path}
@@ -45,6 +47,7 @@ commands:
     --vault -v: {type: path}
     --json: {type: flag, default: false}
   strata export:
+    --format: {type: choice, default: pam, choices: [pam, pam-sdk]}
     argument 1: {type: file}
     --sign: {type: flag, default: false}
     --encrypt: {type: flag, default: false}
@@ -53,6 +56,7 @@ commands:
     --vault -v: {type: path}
     --json: {type: flag, default: false}
   strata forget:
+    --yes: {type: flag, default: false}
     argument 1: {type: text, required: true}
     --reason: {type: text, default: ''}
     --dry-run: {type: flag, default: false}
@@ -65,6 +69,7 @@ commands:
     --vault -v: {type: path}
     --json: {type: flag, default: false}
   strata hook:
+    --prompt: {type: flag, default: false}
     --project: {type: text}
     --vault -v: {type: path}
   strata import:
@@ -116,6 +121,7 @@ commands:
     --vault -v: {type: path}
     --json: {type: flag, default: false}
   strata remember:
+    --replaces: {type: text, default: ''}
     argument 1: {type: text, required: true}
     --subject: {type: text, default: ''}
     --project: {type: text, default: ''}
@@ -170,48 +176,33 @@ commands:
     argument 1: {type: text, required: true}
     --vault -v: {type: path}
     --json: {type: flag, default: false}
+  strata curate:
+    --budget: {type: integer}
+    --answer: {type: filename}
+    --vault -v: {type: path}
+    --json: {type: flag, default: false}
+  strata tidy:
+    --yes: {type: flag, default: false}
+    --vault -v: {type: path}
+    --json: {type: flag, default: false}
   strata undo:
     argument 1: {type: text}
     --dry-run: {type: flag, default: false}
     --vault -v: {type: path}
     --json: {type: flag, default: false}
 
-# The JSON Schema of each MCP tool's arguments. One without a default is required.
+# Each MCP tool's arguments. A `!` marks one that is required.
 tools:
-  context:
-    project: {type: string, default: ''}
-    budget: {anyOf: [{type: integer}, {type: 'null'}], default: null}
-  recall:
-    query: {type: string}
-    project: {type: string, default: ''}
-    tag: {type: string, default: ''}
-    stratum: {type: string, enum: ['', L1, L2, L3, L4, inbox, archive], default: ''}
-    since: {anyOf: [{format: date, type: string}, {type: 'null'}], default: null}
-    limit: {type: integer, minimum: 1, maximum: 50, default: 8}
-  history:
-    subject: {type: string}
-    as_of: {anyOf: [{format: date, type: string}, {type: 'null'}], default: null}
-    known_on: {anyOf: [{format: date, type: string}, {type: 'null'}], default: null}
-  status: {}
-  remember:
-    text: {type: string}
-    subject: {type: string, default: ''}
-    project: {type: string, default: ''}
-    valid_from: {anyOf: [{format: date, type: string}, {type: 'null'}], default: null}
-  journal:
-    text: {type: string}
-    how: {type: string, default: ''}
-    outcome: {type: string, default: ''}
-    project: {type: string, default: ''}
-  snapshot:
-    text: {type: string}
-    project: {type: string, default: ''}
-  review:
-    action: {type: string, enum: [list, accept, reject], default: list}
-    id: {type: string, default: ''}
-  forget:
-    entry: {type: string}
-    reason: {type: string, default: ''}
+  context: [project, budget, query]
+  recall: [query!, project, tag, stratum, since, limit]
+  history: [subject!, as_of, known_on]
+  status: []
+  remember: [text!, subject, project, valid_from, kind, replaces]
+  journal: [text!, how, outcome, project]
+  snapshot: [text!, project]
+  review: [action, id]
+  curate: [proposals, sheet, budget]
+  forget: [entry!, reason]
 
 # Each setting, with its default as docs/settings.md gives it.
 settings:
@@ -240,6 +231,7 @@ settings:
   recurrence_days: "30"
   stable_days: "30"
   max_suggestions: "10"
+  autopilot: "false"
   auto_accept: "false"
   context_budget: "8000"
   context_global_share: "0.5"
@@ -257,12 +249,14 @@ user_settings:
   version: "1"
   model_command: "[]"
   model_timeout_seconds: "120"
+  model_budget: "8000"
   semantic_model: "Xenova/all-MiniLM-L6-v2"
 
 finding_codes:
   - secret-found
   - anchor-lost
   - write-failed
+  - topic-unlisted
   - note-conflicted
   - memory-missing
   - memory-over-budget

@@ -110,11 +110,11 @@ def test_an_index_line_is_never_outdated(claude):
     assert claude.outdated() == []
 
 
-def test_claude_code_loads_bytes_and_tidy_keeps_every_topic_within_reach(claude):
+def test_claude_code_loads_utf_16_units_and_tidy_keeps_every_topic_within_reach(claude):
     for number in range(100):
         claude.write(f"topic_{number}.md", f"Fact {number}.\n")
-        claude.append("MEMORY.md", f"- [Topic {number}](topic_{number}.md) — {'记忆' * 45}\n")
-    assert "of 25,000 bytes" in over_budget(claude)[0][2]
+        claude.append("MEMORY.md", f"- [Topic {number}](topic_{number}.md) — {'记🧠' * 80}\n")
+    assert "of 25,000 characters" in over_budget(claude)[0][2]
     assert claude.run("tidy --yes --json").json["fits"] and claude.codes() == []
     assert len(claude.read("MEMORY.md").encode()) > 20_000
 
