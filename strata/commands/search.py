@@ -35,7 +35,7 @@ def search(
         hits = ranked_hits(View(vault, audience), query, wanted, limit, _meaning(vault) if by_meaning else None)
         if audience == OWNER:
             return hits
-        return [replace(hit, text=without_labelled_suspects(vault.note(hit.path), hit.text)) for hit in hits]
+        return [replace(hit, text=without_labelled_suspects(vault.unparsed(hit.path), hit.text)) for hit in hits]
 
 
 def _meaning(vault: Snapshot) -> Meaning:

@@ -120,7 +120,7 @@ class _Memories:
         return Line(entry, entry.line, marked(entry, self._masked(entry.path, entry.text), depth), has_an_id=True)
 
     def _masked(self, path: str, text: str) -> str:
-        return without_suspects(self._view.vault.note(path), text)
+        return without_suspects(self._view.vault.note(path).data, text)
 
     def _told(self, doubt: Outdated) -> str:
         twin = next((entry.id for entry in doubt.entries_of_its_twin if entry in self._claim_of), "")

@@ -69,7 +69,7 @@ def words_as_they_stand(part: Part) -> str:
         if part.heading
         else [entry.text for entry in part.entries]
     )
-    return clipped(without_suspects(part.note, " · ".join(filter(None, texts))), _LONGEST_QUOTATION)
+    return clipped(without_suspects(part.note.data, " · ".join(filter(None, texts))), _LONGEST_QUOTATION)
 
 
 def place_of(entry: Entry) -> Place:

@@ -6,11 +6,10 @@ column. With no such word, only a `user:password` pair or a long random token is
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from strata.markdown.lines import Span, as_meant, merged
 from strata.markdown.secrets import MASK, Secret, find_secrets, is_a_stand_in, is_silenced, masked, readable
-from strata.model.note import Note
 
 _PASSWORD = (
     r"pass(?:w(?:or)?ds?|wort|phrase|code)|(?<![a-z])(?:pwd?|pin|creds|credentials?|log-?ins?|sshpass)(?![a-z])|"
@@ -53,28 +52,10 @@ _PATTERNS = {
     r"address|wallet|mint|contract|tx|public|pub|cache|session|file|wiki|node|app_token|文[档件]|表格|[节節][点點]|ssh-\w+)"
     r"(?:\W?(?:token|key))?(?: is)?[\s\W_]{0,8}$",
 }
-_CLUES = [
-    "pass",
-    "pw",
-    "pin",
-    "cred",
-    "login",
-    "log-in",
-    "contrase",
-    "token",
-    "secret",
-    "key",
-    "bearer",
-    "cookie",
-    "auth",
-    "码",
-    "碼",
-    "令",
-    "凭",
-    "憑",
-    "钥",
-    "鑰",
-]
+_CLUES = (
+    *("pass", "pw", "pin", "cred", "login", "log-in", "contrase", "token", "secret", "key", "bearer", "cookie", "auth"),
+    *"码碼令凭憑钥鑰",
+)
 """Every label has one. Most lines have none, and a plain search is many times faster than an expression."""
 _SHORTEST_PASSWORD = 6
 _SHORTEST_KEY = 16
@@ -95,29 +76,27 @@ def find_suspects(data: bytes) -> list[Secret]:
     return suspects
 
 
-def without_suspects(note: Note, text: str) -> str:
+def without_suspects(note: bytes, text: str) -> str:
     """Text from this note, with each value masked that is suspect there. Its label may be in another entry."""
     return _without(text, _suspects_of(note))
 
 
-def without_labelled_suspects(note: Note, text: str) -> str:
+def without_labelled_suspects(note: bytes, text: str) -> str:
     """The same, less the tokens with no label. In a memory those are mostly ids, which its agent needs."""
     return _without(text, [value for value in _suspects_of(note) if not _is_an_unlabelled_token(note, value)])
 
 
-def _suspects_of(note: Note) -> list[str]:
-    """The longest first. A note keeps them for as long as it lives."""
-    if "suspects" not in vars(note):
-        data = as_meant(note.data) if note.readable else b""
-        values = {data[suspect.start : suspect.end].decode() for suspect in find_suspects(data)}
-        vars(note)["suspects"] = sorted(values, key=len, reverse=True)
-    suspects: list[str] = vars(note)["suspects"]
-    return suspects
+@lru_cache(maxsize=128)
+def _suspects_of(note: bytes) -> list[str]:
+    """The longest first."""
+    data = as_meant(note.decode(errors="replace").encode())
+    values = {data[suspect.start : suspect.end].decode() for suspect in find_suspects(data)}
+    return sorted(values, key=len, reverse=True)
 
 
-def _is_an_unlabelled_token(note: Note, value: str) -> bool:
-    start = note.data.find(value.encode())
-    near = note.data[max(0, start - 2 * _LONGEST_LEAD) : start].decode(errors="ignore")
+def _is_an_unlabelled_token(note: bytes, value: str) -> bool:
+    start = note.find(value.encode())
+    near = note[max(0, start - 2 * _LONGEST_LEAD) : start].decode(errors="ignore")
     return _is_a_token_anywhere(value) and not _has("key", near) and not _has("password", near)
 
 

@@ -105,9 +105,8 @@ def _new(vault: Snapshot, entries: list[ExportedEntry]) -> Iterator[ExportedEntr
 def _has_its_code(vault: Snapshot, exported: ExportedEntry) -> bool:
     code = exported.markdown.partition("\n\n")[2].strip()
     notes = (note for note in vault.notes(*LIVE, Role.JOURNAL) if has_a_fence(note.data))
-    return any(
-        code in without_labelled_suspects(note, redact(note.data.decode())).replace("\r\n", "\n") for note in notes
-    )
+    as_exported = (without_labelled_suspects(note.data, redact(note.data.decode())) for note in notes)
+    return any(code in text.replace("\r\n", "\n") for text in as_exported)
 
 
 def _withdrawn_in(vault: Snapshot, note: Note, exported: ExportedEntry) -> set[Entry]:

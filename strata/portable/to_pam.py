@@ -188,7 +188,7 @@ class Exporter:
         return list(reasons)
 
     def _masked(self, note: Note, text: str) -> str:
-        return without_labelled_suspects(note, redact(text)) if self._view.hides(Reason.SECRET) else text
+        return without_labelled_suspects(note.data, redact(text)) if self._view.hides(Reason.SECRET) else text
 
 
 def _definitions_for(note: Note, texts: dict[Entry, str], view: View) -> dict[Entry, list[Span]]:

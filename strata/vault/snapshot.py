@@ -95,6 +95,13 @@ class Snapshot:
         except OSError as error:
             return Note(path, b"", unreadable(self.root / path, error))
 
+    def unparsed(self, path: str) -> bytes:
+        """A note's bytes, for a caller that should not wait for its entries. Nothing if it cannot be read."""
+        try:
+            return self._planned.get(path) or read_file(self.root / path)
+        except OSError:
+            return b""
+
     def paths_of(self, *roles: Role) -> list[str]:
         return [path for role in roles for path in self._by_role.get(role, ())]
 

@@ -129,7 +129,7 @@ class _Gathering:
             or self._overtaken.is_over(entry)
         )
         text = with_corrections(view, entry, self._corrections) if is_given else ""
-        text = without_labelled_suspects(view.vault.note(entry.path), text)
+        text = without_labelled_suspects(view.vault.note(entry.path).data, text)
         lead_in = lead_in_of(view, entry, self._lead_ins.get(entry)) if text else None
         return Item(
             section=section,
@@ -149,7 +149,7 @@ class _Gathering:
             for note in (vault.read(note.path, with_asides=True) for note in notes):
                 for aside in filter(self._view.shows, note.asides):
                     lines = aside.line, aside.last_line
-                    text = without_labelled_suspects(note, rendered_aside(note, aside))
+                    text = without_labelled_suspects(note.data, rendered_aside(note, aside))
                     yield Item(section, _label(aside), text, note.path, lines, section is Section.PROJECT)
 
 

@@ -42,7 +42,7 @@ def _items(vault: Snapshot, project: Project | None, rows: list[Found]) -> Itera
         if known and 0 < len(known.text) <= 2 * _LONGEST_TEXT:
             yield replace(known, section=Section.TASK)
         elif not (known and known.is_withheld):
-            yield _from_the_index(row._replace(text=without_labelled_suspects(vault.note(row.path), row.text)))
+            yield _from_the_index(row._replace(text=without_labelled_suspects(vault.unparsed(row.path), row.text)))
 
 
 def _from_the_index(row: Found) -> Item:
