@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.vaults import INBOX, REVIEW, Vault
+from tests.vaults import INBOX, MEMORY, REVIEW, Vault
 
 INDEX = "00-brain/index.md"
 
@@ -47,6 +47,16 @@ def test_ticks_line_ends_a_tables_padding_and_a_renamed_link_are_not_typed(vault
     vault.write(INDEX, vault.read(INDEX).replace("| --- |", "|-------|").replace("10-journal/2026-03-30", "renamed"))
     vault.maintain("2026-04-01")
     assert kept(vault) == ""
+
+
+def test_a_review_note_without_marks_is_known_by_its_forms(vault):
+    vault.append(MEMORY, "- Code freeze until 2026-03-15.\n- ~~Renew the certificate~~\n")
+    vault.maintain()
+    unmarked = vault.read(REVIEW).partition("<!-- strata:lines")[0]
+    assert "**Expired**" in unmarked and "**Finished**" in unmarked
+    vault.write(REVIEW, unmarked.rstrip() + "\n    - compare [[Zebra]]\n")
+    vault.maintain("2026-04-01")
+    assert kept(vault) == "- compare [[Zebra]]"
 
 
 def test_the_templates_index_is_not_typed(tmp_path):
