@@ -15,32 +15,44 @@ from strata.vault.snapshot import Snapshot, remembered
 _ABOUT_THE_OWNER = Signal("heading_about_the_owner")
 _GIVES_A_NAME = Signal("gives_a_name")
 _GIVES_THE_OWNERS_NAME = Signal("gives_the_owners_name")
+_NAMES_A_PERSON = Signal("names_a_person")
 _ABOUT_SOMEONE = re.compile(r"(?i)\babout (.+)")
 _STARTS_WITH_A_NAME = re.compile(r"\W*((?:[^\W\d_a-z][\w'’-]* ?){1,3})(?=[a-z(,.;—–-]|$)")
-_OTHER_NAMES = re.compile(r"[/,，、()（）\"“”]| or ")
+_OTHER_NAMES = re.compile(r"[/,，、或()（）\"“”]| or | goes by ")
+_NEXT_FIELD = re.compile(r"\. |[|;；。]|\w+[:：]")
 
 
 @remembered
 def owners_names(vault: Snapshot) -> frozenset[str]:
     """Each word of each name, in lower case."""
     profiles = [vault.note(path) for path in vault.paths if path.lower() == "user.md"]
-    named = [name for note in profiles for name in _names_in_a_profile(note)]
-    named += [name for note in vault.notes(Role.MEMORY) for name in _names_in_memory(note)]
+    memories = vault.notes(Role.MEMORY)
+    about_them: list[tuple[Note, Sequence[Entry]]] = [(note, note.entries) for note in profiles]
+    about_them += [(note, entries) for note in memories for entries in _sections_about_the_owner(note)]
+    named = [name for note in profiles for name in _name_in_the_title(note)]
+    named += [name for note in memories for name in _names_in_memory(note)]
+    named += [name for note, entries in about_them for name in _names_among(note, entries)]
+    # A description may as well open with a trade, so that counts only where no name is given.
+    named = named or [name for _, entries in about_them for name in _opening_name(entries)]
     names = [*vault.settings.owner, *(name for text in named for name in _leading_names(text))]
     return frozenset(word for name in names for word in tokens(name) if word not in STOP_WORDS)
 
 
-def _names_in_a_profile(note: Note) -> Iterator[str]:
+def _name_in_the_title(note: Note) -> Iterator[str]:
     titles = (_ABOUT_SOMEONE.search(plain(heading.text)) for heading in note.headings[:1])
-    yield from (title[1] for title in titles if title and "human" not in title[1].lower())
-    yield from _names_among(note, note.entries)
+    return (title[1] for title in titles if title and "human" not in title[1].lower())
+
+
+def _sections_about_the_owner(note: Note) -> Iterator[Sequence[Entry]]:
+    for heading in note.headings:
+        if _ABOUT_THE_OWNER.search(plain(heading.text)):
+            yield [entry for entry in note.entries if heading in entry.headings]
 
 
 def _names_in_memory(note: Note) -> Iterator[str]:
     for heading in note.headings:
         if about := _ABOUT_THE_OWNER.search(plain(heading.text)):
             yield from filter(None, about.groups())
-            yield from _names_among(note, [entry for entry in note.entries if heading in entry.headings])
     for entry in note.entries:
         # Under a project or a service, `Owner:` is of that.
         if not entry.parent_item and len(entry.headings) <= 2:
@@ -55,8 +67,12 @@ def _names_among(note: Note, entries: Sequence[Entry]) -> list[str]:
         found = (_named_by(_GIVES_A_NAME, line) or _named_by(_GIVES_THE_OWNERS_NAME, line) for line in lines)
         if names := list(filter(None, found)):
             return names
+    return []
+
+
+def _opening_name(entries: Sequence[Entry]) -> list[str]:
     opening = _STARTS_WITH_A_NAME.match(plain(entries[0].text)) if entries else None
-    return [opening[1]] if opening else []
+    return [opening[1]] if opening and not _NAMES_A_PERSON.search(opening[1].strip()) else []
 
 
 def _own_lines(note: Note, entry: Entry) -> list[str]:
@@ -72,7 +88,7 @@ def _named_by(signal: Signal, text: str) -> str:
 
 def _leading_names(text: str) -> Iterator[str]:
     """`Mara Berg (Mo), who runs a shop` has two. A name that is typed in lower case counts if it stands alone."""
-    for part in map(str.strip, _OTHER_NAMES.split(text.partition(". ")[0])):
+    for part in map(str.strip, _OTHER_NAMES.split(_NEXT_FIELD.split(text)[0])):
         if name := _STARTS_WITH_A_NAME.match(part):
             yield name[1]
         elif part.isalpha():

@@ -82,8 +82,24 @@ def test_no_other_is(workspace, text):
     ],
 )
 def test_where_the_owner_is_named(workspace, path, text):
+    workspace.write("USER.md", "")
     workspace.write(path, text)
     assert "quince" in filed(workspace, "- Ines said: {}.")
+
+
+@pytest.mark.parametrize(
+    ("text", "speaker"),
+    [
+        ("- **Name:** Mara | **Zone:** Europe/Paris\n", "Paris"),
+        ("- Name: Mara, partner: Ines\n", "Ines"),
+        ("## Mara (my human)\n\n- Web Designer, Lyon\n", "The Designer"),
+        ("- Senior Developer, Lyon\n", "The Developer"),
+    ],
+)
+def test_what_stands_beside_the_owners_name_is_no_name(workspace, text, speaker):
+    workspace.write("USER.md", "")
+    workspace.write("MEMORY.md", f"## Owner\n\n{text}")
+    assert "quince" not in filed(workspace, f"- {speaker} said: {{}}.")
 
 
 def test_with_no_owner_named_a_persons_rule_waits_for_a_tick(workspace):

@@ -92,7 +92,7 @@ def _suggested(vault: Snapshot, proposal: Proposal, quotation: Quotation) -> Jud
     project = project_named(vault, proposal.project) or project_of(vault, passage.entry) or project_named(vault, text)
     is_own = quotation.is_a_fact_in_its_own_words and not is_anothers_order(vault, passage)
     kind = kind_of(passage, names_a_project=bool(project)) if is_own else Keeper.FACT
-    doubt = why_doubtful(vault, text, quotation)
+    doubt = why_doubtful(text, quotation)
     is_sound = is_own and _may_be_filed(vault, quotation, kind, project) and _is_faithful(text, quotation, kind)
     certain = is_sound and not doubt and not proposal.is_doubtful
     origin = Origin((), False, (key_of(passage),), is_sure_by_its_words=is_certain(vault, passage), is_a_models=True)
