@@ -40,4 +40,4 @@ def what_else_goes(session: Session, typed: str) -> list[str]:
     with plain_errors():
         vault = session.snapshot()
         leaving = entries_to_withdraw(View(vault, OWNER), typed)
-        return [*statements_not_named(leaving[0], typed), *map(described, also_withdrawn(vault, leaving))]
+        return [*statements_not_named(vault, leaving[0], typed), *map(described, also_withdrawn(vault, leaving))]

@@ -18,6 +18,7 @@ _OWNERS_RULE_LABEL = Signal("owners_rule_label")
 _LASTING_WISH = Signal("lasting_wish")
 _FOR_A_WHILE = Signal("for_a_while")
 _HAS_AN_END = Signal("has_an_end")
+_MAY_HAVE_AN_END = Signal("may_have_an_end")
 _ONE_OCCASION = Signal("one_occasion")
 _GENERAL_LESSON = Signal("general_lesson")
 _WORK_RESULT = Signal("work_result")
@@ -99,7 +100,7 @@ def reads_as_a_standing_rule(passage: Passage) -> bool:
     """By its words alone. A bare `don't` may be meant for one occasion, and a quotation may be anyone's."""
     text = plain(passage.text[:1_000])
     is_for_good = signals_in(passage.text) & {*_FOR_GOOD, "taste", "declares_a_rule"} or _OWNERS_RULE_LABEL.match(text)
-    return is_the_owners_rule(passage) and bool(is_for_good) and is_its_own_word(passage) and not has_an_end(passage)
+    return is_the_owners_rule(passage) and bool(is_for_good) and is_its_own_word(passage) and not _may_end(passage)
 
 
 def is_certain(vault: Snapshot, passage: Passage) -> bool:
@@ -121,6 +122,12 @@ def has_an_end(passage: Passage) -> bool:
     return any(holds_for_a_while(part.text) for part in (passage, *passage.lead_ins()))
 
 
+def _may_end(passage: Passage) -> bool:
+    """`Until the tests pass` is for good and `until the heat is over` is not, which only a person can tell."""
+    texts = [plain(part.text[:1_000]) for part in (passage, *passage.lead_ins(), *passage.details[:20])]
+    return any(_HAS_AN_END.search(text) or _MAY_HAVE_AN_END.search(text) for text in texts)
+
+
 def holds_for_a_while(markdown: str) -> bool:
     return bool(_HAS_AN_END.search(plain(markdown[:1_000])))
 
@@ -136,7 +143,9 @@ def may_be_filed_unasked(vault: Snapshot, passage: Passage, kind: Keeper) -> boo
     """An order that is not said to be the owner's may have been pasted from anywhere, and a passing state ends."""
     if not is_its_own_word(passage) or has_an_end(passage) or is_anothers_order(vault, passage):
         return False
-    return kind is not Keeper.RULE or (is_the_owners_rule(passage) and not is_anothers_word(vault, passage))
+    if kind is not Keeper.RULE:
+        return True
+    return is_the_owners_rule(passage) and not is_anothers_word(vault, passage) and not _may_end(passage)
 
 
 def why_no_order(passage: Passage) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 
 from strata.judge.judgement import place_of
-from strata.judge.outside_words import OUTSIDE, outside_words
+from strata.judge.outside_words import outside_words
 from strata.judge.suggest import says_already
 from strata.markdown.comments import without_dreams
 from strata.markdown.quoting import excerpt
@@ -16,7 +16,7 @@ from strata.memory.freshness import last_updated, resting_status
 from strata.memory.old_tags import RESTORE, old_tags
 from strata.memory.projects import projects_named
 from strata.memory.visibility import CURRENT, GENERATED_NOTE, View
-from strata.model.suggestion import Place, Suggestion, suggestion_id
+from strata.model.suggestion import OUTSIDE, Place, Suggestion, suggestion_id
 from strata.model.wording import counted, listed
 from strata.records.archive import Archived
 from strata.records.ledgers import VERDICTS

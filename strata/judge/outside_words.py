@@ -11,13 +11,10 @@ from strata.judge.kinds import gives_a_rule
 from strata.judge.passages import passages_in
 from strata.judge.voices import is_from_outside
 from strata.model.note import Entry, Note
-from strata.model.suggestion import suggestion_id
+from strata.model.suggestion import OUTSIDE, suggestion_id
 from strata.records.ledgers import VERDICTS
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot, remembered
-
-OUTSIDE = "outside"
-"""The source of such a capture, and the kind of the offer to file it."""
 
 
 class OutsideWords(NamedTuple):

@@ -15,6 +15,7 @@ _OPENS_OUTSIDE_TEXT = Signal("opens_outside_text")
 _REPORTS_SPEECH = Signal("reports_speech")
 _REPORTS_A_WISH = Signal("reports_a_wish")
 _THE_OWNER = Signal("the_owner")
+_IN_A_GROUP = Signal("in_a_group")
 _NAMES_A_PERSON = Signal("names_a_person")
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s|[。！？；]")
 _ASIDE = re.compile(r" \([^()]*\)$|, [^,]*,$")
@@ -43,13 +44,19 @@ def is_anothers_word(vault: Snapshot, passage: Passage) -> bool:
     names = owners_names(vault)
     brought = (part.text for part in (*passage.details[:20], *passage.sequels()))
     texts = [*reversed(_texts_above(passage)), passage.text, *brought]
-    is_about_the_owner = False
+    is_about_the_owner, said_before = False, ""
     for sentence in (sentence for text in texts for sentence in _SENTENCE_END.split(plain(text[:1_000]))):
         speaker = _first_speaker(sentence)
         words = tokens(speaker)
         is_a_pronoun = bool(words) and words[-1] in _PRONOUNS
         if words and not (is_about_the_owner if is_a_pronoun else _is_the_owner_or_the_writer(speaker, names)):
             return True
+        # In a group, anyone is a user.
+        if speaker.lower().endswith(("user", "用户")) and _IN_A_GROUP.search(
+            said_before + "".join(sentence.partition(speaker)[:2])
+        ):
+            return True
+        said_before += f"{sentence} "
         is_about_the_owner |= not {*names, "user", "owner"}.isdisjoint(tokens(sentence))
     return False
 

@@ -35,6 +35,7 @@ _FURTHER_UNITS = {
     "元": "¥",
 }
 """Those that a model may mix up, beside the ones that statements are compared by."""
+_WHAT_M_STANDS_FOR = ("metre", "minute", "million")
 _TITLE = re.compile(r"^\W*?\*\*[^*]+\*\*:?")
 _NAME = re.compile(r"(?<=[\w,] )[^\W\d_]{2,}")
 _WEEKDAY = re.compile(r"\b(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day")
@@ -79,6 +80,8 @@ def _quantities_not_in(text: str, grounds: str) -> list[str]:
     wrong = []
     for found in _QUANTITY.finditer(_CODE.sub(" ", text)):
         units = {unit for value, unit in given if value == _value(found["number"])}
+        if re.search(rf"(?<![\d.]){re.escape(found['number'])} ?m\b", grounds, re.IGNORECASE):
+            units |= set(map(_unit, _WHAT_M_STANDS_FOR))
         if (unit := _unit_of(found)) and unit not in units and (units - {""} or unit not in named):
             wrong.append(found[0].strip())
     return wrong

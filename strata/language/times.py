@@ -33,6 +33,8 @@ _DAYS_AWAY = {
 _STEPS = {"last": -1, "this": 0, "next": 1, "上": -1, "去": -1, "本": 0, "这": 0, "今": 0, "下": 1, "明": 1}
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _CHINESE_WEEKDAYS = {name: min(number, 6) for number, name in enumerate("一二三四五六日天")}
+_GOES_ON = r"(?<=一)[律定直共般些切样]|(?<=天)[气天]|(?<=日)[报志程常]|[次个份]"
+"""After a weekday's character, what makes another word of it: 这周一律 is "this week, always"."""
 _DAYS_IN = {"day": 1, "week": 7, "天": 1, "周": 7}
 _NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "一": 1, "两": 2, "三": 3, "四": 4}
 
@@ -72,7 +74,7 @@ def _forms() -> list[tuple[re.Pattern[str], _Resolver]]:
     weekday, count = "|".join(_WEEKDAYS), rf"\d{{1,3}}|{'|'.join(_NUMBERS)}"
     forms: dict[str, _Resolver] = {
         rf"\b(last|this|next|by|until) ({weekday})\b": _weekday,
-        r"(?<![以线晚早马加之])([上本这下])个?(?:周|星期)([一二三四五六日天])": _chinese_weekday,
+        rf"(?<![以线晚早马加之])([上本这下])个?(?:周|星期)([一二三四五六日天])(?!{_GOES_ON})": _chinese_weekday,
         r"\b(last|this|next) (week|month|year)\b": _period,
         r"(?<![以线晚早马加之版脚文])([上本这下])个?(周|星期|月)(?!期)|([去今明])(年)": _period,
         rf"\bin ({count}) (day|week)s?\b|\b({count}) (day|week)s? ago\b|({count}) ?(天|周)[前后](?![自就])": _counted,

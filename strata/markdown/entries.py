@@ -147,7 +147,7 @@ class _EntryReader:
         self._privacy = None
         if parsed.outline.may_be_private:
             # A tag that has a line to itself is blank in what was parsed.
-            elements = private_elements(blanked(original, [*structure.fences, *structure.code]), self._lines)
+            elements = private_elements(blanked(original, [*structure.fences, *structure.code]), self._lines, dividers)
             self._privacy = Privacy(
                 original,
                 self._prose,

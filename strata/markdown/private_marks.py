@@ -19,8 +19,8 @@ _ONLY_FRONT_MATTER = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s++|---|[\w-]++::? [^\n]
 _LIST_OR_TABLE = re.compile(rb"\s*(?:[-*+]\s|\d+[.)]\s|\|)")
 
 
-def private_elements(outside_code: bytes, lines: Lines) -> list[Span]:
-    """One that is left open at the start of a line hides the rest of the note; within a line, only itself."""
+def private_elements(outside_code: bytes, lines: Lines, dividers: Sequence[int]) -> list[Span]:
+    """One that is left open at the start of a line hides all up to the next divider; within a line, only itself."""
     spans, opened = [], []
     for tag in _ELEMENT_TAG.finditer(outside_code):
         if not tag[1]:
@@ -29,7 +29,8 @@ def private_elements(outside_code: bytes, lines: Lines) -> list[Span]:
             spans.append((opened.pop()[0], tag.end()))
     for start, end in opened:
         starts_its_line = not outside_code[lines.start_of(lines.number(start)) : start].strip()
-        spans.append((start, len(outside_code) if starts_its_line else end))
+        next_divider = next((divider for divider in dividers if divider > start), len(outside_code))
+        spans.append((start, next_divider if starts_its_line else end))
     return merged(spans)
 
 
@@ -47,15 +48,17 @@ def private_stretches(
 
     To a host that writes `§`, all between two of them is one entry. A note with no headings is taken for such a one.
     """
-    if dividers := dividers or (() if headings else dividers_in(data)):
-        stretches = [
-            _after_its_divider(data, *span) for span in between(dividers, 0, len(data)) if overlaps(marks, *span)
-        ]
+    if not dividers and not headings and (dividers := dividers_in(data)):
+        first_line = _LINE_OF_TAGS.search(outside_code, 0, dividers[0])
+        if first_line and overlaps(marks, *first_line.span()) and _is_at_the_top(outside_code, first_line):
+            return [(0, len(data))]
+    if dividers:
+        entries = between(dividers, 0, len(data))
+        stretches = [_after_its_divider(data, *span) for span in entries if overlaps(marks, *span)]
     else:
         stretches = [_section(headings, head, len(data)) for head in headings if overlaps(marks, head.start, head.end)]
-    whole_note = (0, len(data))
-    tagged = (span for span in _tagged(outside_code, headings, marks) if not dividers or span == whole_note)
-    return merged([*stretches, *tagged, *_folded(data, marks)])
+        stretches += _tagged(outside_code, headings, marks)
+    return merged([*stretches, *_folded(data, marks)])
 
 
 def _folded(data: bytes, marks: Sequence[Span]) -> Iterator[Span]:
@@ -79,8 +82,7 @@ def _tagged(outside_code: bytes, headings: Sequence[Heading], marks: Sequence[Sp
             continue
         above = bisect_right(headings, line.start(), key=lambda heading: heading.start)
         heading = headings[above - 1] if above else None
-        # Properties that are out of place read as a heading.
-        if _ONLY_FRONT_MATTER.fullmatch(outside_code, 0, line.start()):
+        if _is_at_the_top(outside_code, line):
             yield 0, len(outside_code)
             continue
         is_first = heading and _ONLY_FRONT_MATTER.fullmatch(outside_code, heading.end, line.start())
@@ -91,6 +93,11 @@ def _tagged(outside_code: bytes, headings: Sequence[Heading], marks: Sequence[Sp
             yield _section(headings, heading, len(outside_code))
         else:
             yield 0, headings[0].start if headings else len(outside_code)
+
+
+def _is_at_the_top(outside_code: bytes, line: re.Match[bytes]) -> bool:
+    """Properties that are out of place may stand above it."""
+    return bool(_ONLY_FRONT_MATTER.fullmatch(outside_code, 0, line.start()))
 
 
 def _after_its_divider(data: bytes, start: int, end: int) -> Span:

@@ -1,7 +1,7 @@
 """What may be a credential. A finding needs certainty, but suspicion is enough not to copy or send a value.
 
-A value is suspect by its shape, if a word such as `password` stands on its line, ends the line above or heads its
-column. With no such word, only a `user:password` pair or a long random token is.
+A value is suspect by its shape, if a word such as `password` stands on its line, or heads its list or
+its column. With no such word, only a `user:password` pair or a long random token is.
 """
 
 import re
@@ -12,15 +12,18 @@ from strata.markdown.lines import Span, as_meant, merged
 from strata.markdown.secrets import MASK, Secret, find_secrets, is_a_stand_in, is_silenced, masked, readable
 
 _PASSWORD = (
-    r"pass(?:w(?:or)?ds?|wort|phrase|code)|(?<![a-z])(?:pwd?|pin|creds|credentials?|log-?ins?|sshpass)(?![a-z])|"
+    r"pass(?:w(?:or)?ds?|wort|phrase|code)|"
+    r"(?<![a-z])(?:pwd?|pin|creds|credentials?|log(?:ged)?[ -]?ins?|sign(?:ed)?[ -]in|sshpass)(?![a-z])|"
     r"(?<![a-z])pass(?=\W{0,3}[:=|])|contraseña|mot de passe|密[码碼]|口令|授[权權][码碼]|凭[据证]|憑[據證]"
 )
 _KEY = r"token|secret|(?<!session)(?<!session[ _])keys?(?![a-z])|bearer|cookie|(?<![a-z])auth(?![a-z])|[钥鑰]|令牌"
+_TECHNICAL_NAME = r"(?:sha|aes|rsa|ed|base|utf|oauth|argon|office|http|iso|rfc|auth)-?\d+\w{0,2}|1password"
 _PATTERNS = {
     "password": _PASSWORD,
     "key": _KEY,
     "label at the end": rf"(?:{_PASSWORD}|{_KEY})(?:[^\n.:：]{{0,30}}[:：=]| is)?[\s*_`]*$",
     "fence or blank": r"[\s>]*(?:(?:```|~~~)\w*\s*)?",
+    "list item": r"^[\s>]*(?:[-*+]|\d+[.)]) ",
     "long run": r"(?<![a-z\d])[a-z\d]{16}",
     "tight colon": r":[^\s/:]{8}",
     "table rule": r"[\s>|]*:?-[\s|:-]*",
@@ -33,7 +36,16 @@ _PATTERNS = {
     "in fours": r"pass\w+\W{1,6}(?:is |to )?\W{0,2}(?P<value>(?-i:[a-z]{4}(?:[ -][a-z]{4}){3}))(?![\w-]| [a-z]{4}\b)",
     "digits": r"(?<![a-z])(?:pin|passcode|password|密[码碼])\b[^\d.]{0,20}?"
     r"(?<![\w#:/-])(?P<value>\d{4,12})(?![\w:/-]|\.\d)",
-    "login": r"""(?:^|(?<=[\s`"'(]))(?:[\w.@-]{2,40}:|(?:admin|root|[\w.+-]{1,40}@[\w.-]{1,40})`? / `?)"""
+    "further on": rf"(?:{_PASSWORD})[^.;:]{{0,100}}? (?:is|to|was|now) [`\"']?"
+    r"(?P<value>(?=[\w!@#$%^&+?~-]*\d)[a-z][\w!@#$%^&+?~-]{5,80}+)(?![/:]|\.\w)",
+    "option": r"\b(?:(?:mysql|mariadb)[^`|;]{0,80}? -p|(?:sshpass|docker login)[^`|;]{0,80}? -p ?|"
+    r"""redis-cli[^`|;]{0,80}? -a )["']?(?P<value>[^\s`"'$<-][^\s`"']{3,80})""",
+    "phrase": r"(?:pass ?phrase|(?:seed|recovery) (?:phrase|words)|mnemonic)\W{0,3}(?:is|are|:)\W{1,3}"
+    r"(?!(?:in|on|at|an?|the|not|now|kept|\w+ed)\b)(?P<value>[a-z]{2,12}(?: [a-z]{2,12}){2,23})",
+    "code": r"(?:(?:door|gate|alarm|safe|lock|access|backup|recovery|2fa) codes?|门禁码)\W{0,3}(?:is |are |是)?\W{0,2}"
+    r"(?P<value>\d[\d-]{3,20}(?:(?:,| and) ?\d[\d-]{3,20})*)",
+    "login": r"""(?:^|(?<=[\s`"'(]))"""
+    r"""(?:[\w.@-]{2,40}:|(?:admin|root|wi-?fi\W[^/]{1,40}|[\w.+-]{1,40}@[\w.-]{1,40})`? / `?)"""
     r"(?P<value>[\w!@#$%^&+?~-]{8,80}+)(?![/:]|\.\w)",
     # What is said of a password, in place of one.
     "state": r"[a-z]+(?:ed|ing|ly|able)|none|null|empty|blank|same|true|false|unknown|wrong|(?:in)?valid|"
@@ -45,15 +57,18 @@ _PATTERNS = {
     "ordinary": r"[\d\W_]*|.*/.*|[#@$~.-].*|.*\.[a-z]{2,5}|.*@.*\..*|"
     r"[a-z]?[\d.,-]+(?:[a-z-]{0,10}|t[\d.z+-]*)\+?|"
     r"(?-i:[a-z]+|[A-Z]+|(?:[A-Z][a-z]+)+)\d?|"
-    r"(?=.*[_.&+-])(?:(?:[a-z]++\d{0,2}+|[a-z]?\d++[a-z]{0,2}+)(?:[_.&+-]++|$))++|"
-    r"(?-i:[\da-f]{7,8})|.*(?:\.\.|…|\*\*).*|"
-    r"(?:sha|aes|rsa|ed|base|utf|oauth|argon|office|http|iso|rfc)\d+\w{0,2}|1password",
+    r"(?!(?-i:[A-Z][a-z]+)[_.-]\d{4,}$)(?=.*[_.&+-])(?:(?:[a-z]++\d{0,2}+|[a-z]?\d++[a-z]{0,2}+)(?:[_.&+-]++|$))++|"
+    r"(?-i:[\da-f]{7,8})|.*(?:\.\.|…|\*\*).*|" + _TECHNICAL_NAME,
+    "a name": _TECHNICAL_NAME,
     "names a thing": r"(?:(?<![a-z])|(?-i:(?=[A-Z])))(?:ids?|commit|hash|sha\d*|doc\w*|sheet|folder|"
     r"address|wallet|mint|contract|tx|public|pub|cache|session|file|wiki|node|app_token|文[档件]|表格|[节節][点點]|ssh-\w+)"
     r"(?:\W?(?:token|key))?(?: is)?[\s\W_]{0,8}$",
 }
+_SHAPES = ("in fours", "digits", "option", "phrase", "code")
+"""Each has its own label, and its value needs no further test."""
 _CLUES = (
     *("pass", "pw", "pin", "cred", "login", "log-in", "contrase", "token", "secret", "key", "bearer", "cookie", "auth"),
+    *("log in", "logged in", "sign", "mysql", "mariadb", "redis-cli", "phrase", "words", "mnemonic", "code"),
     *"码碼令凭憑钥鑰",
 )
 """Every label has one. Most lines have none, and a plain search is many times faster than an expression."""
@@ -101,8 +116,8 @@ def _is_an_unlabelled_token(note: bytes, value: str) -> bool:
 
 
 def _without(text: str, values: list[str]) -> str:
-    for value in values:
-        text = re.sub(rf"(?<![A-Za-z\d]){re.escape(value)}(?![A-Za-z\d])", MASK, text) if value in text else text
+    for value in (value for value in values if value in text):
+        text = re.sub(rf"(?:(?<![A-Za-z\d])|(?<= -p)){re.escape(value)}(?![A-Za-z\d])", MASK, text)
     return text
 
 
@@ -117,6 +132,7 @@ class _LineReader:
 
     def __init__(self) -> None:
         self._above = ""
+        self._list_label = ""
         self._column_heads: list[str] = []
 
     def suspects_in(self, line: str) -> Iterator[Span]:
@@ -131,6 +147,11 @@ class _LineReader:
         ending = above[-_LONGEST_LEAD:]
         if _has_a_clue(ending) and (label := _pattern("label at the end").search(ending)):
             yield from _under_a_label(line, label[0], is_its_value=not above.lstrip().startswith("#"))
+            self._list_label = label[0] if _has("password", label[0]) else ""
+        elif _has("list item", line) and self._list_label:
+            yield from _shaped_for(line, self._list_label)
+        else:
+            self._list_label = ""
         cells = re.finditer(r"[^|]+", line) if self._column_heads and "|" in line else ()
         for head, cell in zip(
             self._column_heads, (cell for cell in cells if cell.start() or cell[0].strip("> \t")), strict=False
@@ -147,8 +168,10 @@ def _in_text(line: str) -> Iterator[Span]:
         for found in _pattern("pointed at").finditer(line):
             if not _is_no_value(found[found.lastgroup or 0]):
                 yield found.span(found.lastgroup or 0)
-        for name in ("in fours", "digits"):
-            yield from (found.span("value") for found in _pattern(name).finditer(line))
+    if has_a_label:
+        yield from (found.span("value") for name in _SHAPES for found in _pattern(name).finditer(line))
+        further_on = _pattern("further on").finditer(line)
+        yield from (found.span("value") for found in further_on if not _is("a name", found["value"]))
     if " / " in line or _has("tight colon", line):
         pairs = _pattern("login").finditer(line)
         yield from (pair.span("value") for pair in pairs if _is_strong(pair["value"]))

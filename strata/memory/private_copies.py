@@ -22,7 +22,7 @@ _LINKED_NOTE = re.compile(rb"\[\[([^\[\]|#]+)")
 
 
 def private_copies_in(vault: Snapshot, path: str) -> dict[int, Entry]:
-    """By line, the entries of this note that have no mark of their own, and are private as what they copy is."""
+    """By line, the entries of this note that have no mark of their own, and are private as their source or copy is."""
     known = _found_so_far(vault)
     if path not in known:
         # Two notes can name each other as sources, so the answer is nothing while it is worked out.
@@ -81,6 +81,9 @@ def _private_copies(vault: Snapshot, path: str) -> Iterator[Entry]:
     if role is Role.ARCHIVE:
         records = (record for record in archived_in(vault, path) if is_private_record(vault, record))
         yield from (entry for record in records if not record.private for entry in record.entries)
+    elif role is Role.JOURNAL:
+        for copy in private_entries_by_journal(vault).get(path, ()):
+            yield from _lines_behind(copy, vault.note(path))
     elif role.is_live and vault.exists(path) and b"(source" in vault.note(path).data:
         note = vault.note(path)
         for entry in note.entries:
@@ -91,11 +94,7 @@ def _private_copies(vault: Snapshot, path: str) -> Iterator[Entry]:
 
 def has_a_private_source(vault: Snapshot, path: str, lines: bytes, text: str) -> bool:
     """True if these lines of that note name a `(source: …)` in which what they say is private."""
-    for name in _LINKED_NOTE.findall(b"".join(_SOURCES.findall(lines))):
-        spelled = f"{name.decode()}.md"
-        source = spelled if vault.exists(spelled) else resolver_of(vault).file(name.decode(), path)
-        if not source or not vault.exists(source):
-            continue
+    for source in _sources_named(vault, path, lines):
         copies = private_copies_in(vault, source)
         if copies or vault.outlines[source].may_be_private:
             note = vault.note(source)
@@ -105,6 +104,38 @@ def has_a_private_source(vault: Snapshot, path: str, lines: bytes, text: str) ->
             if note.is_private or _retells_private_text(text, entries):
                 return True
     return False
+
+
+def _sources_named(vault: Snapshot, path: str, lines: bytes) -> Iterator[str]:
+    """A journal that has moved to another folder is found by its name."""
+    for name in (name.decode() for name in _LINKED_NOTE.findall(b"".join(_SOURCES.findall(lines)))):
+        if vault.exists(f"{name}.md"):
+            yield f"{name}.md"
+        elif source := resolver_of(vault).file(name, path) or resolver_of(vault).file(name.rpartition("/")[2], path):
+            yield from filter(vault.exists, [source])
+
+
+@remembered
+def private_entries_by_journal(vault: Snapshot) -> dict[str, list[Entry]]:
+    """What was filed from each journal, and has been marked where it was filed."""
+    found: dict[str, list[Entry]] = {}
+    for path in vault.paths_of(*LIVE):
+        data = vault.unparsed(path)
+        if b"(source" in data and b"private" in data.lower():
+            note = vault.note(path)
+            for entry in (entry for entry in note.entries if entry.private):
+                for source in _sources_named(vault, path, note.data[entry.start : end_of_words(note, entry)]):
+                    found.setdefault(source, []).append(entry)
+    return found
+
+
+def _lines_behind(copy: Entry, journal: Note) -> list[Entry]:
+    """The entry that has most of the copy's words, unless the mark came from one that is private itself."""
+    words = key_words(without_marks(copy.text))
+    source = max(journal.entries, key=lambda entry: len(words & key_words(entry.text)), default=None)
+    if not source or source.private or 3 * len(words & key_words(source.text)) < len(words):
+        return []
+    return list(journal.family(source))
 
 
 def _retells_private_text(text: str, entries: Sequence[Entry]) -> bool:

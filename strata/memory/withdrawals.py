@@ -6,11 +6,13 @@ from strata.language.compare import Relation, compare
 from strata.language.key_words import WordIndex, key_words, value_words
 from strata.language.words import content_words
 from strata.markdown.definitions import is_a_footnote
+from strata.markdown.quoting import plain
 from strata.markdown.tags import without_a_hosts_scores
 from strata.model.note import Entry
 from strata.records.archive import Archived, withdrawn
 from strata.vault.snapshot import Snapshot, remembered
 
+_OPENING = re.compile(r"(?i)(?:(?:the|our|my) )?(?P<first>[a-z]+) (?P<second>[a-z]+)")
 _BETWEEN_STATEMENTS = re.compile(r"[()（）;；。⏎]|\. | that ")
 
 
@@ -42,7 +44,7 @@ def _is_all_but_a_copy(text: str, gone: str, given: tuple[str, ...]) -> bool:
 def _would_bring_back(text: str, gone: str, given: tuple[str, ...]) -> bool:
     relation = compare(text, gone, given=given)
     if relation is Relation.SAYS_MORE:
-        return len(key_words(gone)) >= 3
+        return len(key_words(gone)) >= 3 and not _narrows_its_subject(text, gone)
     if relation is Relation.SAYS_LESS:
         # To leave a value or much else out is a correction.
         return value_words(gone) <= value_words(text) and len(key_words(text)) >= 2 / 3 * len(key_words(gone))
@@ -51,6 +53,14 @@ def _would_bring_back(text: str, gone: str, given: tuple[str, ...]) -> bool:
         parts = _BETWEEN_STATEMENTS.split(text[:2_000])
         return any(compare(part, gone, given=given) is Relation.SAME for part in parts)
     return relation is not Relation.CONFLICTS
+
+
+def _narrows_its_subject(text: str, gone: str) -> bool:
+    """`Photo backups run nightly` is of something else than `Backups run nightly`."""
+    ours, theirs = (_OPENING.match(plain(words)) for words in (text, gone))
+    if not ours or not theirs or ours["second"].lower() != theirs["first"].lower():
+        return False
+    return bool(key_words(ours["first"]) - key_words(gone)) and not ours["first"].endswith(("ed", "ly"))
 
 
 @remembered

@@ -4,6 +4,8 @@ from hashlib import blake2b
 
 from msgspec import Struct, field
 
+OUTSIDE = "outside"
+"""The source of a capture that waits for a tick, and the kind of the offer to file it."""
 ARCHIVE = "archive"
 """Where an outdated memory goes, in place of a stratum."""
 

@@ -79,7 +79,7 @@ def withdraw(
 
 def _require_all_named(vault: Snapshot, leaving: list[Entry], typed: str) -> None:
     meant = leaving[0]
-    if others := statements_not_named(meant, typed):
+    if others := statements_not_named(vault, meant, typed):
         raise StrataError(
             f"That entry also says “{excerpt(' '.join(others), 200)}”, so nothing was forgotten. To forget all of it, "
             f"give its id or --yes; then remember again what still holds.\n  {described(meant)}"

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from strata.judge.kinds import holds_for_a_while
 from strata.language.days import days_in
-from strata.markdown.quoting import excerpt
+from strata.language.signals import Signal
+from strata.markdown.quoting import excerpt, plain
 from strata.memory.filing import (
     DECISIONS,
     FACTS,
@@ -20,6 +21,7 @@ from strata.model.note import Entry
 from strata.vault.layout import STRATA, Role
 from strata.vault.snapshot import Project, Snapshot
 
+_ENDS_WITHIN_A_MONTH = Signal("ends_within_a_month")
 _SECTIONS = {"preference": PREFERENCES, "decision": DECISIONS, "lesson": LESSONS}
 _LONGEST_NAME = 60
 
@@ -41,10 +43,11 @@ def home_for(vault: Snapshot, capture: Entry, project: Project | None) -> Home:
 
 
 def is_passing(vault: Snapshot, capture: Entry) -> bool:
-    """True for a state, and for a rule that ends and does not say on which day. Only these are tagged to decay."""
+    """True for a state, and for a rule that ends within weeks and names no day. Only these are tagged to decay."""
     if capture.fields.get("kind") == "state":
         return True
-    return _is_a_rule_for_a_while(capture) and not days_in(capture.text, vault.today)
+    ends_soon = _is_a_rule_for_a_while(capture) and bool(_ENDS_WITHIN_A_MONTH.search(plain(capture.text)))
+    return ends_soon and not days_in(capture.text, vault.today)
 
 
 def _is_a_rule_for_a_while(capture: Entry) -> bool:

@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from strata.judge.outside_words import OUTSIDE, outside_words
+from strata.judge.outside_words import outside_words
 from strata.markdown.definitions import cited_by
 from strata.markdown.extent import end_of_words, with_its_code
 from strata.markdown.lead_ins import introduced_items, introduces_a_block, is_only_tags, rows_under
@@ -21,6 +21,7 @@ from strata.memory.projects import project_named
 from strata.memory.visibility import FILING, View, name_of
 from strata.model.change import Action, Care, Change
 from strata.model.note import Entry, Kind, Note
+from strata.model.suggestion import OUTSIDE
 from strata.plans import arrivals, own_notes
 from strata.plans.capture import KINDS
 from strata.plans.homes import Home, home_for, is_passing

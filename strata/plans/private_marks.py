@@ -16,6 +16,7 @@ from strata.memory.private_copies import (
     is_private_record,
     notes_with_marks,
     private_copies_in,
+    private_entries_by_journal,
     without_marks,
 )
 from strata.model.change import Action, Care, Change, Splice
@@ -42,6 +43,7 @@ from strata.vault.snapshot import Snapshot
 _PRIVATE = "(private)"
 _QUOTING_KINDS = ("report", "inbox-snapshot", "waiting")
 _WORDS_OF_A_QUOTE = 5
+_FEWEST_WORDS_OF_AN_ENTRY = 3
 _LINE_MARKERS = re.compile(r"[>\s]*(?:[-+] ?)*")
 _AROUND_A_QUOTE = re.compile(r"\[\[.*?\]\]|\[\w+::.*?\]|\^\w+|[:;,] |[“”()→]")
 
@@ -63,7 +65,9 @@ def clear_quotes(plan: Plan) -> None:
     vault = plan.vault
     if not (marked := _newly_marked(vault)):
         return
-    words, days = _PrivateWords(vault, marked), {str(vault.layout.day_of(note.path)) for note in marked}
+    words = _PrivateWords(vault, marked)
+    journals = [*(note.path for note in marked), *private_entries_by_journal(vault)]
+    days = {str(vault.layout.day_of(path)) for path in journals}
     for note in (vault.note(path) for path in vault.paths if vault.outlines[path].generated):
         kind = note.value("strata")
         if kind == VERDICTS.kind:
@@ -139,10 +143,14 @@ class _PrivateWords:
         texts += [one.text for one in all_proposals(vault) if one.quote and phrase_key(plain(one.quote)) in whole]
         public = [entry for note in (*notes, *vault.notes(*LIVE)) for entry in note.entries if not entry.private]
         self._runs = _runs_in(texts) - _runs_in(text for entry in public for text in (entry.text, entry.title))
+        self._short_entries = [run for run in self._runs if _FEWEST_WORDS_OF_AN_ENTRY <= len(run) < _WORDS_OF_A_QUOTE]
 
     def are_quoted_in(self, line: str) -> bool:
         if line.startswith(("#", "`")):
             return False
+        key = phrase_key(plain(line))
+        if any(f" {' '.join(run)} " in key for run in self._short_entries):
+            return True
         return not self._runs.isdisjoint(_runs_in([line, *_AROUND_A_QUOTE.split(line.rpartition("` ")[2])]))
 
 

@@ -3,20 +3,21 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from strata.judge.judgement import Judgement
 from strata.judge.offers import PAUSE, offers
 from strata.judge.outdated.claims import Outdated
 from strata.judge.outdated.collect import outdated, todays_outdated
-from strata.judge.outside_words import OUTSIDE
 from strata.judge.suggest import judgements
 from strata.language.compare import Relation, are_one_fact, compare
 from strata.language.key_words import key_words
 from strata.markdown.parts import found_again
-from strata.markdown.quoting import excerpt, plain
+from strata.markdown.quoting import as_entry, excerpt, plain
 from strata.memory.old_tags import RESTORE
 from strata.model.change import Action, Step
 from strata.model.errors import EditRefusedError, StrataError
-from strata.model.suggestion import Place, Suggestion
+from strata.model.suggestion import OUTSIDE, Place, Suggestion
 from strata.plans.move_down import moving_down
 from strata.plans.old_tags import restoration
 from strata.plans.pause import paused
@@ -86,15 +87,20 @@ def _is_ticked(suggestion: Suggestion, tick: Tick) -> bool:
         return suggestion.id == tick.id
     text = plain(suggestion.text)
     if suggestion.id == tick.id:
-        return compare(tick.text, text) is not Relation.CONFLICTS
+        return tick.is_reworded or compare(tick.text, text) is not Relation.CONFLICTS
     is_no_more = len(key_words(text) - key_words(tick.text)) <= 1
     return suggestion.to_stratum == tick.to_stratum and is_no_more and are_one_fact(tick.text, text)
 
 
 def _as_ticked(offer: _Offer, tick: Tick) -> _Offer:
-    """It goes no higher than the line that was ticked said."""
+    """It goes no higher than the line that was ticked said, and in the owner's words if they changed any."""
     lower = offer.judgement.lower
-    return _Offer(lower.suggestion, lower) if lower and lower.suggestion and tick.to_stratum == "L3" else offer
+    if lower and lower.suggestion and tick.to_stratum == "L3":
+        offer = _Offer(lower.suggestion, lower)
+    if not (tick.accepts and tick.is_reworded and offer.suggestion.kind == "promote"):
+        return offer
+    reworded = replace(offer.suggestion, text=as_entry(tick.text))
+    return _Offer(reworded, offer.judgement._replace(suggestion=reworded))
 
 
 def _rejection(plan: Plan, offer: _Offer, name: str) -> Step:

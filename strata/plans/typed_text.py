@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from strata.judge.outside_words import OUTSIDE
 from strata.markdown.quoting import as_entry
 from strata.markdown.tags import format_fields
 from strata.model.change import Action, Care, Change
 from strata.model.note import Note
+from strata.model.suggestion import OUTSIDE
 from strata.plans import arrivals, own_notes
 from strata.plans.plan import Plan
 from strata.records.generated_notes import require_known_format

@@ -157,7 +157,7 @@ def _is_shown(view: View, row: Found) -> bool:
     if view.vault.layout.kind.is_an_index and not view.shows_place(row.path, row.line):
         return False
     is_outdated, is_a_memory = row.status in _OUTDATED, bool(row.id) and row.is_a_memory
-    is_private = row.is_private or (is_a_memory and view.hides_as_a_copy(row.path, row.line))
+    is_private = row.is_private or ((is_a_memory or row.stratum == "L4") and view.hides_as_a_copy(row.path, row.line))
     is_untrusted = row.path in view.vault.disk.untrusted
     return not view.rule(
         Standing(row.text, row.project, is_a_memory, is_private, superseded=is_outdated, untrusted=is_untrusted)

@@ -9,6 +9,7 @@ from strata.markdown.quoting import excerpt, inert, plain, wikilink
 from strata.model.suggestion import ARCHIVE, Suggestion
 from strata.records.generated_notes import require_known_format
 from strata.records.ledgers import VERDICTS
+from strata.records.written_lines import is_reworded
 from strata.vault.snapshot import Snapshot
 
 _TASK = re.compile(
@@ -26,6 +27,7 @@ class Tick(NamedTuple):
     to_stratum: str
     offset: int
     """Of the character in the check box."""
+    is_reworded: bool = False
 
 
 def review_path(vault: Snapshot) -> str:
@@ -53,6 +55,7 @@ def ticks(vault: Snapshot) -> list[Tick]:
             text=plain(task["text"].decode()),
             to_stratum=task["to"].decode(),
             offset=task.start("box"),
+            is_reworded=is_reworded(vault.note(path), task[0].decode()),
         )
         for task in _TASK.finditer(vault.note(path).data)
     ]

@@ -4,8 +4,10 @@ import re
 import textwrap
 
 from strata.language.words import phrase_key
+from strata.markdown.tags import format_fields
 from strata.model.change import digest_of
 from strata.model.note import Note
+from strata.model.suggestion import OUTSIDE
 from strata.records.erasure import ERASED
 from strata.vault.layouts import TEMPLATE
 from strata.vault.shipped import shipped
@@ -49,13 +51,23 @@ def typed_in(note: Note) -> str:
     """What someone added to a note that Strata rewrites, in lines of their own or at the end of Strata's."""
     body = note.data[note.body_start :].decode()
     lines = _MARKS.sub("", body).splitlines()
-    marks = {mark for found in _MARKS.findall(body) for mark in found.split()}
+    marks = _marks_in(body)
     if not marks:
         template = (shipped("vault-template") / TEMPLATE.paths.index).read_text(encoding="utf-8")
         marks = {*marks_of(template), *(mark_of(line) for line in lines if _FORMS_WITH_NO_MARKS.fullmatch(line))}
     # A line that `erase` has blotted is no longer as it was written.
     typed = "\n".join("" if ERASED in line else _typed_part(line, marks) for line in lines)
     return "\n\n".join(textwrap.dedent(run).strip("\n") for run in re.split(r"\n\s*\n", typed) if run.strip())
+
+
+def is_reworded(note: Note, line: str) -> bool:
+    """True if Strata did not write this line of the note so."""
+    marks = _marks_in(note.data.decode())
+    return bool(marks) and mark_of(line) not in marks
+
+
+def _marks_in(body: str) -> set[str]:
+    return {mark for found in _MARKS.findall(body) for mark in found.split()}
 
 
 def _typed_part(line: str, marks: set[str]) -> str:
@@ -65,4 +77,8 @@ def _typed_part(line: str, marks: set[str]) -> str:
         start = line[: space.start()]
         if len(start.split()) >= _FEWEST_WORDS_OF_A_START and mark_of(start) in marks:
             return f"- {line[space.end() :].strip()}"
-    return _CHECK_BOX.sub("- ", _END_OF_A_TASK.sub("", line)) if _END_OF_A_TASK.search(line) else line
+    if not _END_OF_A_TASK.search(line):
+        return line
+    words = _CHECK_BOX.sub("- ", _END_OF_A_TASK.sub("", line))
+    # What was turned down must not be filed from the inbox after all.
+    return f"{words} {format_fields({'source': OUTSIDE})}" if "[-]" in line[:10] else words

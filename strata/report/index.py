@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from strata.markdown.quoting import inert, wikilink
 from strata.memory.budget import budget_of
@@ -115,4 +116,10 @@ def _notes(vault: Snapshot) -> Iterator[str]:
 
 
 def _latest_first(vault: Snapshot, role: Role) -> list[str]:
-    return sorted(vault.paths_of(role), key=vault.modified, reverse=True)
+    """A note's name may tell what it holds, so one with only private entries is left out."""
+
+    def is_private(path: str) -> bool:
+        entries = vault.note(path).entries if vault.outlines[path].may_be_private else ()
+        return bool(entries) and all(entry.private for entry in entries)
+
+    return sorted(filterfalse(is_private, vault.paths_of(role)), key=vault.modified, reverse=True)

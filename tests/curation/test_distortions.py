@@ -36,6 +36,22 @@ CASES = [
         "A printer jam means that the spooler needs a restart",
         "filed",
     ),
+    ("Mara used to live in Lisbon", "Mara lives in Lisbon", "waits"),
+    ("Mara is thinking about moving the studio to Antwerp", "Mara is moving the studio to Antwerp", "waits"),
+    ("The staging database runs on port 5433", "The database runs on port 5433", "waits"),
+    ("The neighbour's dog bites strangers", "The neighbour's cat bites strangers", "waits"),
+    ("The gym is open on Sundays in summer", "The gym is open on Sundays", "waits"),
+    (
+        "Discounts apply to wholesale buyers. This holds only when they prepay",
+        "Discounts apply to wholesale buyers",
+        "waits",
+    ),
+    ("小王对花生过敏", "小李对花生过敏", "waits"),
+    ("订单满50元才包邮", "订单包邮", "waits"),
+    ("The gallery wall is 12 m long", "The long wall in the gallery measures 12 metres", "filed"),
+    ("The gallery keeps deleted photos for a month", "The gallery stores deleted photos for a month", "filed"),
+    ("The gallery needs a restart, because its cache leaks", "The gallery needs a restart", "filed"),
+    ("The gallery cache is not enabled", "The gallery cache is off", "filed"),
     ("The gallery does not keep deleted photos", "The gallery keeps deleted photos", "waits"),
 ]
 
@@ -51,15 +67,25 @@ def test_an_addition(vault, source, text, fate):
 @pytest.mark.parametrize(
     ("entry", "news", "is_certain"),
     [
-        ("Dana parks at the station", "The station car park has closed for good", True),
+        ("The owner parks at the station", "The station car park has closed for good", True),
+        ("Dana parks at the station", "Dana no longer parks at the station", True),
+        ("Dana is allergic to peanuts", "Bought peanuts for the bird feeder", False),
+        ("The shop's database runs Postgres 14", "Upgraded the shop's database to Postgres 16", True),
+        ("The shop's database runs Postgres 14", "Upgraded the shop's database to Postgres 16 on staging", False),
+        ("[ ] Send the contract to the notary", "Sent the contract to the notary", True),
+        ("[ ] Send the contract to the notary", "Sent the contract to the notary, but it bounced", False),
+        ("[ ] Renew the old passport", "Did not renew the old passport yet", False),
+        ("The wiki listens on port 80", "The wiki still listens on port 80", False),
+        ("Jack lives in Lisbon", "Tom moved from Lisbon to Porto", False),
+        ("Dana lives in Lisbon, and is allergic to peanuts", "Dana moved from Lisbon to Porto", False),
         ("Dana is allergic to peanuts", "Had a sandwich at noon", False),
         ("Dana is allergic to peanuts", "Dana had a sandwich at noon", False),
         ("Dana parks at the station. She is allergic to peanuts.", "The station car park has closed for good", False),
-        ("Dana parks at the station", "The station car park is closed until Friday", False),
+        ("The owner parks at the station", "The station car park is closed until Friday", False),
     ],
 )
 def test_a_retirement(vault, entry, news, is_certain):
     vault.memory(f"- {entry}\n")
     vault.journal("03-30", f"- {news}.\n")
-    answer(vault, retire("superseded", "Dana", quote=news))
+    answer(vault, retire("superseded", entry.removeprefix("[ ] "), quote=news))
     assert [one["certain"] for one in waiting(vault)] == [is_certain]

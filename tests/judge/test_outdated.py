@@ -207,3 +207,19 @@ def test_later_wording_is_never_certain_and_hides_nothing(vault, memory, news, k
     vault.maintain()
     vault.run("tidy --yes")
     assert memory in vault.read(MEMORY) and f"{memory}\n  - Later: {news}" in vault.run("context").out
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The books are reconciled through 2026-02-28.",
+        "The beds are weeded through 2026-02-28.",
+        "Logs are missing until 2026-02-01.",
+        "截至2026年3月1日，公司有12名员工。",
+    ],
+)
+def test_how_far_something_has_come_does_not_expire(vault, text):
+    vault.write("strata.yaml", "autopilot: true\n")
+    vault.memory(f"- {text}\n")
+    vault.maintain()
+    assert text in vault.read(MEMORY)

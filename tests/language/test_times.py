@@ -53,3 +53,7 @@ def test_what_is_no_such_time_is_left(text):
 
 def test_each_date_is_given_once():
     assert dated("Today, tonight or tomorrow", WEDNESDAY) == "Today (2026-12-30), tonight or tomorrow (2026-12-31)"
+
+
+def test_a_word_that_starts_as_a_weekday_does_is_not_split():
+    assert dated("这周一律不要部署", WEDNESDAY) == "这周 (2026-12-28 – 2027-01-03)一律不要部署"

@@ -118,3 +118,32 @@ def test_a_copy_that_the_owner_deleted_is_not_quoted_as_a_lost_anchor(vault):
     vault.replace(JOURNAL, "coffee.", "coffee. #private")
     assert "anchor-lost" in [finding["code"] for finding in vault.maintain("2026-04-01")["findings"]]
     assert "quinoline" not in told(vault) + output(vault)
+
+
+def test_a_mark_reaches_the_copies_of_a_journal_that_has_moved(vault):
+    vault.write(JOURNAL, TEXT)
+    vault.maintain()
+    (vault.root / JOURNAL).unlink()
+    vault.write("10-journal/2026/2026-03-30.md", TEXT.replace("a slot.", "a slot. #private"))
+    vault.maintain("2026-04-01")
+    assert "quinoline" not in told(vault)
+
+
+def test_a_mark_on_a_filed_copy_reaches_back_to_its_line_of_the_journal(vault):
+    vault.write(JOURNAL, TEXT)
+    vault.maintain()
+    path = next(name for name, data in vault.tree().items() if name.startswith("30-") and b"quinoline" in data)
+    vault.replace(path, "a slot.", "a slot. #private")
+    assert "quinoline" not in told(vault) and "sign mails" in told(vault)
+    vault.maintain("2026-04-20")
+    assert "quinoline" not in told(vault) + output(vault) and vault.read(JOURNAL) == TEXT
+
+
+def test_a_short_entry_leaves_the_report_and_a_private_topic_the_index(vault):
+    vault.write(JOURNAL, "## Quinoline course\n\n- Decided: quit quinoline tablets.\n")
+    vault.run(f"accept {vault.suggestions()[0]['id']}")
+    vault.maintain()
+    assert "Quinoline course" in vault.read("00-brain/index.md") and "quit quinoline" in output(vault)
+    vault.replace(JOURNAL, "quit quinoline", "quit <private>quinoline</private>")
+    vault.maintain("2026-04-01")
+    assert "Quinoline" not in vault.read("00-brain/index.md") and "quit quinoline" not in output(vault)

@@ -106,7 +106,7 @@ def test_what_was_not_named_goes_only_with_a_yes(vault, text, other):
 @pytest.mark.parametrize(
     ("text", "typed"),
     [
-        ("Dr. Berg, e.g. at St. Mary, keeps version 2.1 of the map.", "'keeps version'"),
+        ("Dr. Berg at St. Mary keeps version 2.1 of the map, e.g. for walks.", "'keeps version'"),
         ("**Mooring**: the north pier. It costs nothing.", "Mooring"),
         ("The club owns the boat. It is red.", "'owns the boat. It is red'"),
     ],

@@ -140,6 +140,9 @@ def test_bullets_below_numbered_steps_are_filed_by_themselves(vault):
     [
         ("'The build is red' --project atlas --kind state", True),
         ("'For the next two weeks, always ask first' --kind preference", True),
+        ("'For the next six months, always ask first' --kind preference", False),
+        ("'Always show the calendar for the next 7 days' --kind preference", False),
+        ("'Never call early, I sleep until 8:30' --kind preference", False),
         ("'Toner comes by post' --project atlas", False),
         ("'The gateway is 192.0.2.7' --project atlas --subject gateway", False),
         ("'Use one queue' --project atlas --kind decision", False),

@@ -78,3 +78,21 @@ def test_the_note_stays_as_it_is_while_the_inbox_cannot_take_the_text(vault):
     vault.append(INDEX, "\nAsk about the zebra.\n")
     vault.maintain("2026-04-01")
     assert "zebra" in vault.read(INDEX)
+
+
+def memories(vault):
+    return "".join(vault.read(path) for path in (MEMORY, "30-knowledge/*.md"))
+
+
+def test_a_suggestion_that_was_reworded_and_ticked_is_filed_once_in_the_new_words(vault):
+    vault.write(REVIEW, vault.read(REVIEW).replace("- [ ]", "- [x]").replace("Postgres", "SQLite"))
+    vault.maintain("2026-04-01")
+    vault.maintain("2026-04-02")
+    assert memories(vault).count("SQLite") == 1 and "Postgres" not in memories(vault)
+
+
+def test_one_that_was_turned_down_with_a_remark_is_kept_and_not_filed(vault):
+    vault.write(REVIEW, vault.read(REVIEW).replace("- [ ]", "- [-]").replace(" → ", " (not any more) → "))
+    vault.maintain("2026-04-01")
+    vault.maintain("2026-04-02")
+    assert "(not any more)" in kept(vault) and "Postgres" not in memories(vault)

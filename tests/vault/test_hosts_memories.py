@@ -281,3 +281,13 @@ def test_a_promoted_bullet_is_only_a_scrap_while_its_journal_is_there(workspace,
     scores = f"[score=0.912 recalls=5 avg=0.850 source=memory/2026-03-{day}.md:1-1]"
     workspace.write("MEMORY.md", f"{PROMOTED}{MARKER.format(2)}- Swept the workshop. {scores}\n")
     assert [one["kind"] for one in workspace.outdated()] == kinds
+
+
+@pytest.mark.parametrize("entry", ["#private\n{}", "{}\nTags: private", "<private>\n{}"])
+@pytest.mark.parametrize("place", [0, 1])
+def test_a_private_entry_of_hermes_hides_no_other(hermes, entry, place):
+    entries = ["The editor is Helix.", "The kiln fires on Tuesdays."]
+    entries.insert(place, entry.format("The salary is 41750."))
+    hermes.write("MEMORY.md", "\n§\n".join(entries))
+    context = hermes.run("context").out
+    assert "Helix" in context and "kiln" in context and "41750" not in context

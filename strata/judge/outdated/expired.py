@@ -18,6 +18,7 @@ from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
 _ENDS_ON = Signal("ends_on")
+_IS_OF_RECORDS = Signal("is_of_records")
 _OUTLASTS_ITS_DAY = Signal("outlasts_its_day")
 _IS_AHEAD = Signal("is_ahead")
 _IS_AN_EVENT = Signal("is_an_event")
@@ -30,6 +31,7 @@ _GIVES_A_RULE = Signal("gives_a_rule")
 
 _NAMES_A_THING = re.compile(r" (?:\w+ )?(?:is|are|has|have)\b")
 """After the date, as in `Orders until 2026-01-31 are in the old ledger`."""
+_THROUGH = re.compile(r"(?i)(?<!valid )\b(?:through|thru)\b")
 _MOST_FURTHER_WORDS = 3
 _OLDEST_WITH_NO_YEAR = 90
 _DAYS_OF_A_SNAPSHOT = 10
@@ -58,13 +60,16 @@ def past_plan(claim: Claim) -> Fault | None:
         return None
     has_ended = bool(_ENDS_ON.search(last.before)) and not _NAMES_A_THING.match(last.after)
     heading = plain(claim.above[0].text) if claim.above and len(claim.above[0].text) <= _LONGEST_HEADING else ""
+    if has_ended and _IS_OF_RECORDS.search(text):
+        return None
     if not has_ended and not _lay_ahead(claim, last, f"{heading} {text}"):
         return None
     if _COMES_AGAIN.search(heading if has_ended and last.has_a_year else f"{heading} {text}"):
         return None
     if is_of_the_past(text) or says_it_is_done(text):
         return None
-    is_over = has_ended or bool(_IS_AN_EVENT.search(f"{heading} {text}"))
+    # `Through` mostly tells how far some work has come.
+    is_over = (has_ended and not _THROUGH.search(last.before)) or bool(_IS_AN_EVENT.search(f"{heading} {text}"))
     says_no_more = not claim.part.children and len(text) <= _LONGEST_TO_BE_SURE and ". " not in text
     certain = is_over and says_no_more and (last.has_a_year or bool(claim.day))
     return Fault("expired", claim.part, f"It was about {last.day}, which has passed.", certain=certain)

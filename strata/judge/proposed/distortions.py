@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from strata.judge.proposed.quotations import Quotation, with_its_context
+from strata.judge.proposed.restatements import END_OF_A_CLAUSE, Restatement, restatements
 from strata.judge.proposed.subjects import has_another_subject
 from strata.language.changes import sentences
 from strata.language.compare import Relation, compare
@@ -12,35 +13,46 @@ from strata.language.signals import Signal
 from strata.markdown.quoting import excerpt, plain
 
 _SETS_A_CONDITION = Signal("sets_a_condition")
+_LIMITS_WHAT_WENT_BEFORE = Signal("limits_what_went_before")
+_IS_NOT_SO_NOW = Signal("is_not_so_now")
+_IS_NEGATIVE = Signal("is_negative")
 _EXCEPTS = re.compile(r"(?i)\b(?:unless|except|apart from|other than|but|not|otherwise)\b|除")
-_FEWEST_WORDS_RESTATED = 2
+_NARROWS = {
+    "start": re.compile(r"(?i)\W*(?:the|our|my) \w+ $"),
+    "middle": re.compile(r""),
+    "end": re.compile(r"(?i) (?:in|on|for|at|with|without|from|before|after|within) (?!\d{4}-)"),
+}
+"""The form of words that narrow a statement, by their place in it."""
 
 
 def why_doubtful(text: str, quotation: Quotation) -> str:
     """What the text may have changed, as the end of the sentence `It …`. Or nothing."""
-    own = quotation.passage.text
-    if _turns_it_round(text, own):
-        return "may deny what its source says, or give another value"
     passages = (part for passage in quotation.passages for part in with_its_context(passage))
     sources = [sentence for passage in passages for sentence in sentences(passage.text)]
-    for sentence in sentences(text):
-        source = max(sources, key=lambda source: len(key_words(source) & key_words(sentence)), default="")
-        if size_of(key_words(source) & key_words(sentence)) < _FEWEST_WORDS_RESTATED:
-            continue
-        if has_another_subject(sentence, source, text, quotation):
+    lead_ins = [plain(lead_in.text) for lead_in in quotation.passage.lead_ins() if lead_in.introduces]
+    for restated in restatements(text, sources):
+        if _turns_it_round(restated):
+            return "may deny what its source says, or give another value"
+        if has_another_subject(restated, text, quotation):
             return "may be about someone or something else than its source"
-        lead_ins = (plain(lead_in.text) for lead_in in quotation.passage.lead_ins() if lead_in.introduces)
-        if lost := next(_conditions_lost(text, [source, *lead_ins]), ""):
-            return f"leaves out “{excerpt(lost, 60)}”"
+        after = sources[sources.index(restated.source) + 1 :][:1]
+        limiting = [restated.source, *lead_ins, *filter(_LIMITS_WHAT_WENT_BEFORE.search, after)]
+        losses = [*_conditions_lost(text, limiting), *_hedges_lost(text, restated), *_words_cut(text, restated)]
+        if losses:
+            return f"leaves out “{excerpt(losses[0], 60)}”"
     return ""
 
 
-def _turns_it_round(text: str, passage: str) -> bool:
-    """True if it drops a denial, adds one and nothing else, or gives another value."""
-    words, denied, was_denied = key_words(text), denied_words(text), denied_words(passage)
-    if (words & was_denied and not denied) or (denied and not was_denied and words <= key_words(passage)):
+def _turns_it_round(restated: Restatement) -> bool:
+    """True if it drops a denial, or if it adds one or gives another value and changes little else."""
+    sentence, source = restated.sentence, restated.source
+    is_negative, was_negative = (bool(_IS_NEGATIVE.search(text)) for text in (sentence, source))
+    denied = denied_words(source)
+    if denied and not is_negative and 2 * size_of(denied & key_words(sentence)) > size_of(denied):
         return True
-    return compare(plain(text), plain(passage)) is Relation.CONFLICTS
+    if size_of(restated.own_words) > 1 or (is_negative and was_negative):
+        return False
+    return is_negative or compare(sentence, source) is Relation.CONFLICTS
 
 
 def _conditions_lost(text: str, sources: list[str]) -> Iterator[str]:
@@ -52,3 +64,18 @@ def _conditions_lost(text: str, sources: list[str]) -> Iterator[str]:
         is_an_exception = _EXCEPTS.match(clause) and not _EXCEPTS.search(text)
         if is_an_exception or 2 * size_of(needed & words) < size_of(needed) or value_words(clause) - words:
             yield clause
+
+
+def _hedges_lost(text: str, restated: Restatement) -> list[str]:
+    """What puts the source in the past or in doubt, if nothing does that in the text."""
+    hedge = _IS_NOT_SO_NOW.search(restated.source)
+    return [hedge[0]] if hedge and not _IS_NOT_SO_NOW.search(text) else []
+
+
+def _words_cut(text: str, restated: Restatement) -> Iterator[str]:
+    """Where a model only shortens, it may drop whole clauses. What it cuts out of one that it keeps narrowed that."""
+    for cut, place in restated.cuts() if restated.only_shortens else ():
+        clauses = END_OF_A_CLAUSE.split(cut)
+        words = clauses[-1] if place == "start" else clauses[0]
+        if _NARROWS[place].match(words) and key_words(f"the {words}") - key_words(text):
+            yield words.strip(" .")
