@@ -24,6 +24,7 @@ _IS_EXACT = re.compile("|".join(_EXACT_FORMS.values()), re.IGNORECASE)
 _PAIRS_OF_PROSE = frozenset({"and/or", "read/write", "yes/no", "on/off", "i/o", "n/a", "w/o", "input/output"})
 _WORDS_WITH_A_SLASH = re.compile(r"(?:[a-z\d-]+|[\d.]+)(?:/(?:[a-z\d-]+|[\d.]+))+|[\d.]+/", re.IGNORECASE)
 _QUANTITY = re.compile(r"(?P<currency>[$€£¥])?(?P<number>\d+(?:[.:]\d+)*)(?:[ -]?(?P<unit>°?[^\W\d_]+|[$€£¥%]))?")
+_RATE = re.compile(r"(?:\bper |(?<=\w)/)([a-z]+)\b(?![/.]\w)")
 _FURTHER_UNITS = {
     **{
         unit: unit
@@ -74,7 +75,7 @@ def names_not_in(text: str, grounds: str) -> list[str]:
 
 
 def _quantities_not_in(text: str, grounds: str) -> list[str]:
-    """A number that has another unit there, or one that the grounds do not name at all."""
+    """A number or a rate that has another unit there, or one that the grounds do not name at all."""
     given = [(_value(found["number"]), _unit_of(found)) for found in _QUANTITY.finditer(grounds)]
     named = {_unit(word) for word in re.findall(r"[^\W\d_]+|[$€£¥%]", grounds)} | {unit for _, unit in given}
     wrong = []
@@ -84,7 +85,8 @@ def _quantities_not_in(text: str, grounds: str) -> list[str]:
             units |= set(map(_unit, _WHAT_M_STANDS_FOR))
         if (unit := _unit_of(found)) and unit not in units and (units - {""} or unit not in named):
             wrong.append(found[0].strip())
-    return wrong
+    rates = {_unit(rate[1]) for rate in _RATE.finditer(grounds)} - {""}
+    return wrong + [rate[0] for rate in _RATE.finditer(text) if rates and _unit(rate[1]) not in {"", *named}]
 
 
 def _unit_of(quantity: re.Match[str]) -> str:

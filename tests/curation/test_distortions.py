@@ -52,6 +52,16 @@ CASES = [
     ("The gallery keeps deleted photos for a month", "The gallery stores deleted photos for a month", "filed"),
     ("The gallery needs a restart, because its cache leaks", "The gallery needs a restart", "filed"),
     ("The gallery cache is not enabled", "The gallery cache is off", "filed"),
+    ("The gallery prints 27 pages/min in colour", "The gallery prints 27 pages per hour in colour", "dropped"),
+    ("Colour printing is unreliable for >4GB files", "Printing in colour is unreliable with files", "waits"),
+    (
+        "The gallery spooler starts properly at logon",
+        "With its task on, the gallery spooler does not start at logon",
+        "waits",
+    ),
+    ("Studied bookbinding for two years", "The owner's father studied bookbinding for two years", "waits"),
+    ("Signal uses short tokens, unlike Matrix", "Matrix uses short tokens", "waits"),
+    ("使用 nohup 保持画廊服务器后台运行", "使用 tmux 保持画廊服务器后台运行", "waits"),
     ("The gallery does not keep deleted photos", "The gallery keeps deleted photos", "waits"),
 ]
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from strata.judge.proposed.quotations import Quotation, with_its_context
-from strata.judge.proposed.restatements import END_OF_A_CLAUSE, Restatement, restatements
-from strata.judge.proposed.subjects import has_another_subject
+from strata.judge.proposed.restatements import Restatement, restatements
+from strata.judge.proposed.subjects import has_another_subject, stranger_in, swaps_a_name
 from strata.language.changes import sentences
 from strata.language.compare import Relation, compare
 from strata.language.key_words import denied_words, key_words, size_of, value_words
@@ -30,10 +30,12 @@ def why_doubtful(text: str, quotation: Quotation) -> str:
     passages = (part for passage in quotation.passages for part in with_its_context(passage))
     sources = [sentence for passage in passages for sentence in sentences(passage.text)]
     lead_ins = [plain(lead_in.text) for lead_in in quotation.passage.lead_ins() if lead_in.introduces]
+    if stranger := stranger_in(text, quotation):
+        return f"speaks of “{excerpt(stranger, 60)}”, which its source does not"
     for restated in restatements(text, sources):
         if _turns_it_round(restated):
             return "may deny what its source says, or give another value"
-        if has_another_subject(restated, text, quotation):
+        if has_another_subject(restated, text, quotation) or swaps_a_name(restated, quotation):
             return "may be about someone or something else than its source"
         after = sources[sources.index(restated.source) + 1 :][:1]
         limiting = [restated.source, *lead_ins, *filter(_LIMITS_WHAT_WENT_BEFORE.search, after)]
@@ -44,15 +46,21 @@ def why_doubtful(text: str, quotation: Quotation) -> str:
 
 
 def _turns_it_round(restated: Restatement) -> bool:
-    """True if it drops a denial, or if it adds one or gives another value and changes little else."""
-    sentence, source = restated.sentence, restated.source
-    is_negative, was_negative = (bool(_IS_NEGATIVE.search(text)) for text in (sentence, source))
+    """True if it drops a denial, if only one of the two denies what both go on with, or if one word reverses it."""
+    sentence, source, differences = restated.sentence, restated.source, list(restated.differences())
     denied = denied_words(source)
-    if denied and not is_negative and 2 * size_of(denied & key_words(sentence)) > size_of(denied):
+    if not _is_negative(sentence) and 2 * size_of(denied & key_words(sentence)) > size_of(denied):
         return True
-    if size_of(restated.own_words) > 1 or (is_negative and was_negative):
+    small = [one for one in differences if one.is_small]
+    if any(_is_negative(one.said) != _is_negative(one.meant) for one in small if one.place != "end"):
+        return True
+    if len(differences) != 1 or not small or (_is_negative(sentence) and _is_negative(source)):
         return False
-    return is_negative or compare(sentence, source) is Relation.CONFLICTS
+    return _is_negative(sentence) or compare(sentence, source) is Relation.CONFLICTS
+
+
+def _is_negative(text: str) -> bool:
+    return bool(_IS_NEGATIVE.search(text))
 
 
 def _conditions_lost(text: str, sources: list[str]) -> Iterator[str]:
@@ -74,8 +82,6 @@ def _hedges_lost(text: str, restated: Restatement) -> list[str]:
 
 def _words_cut(text: str, restated: Restatement) -> Iterator[str]:
     """Where a model only shortens, it may drop whole clauses. What it cuts out of one that it keeps narrowed that."""
-    for cut, place in restated.cuts() if restated.only_shortens else ():
-        clauses = END_OF_A_CLAUSE.split(cut)
-        words = clauses[-1] if place == "start" else clauses[0]
-        if _NARROWS[place].match(words) and key_words(f"the {words}") - key_words(text):
-            yield words.strip(" .")
+    for said, cut, place in restated.differences() if restated.only_shortens else ():
+        if not said.strip() and _NARROWS[place].match(cut) and key_words(f"the {cut}") - key_words(text):
+            yield cut.strip(" .")

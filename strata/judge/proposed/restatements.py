@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
+from typing import Literal, NamedTuple
 
 from strata.language.changes import sentences
 from strata.language.key_words import key_words, size_of
@@ -14,6 +15,26 @@ END_OF_A_CLAUSE = re.compile(r"[,;:]\s|[()]| [-–—] | (?:and|but|while|wherea
 
 _WORD = re.compile(rf"[{CJK}]|[^\W_{CJK}]+(?:[.:]\d+)*")
 _FEWEST_WORDS_RESTATED = 2
+_MOST_WORDS_OF_A_SMALL_DIFFERENCE = 2
+Place = Literal["start", "middle", "end"]
+
+
+class Difference(NamedTuple):
+    """What each has at one place. Either may be nothing."""
+
+    said: str
+    meant: str
+    place: Place
+
+    def within_its_clause(self) -> "Difference":
+        """Less what belongs to other clauses than the words that the two go on with, or came from at the end."""
+        clause = 0 if self.place == "end" else -1
+        said, meant = (END_OF_A_CLAUSE.split(words)[clause] for words in (self.said, self.meant))
+        return Difference(said, meant, self.place)
+
+    @property
+    def is_small(self) -> bool:
+        return max(size_of(key_words(words)) for words in (self.said, self.meant)) <= _MOST_WORDS_OF_A_SMALL_DIFFERENCE
 
 
 @dataclass
@@ -40,13 +61,14 @@ class Restatement:
         row = max(rows, key=lambda row: (bool(row.a or row.b), row.size))
         return self.sentence[: self._ours[row.a].start()], self.source[: self._theirs[row.b].start()]
 
-    def cuts(self) -> Iterator[tuple[str, str]]:
-        """Each stretch of the source that the sentence has nothing for, and its place: start, middle or end."""
-        for kind, _, _, start, end in self._matcher.get_opcodes():
-            if kind == "insert":
-                first = self._theirs[start - 1].end() if start else 0
-                last = self._theirs[end].start() if end < len(self._theirs) else len(self.source)
-                yield self.source[first:last], "start" if not start else "middle" if end < len(self._theirs) else "end"
+    def differences(self) -> Iterator[Difference]:
+        steps = self._matcher.get_opcodes()
+        for number, (kind, start, end, their_start, their_end) in enumerate(steps):
+            if kind != "equal":
+                said = _between(self.sentence, self._ours, start, end)
+                meant = _between(self.source, self._theirs, their_start, their_end)
+                place: Place = "start" if not number else "middle" if number < len(steps) - 1 else "end"
+                yield Difference(said, meant, place).within_its_clause()
 
     @cached_property
     def _ours(self) -> list[re.Match[str]]:
@@ -60,6 +82,13 @@ class Restatement:
     def _matcher(self) -> SequenceMatcher[str]:
         ours, theirs = ([stem(word[0].lower()) for word in words] for words in (self._ours, self._theirs))
         return SequenceMatcher(None, ours, theirs, autojunk=False)
+
+
+def _between(text: str, words: list[re.Match[str]], start: int, end: int) -> str:
+    """These words of it, with the spaces and marks around them."""
+    if start == end:
+        return ""
+    return text[words[start - 1].end() if start else 0 : words[end].start() if end < len(words) else len(text)]
 
 
 def restatements(text: str, sources: Sequence[str]) -> Iterator[Restatement]:

@@ -6,7 +6,8 @@ from strata.judge.proposed.quotations import Quotation
 from strata.judge.proposed.restatements import END_OF_A_CLAUSE, Restatement
 from strata.language.key_words import key_words
 from strata.language.signals import Signal
-from strata.language.words import stem
+from strata.language.words import CJK, CJK_RUN, stem
+from strata.markdown.quoting import plain
 from strata.memory.owner import owners_names
 from strata.vault.snapshot import Snapshot
 
@@ -14,6 +15,8 @@ _NAMES_A_PERSON = Signal("names_a_person")
 _IS_A_BARE_SUBJECT = Signal("is_a_bare_subject")
 _OPENS_WITH_A_NAME = Signal("opens_with_a_name")
 _LABEL = re.compile(r"^[^:：,]{1,40}(?::\s|：)")
+_RUN = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+")
+_LATIN_AMONG_CHINESE = re.compile(rf"(?<=[{CJK}]) ?([a-z]{{3,}}) ?(?=[{CJK}])")
 _THE_OWNER = frozenset(map(stem, ("owner", "user", "用户")))
 
 
@@ -30,6 +33,28 @@ def has_another_subject(restated: Restatement, text: str, quotation: Quotation) 
     both_open_their_sentences = not any(map(END_OF_A_CLAUSE.search, starts))
     is_swapped = both_open_their_sentences and all(_IS_A_BARE_SUBJECT.search(one) for one in (said, meant))
     return is_swapped or key_words(said) <= _person_at_the_end_of(said, quotation)
+
+
+def swaps_a_name(restated: Restatement, quotation: Quotation) -> bool:
+    """True if it has one name or person where the source has another, and neither sentence has both."""
+    vault, is_chinese = quotation.view.vault, bool(CJK_RUN.search(restated.source))
+    ours, theirs = (with_the_owners_names(vault, key_words(one)) for one in (restated.sentence, restated.source))
+    for said, meant, _ in (one for one in restated.differences() if one.is_small):
+        put_in, lost = (_names_in(words, quotation, is_chinese=is_chinese) for words in (said, meant))
+        # `Postgres` is short for `PostgreSQL`.
+        if any(new[:4] != old[:4] for new in put_in - theirs for old in lost - ours):
+            return True
+    return False
+
+
+def stranger_in(text: str, quotation: Quotation) -> str:
+    """A word for a person, or in Chinese a word in Latin letters, that the grounds do not have. Or nothing."""
+    words, vault = plain(text), quotation.view.vault
+    roles = [found[0] for found in map(_NAMES_A_PERSON.search, _RUN.findall(words)) if found]
+    foreign = _LATIN_AMONG_CHINESE.findall(words)
+    known = quotation.words | owners_words(vault) | {"他", "她"}
+    grounds = quotation.grounds.lower()
+    return next((word for word in (*roles, *foreign) if key_words(word) - known and word.lower() not in grounds), "")
 
 
 def name_that_opens(sentence: str) -> frozenset[str]:
@@ -49,11 +74,20 @@ def owners_words(vault: Snapshot) -> frozenset[str]:
 
 
 def _person_at_the_end_of(subject: str, quotation: Quotation) -> frozenset[str]:
-    """In key words, among its last two. A name has a capital, and its note never writes it without one."""
+    """Among its last two words. Any word has a capital at the start of a sentence, so there it must be alone."""
+    words = _RUN.findall(subject)
+    return _names_in(" ".join(words[1:][-2:] or words), quotation, is_chinese=False)
+
+
+def _names_in(text: str, quotation: Quotation, *, is_chinese: bool) -> frozenset[str]:
+    """With the words for a person, in key words. A name has a capital, and its note never writes it without one."""
     note = quotation.view.vault.note(quotation.passage.entry.path).data
-    words = re.findall(r"[^\W_]+", subject)
-    # Any word has a capital at the start of a sentence, so there it must be all of the subject.
-    candidates = words[1:][-2:] or words
-    names = [word for word in candidates if word.istitle() and f" {word.lower()} ".encode() not in note]
-    roles = [found[0] for found in map(_NAMES_A_PERSON.search, words[-2:]) if found]
+    words = _RUN.findall(text)
+    names = [
+        word
+        for word in words
+        if (is_chinese and word.isascii() and word.isalpha())
+        or (word[0].isupper() and not word.endswith("ed") and f" {word.lower()} ".encode() not in note)
+    ]
+    roles = [found[0] for found in map(_NAMES_A_PERSON.search, words) if found]
     return key_words(" ".join([*names, *roles]))
