@@ -117,9 +117,10 @@ def _notes(vault: Snapshot) -> Iterator[str]:
 
 def _latest_first(vault: Snapshot, role: Role) -> list[str]:
     """A note's name may tell what it holds, so one with only private entries is left out."""
+    view = View(vault, GENERATED_NOTE)
 
     def is_private(path: str) -> bool:
         entries = vault.note(path).entries if vault.outlines[path].may_be_private else ()
-        return bool(entries) and all(entry.private for entry in entries)
+        return bool(entries) and not any(map(view.shows, entries))
 
     return sorted(filterfalse(is_private, vault.paths_of(role)), key=vault.modified, reverse=True)
