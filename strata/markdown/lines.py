@@ -123,3 +123,8 @@ class Lines:
 
 def has_a_fence(data: bytes) -> bool:
     return b"```" in data or b"~~~" in data
+
+
+def with_plain_spaces(line: str) -> str:
+    """Pasted text has no-break spaces. Each character keeps its place."""
+    return line if line.isascii() else re.sub(r"[\xa0\u2009\u202f\u3000]", " ", line)

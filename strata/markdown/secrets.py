@@ -6,6 +6,7 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
+from strata.markdown.lines import with_plain_spaces
 from strata.markdown.secret_labels import labelled
 from strata.model.finding import Code
 from strata.model.note import Problem
@@ -175,7 +176,7 @@ def _in_line(line: str) -> Iterator[tuple[str, int, int]]:
     if is_silenced(line):
         return
     reached = counted = offset = 0
-    for start, end, kind in sorted(_matches(line), key=lambda match: (match[0], -match[1])):
+    for start, end, kind in sorted(_matches(with_plain_spaces(line)), key=lambda match: (match[0], -match[1])):
         if end > reached:
             if tail := _TOKEN_TAIL.match(line, end):
                 end = tail.end()

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from strata.markdown.lines import Span, as_meant, merged
+from strata.markdown.lines import Span, as_meant, merged, with_plain_spaces
 from strata.markdown.secrets import MASK, Secret, find_secrets, is_a_stand_in, is_silenced, masked, readable
 
 _PASSWORD = (
@@ -84,7 +84,7 @@ def find_suspects(data: bytes) -> list[Secret]:
     reader = _LineReader()
     for number, raw in enumerate(data.split(b"\n"), 1):
         line = raw.decode()
-        spans = merged(reader.suspects_in(line))
+        spans = merged(reader.suspects_in(with_plain_spaces(line)))
         for start, end in spans if spans and not is_silenced(line) else ():
             suspects.append(Secret("Suspect", number, *(offset + len(line[:at].encode()) for at in (start, end))))
         offset += len(raw) + 1

@@ -99,3 +99,10 @@ def test_what_is_archived_stays_word_for_word(vault):
 def test_these_are_sure_enough_to_report(vault, line):
     vault.journal("03-30", f"{line}\n")
     assert len(vault.findings("secret-found")) == 1
+
+
+def test_a_no_break_space_hides_no_password(vault):
+    line = "The\xa0password\xa0is\xa0Ibis-4420x"
+    vault.journal("03-30", f"- {line}\n")
+    assert len(vault.findings("secret-found")) == 1
+    assert redact_on_suspicion("The\xa0door\xa0code\xa0is\xa0482913").endswith("\xa0[secret]")
