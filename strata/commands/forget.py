@@ -2,7 +2,8 @@
 
 import secrets
 
-from strata.memory.lookup import described, statements_not_named
+from strata.memory.lookup import described
+from strata.memory.statements import statements_not_named
 from strata.memory.visibility import OWNER, Audience, View
 from strata.model.results import Outcome
 from strata.plans.forget import also_withdrawn, entries_to_withdraw, withdraw

@@ -51,14 +51,18 @@ def is_anothers_word(vault: Snapshot, passage: Passage) -> bool:
         is_a_pronoun = bool(words) and words[-1] in _PRONOUNS
         if words and not (is_about_the_owner if is_a_pronoun else _is_the_owner_or_the_writer(speaker, names)):
             return True
-        # In a group, anyone is a user.
-        if speaker.lower().endswith(("user", "用户")) and _IN_A_GROUP.search(
-            said_before + "".join(sentence.partition(speaker)[:2])
-        ):
+        if _is_a_user_in_a_group(speaker, said_before + sentence):
             return True
         said_before += f"{sentence} "
         is_about_the_owner |= not {*names, "user", "owner"}.isdisjoint(tokens(sentence))
     return False
+
+
+def _is_a_user_in_a_group(speaker: str, text: str) -> bool:
+    """There, anyone is a user. A group that is named only in what they say does not count."""
+    if not speaker.lower().endswith(("user", "用户")):
+        return False
+    return bool(_IN_A_GROUP.search(text[: text.rindex(speaker) + len(speaker)]))
 
 
 def _texts_above(passage: Passage) -> list[str]:

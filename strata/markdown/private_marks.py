@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from strata.markdown.lines import DIVIDER_LINE, Lines, Span, between, dividers_in, merged, overlaps
+from strata.markdown.lines import DIVIDER_LINE, Lines, Span, between, dividers_in, merged, next_divider, overlaps
 from strata.model.note import Heading
 
 _TAG = re.compile(rb"(?i)(?<![A-Za-z0-9&/#\[\\_-])(?<!\]\()#private(?![\w-])|\[!private\]")
@@ -29,8 +29,7 @@ def private_elements(outside_code: bytes, lines: Lines, dividers: Sequence[int])
             spans.append((opened.pop()[0], tag.end()))
     for start, end in opened:
         starts_its_line = not outside_code[lines.start_of(lines.number(start)) : start].strip()
-        next_divider = next((divider for divider in dividers if divider > start), len(outside_code))
-        spans.append((start, next_divider if starts_its_line else end))
+        spans.append((start, next_divider(dividers, start, len(outside_code)) if starts_its_line else end))
     return merged(spans)
 
 

@@ -56,9 +56,9 @@ def _would_bring_back(text: str, gone: str, given: tuple[str, ...]) -> bool:
 
 
 def _narrows_its_subject(text: str, gone: str) -> bool:
-    """`Photo backups run nightly` is of something else than `Backups run nightly`."""
+    """`Photo backups run nightly` is of something else than `Backups run nightly`. A name stays who it is."""
     ours, theirs = (_OPENING.match(plain(words)) for words in (text, gone))
-    if not ours or not theirs or ours["second"].lower() != theirs["first"].lower():
+    if not ours or not theirs or ours["second"] != theirs["first"].lower():
         return False
     return bool(key_words(ours["first"]) - key_words(gone)) and not ours["first"].endswith(("ed", "ly"))
 

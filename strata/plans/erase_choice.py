@@ -19,7 +19,8 @@ from strata.markdown.secrets import MASK
 from strata.memory.copies import is_a_copy, relation_of
 from strata.memory.index_lines import lines_left_with_nothing, topic_listed_by
 from strata.memory.lifetimes import lifetimes
-from strata.memory.lookup import described, matching, one_line_of, reworded_error, successor_of, the_one, typed_id
+from strata.memory.lookup import described, matching, reworded_error, successor_of, the_one, typed_id
+from strata.memory.statements import one_line_of
 from strata.model.errors import StrataError
 from strata.model.note import Entry, Note
 from strata.records.archive import records_in

@@ -17,16 +17,8 @@ from strata.markdown.removal import removal_of_spans
 from strata.memory.copies import family_of, is_a_copy
 from strata.memory.index_lines import lines_left_with_nothing, topic_listed_by
 from strata.memory.lifetimes import lifetimes
-from strata.memory.lookup import (
-    described,
-    matching_entries,
-    one_line_of,
-    reworded_error,
-    statements_not_named,
-    successor_of,
-    the_one,
-    typed_id,
-)
+from strata.memory.lookup import described, matching_entries, reworded_error, successor_of, the_one, typed_id
+from strata.memory.statements import one_line_of, statements_not_named
 from strata.memory.visibility import Audience, View
 from strata.model.change import Action, Care, Change, Splice, in_order
 from strata.model.errors import StrataError

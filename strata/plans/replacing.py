@@ -8,7 +8,8 @@ from strata.language.changes import sentences
 from strata.language.key_words import key_words
 from strata.markdown.extent import end_of_words
 from strata.markdown.tags import format_fields
-from strata.memory.lookup import described, matching_entries, statements_not_named, statements_of, the_one, typed_id
+from strata.memory.lookup import described, matching_entries, the_one, typed_id
+from strata.memory.statements import statements_not_named, statements_of
 from strata.memory.visibility import View, name_of, quoted
 from strata.model.change import Action, Splice
 from strata.model.errors import StrataError

@@ -79,6 +79,7 @@ def test_an_addition(vault, source, text, fate):
     [
         ("The owner parks at the station", "The station car park has closed for good", True),
         ("Dana parks at the station", "Dana no longer parks at the station", True),
+        ("The allergy is to peanuts", "The owner said: always buy peanuts for the birds", False),
         ("Dana is allergic to peanuts", "Bought peanuts for the bird feeder", False),
         ("The shop's database runs Postgres 14", "Upgraded the shop's database to Postgres 16", True),
         ("The shop's database runs Postgres 14", "Upgraded the shop's database to Postgres 16 on staging", False),

@@ -45,3 +45,9 @@ def test_what_was_forgotten_bars_no_other_subject(vault):
     vault.run("forget 'Backups run'")
     vault.run("remember 'Photo backups run nightly'")
     assert "was withdrawn" in vault.run("remember 'Backups run nightly at home'", code=2).err
+
+
+def test_a_word_before_a_name_does_not_bring_back_what_was_forgotten(vault):
+    vault.memory("- Dana takes quinoline daily\n")
+    vault.run("forget quinoline")
+    assert "was withdrawn" in vault.run("remember 'Aunt Dana takes quinoline daily'", code=2).err

@@ -15,8 +15,8 @@ from strata.language.literals import literals_not_in
 from strata.language.noise import noise
 from strata.language.signals import Signal
 from strata.markdown.quoting import plain
-from strata.memory.lookup import statements_of
 from strata.memory.projects import project_of
+from strata.memory.statements import statements_of
 
 _SETS_A_CONDITION = Signal("sets_a_condition")
 _ENDS_A_THING = Signal("ends_a_thing")
@@ -58,7 +58,9 @@ def _is_ended_by(claim: Claim, kind: str, quotation: Quotation) -> bool:
     is_the_owners = is_the_owners_rule(passage) and not is_anothers_word(vault, passage)
     if (gives_a_rule(claim.text) or gives_a_rule(passage.text)) and not is_the_owners:
         return False
-    if not (is_the_owners or _tells_of_an_end(claim, kind, quotation)) or _is_of_another(claim, quotation):
+    # A new rule can end an old one without saying so, but it ends no fact.
+    is_rule_for_rule = is_the_owners and gives_a_rule(claim.text) and size_of(claim.words & quotation.words) >= 2
+    if not (is_rule_for_rule or _tells_of_an_end(claim, kind, quotation)) or _is_of_another(claim, quotation):
         return False
     return not has_an_end(passage) and not why_overturned(vault, passage) and not is_said_again(claim, day)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from strata.judge.proposed.quotations import Quotation, with_its_context
 from strata.judge.proposed.restatements import Restatement, restatements
-from strata.judge.proposed.subjects import has_another_subject, stranger_in, swaps_a_name
+from strata.judge.proposed.subjects import has_another_subject, names_lost, stranger_in
 from strata.language.changes import sentences
 from strata.language.compare import Relation, compare
 from strata.language.key_words import denied_words, key_words, size_of, value_words
@@ -17,12 +17,8 @@ _LIMITS_WHAT_WENT_BEFORE = Signal("limits_what_went_before")
 _IS_NOT_SO_NOW = Signal("is_not_so_now")
 _IS_NEGATIVE = Signal("is_negative")
 _EXCEPTS = re.compile(r"(?i)\b(?:unless|except|apart from|other than|but|not|otherwise)\b|除")
-_NARROWS = {
-    "start": re.compile(r"(?i)\W*(?:the|our|my) \w+ $"),
-    "middle": re.compile(r""),
-    "end": re.compile(r"(?i) (?:in|on|for|at|with|without|from|before|after|within) (?!\d{4}-)"),
-}
-"""The form of words that narrow a statement, by their place in it."""
+_NARROWS_A_SUBJECT = re.compile(r"(?i)\W*(?:the|our|my) \w+ $")
+_NARROWS_A_CLAUSE = re.compile(r"(?i) (?:in|on|for|at|with|without|from|before|after|within) (?!\d{4}-)")
 
 
 def why_doubtful(text: str, quotation: Quotation) -> str:
@@ -35,11 +31,12 @@ def why_doubtful(text: str, quotation: Quotation) -> str:
     for restated in restatements(text, sources):
         if _turns_it_round(restated):
             return "may deny what its source says, or give another value"
-        if has_another_subject(restated, text, quotation) or swaps_a_name(restated, quotation):
+        if has_another_subject(restated, text, quotation):
             return "may be about someone or something else than its source"
         after = sources[sources.index(restated.source) + 1 :][:1]
         limiting = [restated.source, *lead_ins, *filter(_LIMITS_WHAT_WENT_BEFORE.search, after)]
         losses = [*_conditions_lost(text, limiting), *_hedges_lost(text, restated), *_words_cut(text, restated)]
+        losses += names_lost(restated, text, quotation)
         if losses:
             return f"leaves out “{excerpt(losses[0], 60)}”"
     return ""
@@ -83,5 +80,6 @@ def _hedges_lost(text: str, restated: Restatement) -> list[str]:
 def _words_cut(text: str, restated: Restatement) -> Iterator[str]:
     """Where a model only shortens, it may drop whole clauses. What it cuts out of one that it keeps narrowed that."""
     for said, cut, place in restated.differences() if restated.only_shortens else ():
-        if not said.strip() and _NARROWS[place].match(cut) and key_words(f"the {cut}") - key_words(text):
+        narrows = place == "middle" or (_NARROWS_A_SUBJECT if place == "start" else _NARROWS_A_CLAUSE).match(cut)
+        if narrows and not said.strip() and key_words(f"the {cut}") - key_words(text):
             yield cut.strip(" .")

@@ -16,7 +16,7 @@ END_OF_A_CLAUSE = re.compile(r"[,;:]\s|[()]| [-–—] | (?:and|but|while|wherea
 _WORD = re.compile(rf"[{CJK}]|[^\W_{CJK}]+(?:[.:]\d+)*")
 _FEWEST_WORDS_RESTATED = 2
 _MOST_WORDS_OF_A_SMALL_DIFFERENCE = 2
-Place = Literal["start", "middle", "end"]
+_Position = Literal["start", "middle", "end"]
 
 
 class Difference(NamedTuple):
@@ -24,7 +24,7 @@ class Difference(NamedTuple):
 
     said: str
     meant: str
-    place: Place
+    place: _Position
 
     def within_its_clause(self) -> "Difference":
         """Less what belongs to other clauses than the words that the two go on with, or came from at the end."""
@@ -67,7 +67,7 @@ class Restatement:
             if kind != "equal":
                 said = _between(self.sentence, self._ours, start, end)
                 meant = _between(self.source, self._theirs, their_start, their_end)
-                place: Place = "start" if not number else "middle" if number < len(steps) - 1 else "end"
+                place: _Position = "start" if not number else "middle" if number < len(steps) - 1 else "end"
                 yield Difference(said, meant, place).within_its_clause()
 
     @cached_property

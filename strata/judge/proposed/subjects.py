@@ -1,6 +1,7 @@
 """Whom or what a sentence is about, as far as that shows without a parser."""
 
 import re
+from collections.abc import Iterator
 
 from strata.judge.proposed.quotations import Quotation
 from strata.judge.proposed.restatements import END_OF_A_CLAUSE, Restatement
@@ -35,16 +36,15 @@ def has_another_subject(restated: Restatement, text: str, quotation: Quotation) 
     return is_swapped or key_words(said) <= _person_at_the_end_of(said, quotation)
 
 
-def swaps_a_name(restated: Restatement, quotation: Quotation) -> bool:
-    """True if it has one name or person where the source has another, and neither sentence has both."""
-    vault, is_chinese = quotation.view.vault, bool(CJK_RUN.search(restated.source))
-    ours, theirs = (with_the_owners_names(vault, key_words(one)) for one in (restated.sentence, restated.source))
-    for said, meant, _ in (one for one in restated.differences() if one.is_small):
-        put_in, lost = (_names_in(words, quotation, is_chinese=is_chinese) for words in (said, meant))
-        # `Postgres` is short for `PostgreSQL`.
-        if any(new[:4] != old[:4] for new in put_in - theirs for old in lost - ours):
-            return True
-    return False
+def names_lost(restated: Restatement, text: str, quotation: Quotation) -> Iterator[str]:
+    """The stretches of the source, within what is restated, that name someone or something that the text does not."""
+    is_chinese = bool(CJK_RUN.search(restated.source))
+    words = with_the_owners_names(quotation.view.vault, key_words(text))
+    # `Postgres` is short for `PostgreSQL`.
+    starts = {word[:4] for word in words}
+    for _, meant, _ in restated.differences():
+        if any(name[:4] not in starts for name in _names_in(meant, quotation, is_chinese=is_chinese)):
+            yield meant.strip(" .")
 
 
 def stranger_in(text: str, quotation: Quotation) -> str:
