@@ -22,17 +22,17 @@ from benchmarks.harness import scratch, write
 from fitting import Row, fit, labelled, lay_out
 
 from strata.commands.maintain import maintain
-from strata.judge import scores
-from strata.judge.features import features_of
-from strata.judge.gate import fault_of
-from strata.judge.passages import passages_in
-from strata.judge.past import Said, past_of
-from strata.judge.readings import mention_of
-from strata.judge.suggest import suggestions
 from strata.language.worth import direction_of
 from strata.model.settings import Settings
 from strata.model.suggestion import Suggestion
 from strata.run.session import Session
+from strata.statements import scores
+from strata.statements.gate import fault_of
+from strata.statements.passages import passages_in
+from strata.statements.reading import statement_of_passage
+from strata.statements.scores import features_of
+from strata.suggest.recurrence import recurrence_of
+from strata.suggest.shortlist import suggestions
 from strata.vault.snapshot import Snapshot
 
 SHRINKAGE = 12
@@ -77,8 +77,10 @@ def rows_of(sample: Sample) -> list[Row]:
         passages = passages_in(note)
         for passage, own in zip(passages, features_of(passages), strict=True):
             if not fault_of(passage) and not passage.entry.secret:
-                said = Said(day, note.path, passage.line, mention_of(passage, 0))
-                found.append((own | past_of(vault).features(said), sample.facts.get((note.path, passage.line))))
+                statement = statement_of_passage(vault, passage, 0, day)
+                found.append(
+                    (own | recurrence_of(vault).features(statement), sample.facts.get((note.path, passage.line)))
+                )
     rows, lines = [], Counter(fact for _, fact in found)
     for (_, above), (features, fact) in pairwise([({}, None), *found]):
         importance = math.sqrt(500 / len(found))

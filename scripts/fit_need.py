@@ -20,12 +20,12 @@ from typing import NamedTuple
 from benchmarks.harness import scratch, write
 from fitting import Row, fit, labelled, lay_out
 
-from strata.judge import need
-from strata.judge.outdated.collect import outdated
 from strata.language.worth import direction_of
 from strata.model.settings import Settings
 from strata.plans.plan import Plan
 from strata.plans.tidy import tidy
+from strata.suggest import need
+from strata.suggest.archiving import outdated
 from strata.vault.snapshot import Snapshot
 
 MEMORY = "MEMORY.md"

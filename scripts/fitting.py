@@ -12,8 +12,8 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from strata.judge import scores
-from strata.judge.features import Features
+from strata.statements import scores
+from strata.statements.scores import Features
 
 LABELS = Path(__file__).with_name("labels")
 LEAST_WEIGHT = 0.02

@@ -28,7 +28,7 @@ with atheris.instrument_imports(include=["strata.markdown", "strata.records", "s
     from strata.markdown.secrets import redact
     from strata.model.errors import StrataError
     from strata.model.home import Home
-    from strata.model.note import Kind
+    from strata.model.note import Form
     from strata.records import review_note
     from strata.records.archive import Label, format_record, records_in, without_empty_records
     from strata.records.ledgers import VERDICTS, Event
@@ -149,7 +149,7 @@ def check_archive(data: bytes) -> None:
 
     heading, _, lines = text.partition("\n")
     if lines.strip():
-        label, source = Label(Home(MEMORY, Kind.ITEM, ((2, heading),)), TODAY), f"{lines}\n".encode()
+        label, source = Label(Home(MEMORY, Form.ITEM, ((2, heading),)), TODAY), f"{lines}\n".encode()
         written = format_record(label, source)
         first = records_in(read_note("archive.md", written))[0]
         assert (first.label, first.source) == (label, source), "a record does not read as it was written"
@@ -175,7 +175,7 @@ _NOTES = (
     "> [!note] Title\n> - [x] done [kind:: state] ^id\n\n```\ncode\n```\n%% hidden %%\n§\n<private>\nb\n</private>\n",
     "1. password: hunter2hunter2 (source: [[a#b|c]])\r\n- ## In a list\r\n\r\nTitle\r\n===\r\n[a](b.md)\r\n",
 )
-_RECORD = format_record(Label(Home(MEMORY, Kind.ITEM, ((2, "Context"),)), date(2026, 1, 1)), b"- a\n  - b\n").decode()
+_RECORD = format_record(Label(Home(MEMORY, Form.ITEM, ((2, "Context"),)), date(2026, 1, 1)), b"- a\n  - b\n").decode()
 
 TARGETS = {
     "entries": Target(check_entries, _NOTES),

@@ -1,7 +1,7 @@
 """What each reader of a vault gets to see, and the suggestion that a test means."""
 
 from strata.mcp.access import AgentAccess
-from strata.recall.filters import Filter
+from strata.search.filters import Filter
 
 
 def recalled(vault, query):

@@ -14,7 +14,7 @@ from harness import scratch
 
 from strata import MemoryStrata
 from strata.markdown.entries import read_note
-from strata.model.note import Kind
+from strata.model.note import Form
 from strata.model.results import Hit
 
 TOP = 5
@@ -46,7 +46,7 @@ def stands_at(root: Path, hit: Hit, path: str, lines: range) -> bool:
     if hit.path != path:
         return False
     entries = read_note(path, (root / path).read_bytes()).entries
-    last = next((one.last_line for one in entries if one.id == hit.id and one.kind is Kind.PARAGRAPH), hit.line)
+    last = next((one.last_line for one in entries if one.id == hit.id and one.kind is Form.PARAGRAPH), hit.line)
     return hit.line < lines.stop and last >= lines.start
 
 

@@ -8,10 +8,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from strata.language.signals import Signal, TextKind, compile_patterns, languages
+from strata.language.signals import TextKind, compile_patterns, tables
 from strata.markdown.entries import read_note
 from strata.markdown.quoting import plain
-from strata.model.note import Kind, Note
+from strata.model.note import Form, Note
 
 
 def texts_of(note: Note) -> Iterator[tuple[TextKind, str]]:
@@ -25,7 +25,7 @@ def texts_of(note: Note) -> Iterator[tuple[TextKind, str]]:
         for tag in entry.tags:
             yield "tag", tag
         # A list item is the heading of the items under it.
-        if entry.parent and entry.parent.kind is Kind.ITEM:
+        if entry.parent and entry.parent.kind is Form.ITEM:
             yield "heading", plain(entry.parent.text)
 
 
@@ -39,10 +39,10 @@ def read_workspaces(folders: list[Path]) -> dict[TextKind, set[str]]:
 
 
 def count_matches(texts: dict[TextKind, set[str]]) -> Iterator[tuple[int, str]]:
-    for language, tables in languages().items():
-        for name, table in tables.items():
-            candidates = texts[Signal(name).reads]
-            for pattern in table["patterns"]:
+    for name, table in tables().items():
+        for language, wording in table.wordings.items():
+            candidates = texts[table.reads]
+            for pattern in wording.patterns:
                 expression = compile_patterns(pattern)
                 yield sum(1 for text in candidates if expression.search(text)), f"{language}  {name}  {pattern}"
 

@@ -1,8 +1,8 @@
 """Know-how that is about to be lost. These are information, never warnings."""
 
-import re
 from collections.abc import Iterator
 from datetime import date
+from itertools import groupby
 from typing import NamedTuple
 
 from strata.language.compare import are_one_fact
@@ -11,15 +11,15 @@ from strata.language.signals import Signal
 from strata.markdown.quoting import excerpt, plain
 from strata.memory.visibility import GENERATED_NOTE, View, words_of
 from strata.model.finding import Code, Finding, Severity
-from strata.model.note import Entry, Kind, Note
+from strata.model.note import Entry, Form, Note
+from strata.model.statement import Statement
+from strata.statements.know_how import fields_in, is_a_how_to
+from strata.statements.store import entry_at, journal_statements
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
-_FIELDS = {"what": Signal("what_field"), "how": Signal("how_field"), "outcome": Signal("outcome_field")}
-_BEFORE_A_BOLD_FIELD = re.compile(r"(?i)(?=\*\*(?:what|how|outcome|result)\b)")
 _IN_PROGRESS = Signal("in_progress")
 _FAILURE_DETAIL = Signal("failure_detail")
-_HOW_TO = Signal("how_to")
 
 _FEWEST_KEY_WORDS = 3
 _SHARE_IN_A_PROCEDURE = 0.6
@@ -27,7 +27,8 @@ _SHARE_IN_A_PROCEDURE = 0.6
 
 
 class _Mention(NamedTuple):
-    entry: Entry
+    path: str
+    line: int
     text: str
     day: date
 
@@ -38,11 +39,10 @@ _Work = dict[str, _Mention]
 
 def work_without_a_how(vault: Snapshot) -> Iterator[Finding]:
     """What was done can be seen later. How it was done is gone unless it is written down that week."""
-    view = View(vault, GENERATED_NOTE)
-    for day, note in vault.recent_journals(vault.settings.journal_check_days):
+    for day, note in _journals_with_records(vault, vault.settings.journal_check_days):
         for work in _work_in(note, day):
             what, has_a_how = work["what"], "how" in work and work["how"].text
-            if what.text and not has_a_how and _is_finished(work) and view.shows(what.entry):
+            if what.text and not has_a_how and _is_finished(work) and _is_shown(vault, what):
                 message = f"“{excerpt(what.text, 60)}” has a What and no How. Add the steps while they are fresh."
                 yield _information(Code.HOW_MISSING, what, message)
 
@@ -50,11 +50,11 @@ def work_without_a_how(vault: Snapshot) -> Iterator[Finding]:
 def how_tos_without_a_procedure(vault: Snapshot) -> Iterator[Finding]:
     """What had to be worked out twice will be needed a third time."""
     procedures = [_all_words(note) for note in vault.notes(Role.PROCEDURE) if note.readable]
-    for group in _grouped(list(_how_tos(vault))):
+    for group in _grouped(_how_tos(vault)):
         last, days = group[-1], len({mention.day for mention in group})
         words = key_words(last.text)
         is_written_down = any(len(words & procedure) >= _SHARE_IN_A_PROCEDURE * len(words) for procedure in procedures)
-        if days > 1 and not is_written_down and View(vault, GENERATED_NOTE).shows(last.entry):
+        if days > 1 and not is_written_down and _is_shown(vault, last):
             folder = vault.layout.paths.procedures
             message = f"“{excerpt(last.text, 80)}” was worked out on {days} days. Write it down in {folder}."
             yield _information(Code.PROCEDURE_MISSING, last, message)
@@ -63,7 +63,7 @@ def how_tos_without_a_procedure(vault: Snapshot) -> Iterator[Finding]:
 def repeated_failures(vault: Snapshot) -> Iterator[Finding]:
     """A failure that comes back was recorded, and not learned from."""
     failures = [
-        _Mention(entry, entry.text, vault.today)
+        _Mention(entry.path, entry.line, entry.text, vault.today)
         for entry in View(vault, GENERATED_NOTE).entries(Role.FEEDBACK)
         if not entry.quoted and not entry.parent and not _FAILURE_DETAIL.match(entry.text)
     ]
@@ -74,8 +74,13 @@ def repeated_failures(vault: Snapshot) -> Iterator[Finding]:
             yield _information(Code.FAILURE_REPEATED, group[-1], message)
 
 
+def _is_shown(vault: Snapshot, mention: _Mention) -> bool:
+    entry = entry_at(vault, mention.path, mention.line)
+    return bool(entry and View(vault, GENERATED_NOTE).shows(entry))
+
+
 def _information(code: Code, mention: _Mention, message: str) -> Finding:
-    return Finding(code, mention.entry.path, message, mention.entry.line, excerpt(mention.text, 60), Severity.INFO)
+    return Finding(code, mention.path, message, mention.line, excerpt(mention.text, 60), Severity.INFO)
 
 
 def _is_finished(work: _Work) -> bool:
@@ -83,12 +88,13 @@ def _is_finished(work: _Work) -> bool:
     return all(texts) and not _IN_PROGRESS.search(" ".join(texts))
 
 
-def _how_tos(vault: Snapshot) -> Iterator[_Mention]:
-    for day, note in vault.recent_journals(vault.settings.recent_days):
-        for entry in note.entries:
-            if _HOW_TO.match(plain(entry.text[:200])):
-                yield _Mention(entry, plain(entry.text), day)
-        yield from (work["how"] for work in _work_in(note, day) if "how" in work)
+def _how_tos(vault: Snapshot) -> list[_Mention]:
+    """Oldest first."""
+    days = vault.settings.recent_days
+    lines = (statement for statement in _know_how(vault, days) if is_a_how_to(statement.text))
+    told = [_Mention(line.path, line.line, plain(line.text), line.order[0]) for line in lines]
+    works = (work for day, note in _journals_with_records(vault, days) for work in _work_in(note, day))
+    return sorted([*told, *(work["how"] for work in works if "how" in work)], key=lambda mention: mention.day)
 
 
 def _all_words(note: Note) -> frozenset[str]:
@@ -116,26 +122,31 @@ def _work_in(note: Note, day: date) -> list[_Work]:
         if name == "what":
             works.append({})
         if works:
-            works[-1].setdefault(name, _Mention(entry, text or _steps_under(note, entry), day))
+            works[-1].setdefault(name, _Mention(entry.path, entry.line, text or _steps_under(note, entry), day))
     return works
 
 
 def _fields_in(note: Note) -> Iterator[tuple[Entry, str, str]]:
-    """Each What, How and Outcome with its name and text, be it an item, a line of a paragraph or a heading."""
-    heading_line = 0
-    for entry in note.entries:
-        parts = [plain(part) for part in _BEFORE_A_BOLD_FIELD.split(entry.text) if part]
-        if entry.headings and entry.headings[-1].line != heading_line:
-            heading_line = entry.headings[-1].line
-            parts.append(f"{plain(entry.headings[-1].text)}: {plain(entry.text)}")
-        for part in parts:
-            for name, signal in _FIELDS.items():
-                if label := signal.match(part):
-                    yield entry, name, part[label.end() :]
+    """Each What, How and Outcome, with its name and its text."""
+    for _, section in groupby(note.entries, lambda entry: entry.headings):
+        for position, entry in enumerate(section):
+            yield from ((entry, name, text) for name, text in fields_in(entry, with_its_heading=not position))
+
+
+def _know_how(vault: Snapshot, days: int) -> list[Statement]:
+    """Of the journals of today and so many days before, oldest first."""
+    every = (statement for statement in journal_statements(vault) if statement.has_know_how)
+    return [statement for statement in every if (vault.today - statement.order[0]).days <= days]
+
+
+def _journals_with_records(vault: Snapshot, days: int) -> Iterator[tuple[date, Note]]:
+    """Those that have a What or a How. The others need not be parsed."""
+    fields = (statement for statement in _know_how(vault, days) if not is_a_how_to(statement.text))
+    return ((day, vault.note(path)) for path, day in {field.path: field.order[0] for field in fields}.items())
 
 
 def _steps_under(note: Note, entry: Entry) -> str:
-    if entry.kind is not Kind.ITEM:
+    if entry.kind is not Form.ITEM:
         return ""
     steps = (child for child in note.family(entry)[1:20] if child.parent is entry)
     return " ".join(map(words_of, steps))

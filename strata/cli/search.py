@@ -8,7 +8,7 @@ from strata.cli.terminal import print_json, say, styled
 from strata.commands.search import search
 from strata.model.results import Hit
 from strata.model.wording import clipped, counted
-from strata.recall.filters import NO_FILTER, Filter
+from strata.search.filters import NO_FILTER, Filter
 
 _STRATA = ["L1", "L2", "L3", "L4", "inbox", "archive", "note"]
 

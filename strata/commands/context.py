@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
+from strata.context.context import Context, context_of, lines_of
+from strata.context.stock import Item, Section
 from strata.hosts.table import HOOK_CHARACTERS
 from strata.model.errors import StrataError
 from strata.run.session import Session, plain_errors
 from strata.vault.snapshot import Project, Snapshot
-from strata.waking.context import Context, context_of, lines_of
-from strata.waking.items import Item, Section
 
 _MOST_FOR_A_TASK = 10
 _MOST_FOR_A_PROMPT = 4
@@ -46,7 +46,7 @@ def context_for_a_prompt(session: Session, project: str | None, working_folder: 
 
 def _bearing_on(task: str, vault: Snapshot, project: Project | None, most: int, *, unasked: bool) -> list[Item]:
     # The start hook searches nothing, and should not wait for search to load.
-    from strata.waking.task import items_for
+    from strata.context.task import items_for
 
     return items_for(task.encode(errors="replace").decode(), vault, project, most, unasked=unasked)
 

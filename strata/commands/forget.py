@@ -2,8 +2,8 @@
 
 import secrets
 
+from strata.memory.clauses import clauses_not_named
 from strata.memory.lookup import described
-from strata.memory.statements import statements_not_named
 from strata.memory.visibility import OWNER, Audience, View
 from strata.model.results import Outcome
 from strata.plans.forget import also_withdrawn, entries_to_withdraw, withdraw
@@ -41,4 +41,4 @@ def what_else_goes(session: Session, typed: str) -> list[str]:
     with plain_errors():
         vault = session.snapshot()
         leaving = entries_to_withdraw(View(vault, OWNER), typed)
-        return [*statements_not_named(vault, leaving[0], typed), *map(described, also_withdrawn(vault, leaving))]
+        return [*clauses_not_named(vault, leaving[0], typed), *map(described, also_withdrawn(vault, leaving))]

@@ -2,9 +2,8 @@
 
 import secrets
 import time
+from itertools import chain
 
-from strata.judge.related import related
-from strata.markdown.quoting import as_entry
 from strata.memory.visibility import CURRENT, OWNER, Audience, View
 from strata.model.results import Related, Remembered
 from strata.plans.capture import Capture, capture
@@ -12,6 +11,11 @@ from strata.plans.plan import Plan
 from strata.run.change import change
 from strata.run.lock import CAPTURE_PATIENCE_SECONDS
 from strata.run.session import Session
+from strata.statements.store import entry_of, statement_at, statements_in
+from strata.timeline.timeline import Timeline
+from strata.vault.layout import LIVE, Role
+
+_MOST_RELATED = 5
 
 
 def remember(session: Session, wanted: Capture, audience: Audience = OWNER) -> Remembered:
@@ -21,11 +25,27 @@ def remember(session: Session, wanted: Capture, audience: Audience = OWNER) -> R
     def planner(plan: Plan) -> None:
         block_id = _new_block_id()
         capture(plan, wanted, block_id, current)
-        project = plan.vault.project(wanted.project).name if wanted.project else ""
-        found[:] = related(View(plan.vault, current), as_entry(wanted.text), project, but=block_id)
+        found[:] = _related(View(plan.vault, current), block_id)
 
     outcome = change(session, "remember", planner, patience=CAPTURE_PATIENCE_SECONDS)
     return Remembered(outcome.run, outcome.changes, related=tuple(found))
+
+
+def _related(view: View, block_id: str) -> list[Related]:
+    """The live entries that the new capture repeats or may end. Those that it may end come first."""
+    vault = view.vault
+    capture = next((entry for entry in vault.entries(Role.INBOX) if entry.block_id == block_id), None)
+    new = statement_at(vault, capture.path, capture.line) if capture else None
+    if not capture or not new:
+        return []
+    memories = chain.from_iterable(statements_in(vault, vault.paths_of(*LIVE)).values())
+    found = []
+    for relation in sorted(Timeline(vault, memories).relations_from(new), key=lambda found: not found.is_an_ending):
+        entry = entry_of(vault, relation.earlier)
+        if entry and view.shows(entry) and capture not in entry.lineage():
+            says = "otherwise" if relation.is_an_ending else "the same"
+            found.append(Related(entry.id, entry.path, entry.line, entry.text, says))
+    return found[:_MOST_RELATED]
 
 
 def _new_block_id() -> str:

@@ -4,17 +4,17 @@ from itertools import islice
 
 from msgspec import Struct
 
-from strata.judge.from_journals import passed_over
-from strata.judge.judgement import Judgement
-from strata.judge.offers import offers
-from strata.judge.outdated.collect import outdated, todays_outdated
-from strata.judge.suggest import judgements, suggestions
 from strata.markdown.quoting import excerpt
 from strata.memory.lookup import matching
 from strata.memory.visibility import OWNER, Audience, View
 from strata.model.note import Note
 from strata.model.suggestion import Suggestion
 from strata.run.session import Session
+from strata.suggest.archiving import outdated, todays_outdated
+from strata.suggest.from_journals import passed_over
+from strata.suggest.judgement import Judgement
+from strata.suggest.offers import offers
+from strata.suggest.shortlist import judgements, suggestions
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 

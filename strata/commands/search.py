@@ -8,10 +8,10 @@ from strata.markdown.suspects import without_labelled_suspects
 from strata.memory.visibility import OWNER, Audience, View
 from strata.model.errors import StrataError
 from strata.model.results import Hit
-from strata.recall.filters import NO_FILTER, Filter
-from strata.recall.search import Meaning, ranked_hits
 from strata.records.settings_file import load_user_settings
 from strata.run.session import Session, plain_errors
+from strata.search.filters import NO_FILTER, Filter
+from strata.search.search import Meaning, ranked_hits
 from strata.vault.snapshot import Snapshot
 
 
@@ -40,7 +40,7 @@ def search(
 
 def _meaning(vault: Snapshot) -> Meaning:
     try:
-        from strata.recall.semantic import embedder
+        from strata.search.semantic import embedder
     except ImportError:
         raise StrataError("Search by meaning needs the extra: install Strata with `[semantic]`.") from None
     return partial(embedder(load_user_settings().semantic_model).scores, progress=vault.disk.progress)

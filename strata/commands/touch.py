@@ -12,9 +12,9 @@ from strata.model.errors import LockedError
 from strata.model.note import Entry
 from strata.model.results import Hit, Outcome
 from strata.plans.plan import Plan
-from strata.recall.search import matched_well
 from strata.run.change import change
 from strata.run.session import Session, plain_errors
+from strata.search.search import matched_well
 from strata.vault.layout import LIVE, Role
 from strata.vault.snapshot import Snapshot
 from strata.writer.writer import record_uses

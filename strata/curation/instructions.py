@@ -1,6 +1,6 @@
 """What a worksheet tells a model that has seen nothing else."""
 
-from strata.judge.retelling import LONGEST
+from strata.statements.standalone import LONGEST
 
 _RULES = (
     "You curate an AI agent's long-term memory. You propose; Strata checks each proposal, and keeps the originals.",

@@ -10,12 +10,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from strata.curation.answer import Proposed, read_proposal
-from strata.judge.outdated.collect import outdated
-from strata.judge.outdated.proposed import Leaving, retirement, retirements
-from strata.judge.proposed.additions import addition, additions
-from strata.judge.proposed.quotations import NOT_FOUND, key_of_a_quote, quotations_in
-from strata.judge.proposed.targets import target_of
-from strata.judge.suggest import Shortlist
 from strata.language.words import content_words, normal, tokens
 from strata.markdown.quoting import excerpt
 from strata.markdown.secrets import redact
@@ -27,6 +21,11 @@ from strata.model.note import Entry
 from strata.model.suggestion import Suggestion
 from strata.records.curation import Curation, curation_of
 from strata.records.proposal import Proposal
+from strata.suggest.archiving import outdated
+from strata.suggest.proposed.additions import addition, additions
+from strata.suggest.proposed.quotations import NOT_FOUND, key_of_a_quote, quotations_in
+from strata.suggest.proposed.retirements import Leaving, retirement, retirements, target_of
+from strata.suggest.shortlist import Shortlist
 from strata.vault.layout import IS_A_COPY, STRATA, Role
 from strata.vault.scan import read_file
 from strata.vault.snapshot import Snapshot

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import filterfalse
 from pathlib import Path
 
+from strata.context.context import context_of
 from strata.hosts.added_lines import added_lines, note_what_is_written
 from strata.hosts.table import HOSTS, NAMES_WITH_IMPORTS, Instructions
 from strata.markdown.comments import MANAGED_BEGIN, MANAGED_END
@@ -16,7 +17,6 @@ from strata.model.errors import StrataError, explain
 from strata.records.connections import Connection, read_connections
 from strata.vault.modes import closed_in_the_memory
 from strata.vault.snapshot import Snapshot
-from strata.waking.context import context_of
 from strata.writer import files
 
 _BLOCK_BYTES = 12_000

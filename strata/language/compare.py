@@ -5,12 +5,12 @@ from functools import lru_cache
 
 from strata.language.difference import Difference, Side, weight
 from strata.language.key_words import key_words, value_words
-from strata.language.statement import LONGEST, Part, Term, statement_of
+from strata.language.terms import LONGEST, Term, TermRole, terms_of_text
 from strata.language.vocabulary import vocabulary
 from strata.markdown.secrets import MASK
 
 
-class Relation(Enum):
+class Comparison(Enum):
     SAME = "same"
     """Either can go for the other. It lets `forget` and `erase` remove things, so it is never a guess."""
     SAYS_MORE = "more"
@@ -22,29 +22,29 @@ class Relation(Enum):
     """Probably one fact in other words. Enough to keep quiet about it, and never enough to remove it."""
 
 
-_MIRRORED = {Relation.SAYS_MORE: Relation.SAYS_LESS, Relation.SAYS_LESS: Relation.SAYS_MORE}
-AGREEING = (Relation.SAME, Relation.SAYS_MORE, Relation.SAYS_LESS, Relation.UNSURE)
+_MIRRORED = {Comparison.SAYS_MORE: Comparison.SAYS_LESS, Comparison.SAYS_LESS: Comparison.SAYS_MORE}
+AGREEING = (Comparison.SAME, Comparison.SAYS_MORE, Comparison.SAYS_LESS, Comparison.UNSURE)
 
 
 @lru_cache(maxsize=10_000)
-def compare(first: str, second: str, *, given: tuple[str, ...] = ()) -> Relation:
+def compare(first: str, second: str, *, given: tuple[str, ...] = ()) -> Comparison:
     """How the first stands to the second. `given` names what both are about, and need not be said: a project."""
     if first > second:
         mirrored = compare(second, first, given=given)
         return _MIRRORED.get(mirrored, mirrored)
-    relation = Relation.SAME if first == second else _by_terms(first, second, given)
-    if relation is not Relation.SAME:
+    relation = Comparison.SAME if first == second else _by_terms(first, second, given)
+    if relation is not Comparison.SAME:
         return relation
     if _has_other_code(first, second) or _has_other_code(second, first):
-        return Relation.UNRELATED
+        return Comparison.UNRELATED
     # What is masked, or lies past the end of what is read, may differ.
     is_partly_unseen = MASK in first or (first != second and max(len(first), len(second)) > LONGEST)
-    return Relation.UNSURE if is_partly_unseen else Relation.SAME
+    return Comparison.UNSURE if is_partly_unseen else Comparison.SAME
 
 
 def have_two_subjects(first: str, second: str) -> bool:
     """Whether they are unrelated for that reason: `The staging server is …` and `The production server is …`."""
-    return Difference(statement_of(first).terms, statement_of(second).terms).has_two_subjects
+    return Difference(terms_of_text(first).terms, terms_of_text(second).terms).has_two_subjects
 
 
 def are_one_fact(first: str, second: str, *, given: tuple[str, ...] = ()) -> bool:
@@ -61,19 +61,21 @@ def are_one_fact(first: str, second: str, *, given: tuple[str, ...] = ()) -> boo
     return compare(first, second, given=given) in AGREEING
 
 
-def _by_terms(first: str, second: str, given: tuple[str, ...]) -> Relation:
+def _by_terms(first: str, second: str, given: tuple[str, ...]) -> Comparison:
     if _share_too_few_words(first, second):
-        return Relation.UNRELATED
+        return Comparison.UNRELATED
     difference = Difference(_terms(first, given), _terms(second, given))
     if difference.shared and difference.is_only_form:
-        return Relation.SAME
-    has_one_label = statement_of(first).is_labelled and statement_of(second).is_labelled and difference.has_one_subject
+        return Comparison.SAME
+    has_one_label = (
+        terms_of_text(first).is_labelled and terms_of_text(second).is_labelled and difference.has_one_subject
+    )
     if not difference.shared or (difference.shared < difference.shorter / 2 and not has_one_label):
-        return Relation.UNRELATED
+        return Comparison.UNRELATED
     if difference.has_two_subjects:
-        return Relation.UNRELATED
+        return Comparison.UNRELATED
     if difference.is_denied or difference.has_two_values or difference.is_swapped:
-        return Relation.CONFLICTS if _are_at_odds(difference) else Relation.UNRELATED
+        return Comparison.CONFLICTS if _are_at_odds(difference) else Comparison.UNRELATED
     if weight(difference.first.own) and weight(difference.second.own):
         return _where_each_has_words_of_its_own(difference, has_one_label)
     return _where_one_has_all_of_the_other(difference)
@@ -93,9 +95,9 @@ def _has_other_code(one: str, other: str) -> bool:
 
 def _terms(markdown: str, given: tuple[str, ...]) -> list[Term]:
     """Without a given name where it stands, whole, in the subject."""
-    terms = list(statement_of(markdown).terms)
+    terms = list(terms_of_text(markdown).terms)
     for name in given:
-        keys = [term.key for term in statement_of(name).terms]
+        keys = [term.key for term in terms_of_text(name).terms]
         for start in range(sum(term.in_subject for term in terms)):
             if [term.key for term in terms[start : start + len(keys)]] == keys:
                 del terms[start : start + len(keys)]
@@ -110,15 +112,15 @@ def _are_at_odds(difference: Difference) -> bool:
     return max(difference.first.share_of_words, difference.second.share_of_words) >= 0.8
 
 
-def _where_each_has_words_of_its_own(difference: Difference, has_one_label: bool) -> Relation:
+def _where_each_has_words_of_its_own(difference: Difference, has_one_label: bool) -> Comparison:
     if difference.is_parallel:
         # Those words are the point, and nothing says whether they are synonyms.
         is_at_odds = not difference.is_hedged and _is_another_value(difference, has_one_label)
-        return Relation.CONFLICTS if is_at_odds else Relation.UNRELATED
+        return Comparison.CONFLICTS if is_at_odds else Comparison.UNRELATED
     if difference.first.has_values_of_its_own and difference.second.has_values_of_its_own:
-        return Relation.UNRELATED
+        return Comparison.UNRELATED
     mostly_shared = difference.shared >= max(3, 0.7 * difference.shorter, 0.5 * difference.longer)
-    return Relation.UNSURE if mostly_shared else Relation.UNRELATED
+    return Comparison.UNSURE if mostly_shared else Comparison.UNRELATED
 
 
 def _is_another_value(difference: Difference, has_one_label: bool) -> bool:
@@ -136,15 +138,15 @@ def _is_another_value(difference: Difference, has_one_label: bool) -> bool:
 
 def _ends_its_clause(term: Term, side: Side) -> bool:
     later = side.required[side.required.index(term) + 1 :]
-    return not any(other.part is Part.WORD and other.clause == term.clause for other in later)
+    return not any(other.role is TermRole.WORD and other.clause == term.clause for other in later)
 
 
-def _where_one_has_all_of_the_other(difference: Difference) -> Relation:
+def _where_one_has_all_of_the_other(difference: Difference) -> Comparison:
     first, second = difference.first, difference.second
     if any(side.is_hedged or side.denies_less or side.extends_its_subject for side in (first, second)):
-        return Relation.UNRELATED
+        return Comparison.UNRELATED
     if difference.shorter == difference.longer:
-        return Relation.UNSURE
+        return Comparison.UNSURE
     if difference.is_in_one_order:
-        return Relation.SAYS_MORE if weight(first.own) else Relation.SAYS_LESS
-    return Relation.UNSURE if difference.shorter >= difference.longer / 2 else Relation.UNRELATED
+        return Comparison.SAYS_MORE if weight(first.own) else Comparison.SAYS_LESS
+    return Comparison.UNSURE if difference.shorter >= difference.longer / 2 else Comparison.UNRELATED

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import pairwise, product
 
-from strata.language.statement import Part, Term
+from strata.language.terms import Term, TermRole
 
 _WHEN = ("date", "time", "weekday", "frequency", "daytime")
 _LONGEST_SWAP = 6
@@ -24,8 +24,8 @@ class Side:
 
     def __init__(self, terms: Sequence[Term], others: Sequence[Term]) -> None:
         self.terms = terms
-        self.required = [term for term in _with_the_time_last(terms) if term.part is not Part.OPTIONAL]
-        self.optional = {term.key for term in terms if term.part is Part.OPTIONAL}
+        self.required = [term for term in _with_the_time_last(terms) if term.role is not TermRole.OPTIONAL]
+        self.optional = {term.key for term in terms if term.role is TermRole.OPTIONAL}
         self.own: list[Term] = []
         """Those that the other lacks."""
         self.shared: list[Term] = []
@@ -40,8 +40,8 @@ class Side:
         terms = [term for term in self.required[start:end] if term.key in own_keys]
         return [term for term in terms if term.clause == terms[0].clause]
 
-    def own_of(self, part: Part) -> list[Term]:
-        return [term for term in self.own if term.part is part]
+    def own_of(self, role: TermRole) -> list[Term]:
+        return [term for term in self.own if term.role is role]
 
     @property
     def telling_marks(self) -> list[str]:
@@ -49,20 +49,22 @@ class Side:
         return [
             later.mark
             for earlier, later in pairwise(self.required)
-            if earlier.part is later.part is Part.VALUE or (later.group == "number" and later.mark == "(")
+            if earlier.role is later.role is TermRole.VALUE or (later.group == "number" and later.mark == "(")
         ]
 
     @property
     def share_of_words(self) -> float:
         """How much of it the other has too, values aside."""
-        words = weight(term for term in self.terms if term.part is Part.WORD)
-        return 1 - weight(self.own_of(Part.WORD)) / words if words else 1
+        words = weight(term for term in self.terms if term.role is TermRole.WORD)
+        return 1 - weight(self.own_of(TermRole.WORD)) / words if words else 1
 
     @property
     def is_hedged(self) -> bool:
         """Whether it says what the two share only of another time, of some cases, or as a guess."""
         clauses = {term.clause for term in self.shared if term.weight}
-        return bool(self.own_of(Part.CONDITION)) or any(term.clause in clauses for term in self.own_of(Part.HEDGE))
+        return bool(self.own_of(TermRole.CONDITION)) or any(
+            term.clause in clauses for term in self.own_of(TermRole.HEDGE)
+        )
 
     @property
     def denies_less(self) -> bool:
@@ -79,7 +81,7 @@ class Side:
 
     @property
     def has_values_of_its_own(self) -> bool:
-        return any(term.group != "name" for term in self.own_of(Part.VALUE))
+        return any(term.group != "name" for term in self.own_of(TermRole.VALUE))
 
     def keys(self, *, denied: bool) -> set[str]:
         return {term.key for term in self.terms if term.weight and term.denied == denied}
@@ -167,7 +169,7 @@ class Difference:
     def is_swapped(self) -> bool:
         """As `from mysql to postgres` and `from postgres to mysql` are."""
         first, second = (
-            [term for term in side.shared if term.part is not Part.OPTIONAL] for side in (self.first, self.second)
+            [term for term in side.shared if term.role is not TermRole.OPTIONAL] for side in (self.first, self.second)
         )
         moved = [
             position for position, (one, other) in enumerate(zip(first, second, strict=False)) if one.key != other.key
@@ -211,7 +213,7 @@ def _assigns_roles(between: list[Term]) -> bool:
     """A verb or a `to` does. An `and`, a `with` or another item of a list does not."""
     if between[-1].group == "logic" or all(term.mark == "," for term in between):
         return False
-    return any(term.weight or term.part is Part.DENIAL or term.group in _DIRECTIONS for term in between)
+    return any(term.weight or term.role is TermRole.DENIAL or term.group in _DIRECTIONS for term in between)
 
 
 def _are_one_term(one: Term, other: Term) -> bool:
@@ -226,11 +228,11 @@ def _are_one_term(one: Term, other: Term) -> bool:
 def _with_the_time_last(terms: Sequence[Term]) -> Sequence[Term]:
     """`On Fridays we deploy` is `We deploy on Fridays`. Of two times, or in two clauses, the place matters."""
     times = [term for term in terms if term.group in _WHEN]
-    others = [term for term in terms if term not in times and term.part is not Part.OPTIONAL]
+    others = [term for term in terms if term not in times and term.role is not TermRole.OPTIONAL]
     if len(times) != 1 or len({term.clause for term in others}) > 1:
         return terms
     position = terms.index(times[0])
     # With no `on` or `at` before it, it may be an adjective: `the Friday backups`.
-    if not position or terms[position - 1].part is not Part.OPTIONAL:
+    if not position or terms[position - 1].role is not TermRole.OPTIONAL:
         return terms
     return [*terms[:position], *terms[position + 1 :], *times]

@@ -12,7 +12,7 @@ _MILESTONE_REACHED = Signal("milestone_reached")
 _RELEASED = Signal("released")
 _WE_RELEASED = Signal("we_released")
 _PRODUCT = Signal("product")
-_NOT_YET = Signal("not_yet")
+_NOT_DONE = Signal("not_done")
 
 _LASTING = Signal("lasting")
 _CONFIRMED = Signal("confirmed")
@@ -29,7 +29,7 @@ _DAY_COUNT = Signal("day_count")
 _NO_SUBJECT = Signal("no_subject")
 _WORK_LOG_HEADING = Signal("work_log_heading")
 
-_FRAGMENT = "it is a fragment, which would not stand alone"
+FRAGMENT = "it is a fragment, which would not stand alone"
 
 
 def is_milestone(entry: Entry, names_a_project: bool) -> bool:
@@ -38,10 +38,10 @@ def is_milestone(entry: Entry, names_a_project: bool) -> bool:
         return False
     text = plain(entry.text)
     if any(_MILESTONE_TAG.match(tag) for tag in entry.tags):
-        return is_ticked or not _NOT_YET.search(text)
+        return is_ticked or not _NOT_DONE.search(text)
     if not _is_own_release(text, names_a_project) and not _MILESTONE_REACHED.search(text):
         return False
-    return not _NOT_YET.search(text) and not _DAY_COUNT.search(text)
+    return not _NOT_DONE.search(text) and not _DAY_COUNT.search(text)
 
 
 def why_no_fact(entry: Entry, names_a_project: bool) -> str:
@@ -53,13 +53,13 @@ def why_no_fact(entry: Entry, names_a_project: bool) -> str:
     if reason := _why_short_lived(text, is_lasting):
         return reason
     if names_a_project:
-        return "" if is_lasting or _says_something_of_a_project(text) else _FRAGMENT
+        return "" if is_lasting or _says_something_of_a_project(text) else FRAGMENT
     if _NO_SUBJECT.search(text):
         return "it does not say what it is about"
     if _is_in_a_work_log(entry):
         return "it is a detail of a work log"
     is_statement = is_lasting or _SUBJECT_AND_VERB.match(text) or _LABELLED_ADDRESS.match(text)
-    return "" if is_statement else _FRAGMENT
+    return "" if is_statement else FRAGMENT
 
 
 def is_of_that_day(markdown: str) -> bool:

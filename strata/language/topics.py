@@ -4,6 +4,7 @@ import re
 from enum import Enum
 from functools import lru_cache
 
+from strata.language.changes import says_it_is_unblocked
 from strata.language.signals import Signal
 from strata.markdown.quoting import plain
 from strata.model.note import Entry
@@ -40,8 +41,8 @@ _HEADINGS = {
     Topic.DONE: Signal("finished_heading"),
 }
 _NOTHING_TO_REPORT = Signal("nothing_to_report")
-_BLOCKER_CLEARED = Signal("blocker_cleared")
-_IN_THE_PAST = Signal("in_the_past")
+_ALL_RESOLVED = Signal("resolved_heading")
+_IS_NO_TASK = Signal("is_no_task")
 _QUESTION = Signal("question")
 _TICKED_HEADING = Signal("ticked_heading")
 
@@ -52,6 +53,7 @@ _OPENING_CHARACTERS = 300
 _LONGEST_TOPIC_HEADING = 39
 
 
+@lru_cache(maxsize=50)
 def topic_of(entry: Entry) -> Topic | None:
     """What a journal entry is: by what it says itself or, failing that, by what it stands under."""
     stated = stated_topic(entry)
@@ -59,8 +61,10 @@ def topic_of(entry: Entry) -> Topic | None:
         return stated
     inherited = _inherited_topic(entry)
     # Chinese words a task as it words its completion, and so may English: `完成文档`, `Get it shipped`.
-    if stated is Topic.DONE and inherited is Topic.OPEN and not _IN_THE_PAST.search(plain(entry.text)):
+    if stated is Topic.DONE and inherited is Topic.OPEN and not _IS_NO_TASK.search(plain(entry.text)):
         return Topic.OPEN
+    if stated is Topic.BLOCKER and entry.headings and _ALL_RESOLVED.search(plain(entry.headings[-1].text)):
+        return None
     if stated:
         return stated
     if inherited and not _NOTHING_TO_REPORT.search(plain(entry.text)):
@@ -68,11 +72,14 @@ def topic_of(entry: Entry) -> Topic | None:
     return None
 
 
+@lru_cache(maxsize=50)
 def stated_topic(entry: Entry) -> Topic | None:
     """By its check box, its tags or its words."""
     if entry.task:
         return _check_box_topic(entry.task)
-    return _tagged_topic(entry.tags) or _worded_topic(plain(not_struck_out(entry))[:_OPENING_CHARACTERS])
+    return (_tagged_topic(entry.tags) if entry.tags else None) or _worded_topic(
+        plain(not_struck_out(entry))[:_OPENING_CHARACTERS]
+    )
 
 
 def not_struck_out(entry: Entry) -> str:
@@ -113,9 +120,9 @@ def _worded_topic(text: str) -> Topic | None:
     if not topic or _NOTHING_TO_REPORT.search(text):
         return None
     # A question can be a task, but it decides and finishes nothing.
-    if topic is not Topic.OPEN and _QUESTION.match(text):
+    if topic is not Topic.OPEN and _QUESTION.search(text):
         return None
-    if topic is Topic.BLOCKER and _BLOCKER_CLEARED.search(text):
+    if topic is Topic.BLOCKER and says_it_is_unblocked(text):
         return Topic.DONE
     return topic
 

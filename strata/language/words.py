@@ -44,6 +44,8 @@ def pairs(run: str) -> list[str]:
 
 def content_words(text: str) -> list[str]:
     """The stems that carry the meaning, in order."""
+    if text.isascii():
+        return [stem(token) for token in tokens(text) if token not in STOP_WORDS]
     words = []
     for token in tokens(text):
         if CJK_RUN.match(token):

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from strata.language.key_words import key_words
-from strata.language.signals import Signal, SignalSet
+from strata.language.signals import Signal, names_found
 from strata.markdown.quoting import plain
 
 _FOR = (
@@ -102,37 +101,21 @@ _EITHER_WAY = (
     Signal("warning"),
 )
 SCORED = (*_FOR, *_AGAINST, *_EITHER_WAY)
-_ALL_AT_ONCE = SignalSet(*SCORED)
 _DIRECTIONS = {signal.name: 1 for signal in _FOR} | {signal.name: -1 for signal in _AGAINST}
 
-_TAKES_BACK = Signal("takes_back")
-_RETIRES = Signal("retires")
 # A text says what it is early on.
 _OPENING_CHARACTERS = 700
-_MOST_WORDS_OF_A_THING = 4
 
 
 @lru_cache(maxsize=50_000)
 def signals_in(markdown: str) -> frozenset[str]:
     text = plain(markdown[:_OPENING_CHARACTERS])
-    return _ALL_AT_ONCE.names_in(text) if text else frozenset()
+    return names_found(SCORED, text) if text else frozenset()
 
 
 def has_a_reason(texts: Iterable[str]) -> bool:
     """Some signal speaks for one of them. Form and place alone make nothing worth keeping."""
     return any(direction_of(name) > 0 for text in texts for name in signals_in(text))
-
-
-def retired_in(markdown: str) -> tuple[str, ...]:
-    """The key words of each thing that it says was given up, with spaces between."""
-    things = (
-        key_words(found[found.lastindex or 0]) for found in _RETIRES.matches(plain(markdown[:_OPENING_CHARACTERS]))
-    )
-    return tuple(" ".join(sorted(thing)) for thing in things if 0 < len(thing) <= _MOST_WORDS_OF_A_THING)
-
-
-def takes_back(markdown: str) -> bool:
-    return bool(_TAKES_BACK.search(plain(markdown[:_OPENING_CHARACTERS])))
 
 
 def direction_of(name: str) -> int:

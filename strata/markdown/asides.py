@@ -11,7 +11,7 @@ from strata.markdown.lines import Span, overlaps
 from strata.markdown.secret_labels import is_a_label
 from strata.markdown.secrets import redact
 from strata.markdown.tags import note_tags
-from strata.model.note import Entry, Heading, Kind, Note
+from strata.model.note import Entry, Form, Heading, Note
 
 _TAG = re.compile(r"(?is)<(script|style)\b.*?(?:</\1>|\Z)|</?[a-z][^<>]*>")
 _FENCE = re.compile(r"(?m)^[ \t>]*(?:```|~~~).*")
@@ -23,7 +23,7 @@ def aside(
     path: str, text: str, span: Span, lines: tuple[int, int], headings: tuple[Heading, ...], tags: frozenset[str]
 ) -> Entry:
     return Entry(
-        "", path, Kind.PARAGRAPH, -1, *lines, *span, text, "", headings, None, tags, {}, (), "", "", False, False
+        "", path, Form.PARAGRAPH, -1, *lines, *span, text, "", headings, None, tags, {}, (), "", "", False, False
     )
 
 

@@ -18,9 +18,9 @@ from strata.markdown.outline import Parsed, UnreadableError, parse
 from strata.markdown.privacy import Privacy
 from strata.markdown.private_marks import private_elements
 from strata.markdown.secrets import masked, readable
-from strata.model.note import Entry, Heading, Kind, Note
+from strata.model.note import Entry, Form, Heading, Note
 
-_KINDS = {"Item": Kind.ITEM, "TableRow": Kind.ROW, "Paragraph": Kind.PARAGRAPH}
+_KINDS = {"Item": Form.ITEM, "TableRow": Form.ROW, "Paragraph": Form.PARAGRAPH}
 _QUOTE_MARKS = re.compile(r"^[ \t>]+", re.MULTILINE)
 _ITEM_MARKER = re.compile(r"(?:(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|$))+(?:\[(.)\](?:\s+|$))?", re.MULTILINE)
 _CALLOUT_MARKER = re.compile(r"\[!([\w-]+)(?:\|[^\[\]]*)?\][+-]? ?")
@@ -93,7 +93,7 @@ class _Scope(NamedTuple):
 class _Block:
     """An entry before its text is read."""
 
-    def __init__(self, kind: Kind, span: Span, *, quoted: bool = False, own_end: int | None = None) -> None:
+    def __init__(self, kind: Form, span: Span, *, quoted: bool = False, own_end: int | None = None) -> None:
         self.kind = kind
         self.start, self.end = span
         self.quoted = quoted
@@ -218,7 +218,7 @@ class _EntryReader:
             if self._tags_in(heading.start, heading.end):
                 end = next_divider(self._dividers, heading.start, min(next_of_level[: heading.level + 1]))
                 span = self._lines.around(heading.start, end)
-                sections.append(_Block(Kind.SECTION, span, own_end=heading.end))
+                sections.append(_Block(Form.SECTION, span, own_end=heading.end))
             next_of_level[heading.level] = heading.start
         return sections
 
@@ -274,7 +274,7 @@ class _EntryReader:
             outer = outer.parent
         parent = outer.entry if outer else None
         headings, heading_tags = self._scopes[bisect_left(self._scope_starts, block.own_end)]
-        if parent and parent.kind is Kind.ITEM:
+        if parent and parent.kind is Form.ITEM:
             # A heading that is written as a bullet, as in Logseq, stands over that bullet's children.
             outline_heading = self._outline_headings.get(parent.line)
             headings = (*parent.headings, outline_heading) if outline_heading else parent.headings
@@ -310,10 +310,10 @@ class _EntryReader:
         return entry_id(self._path, f"{text}\n{earlier}" if earlier else text)
 
 
-def _title(kind: Kind, text: str) -> str:
+def _title(kind: Form, text: str) -> str:
     if bold := _TITLE.match(text):
         return bold[2].strip(" :：")
-    return text if kind is Kind.SECTION else ""
+    return text if kind is Form.SECTION else ""
 
 
 def _without_callout_marker(text: str, source: str) -> str:
@@ -327,14 +327,14 @@ def _without_callout_marker(text: str, source: str) -> str:
     return words or f"{marker[1].capitalize()}:"
 
 
-def _statement(kind: Kind, source: str) -> tuple[str, str]:
+def _statement(kind: Form, source: str) -> tuple[str, str]:
     """The words of an entry without the syntax around them, and the character in its check box."""
     text, task = _QUOTE_MARKS.sub("", source).strip(), ""
-    if kind is Kind.ITEM and (marker := _ITEM_MARKER.match(text)):
+    if kind is Form.ITEM and (marker := _ITEM_MARKER.match(text)):
         text, task = text[marker.end() :], marker[1] or ""
     text = tags.without_bookkeeping(text)
-    if kind is Kind.ROW:
+    if kind is Form.ROW:
         text = text.strip("| ")
-    elif kind is Kind.SECTION:
+    elif kind is Form.SECTION:
         text = text.strip("#=- ")
     return text, task

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from strata.markdown.lines import Lines, Span, next_divider, with_line_feeds
 from strata.model.home import Home
-from strata.model.note import Entry, Heading, Kind, Note
+from strata.model.note import Entry, Form, Heading, Note
 
 _CODE_BLOCK = re.compile(rb"(?ms)\s*?^(`{3,}|~{3,}).*?^\1[ \t]*(?:\r?\n|\Z)")
 _PROMOTION = b"<!-- openclaw-memory-promotion:"
@@ -21,7 +21,7 @@ def home_of(note: Note, entry: Entry) -> Home:
             (other.id for other in near if other.parent is entry.parent and other.headings == entry.headings), ""
         )
 
-    headings = entry.headings[:-1] if entry.kind is Kind.SECTION else entry.headings
+    headings = entry.headings[:-1] if entry.kind is Form.SECTION else entry.headings
     after = entry.index + len(note.family(entry))
     return Home(
         path=entry.path,
@@ -35,10 +35,10 @@ def home_of(note: Note, entry: Entry) -> Home:
 
 def source_of(note: Note, entry: Entry) -> bytes:
     """An entry's lines, verbatim. A row comes under the head of its table, without which it is no row."""
-    if entry.kind is not Kind.ROW:
+    if entry.kind is not Form.ROW:
         return note.bytes_of(entry)
     first = entry
-    while first.index and (row := note.entries[first.index - 1]).kind is Kind.ROW and row.end == first.start:
+    while first.index and (row := note.entries[first.index - 1]).kind is Form.ROW and row.end == first.start:
         first = row
     head = note.data[: first.start].splitlines(keepends=True)[-2:]
     return b"".join(head).removeprefix(BOM_UTF8) + note.bytes_of(entry)
@@ -46,7 +46,7 @@ def source_of(note: Note, entry: Entry) -> bytes:
 
 def with_its_code(note: Note, entry: Entry) -> Entry:
     """A paragraph such as `Run this:` travels with the code block that follows it."""
-    if entry.kind is not Kind.PARAGRAPH or entry.quoted:
+    if entry.kind is not Form.PARAGRAPH or entry.quoted:
         return entry
     code = _CODE_BLOCK.match(note.data, entry.end, next_divider(note.dividers, entry.start, len(note.data)))
     return replace(entry, end=code.end()) if code else entry
@@ -54,7 +54,7 @@ def with_its_code(note: Note, entry: Entry) -> Entry:
 
 def with_its_marker(note: Note, entry: Entry) -> Entry:
     """OpenClaw owns the bullet below its marker, and may delete it. Left behind, the marker would claim another."""
-    if entry.kind is not Kind.ITEM or _PROMOTION not in note.data:
+    if entry.kind is not Form.ITEM or _PROMOTION not in note.data:
         return entry
     above = note.data.rfind(_PROMOTION, 0, entry.start)
     is_right_above = above >= 0 and _REST_OF_A_MARKER.fullmatch(note.data, above, entry.start)
@@ -71,7 +71,7 @@ def end_of_words(note: Note, entry: Entry) -> int:
     family = note.family(entry)
     own = with_line_feeds(note.data[entry.start : family[1].start if len(family) > 1 else entry.end])
     paragraph = re.split(rb"\n[ \t>]*(?:\r?\n|```|~~~)", own)[0].rstrip()
-    ending = rb"\s*\|\Z" if entry.kind is Kind.ROW else rb"\s+\^[A-Za-z0-9-]+\Z"
+    ending = rb"\s*\|\Z" if entry.kind is Form.ROW else rb"\s+\^[A-Za-z0-9-]+\Z"
     return entry.start + len(re.sub(ending, b"", paragraph))
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from strata.model.note import Entry, Kind, Note
+from strata.model.note import Entry, Form, Note
 
 _ENDS_IN_A_COLON = re.compile(r"[:：](?:[*_]|</private>)*(?: #\S+)*$")
 _ONLY_TAGS = re.compile(r"#\S+(?: #\S+)*")
@@ -22,7 +22,7 @@ def introduced_items(note: Note) -> Iterator[tuple[Entry, Entry]]:
     for entry in note.entries:
         if not entry.is_outermost:
             continue
-        if lead_in and entry.kind is Kind.ITEM and not note.data[end : entry.start].strip():
+        if lead_in and entry.kind is Form.ITEM and not note.data[end : entry.start].strip():
             yield entry, lead_in
         else:
             lead_in = entry if is_a_lead_in(entry) else None
@@ -30,15 +30,15 @@ def introduced_items(note: Note) -> Iterator[tuple[Entry, Entry]]:
 
 
 def is_a_lead_in(entry: Entry) -> bool:
-    return entry.kind is Kind.PARAGRAPH and bool(_ENDS_IN_A_COLON.search(entry.text[-200:]))
+    return entry.kind is Form.PARAGRAPH and bool(_ENDS_IN_A_COLON.search(entry.text[-200:]))
 
 
 def is_only_tags(entry: Entry) -> bool:
-    return entry.kind is Kind.PARAGRAPH and bool(_ONLY_TAGS.fullmatch(entry.text))
+    return entry.kind is Form.PARAGRAPH and bool(_ONLY_TAGS.fullmatch(entry.text))
 
 
 def rows_under(note: Note, lead_in: Entry) -> list[Entry]:
     """Those of the table that follows it."""
     table = _TABLE.match(note.data, lead_in.end)
     end = table.end() if table else 0
-    return list(takewhile(lambda row: row.kind is Kind.ROW and row.start < end, note.entries[lead_in.index + 1 :]))
+    return list(takewhile(lambda row: row.kind is Form.ROW and row.start < end, note.entries[lead_in.index + 1 :]))

@@ -12,7 +12,7 @@ from strata.markdown.lead_ins import is_a_lead_in
 from strata.markdown.lines import Lines, Span, between, next_divider, outside
 from strata.markdown.tags import without_bookkeeping
 from strata.model.home import Home
-from strata.model.note import Entry, Heading, Kind, Note
+from strata.model.note import Entry, Form, Heading, Note
 
 _STARTS_IN_BOLD = re.compile(r"\W{0,3}\*\*")
 _MARKER = re.compile(rb"[ \t]*<!--(?! *strata:)(?:(?!-->).)*-->\s*")
@@ -87,7 +87,7 @@ class Part:
 
     def source(self) -> bytes:
         """Its lines, verbatim. A row comes under the head of its table."""
-        if self.entry and self.entry.kind is Kind.ROW:
+        if self.entry and self.entry.kind is Form.ROW:
             return source_of(self.note, self.entry)
         return self.note.data[self.start : self.end]
 
@@ -95,9 +95,9 @@ class Part:
         if not self.heading and self.entries:
             # A whole table goes back as a block, and not as one row.
             home = home_of(self.note, self.entry or self.entries[0])
-            return home if self.entry else Home(home.path, Kind.PARAGRAPH, home.headings, follows=home.follows)
+            return home if self.entry else Home(home.path, Form.PARAGRAPH, home.headings, follows=home.follows)
         above = [(outer.heading.level, outer.heading.text) for outer in self.ancestors() if outer.heading]
-        return Home(self.note.path, Kind.SECTION, tuple(reversed(above)))
+        return Home(self.note.path, Form.SECTION, tuple(reversed(above)))
 
 
 def parts_of(note: Note) -> Part:
@@ -112,7 +112,7 @@ def _tree_of(note: Note) -> Part:
     lines = Lines(note.data)
     whole = section = Part(note, lines, note.body_start, len(note.data))
     of_entry: dict[Entry, Part] = {}
-    entries = (entry for entry in note.entries if entry.kind is not Kind.SECTION and not is_a_footnote(entry))
+    entries = (entry for entry in note.entries if entry.kind is not Form.SECTION and not is_a_footnote(entry))
     in_order: list[Heading | Entry] = [*note.headings, *entries]
     for found in sorted(in_order, key=lambda found: found.start):
         while section.parent and (end := next_divider(note.dividers, section.start, found.start)) < found.start:
@@ -207,7 +207,7 @@ def _place(entry: Entry, holder: Part | None, section: Part) -> Part:
     above = section.children[-1] if section.children else None
     if entry.quoted:
         return _place_in_a_quote(entry, above, section)
-    if entry.kind is Kind.ROW:
+    if entry.kind is Form.ROW:
         return _add(_table_of(entry, above, section), Part(note, lines, entry.start, entry.end, entry))
     start = _start_with_its_marker(note, lines, entry)
     parent = above if above and _introduces(above, entry, start) else section
@@ -239,9 +239,9 @@ def _introduces(above: Part, entry: Entry, start: int) -> bool:
     lead_in, between = above.entry, above.note.data[above.end : start]
     if (
         not lead_in
-        or lead_in.kind is not Kind.PARAGRAPH
+        or lead_in.kind is not Form.PARAGRAPH
         or lead_in.quoted
-        or entry.kind is Kind.PARAGRAPH
+        or entry.kind is Form.PARAGRAPH
         or between.strip()
     ):
         return False
@@ -252,5 +252,5 @@ def _introduces(above: Part, entry: Entry, start: int) -> bool:
 def _start_with_its_marker(note: Note, lines: Lines, entry: Entry) -> int:
     """A comment on the line above an item is a host's note about that item."""
     above = lines.start_of(max(1, entry.line - 1))
-    is_marked = entry.kind is Kind.ITEM and _MARKER.fullmatch(note.data, above, entry.start)
+    is_marked = entry.kind is Form.ITEM and _MARKER.fullmatch(note.data, above, entry.start)
     return above if is_marked and not (entry.index and note.entries[entry.index - 1].end > above) else entry.start

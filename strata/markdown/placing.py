@@ -10,7 +10,7 @@ from strata.markdown.removal import is_divided
 from strata.markdown.tags import without_bookkeeping
 from strata.model.change import Splice
 from strata.model.home import Home
-from strata.model.note import Entry, Heading, Kind, Note
+from strata.model.note import Entry, Form, Heading, Note
 
 
 def at_end(note: Note, text: str) -> Splice:
@@ -27,7 +27,7 @@ def after_title(note: Note, text: str) -> Splice:
 
 def in_section(note: Note, heading: Heading, items: str) -> Iterator[Splice]:
     """The places for list items under a heading, the better first."""
-    yield _in_section(note, heading, Kind.ITEM, items)
+    yield _in_section(note, heading, Form.ITEM, items)
     yield _insert(note, _line_end(note, heading), items, tight=False)
 
 
@@ -43,7 +43,7 @@ def ways_home(note: Note, home: Home, source: str) -> Iterator[Splice]:
     """The places for an entry, the best first: beside its old neighbours, in its parent, under its old heading."""
     yield from _beside_a_neighbour(note, home, source)
     parent = next((entry for entry in note.entries if entry.id == home.parent), None)
-    if parent and parent.kind is Kind.ITEM and home.kind is Kind.ITEM:
+    if parent and parent.kind is Form.ITEM and home.kind is Form.ITEM:
         yield _insert(note, parent.end, source, tight=True)
     text = dedented(source)
     found, missing = deepest_heading(note, home.headings)
@@ -52,7 +52,7 @@ def ways_home(note: Note, home: Home, source: str) -> Iterator[Splice]:
         yield _insert(note, section_end(note, found), headings + text, tight=False)
     else:
         yield _in_section(note, found, home.kind, text)
-        if home.kind is not Kind.SECTION:
+        if home.kind is not Form.SECTION:
             yield _insert(note, _line_end(note, found) if found else note.body_start, text, tight=False)
 
 
@@ -65,15 +65,15 @@ def _beside_a_neighbour(note: Note, home: Home, source: str) -> Iterator[Splice]
     neighbours = (entry for entry in note.entries if entry.id in (home.follows, home.precedes))
     nearby = {entry.id: entry for entry in neighbours if _name(_nearest_heading(entry)) == _name(section)}
     above, below = nearby.get(home.follows), nearby.get(home.precedes)
-    if home.kind in (Kind.ITEM, Kind.ROW):
-        lines = source.splitlines(keepends=True)[-1] if home.kind is Kind.ROW else source
+    if home.kind in (Form.ITEM, Form.ROW):
+        lines = source.splitlines(keepends=True)[-1] if home.kind is Form.ROW else source
         if above and above.kind is home.kind and _shares_a_head(note, above, source):
             yield _insert(note, above.end, lines, tight=True)
         if below and below.kind is home.kind and _shares_a_head(note, below, source):
             yield _insert(note, with_its_marker(note, below).start, lines, tight=True)
-    if above and home.kind is not Kind.ROW and not above.parent:
+    if above and home.kind is not Form.ROW and not above.parent:
         yield _insert(note, above.end, source, tight=False)
-    if below and home.kind is Kind.PARAGRAPH and below.kind is Kind.PARAGRAPH and not below.parent:
+    if below and home.kind is Form.PARAGRAPH and below.kind is Form.PARAGRAPH and not below.parent:
         yield _insert(note, below.start, source, tight=False)
 
 
@@ -88,7 +88,7 @@ def _nearest_heading(entry: Entry) -> str:
 
 def _shares_a_head(note: Note, entry: Entry, source: str) -> bool:
     """A row belongs only in a table with its own head."""
-    if entry.kind is not Kind.ROW:
+    if entry.kind is not Form.ROW:
         return True
     return source_of(note, entry).decode().split("\n")[0].split() == source.split("\n")[0].split()
 
@@ -105,8 +105,8 @@ def deepest_heading(note: Note, chain: Sequence[tuple[int, str]]) -> tuple[Headi
     return found, [(level, name) for level, name in missing if level > 1 or not note.headings]
 
 
-def _in_section(note: Note, heading: Heading | None, kind: Kind, text: str) -> Splice:
-    if kind is Kind.SECTION:
+def _in_section(note: Note, heading: Heading | None, kind: Form, text: str) -> Splice:
+    if kind is Form.SECTION:
         return _insert(note, section_end(note, heading), text, tight=False)
     start = _line_end(note, heading) if heading else note.body_start
     end = next((other.start for other in note.headings if other.start >= start), end_of_text(note))
@@ -117,15 +117,15 @@ def _in_section(note: Note, heading: Heading | None, kind: Kind, text: str) -> S
         for entry in note.entries
         if start <= entry.start < end and entry.kind is kind and not entry.quoted and not entry.parent_item
     ]
-    if kind is not Kind.PARAGRAPH and (peers := [entry for entry in peers if _shares_a_head(note, entry, text)]):
-        row_only = text.splitlines(keepends=True)[-1] if kind is Kind.ROW else text
+    if kind is not Form.PARAGRAPH and (peers := [entry for entry in peers if _shares_a_head(note, entry, text)]):
+        row_only = text.splitlines(keepends=True)[-1] if kind is Form.ROW else text
         return _insert(note, peers[-1].end, row_only, tight=True)
     content = note.data[start:end]
     if not content.strip():
         first_blank_line = b"".join(content.splitlines(keepends=True)[:1])
         return _insert(note, start + len(first_blank_line), text, tight=False)
     _, content_end = Lines(note.data).around(start, end)
-    if kind is Kind.ROW:
+    if kind is Form.ROW:
         # A row comes with its table's head and rule. A table that lost all its rows still ends in that rule.
         lines = text.splitlines()
         rule, row = lines[1], lines[-1]
@@ -140,7 +140,7 @@ def _line_end(note: Note, heading: Heading) -> int:
 
 
 def _ends_a_list(note: Note, position: int) -> bool:
-    return any(entry.kind is Kind.ITEM and entry.start < position <= entry.end for entry in note.entries[-1:])
+    return any(entry.kind is Form.ITEM and entry.start < position <= entry.end for entry in note.entries[-1:])
 
 
 def _insert(note: Note, position: int, text: str, *, tight: bool) -> Splice:

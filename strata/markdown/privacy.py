@@ -9,7 +9,7 @@ from strata.markdown.definitions import label_defined_by, labels_in
 from strata.markdown.lead_ins import is_a_lead_in, is_only_tags
 from strata.markdown.lines import Lines, Span, merged, overlaps
 from strata.markdown.private_marks import private_stretches, private_tags
-from strata.model.note import Entry, Heading, Kind
+from strata.model.note import Entry, Form, Heading
 
 _ONLY_BOLD = re.compile(r"(\*\*|__)(?:(?!\1).)+\1(?: #\S+)*")
 _BLANK_LINES_OR_TABLE = re.compile(rb"(?:[ \t>]*+(?:\|[^\n]*+)?\r?\n)*+")
@@ -71,13 +71,13 @@ class Privacy:
 
     def _start_of_private_block(self, entry: Entry, above: Entry | None) -> int | None:
         """For an item or a row that a private line introduces, where the text between the two starts."""
-        if entry.kind not in (Kind.ITEM, Kind.ROW):
+        if entry.kind not in (Form.ITEM, Form.ROW):
             return None
         gap_start = above.end if above else 0
-        if entry.kind is Kind.ROW and not (above and above.kind is Kind.ROW and above.end == entry.start):
+        if entry.kind is Form.ROW and not (above and above.kind is Form.ROW and above.end == entry.start):
             # A table's first row: the two lines above it are the head and the rule.
             head = self._lines.start_of(max(1, entry.line - 2))
-            is_introduced = above in self._in_private_block and above.kind is Kind.PARAGRAPH
+            is_introduced = above in self._in_private_block and above.kind is Form.PARAGRAPH
             if self._is_marked(head, entry.start) or (is_introduced and self._is_blank(gap_start, head)):
                 return head
             return None
@@ -87,7 +87,7 @@ class Privacy:
         start, end = entry.start if block_start is None else block_start, entry.end
         if block_start is not None:
             self._in_private_block.add(entry)
-        elif entry.kind is Kind.PARAGRAPH:
+        elif entry.kind is Form.PARAGRAPH:
             introduces = is_a_lead_in(entry) or is_only_tags(entry) or _ONLY_BOLD.fullmatch(entry.text)
             # Code is blank here, so the code that follows goes with it.
             if following := (_BLANK_LINES_OR_TABLE if introduces else _BLANK_LINES).match(self._prose, end):

@@ -84,8 +84,8 @@ def find_suspects(data: bytes) -> list[Secret]:
     reader = _LineReader()
     for number, raw in enumerate(data.split(b"\n"), 1):
         line = raw.decode()
-        spans = merged(reader.suspects_in(with_plain_spaces(line)))
-        for start, end in spans if spans and not is_silenced(line) else ():
+        spans = list(reader.suspects_in(with_plain_spaces(line)))
+        for start, end in merged(spans) if spans and not is_silenced(line) else ():
             suspects.append(Secret("Suspect", number, *(offset + len(line[:at].encode()) for at in (start, end))))
         offset += len(raw) + 1
     return suspects
@@ -226,6 +226,7 @@ def _is_a_token_anywhere(word: str) -> bool:
     )
 
 
+@lru_cache(maxsize=2)
 def _has_a_clue(text: str) -> bool:
     return any(map(text.lower().__contains__, _CLUES))
 

@@ -26,10 +26,10 @@ from strata.model.errors import StrataError
 from strata.model.results import Hit, Outcome
 from strata.model.suggestion import Suggestion
 from strata.plans.capture import Capture
-from strata.recall.filters import Filter
 from strata.records.daemon_status import Status
 from strata.run.rounds import Curated
 from strata.run.session import Session
+from strata.search.filters import Filter
 
 _MOST_FINDINGS = 30
 _AUTHOR = "agent"

@@ -18,7 +18,7 @@ from strata.curation.answer import Answer, read_answer
 from strata.mcp.access import AgentAccess
 from strata.model.errors import StrataError
 from strata.plans.capture import Capture
-from strata.recall.filters import Filter
+from strata.search.filters import Filter
 
 _Arguments = ParamSpec("_Arguments")
 

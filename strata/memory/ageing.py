@@ -12,7 +12,7 @@ from strata.memory.lifetimes import lifetimes
 from strata.memory.old_tags import old_tags
 from strata.memory.pins import is_pinned
 from strata.memory.uses import block_named, uses
-from strata.model.note import Entry, Kind, LastUsed, Note
+from strata.model.note import Entry, Form, LastUsed, Note
 from strata.model.settings import Settings
 from strata.records.history import history_of
 from strata.vault.layout import STRATA
@@ -114,7 +114,7 @@ def _reasons_to_keep(vault: Snapshot, note: Note, inbound: list[ResolvedLink]) -
     reasons = {}
     for entry in note.entries:
         linked_from = [blocks.get(entry.block_id)] if entry.block_id else []
-        if section := next((outer for outer in entry.lineage() if outer.kind is Kind.SECTION), None):
+        if section := next((outer for outer in entry.lineage() if outer.kind is Form.SECTION), None):
             inside = (heading for heading in entry.headings if heading.start >= section.start)
             linked_from += [headings.get(heading_key(heading.text)) for heading in inside]
         if source := next(filter(None, linked_from), None):
@@ -135,7 +135,7 @@ def _block_above(note: Note, lone_id: Entry) -> list[Entry]:
     block: list[Entry] = []
     for entry in reversed(note.entries[: lone_id.index]):
         if block:
-            is_same_list_or_table = entry.kind is block[0].kind and entry.kind is not Kind.PARAGRAPH
+            is_same_list_or_table = entry.kind is block[0].kind and entry.kind is not Form.PARAGRAPH
             if not is_same_list_or_table or entry.headings != lone_id.headings:
                 break
         block.append(entry)

@@ -7,7 +7,7 @@ from strata.memory.lifetimes import lifetimes
 from strata.memory.matching import LASTING_NOTES
 from strata.memory.pins import is_anchor
 from strata.memory.private_copies import has_a_private_source
-from strata.model.note import Entry, Kind
+from strata.model.note import Entry, Form
 from strata.records.archive import archived
 from strata.records.history import history_of
 from strata.records.state import Anchor
@@ -71,6 +71,6 @@ def _texts(vault: Snapshot) -> set[str]:
 
 def _is_an_anchor_of_its_own(vault: Snapshot, entry: Entry) -> bool:
     """The children of an anchor are part of it."""
-    if not entry.text or entry.kind is Kind.SECTION or not is_anchor(entry, vault.settings):
+    if not entry.text or entry.kind is Form.SECTION or not is_anchor(entry, vault.settings):
         return False
     return not (entry.parent_item and is_anchor(entry.parent_item, vault.settings))

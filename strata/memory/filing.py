@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from itertools import count
+from typing import NamedTuple
 
 from strata.language.words import phrase_key
 from strata.model.note import Entry, name_of_note
+from strata.model.statement import Kind
 from strata.vault.layout import Role
 from strata.vault.snapshot import Project, Snapshot
 
@@ -14,14 +16,51 @@ PREFERENCES: tuple[str, ...] = ("Preferences", "偏好")
 LESSONS: tuple[str, ...] = ("Lessons", "经验教训")
 DECISIONS: tuple[str, ...] = ("Decisions", "决策")
 FACTS: tuple[str, ...] = ("Context", "Facts", "Notes")
+CORE_FACTS: tuple[str, ...] = ("Facts", "事实", "Notes")
 STEPS: tuple[str, ...] = ("Steps", "How", "步骤")
 NOTES: tuple[str, ...] = ("Notes", "Facts", "备注")
 """The headings that fit, of which the first is added to a note that has none."""
 
-_GENERAL = "general"
+GENERAL = "general"
 
 
-def note_for(vault: Snapshot, entry: Entry, project: Project | None, *, name: str = _GENERAL) -> str:
+class Destination(NamedTuple):
+    path: str
+    sections: tuple[str, ...]
+
+
+class Shelf(NamedTuple):
+    """Where one kind of statement is kept."""
+
+    sections: tuple[str, ...]
+    note: str
+    """The name of the topic note for one that names no subject."""
+    in_a_core: bool = False
+    """One that names a project goes to its core, and not to its status note."""
+    in_memory: bool = False
+    """One that names no project goes to MEMORY.md."""
+
+
+SHELVES = {
+    Kind.RULE: Shelf(PREFERENCES, "Preferences", in_a_core=True, in_memory=True),
+    Kind.LESSON: Shelf(LESSONS, "Lessons", in_a_core=True, in_memory=True),
+    Kind.DECISION: Shelf(DECISIONS, "Decisions", in_a_core=True),
+    Kind.MILESTONE: Shelf(MILESTONES, "Milestones"),
+    Kind.FACT: Shelf(NOTES, "Facts"),
+}
+
+
+def destinations(vault: Snapshot, entry: Entry, kind: Kind, project: Project | None, name: str) -> list[Destination]:
+    """The best first. The last is a status note or a topic note, which is given this name if it must be made."""
+    shelf = SHELVES[kind]
+    if project:
+        higher = project.core if shelf.in_a_core else None
+    else:
+        higher = vault.layout.paths.memory if shelf.in_memory and vault.layout.kind.has_memory else None
+    return [Destination(path, shelf.sections) for path in (higher, note_for(vault, entry, project, name=name)) if path]
+
+
+def note_for(vault: Snapshot, entry: Entry, project: Project | None, *, name: str = GENERAL) -> str:
     """Its project's dev-status; else the topic note that it links to, is tagged with or names; else one of this name.
 
     It passes a board and a drawing by and, if it is public, a private note.
@@ -66,4 +105,4 @@ def topic_path(vault: Snapshot, name: str) -> str:
 
 def safe_name(name: str) -> str:
     """For a note, on any file system."""
-    return " ".join(re.sub(r"(?!(?<=\d)\.\d)[^\w -]", " ", re.sub("['’]", "", name)).split())[:60].strip() or _GENERAL
+    return " ".join(re.sub(r"(?!(?<=\d)\.\d)[^\w -]", " ", re.sub("['’]", "", name)).split())[:60].strip() or GENERAL

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from strata.markdown.dates import dates_in, parse_date
 from strata.markdown.secrets import readable
 from strata.markdown.tags import without_bookkeeping
-from strata.model.note import Entry, Kind, Note
+from strata.model.note import Entry, Form, Note
 from strata.records.history import history_of
 from strata.vault.snapshot import Project, Snapshot
 
@@ -60,7 +60,7 @@ def _last_updated_line(note: Note) -> list[tuple[str, int]]:
 
 def _stated_in_the_body(note: Note) -> Iterator[tuple[Entry, str, int]]:
     for entry in note.entries:
-        if not entry.parent or entry.parent.kind is Kind.SECTION:
+        if not entry.parent or entry.parent.kind is Form.SECTION:
             for line, text in enumerate(readable(note.shown[entry.start : entry.end]).split("\n"), entry.line):
                 if (found := _UPDATED_LINE.match(text[:200])) and without_bookkeeping(found[1]) in entry.text:
                     yield entry, found[1], line

@@ -8,7 +8,7 @@ from strata.language.signals import Signal
 from strata.language.words import STOP_WORDS, tokens
 from strata.markdown.quoting import plain
 from strata.markdown.secrets import readable
-from strata.model.note import Entry, Kind, Note
+from strata.model.note import Entry, Form, Note
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot, remembered
 
@@ -76,7 +76,7 @@ def _opening_name(entries: Sequence[Entry]) -> list[str]:
 
 
 def _own_lines(note: Note, entry: Entry) -> list[str]:
-    if entry.kind is not Kind.PARAGRAPH:
+    if entry.kind is not Form.PARAGRAPH:
         return [entry.text[:200]]
     return [line[:200] for line in readable(note.shown[entry.start : entry.end]).splitlines()]
 

@@ -3,7 +3,7 @@
 from collections.abc import Container, Mapping, Sequence
 from functools import cached_property
 
-from strata.language.compare import Relation, are_one_fact, compare, have_two_subjects
+from strata.language.compare import Comparison, are_one_fact, compare, have_two_subjects
 from strata.language.key_words import WordIndex, key_words
 from strata.language.words import phrase_key
 from strata.markdown.quoting import plain
@@ -118,7 +118,7 @@ def _tells(event: Event, wording: str) -> bool:
 
 
 def _contradicts(suggestion: Suggestion, event: Event) -> bool:
-    return compare(event.text, plain(suggestion.text)) is Relation.CONFLICTS
+    return compare(event.text, plain(suggestion.text)) is Comparison.CONFLICTS
 
 
 @remembered

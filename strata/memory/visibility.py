@@ -176,6 +176,11 @@ class View:
         """Those that it hides. They take in headings and code, which are no entries."""
         return note.private if self.hides(Reason.PRIVATE) else ()
 
+    def hides_as_private(self, path: str, line: int) -> bool:
+        """Of a line of a journal. Only a journal that may hold something private is read to find out."""
+        is_marked = self.hides(Reason.PRIVATE) and is_private_line(self.vault, path, line)
+        return is_marked or self.hides_as_a_copy(path, line)
+
     def hides_as_a_copy(self, path: str, line: int) -> bool:
         """True if the entry there copies private text, and no run has given it a mark of its own yet."""
         return self.hides(Reason.PRIVATE) and line in private_copies_in(self.vault, path)

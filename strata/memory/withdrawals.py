@@ -2,7 +2,7 @@
 
 import re
 
-from strata.language.compare import Relation, compare
+from strata.language.compare import Comparison, compare
 from strata.language.key_words import WordIndex, key_words, value_words
 from strata.language.words import content_words
 from strata.markdown.definitions import is_a_footnote
@@ -38,21 +38,21 @@ def withdrawal_of(vault: Snapshot, text: str, project: str = "", *, is_a_memory:
 
 def _is_all_but_a_copy(text: str, gone: str, given: tuple[str, ...]) -> bool:
     relation = compare(text, gone, given=given)
-    return relation is Relation.SAME or (relation is Relation.UNSURE and content_words(text) == content_words(gone))
+    return relation is Comparison.SAME or (relation is Comparison.UNSURE and content_words(text) == content_words(gone))
 
 
 def _would_bring_back(text: str, gone: str, given: tuple[str, ...]) -> bool:
     relation = compare(text, gone, given=given)
-    if relation is Relation.SAYS_MORE:
+    if relation is Comparison.SAYS_MORE:
         return len(key_words(gone)) >= 3 and not _narrows_its_subject(text, gone)
-    if relation is Relation.SAYS_LESS:
+    if relation is Comparison.SAYS_LESS:
         # To leave a value or much else out is a correction.
         return value_words(gone) <= value_words(text) and len(key_words(text)) >= 2 / 3 * len(key_words(gone))
-    if relation is Relation.UNRELATED:
+    if relation is Comparison.UNRELATED:
         # An aside or a next sentence can hedge the whole, and the words are still there.
         parts = _BETWEEN_STATEMENTS.split(text[:2_000])
-        return any(compare(part, gone, given=given) is Relation.SAME for part in parts)
-    return relation is not Relation.CONFLICTS
+        return any(compare(part, gone, given=given) is Comparison.SAME for part in parts)
+    return relation is not Comparison.CONFLICTS
 
 
 def _narrows_its_subject(text: str, gone: str) -> bool:

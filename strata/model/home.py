@@ -2,14 +2,14 @@
 
 from msgspec import Struct
 
-from strata.model.note import Kind
+from strata.model.note import Form
 
 
 class Home(Struct, frozen=True, omit_defaults=True):
     """Where an entry stood, so that it can go back."""
 
     path: str
-    kind: Kind
+    kind: Form
     headings: tuple[tuple[int, str], ...] = ()
     parent: str = ""
     """The id of the entry that held it."""

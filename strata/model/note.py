@@ -68,7 +68,7 @@ class LastUsed(Struct, frozen=True):
     """The end of the ⚡ that follows it, or `end`."""
 
 
-class Kind(StrEnum):
+class Form(StrEnum):
     ITEM = "item"
     ROW = "row"
     PARAGRAPH = "paragraph"
@@ -80,7 +80,7 @@ class Entry(Struct, frozen=True, eq=False):
 
     id: str
     path: str
-    kind: Kind
+    kind: Form
     index: int
     line: int
     last_line: int
@@ -115,12 +115,12 @@ class Entry(Struct, frozen=True, eq=False):
     @property
     def parent_item(self) -> "Entry | None":
         """The list item of which it is a detail."""
-        return self.parent if self.parent and self.parent.kind is Kind.ITEM else None
+        return self.parent if self.parent and self.parent.kind is Form.ITEM else None
 
     @property
     def is_outermost(self) -> bool:
         """Whether it is an item, a row or a paragraph that is not inside another."""
-        return self.kind is not Kind.SECTION and (not self.parent or self.parent.kind is Kind.SECTION)
+        return self.kind is not Form.SECTION and (not self.parent or self.parent.kind is Form.SECTION)
 
     @property
     def section(self) -> str:

@@ -16,10 +16,10 @@ from strata.markdown.removal import is_divided
 from strata.model.change import Splice, spliced
 from strata.model.errors import EditRefusedError
 from strata.model.home import Home
-from strata.model.note import Entry, Kind, Note
+from strata.model.note import Entry, Form, Note
 from strata.plans.footnotes import apart_from_its_definitions, followed_by
 
-_OPEN_WORK = Signal("open_work_heading")
+_OPEN_WORK = Signal("future_heading")
 
 
 def under_a_heading(note: Note, names: Sequence[str], items: str) -> list[Splice]:
@@ -93,7 +93,7 @@ class _Trial:
         return self.splice.start <= offset < self.splice.start + len(self.splice.new)
 
     def _is_a_detail(self, entry: Entry) -> bool:
-        return any(outer.kind is Kind.ITEM and not self._is_new(outer.start) for outer in entry.lineage())
+        return any(outer.kind is Form.ITEM and not self._is_new(outer.start) for outer in entry.lineage())
 
 
 def _first_fit(
@@ -116,7 +116,7 @@ def _is_about_open_work(heading: str) -> bool:
 
 
 def _in_sections_named(note: Note, names: Sequence[str], items: str) -> Iterator[Splice]:
-    public_items = (entry for entry in note.entries if entry.kind is Kind.ITEM and not entry.private)
+    public_items = (entry for entry in note.entries if entry.kind is Form.ITEM and not entry.private)
     bulleted = [entry for entry in public_items if re.match("#{1,6} ", entry.text)]
     for name in names:
         is_named = re.compile(rf"(?<![a-z]){re.escape(name)}(?![a-z])", re.IGNORECASE).search

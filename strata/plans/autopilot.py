@@ -2,14 +2,14 @@
 
 from collections import Counter
 
-from strata.judge.outdated.claims import Outdated
-from strata.judge.unattended import to_archive, to_file
 from strata.memory.ageing import is_too_much
 from strata.model.finding import Code, Finding
 from strata.plans.plan import Plan
 from strata.plans.promote import file_unasked
 from strata.plans.retire import retire_all
 from strata.plans.tidy import slim
+from strata.suggest.outdated.survey import Outdated
+from strata.suggest.unattended import to_archive, to_file
 
 
 def autopilot(plan: Plan, *, force: bool) -> None:

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from strata.judge.proposed.quotations import quotations_of, with_its_context
-from strata.language.compare import AGREEING, Relation
+from strata.language.compare import AGREEING, Comparison
 from strata.language.key_words import key_words
 from strata.language.words import content_words, phrase_key, tokens
 from strata.markdown.definitions import is_a_footnote
@@ -16,17 +15,18 @@ from strata.markdown.lines import merged, overlaps
 from strata.markdown.quoting import plain
 from strata.markdown.removal import removal
 from strata.markdown.secrets import MASK
+from strata.memory.clauses import one_line_of
 from strata.memory.copies import is_a_copy, relation_of
 from strata.memory.index_lines import lines_left_with_nothing, topic_listed_by
 from strata.memory.lifetimes import lifetimes
 from strata.memory.lookup import described, matching, reworded_error, successor_of, the_one, typed_id
-from strata.memory.statements import one_line_of
 from strata.model.errors import StrataError
 from strata.model.note import Entry, Note
 from strata.records.archive import records_in
 from strata.records.curation import all_proposals, curation_of
 from strata.records.erasure import ErasedWords, line_key, place_key
 from strata.records.history import history_of
+from strata.suggest.proposed.quotations import quotations_of, with_its_context
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
@@ -216,7 +216,7 @@ def _is_spared(vault: Snapshot, entry: Entry, meant: Entry, words: ErasedWords) 
         return _has_the_words(vault, entry, meant) and _is_like(vault, entry, meant)
     role = vault.layout.role(entry.path)
     is_a_memory = role.is_live or role is Role.ARCHIVE
-    return is_a_memory and relation_of(vault, entry, meant) not in (Relation.SAYS_MORE, Relation.UNSURE)
+    return is_a_memory and relation_of(vault, entry, meant) not in (Comparison.SAYS_MORE, Comparison.UNSURE)
 
 
 def _require_one_memory(vault: Snapshot, typed: str, found: list[Entry]) -> None:
@@ -227,9 +227,9 @@ def _require_one_memory(vault: Snapshot, typed: str, found: list[Entry]) -> None
 
     def is_the_same(entry: Entry) -> bool:
         role, relation = vault.layout.role(entry.path), relation_of(vault, entry, meant)
-        if role.is_live or relation is Relation.SAME:
+        if role.is_live or relation is Comparison.SAME:
             return is_a_copy(vault, entry, meant)
-        return is_distinctive or (role is not Role.ARCHIVE and relation is Relation.SAYS_MORE)
+        return is_distinctive or (role is not Role.ARCHIVE and relation is Comparison.SAYS_MORE)
 
     try:
         the_one(typed, [meant, *(entry for entry in found[1:] if not is_the_same(entry))], described, "entry")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from strata.language.compare import Relation, compare
+from strata.language.compare import Comparison, compare
 from strata.language.key_words import key_words
 from strata.markdown.definitions import with_definitions
 from strata.markdown.extent import home_of, source_of, with_its_marker
@@ -14,11 +14,11 @@ from strata.markdown.lines import Span
 from strata.markdown.parts import parts_of
 from strata.markdown.quoting import excerpt
 from strata.markdown.removal import removal_of_spans
+from strata.memory.clauses import clauses_not_named, one_line_of
 from strata.memory.copies import family_of, is_a_copy
 from strata.memory.index_lines import lines_left_with_nothing, topic_listed_by
 from strata.memory.lifetimes import lifetimes
 from strata.memory.lookup import described, matching_entries, reworded_error, successor_of, the_one, typed_id
-from strata.memory.statements import one_line_of, statements_not_named
 from strata.memory.visibility import Audience, View
 from strata.model.change import Action, Care, Change, Splice, in_order
 from strata.model.errors import StrataError
@@ -71,7 +71,7 @@ def withdraw(
 
 def _require_all_named(vault: Snapshot, leaving: list[Entry], typed: str) -> None:
     meant = leaving[0]
-    if others := statements_not_named(vault, meant, typed):
+    if others := clauses_not_named(vault, meant, typed):
         raise StrataError(
             f"That entry also says “{excerpt(' '.join(others), 200)}”, so nothing was forgotten. To forget all of it, "
             f"give its id or --yes; then remember again what still holds.\n  {described(meant)}"
@@ -164,7 +164,7 @@ def _namesakes(vault: Snapshot, leaving: list[Entry]) -> list[Entry]:
     def is_a_namesake(entry: Entry, member: Entry) -> bool:
         projects = {vault.project_at(entry.path), vault.project_at(member.path)} - {None}
         is_alike = len(projects) < 2 and key_words(entry.text) == key_words(member.text)
-        return is_alike and compare(entry.text, member.text) is Relation.SAME
+        return is_alike and compare(entry.text, member.text) is Comparison.SAME
 
     staying = (entry for entry in vault.entries(*LIVE) if entry not in members)
     return [entry for entry in staying if any(is_a_namesake(entry, outermost) for outermost in leaving)]

@@ -1,45 +1,39 @@
 """Where a capture is filed: with the entry that it replaces, or else by its kind and its project."""
 
-from typing import NamedTuple
-
-from strata.judge.kinds import holds_for_a_while
 from strata.language.days import days_in
 from strata.language.signals import Signal
 from strata.markdown.quoting import excerpt, plain
 from strata.memory.filing import (
-    DECISIONS,
     FACTS,
-    LESSONS,
+    GENERAL,
     NOTES,
-    PREFERENCES,
+    SHELVES,
     STEPS,
-    note_for,
+    Destination,
+    destinations,
     safe_name,
     takes_entries,
 )
 from strata.model.note import Entry
+from strata.model.statement import Kind
+from strata.statements.kinds import holds_for_a_while
 from strata.vault.layout import STRATA, Role
 from strata.vault.snapshot import Project, Snapshot
 
 _ENDS_WITHIN_A_MONTH = Signal("ends_within_a_month")
-_SECTIONS = {"preference": PREFERENCES, "decision": DECISIONS, "lesson": LESSONS}
+_KINDS = {"preference": Kind.RULE, "decision": Kind.DECISION, "lesson": Kind.LESSON}
 _LONGEST_NAME = 60
 
 
-class Home(NamedTuple):
-    path: str
-    sections: tuple[str, ...]
-
-
-def home_for(vault: Snapshot, capture: Entry, project: Project | None) -> Home:
+def home_for(vault: Snapshot, capture: Entry, project: Project | None) -> Destination:
     """A public entry passes a private note by."""
-    kind = capture.fields.get("kind", "")
-    for home in filter(None, [_of_the_replaced(vault, capture), _by_kind(vault, capture, kind, project)]):
-        if takes_entries(vault, home.path, private=capture.private):
-            return home
-    if sections := _SECTIONS.get(kind):
-        return Home(note_for(vault, capture, project, name=sections[0]), sections)
-    return Home(note_for(vault, capture, project), NOTES)
+    kind = _KINDS.get(capture.fields.get("kind", ""), Kind.FACT)
+    *higher, lowest = destinations(vault, capture, kind, project, GENERAL if kind is Kind.FACT else SHELVES[kind].note)
+    if _is_a_rule_for_a_while(capture):
+        # Under Preferences it would be pinned for good.
+        higher = [home._replace(sections=FACTS) for home in higher]
+    homes = filter(None, [_of_the_replaced(vault, capture), _of_a_procedure(vault, capture), *higher])
+    return next((home for home in homes if takes_entries(vault, home.path, private=capture.private)), lowest)
 
 
 def is_passing(vault: Snapshot, capture: Entry) -> bool:
@@ -66,26 +60,19 @@ def replaced_by(vault: Snapshot, capture: Entry) -> Entry | None:
     return next((entry for entry in entries if entry.id == name), None)
 
 
-def _of_the_replaced(vault: Snapshot, capture: Entry) -> Home | None:
+def _of_the_replaced(vault: Snapshot, capture: Entry) -> Destination | None:
     """Unless the capture was given a kind or a project of its own."""
     old = replaced_by(vault, capture)
-    if not old or capture.fields.get("kind") in (*_SECTIONS, "procedure"):
+    if not old or capture.fields.get("kind") in (*_KINDS, "procedure"):
         return None
     owner = vault.project_at(old.path)
     if capture.fields.get("project", "") != (owner.name if owner else old.fields.get("project", "")):
         return None
-    return Home(old.path, (old.section,) if old.section else NOTES)
+    return Destination(old.path, (old.section,) if old.section else NOTES)
 
 
-def _by_kind(vault: Snapshot, capture: Entry, kind: str, project: Project | None) -> Home | None:
-    paths = vault.layout.paths
-    if kind == "procedure":
-        title = "Private" if capture.private else excerpt(capture.text, _LONGEST_NAME).partition(": ")[0]
-        return Home(vault.layout.spelled(f"{paths.procedures}/{safe_name(title)}.md"), STEPS)
-    if kind not in _SECTIONS:
+def _of_a_procedure(vault: Snapshot, capture: Entry) -> Destination | None:
+    if capture.fields.get("kind") != "procedure":
         return None
-    # Under Preferences it would be pinned for good.
-    sections = FACTS if _is_a_rule_for_a_while(capture) else _SECTIONS[kind]
-    if project:
-        return Home(project.core, sections) if project.core else None
-    return Home(paths.memory, sections) if kind != "decision" and vault.layout.kind.has_memory else None
+    title = "Private" if capture.private else excerpt(capture.text, _LONGEST_NAME).partition(": ")[0]
+    return Destination(vault.layout.spelled(f"{vault.layout.paths.procedures}/{safe_name(title)}.md"), STEPS)

@@ -10,7 +10,7 @@ from strata.markdown.entries import read_note
 from strata.markdown.quoting import as_entry, one_line
 from strata.model.change import Change, Splice, in_order
 from strata.model.home import Home
-from strata.model.note import Kind, Note
+from strata.model.note import Form, Note
 from strata.plans import arrivals, own_notes
 from strata.plans.footnotes import apart_from_its_definitions, followed_by
 from strata.portable.untrusted import home_for, safe_markdown
@@ -60,23 +60,23 @@ def _apart_from_definitions(note: Note, entries: list[ExportedEntry]) -> tuple[l
 
 def _under_known_parents(note: Note, entries: list[ExportedEntry]) -> tuple[list[Splice], list[ExportedEntry]]:
     """New children go under the item that the note has already. Returns the other entries too."""
-    parents = {entry.text: entry for entry in note.entries if entry.kind is Kind.ITEM and not entry.parent}
+    parents = {entry.text: entry for entry in note.entries if entry.kind is Form.ITEM and not entry.parent}
     splices, others = [], []
     for exported in entries:
         arriving = read_note(note.path, safe_markdown(exported).encode())
         has_children = len(arriving.entries) > 1 and arriving.entries[1].parent
         if has_children and (parent := parents.get(arriving.entries[0].text)):
             children = arriving.data[arriving.entries[1].start :].decode()
-            splices.append(next(placing.ways_home(note, Home(note.path, Kind.ITEM, parent=parent.id), children)))
+            splices.append(next(placing.ways_home(note, Home(note.path, Form.ITEM, parent=parent.id), children)))
         else:
             others.append(exported)
     return splices, others
 
 
-def _joined(texts: list[str], kind: Kind) -> str:
-    if kind is Kind.ITEM:
+def _joined(texts: list[str], kind: Form) -> str:
+    if kind is Form.ITEM:
         return "".join(texts)
-    if kind is not Kind.ROW:
+    if kind is not Form.ROW:
         return "\n".join(texts)
     # Each row comes under its table's head, which is written once.
     tables = groupby((text.splitlines(keepends=True) for text in texts), lambda lines: lines[:2])

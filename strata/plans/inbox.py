@@ -8,7 +8,6 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from strata.judge.outside_words import outside_words
 from strata.markdown.definitions import cited_by
 from strata.markdown.extent import end_of_words, with_its_code
 from strata.markdown.lead_ins import introduced_items, introduces_a_block, is_only_tags, rows_under
@@ -17,17 +16,19 @@ from strata.markdown.placing import dedented
 from strata.markdown.removal import removal
 from strata.markdown.secrets import readable
 from strata.markdown.tags import block_id, format_fields, hashtags, last_used_tag, without_bookkeeping
+from strata.memory.filing import Destination
 from strata.memory.projects import project_named
 from strata.memory.visibility import FILING, View, name_of
 from strata.model.change import Action, Care, Change
-from strata.model.note import Entry, Kind, Note
+from strata.model.note import Entry, Form, Note
 from strata.model.suggestion import OUTSIDE
 from strata.plans import arrivals, own_notes
 from strata.plans.capture import KINDS
-from strata.plans.homes import Home, home_for, is_passing
+from strata.plans.homes import home_for, is_passing
 from strata.plans.plan import Plan, edit
 from strata.plans.relinking import for_another_note, relinked
 from strata.plans.repeats import Repeats
+from strata.suggest.offers import outside_words
 from strata.vault.layout import LIVE, STRATA
 from strata.vault.snapshot import Project, Snapshot
 
@@ -50,7 +51,7 @@ def file_inbox(plan: Plan) -> None:
             _file(plan, inbox, entries, home, raw_copy)
 
 
-def _file(plan: Plan, inbox: Note, entries: list[Entry], home: Home, raw_copy: str) -> None:
+def _file(plan: Plan, inbox: Note, entries: list[Entry], home: Destination, raw_copy: str) -> None:
     """The raw copy leaves out what is private. Then every word that leaves the inbox must be in its home."""
     vault, repeats = plan.vault, Repeats(plan.vault, home.path)
     twins = {
@@ -84,7 +85,7 @@ def _key(entry: Entry) -> tuple[object, ...]:
     return entry.text, entry.tags, *entry.fields.items()
 
 
-def _arrival(vault: Snapshot, inbox: Note, entries: list[Entry], home: Home) -> Change | None:
+def _arrival(vault: Snapshot, inbox: Note, entries: list[Entry], home: Destination) -> Change | None:
     """An interrupted run may have filed some already, or an editor may have saved its old copy of the inbox."""
     note = own_notes.note_or_new(vault, home.path)
     items = ((entry, _as_filed(vault, inbox, entry, home)) for entry in entries)
@@ -121,7 +122,7 @@ def _items(vault: Snapshot, inbox: Note) -> Iterator[Entry]:
 
 def _stands_alone(inbox: Note, entry: Entry) -> bool:
     """A footnote, a section's tags or one end of `<private>` belongs with other lines."""
-    if entry.quoted or entry.kind not in (Kind.ITEM, Kind.PARAGRAPH) or not entry.text:
+    if entry.quoted or entry.kind not in (Form.ITEM, Form.PARAGRAPH) or not entry.text:
         return False
     source = inbox.bytes_of(entry).lower()
     is_whole = source.count(b"<private>") == source.count(b"</private>")
@@ -171,7 +172,7 @@ def _keep_raw_copy(plan: Plan, inbox: Note) -> str:
     return path
 
 
-def _as_filed(vault: Snapshot, inbox: Note, entry: Entry, home: Home) -> str:
+def _as_filed(vault: Snapshot, inbox: Note, entry: Entry, home: Destination) -> str:
     """A list item, with the id, date and tag that a line typed by hand lacks, and no field that says nothing."""
     marks = ["#private"] if entry.private and "private" not in hashtags(re.sub("`[^`]*`", "", entry.text)) else []
     if "recorded" not in entry.fields:
@@ -189,10 +190,10 @@ def _as_filed(vault: Snapshot, inbox: Note, entry: Entry, home: Home) -> str:
         before, field, after = words.rpartition(f" {format_fields({name: entry.fields[name]})}")
         words = before + after if field else words
     text = dedented(words + extras + rest).rstrip()
-    return text if entry.kind is Kind.ITEM else "- " + textwrap.indent(text, "  ").lstrip()
+    return text if entry.kind is Form.ITEM else "- " + textwrap.indent(text, "  ").lstrip()
 
 
-def _fields_that_say_nothing(vault: Snapshot, entry: Entry, home: Home) -> list[str]:
+def _fields_that_say_nothing(vault: Snapshot, entry: Entry, home: Destination) -> list[str]:
     """Its place tells its kind and its project, and most facts come from their owner on the day that they hold."""
     fields, owner = entry.fields, vault.project_at(home.path)
     is_implied = {

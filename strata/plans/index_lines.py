@@ -10,7 +10,7 @@ from strata.markdown.quoting import excerpt, inert
 from strata.memory.index_lines import topic_listed_by, unlisted_topics
 from strata.memory.visibility import GENERATED_NOTE, View
 from strata.model.change import Action, Splice
-from strata.model.note import Kind, Note
+from strata.model.note import Form, Note
 from strata.plans import own_notes
 from strata.plans.plan import Plan
 from strata.vault.snapshot import Snapshot
@@ -31,7 +31,7 @@ def list_new_topics(plan: Plan) -> None:
 
 def _after_the_other_lines(vault: Snapshot, index: Note, line: str) -> Splice:
     lines = [entry for entry in index.entries if not entry.parent and topic_listed_by(vault, entry)]
-    if not lines or lines[-1].kind is not Kind.ITEM:
+    if not lines or lines[-1].kind is not Form.ITEM:
         return placing.at_end(index, line)
     return next(placing.ways_home(index, replace(home_of(index, lines[-1]), follows=lines[-1].id), line))
 

@@ -13,7 +13,7 @@ from strata.memory.filing import NOTES, public_topic
 from strata.memory.movable import must_stay
 from strata.memory.pointer import HEADING, LINK, pointer_in, pointer_to, room_for_a_pointer
 from strata.model.change import Change, Splice
-from strata.model.note import Kind, Note
+from strata.model.note import Form, Note
 from strata.plans import arrivals, own_notes
 from strata.plans.plan import edit
 from strata.plans.relinking import for_another_note
@@ -77,7 +77,7 @@ def _framed(part: Part, leaving: set[Part], frame: set[Part]) -> bytes:
 
 def _are_of_one_list(first: Part, second: Part) -> bool:
     kinds = {part.entry.kind if part.entry and not part.entry.quoted else None for part in (first, second)}
-    return kinds in ({Kind.ITEM}, {Kind.ROW})
+    return kinds in ({Form.ITEM}, {Form.ROW})
 
 
 def _without_open_headings(note: Note, text: str) -> str:

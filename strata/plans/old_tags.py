@@ -1,12 +1,12 @@
 """Takes Strata's own `last_used` tags off lasting entries, and brings back those that were archived for having one."""
 
-from strata.judge.offers import expired_though_lasting
 from strata.memory.old_tags import UNTAGGED, old_tags, tag_of_stratas, without_its_old_tag
 from strata.memory.private_copies import is_private_record
 from strata.memory.visibility import name_of, quoted
 from strata.model.change import Action, Splice, Step
 from strata.plans.plan import Plan, edit
 from strata.plans.restore import put_back, take_out
+from strata.suggest.offers import expired_though_lasting
 from strata.vault.layout import STRATA
 from strata.vault.snapshot import Snapshot
 

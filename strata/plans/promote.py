@@ -3,9 +3,6 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from strata.judge.judgement import Judgement
-from strata.judge.suggest import judgements
-from strata.judge.unattended import was_undone
 from strata.markdown.quoting import excerpt, plain
 from strata.memory.lifetimes import lifetimes
 from strata.memory.verdicts import MODEL
@@ -15,6 +12,9 @@ from strata.plans import own_notes, write_up
 from strata.plans.plan import Plan
 from strata.records.history import history_of
 from strata.records.ledgers import VERDICTS, Event
+from strata.suggest.judgement import Judgement
+from strata.suggest.shortlist import judgements
+from strata.suggest.unattended import was_undone
 
 
 def promotion(plan: Plan, judgement: Judgement, name: str) -> Step:
@@ -41,7 +41,7 @@ def entered(plan: Plan, what: str, name: str, suggestion: Suggestion, judgement:
         fields["entries"] = str(len(judgement.part.entries))
     if judgement.origin:
         fields["said"] = judgement.origin.passages[0]
-        if judgement.origin.is_a_models:
+        if judgement.origin.from_model:
             fields["by"] = MODEL
     return own_notes.enter(plan.vault, VERDICTS, Event(plan.vault.today, what, name, fields, plain(suggestion.text)))
 

@@ -1,6 +1,6 @@
 """A capture that the memory has already is not filed again."""
 
-from strata.language.compare import Relation, compare
+from strata.language.compare import Comparison, compare
 from strata.language.key_words import WordIndex, key_words
 from strata.markdown.tags import without_bookkeeping
 from strata.memory.projects import owner_of
@@ -46,7 +46,9 @@ class Repeats:
             return False
         if known.private != capture.private or known.task != capture.task or self._below(known) != self._below(capture):
             return False
-        return known.text == capture.text or (not word_for_word and compare(known.text, capture.text) is Relation.SAME)
+        return known.text == capture.text or (
+            not word_for_word and compare(known.text, capture.text) is Comparison.SAME
+        )
 
     def _below(self, entry: Entry) -> list[str]:
         """Its list or its code."""

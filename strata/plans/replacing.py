@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from strata.language.changes import sentences
 from strata.language.key_words import key_words
+from strata.language.sentences import sentences
 from strata.markdown.extent import end_of_words
 from strata.markdown.tags import format_fields
+from strata.memory.clauses import clauses_not_named, clauses_of
 from strata.memory.lookup import described, matching_entries, the_one, typed_id
-from strata.memory.statements import statements_not_named, statements_of
 from strata.memory.visibility import View, name_of, quoted
 from strata.model.change import Action, Splice
 from strata.model.errors import StrataError
@@ -40,10 +40,10 @@ def entry_to_replace(view: View, typed: str, new_text: str) -> Entry:
 
 def require_nothing_dropped(vault: Snapshot, old: Entry, typed: str, new_text: str) -> None:
     """All of an entry stops holding, so the new text must say again whatever else it and its children say."""
-    statements, words = statements_of(vault, old), key_words(new_text)
+    statements, words = clauses_of(vault, old), key_words(new_text)
     closest = max(statements, key=lambda statement: len(key_words(statement) & words), default="")
     is_by_id = is_entry_id(typed_id(typed)) or typed_id(typed) == old.block_id
-    others = [one for one in statements if one is not closest] if is_by_id else statements_not_named(vault, old, typed)
+    others = [one for one in statements if one is not closest] if is_by_id else clauses_not_named(vault, old, typed)
     texts = {statement: statement for statement in others}
     texts |= {child.text: quoted(child, 200) for child in vault.note(old.path).family(old)[1:]}
     if dropped := [told for text, told in texts.items() if 2 * len(key_words(text) & words) <= len(key_words(text))]:

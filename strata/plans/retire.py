@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from strata.judge.outdated.claims import Outdated
-from strata.judge.suggest import says_already
 from strata.markdown.definitions import with_definitions
 from strata.markdown.parts import Part, found_again, with_what_they_empty
 from strata.markdown.quoting import excerpt, wikilink
@@ -20,6 +18,8 @@ from strata.plans.leaving import removable
 from strata.plans.plan import Plan, edit, objection_to
 from strata.plans.write_up import in_place_of
 from strata.records.archive import Label, archived_today, format_record, todays_archive
+from strata.suggest.outdated.survey import Outdated
+from strata.suggest.shortlist import says_already
 from strata.vault.modes import closed_in
 from strata.vault.snapshot import Snapshot
 
@@ -53,6 +53,9 @@ def retirement(vault: Snapshot, some: Sequence[Outdated]) -> Step:
     if len(standing) < len(some):
         cause = "the entry, or the one that says it too, has changed since it was suggested"
         raise EditRefusedError(some[0].part.note.path, cause)
+    if held := next((part for one in standing for part in one.parts if must_stay(vault, part)), None):
+        cause = "a link leads to the entry, or it holds private lines, so it has to be changed by hand"
+        raise EditRefusedError(held.note.path, cause)
     blocks = _blocks(vault, standing)
     records = list(_records(vault, blocks, standing))
     changes: list[Change] = [add_to_archive(vault, records)] if records else []

@@ -5,12 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from strata.judge.judgement import Judgement
-from strata.judge.offers import PAUSE, offers
-from strata.judge.outdated.claims import Outdated
-from strata.judge.outdated.collect import outdated, todays_outdated
-from strata.judge.suggest import judgements
-from strata.language.compare import Relation, are_one_fact, compare
+from strata.language.compare import Comparison, are_one_fact, compare
 from strata.language.key_words import key_words
 from strata.markdown.parts import found_again
 from strata.markdown.quoting import as_entry, excerpt, plain
@@ -27,6 +22,11 @@ from strata.plans.retire import retirement
 from strata.plans.tidy import tidy
 from strata.records.ledgers import VERDICTS
 from strata.records.review_note import Tick, pending_ticks, review_path, written_on
+from strata.suggest.archiving import outdated, todays_outdated
+from strata.suggest.judgement import Judgement
+from strata.suggest.offers import PAUSE, offers
+from strata.suggest.outdated.survey import Outdated
+from strata.suggest.shortlist import judgements
 from strata.vault.snapshot import Snapshot
 
 
@@ -87,7 +87,7 @@ def _is_ticked(suggestion: Suggestion, tick: Tick) -> bool:
         return suggestion.id == tick.id
     text = plain(suggestion.text)
     if suggestion.id == tick.id:
-        return tick.is_reworded or compare(tick.text, text) is not Relation.CONFLICTS
+        return tick.is_reworded or compare(tick.text, text) is not Comparison.CONFLICTS
     is_no_more = len(key_words(text) - key_words(tick.text)) <= 1
     return suggestion.to_stratum == tick.to_stratum and is_no_more and are_one_fact(tick.text, text)
 

@@ -2,16 +2,17 @@
 
 from datetime import date, timedelta
 
-from strata.judge.day_topics import day_topics
-from strata.judge.highlights import Highlight, highlights
 from strata.language.topics import Topic
 from strata.markdown.quoting import excerpt, inert, wikilink
 from strata.markdown.secrets import MASK
 from strata.model.change import Action
-from strata.model.note import Entry, Note
+from strata.model.note import Note
+from strata.model.statement import Statement
 from strata.plans import own_notes
 from strata.plans.plan import Plan
 from strata.records.generated_notes import generated_note, is_as_written, seal
+from strata.statements.highlights import highlights, main_points
+from strata.statements.store import entry_of
 from strata.vault.snapshot import Snapshot
 
 _MOST_IN_A_SECTION = 10
@@ -38,22 +39,22 @@ def _is_due(vault: Snapshot, day: date, path: str) -> bool:
 
 def _summary(vault: Snapshot, day: date, notes: list[Note]) -> str:
     lines = highlights(vault, notes)
-    by_topic = {topic: [line for line in lines if line.topic is topic] for topic in Topic}
+    by_topic = {topic: [line for line in lines if lines[line] is topic] for topic in Topic}
     shown = {topic: _best(some) for topic, some in by_topic.items()}
-    told = {line.entry for some in shown.values() for line in some}
-    sections = _section("The day", [_item(topic.text, topic.entry) for topic in day_topics(vault, notes, told)])
+    told = [line for some in shown.values() for line in some]
+    sections = _section("The day", [_item(vault, point) for point in main_points(vault, notes, told)])
     for topic, some in shown.items():
         left_out = len(by_topic[topic]) - len(some)
         rest = [f"- and {left_out} more in the journal"] if left_out else []
-        sections += _section(topic.value, [*(_item(line.text, line.entry) for line in some), *rest])
+        sections += _section(topic.value, [*(_item(vault, line) for line in some), *rest])
     sources = ", ".join(wikilink(note.path) for note in notes)
     body = "\n\n".join([f"# Summary of {day:%A} {day}", f"From {sources}.", *(sections or ["Nothing to summarise."])])
     return generated_note("summary", body, date=day, seal=seal(body))
 
 
-def _best(lines: list[Highlight]) -> list[Highlight]:
+def _best(lines: list[Statement]) -> list[Statement]:
     """Where there are too many, those that say themselves what they are, and then those that score best."""
-    best = sorted(lines, key=lambda line: (not line.stated, -line.score))[:_MOST_IN_A_SECTION]
+    best = sorted(lines, key=lambda line: (not line.worth.is_stated, -line.worth.score))[:_MOST_IN_A_SECTION]
     return [line for line in lines if line in best]
 
 
@@ -61,6 +62,7 @@ def _section(title: str, items: list[str]) -> list[str]:
     return [f"## {title}", "\n".join(items)] if items else []
 
 
-def _item(text: str, entry: Entry) -> str:
-    heading = entry.headings[-1].text if entry.headings and MASK not in entry.headings[-1].text else ""
-    return f"- {inert(excerpt(text, 240))} {wikilink(entry.path, heading=heading, label='↗')}"
+def _item(vault: Snapshot, statement: Statement) -> str:
+    entry = entry_of(vault, statement)
+    heading = entry.headings[-1].text if entry and entry.headings and MASK not in entry.headings[-1].text else ""
+    return f"- {inert(excerpt(statement.text, 240))} {wikilink(statement.path, heading=heading, label='↗')}"

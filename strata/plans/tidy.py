@@ -1,8 +1,5 @@
 """Archives what is certainly outdated, and then moves parts of MEMORY.md down until it is within its budget."""
 
-from strata.judge.from_memory import moves_down
-from strata.judge.outdated.collect import outdated
-from strata.judge.slimming import Slimming
 from strata.markdown.parts import Part
 from strata.markdown.quoting import excerpt
 from strata.markdown.removal import removal_of_parts
@@ -12,6 +9,8 @@ from strata.plans.leaving import removable
 from strata.plans.move_down import blocks_that_leave, moving_down
 from strata.plans.plan import Plan, edit, objection_to
 from strata.plans.retire import retire_all
+from strata.suggest.archiving import outdated
+from strata.suggest.tidy import Tidying, moves_down
 from strata.vault.layout import Role
 
 _MOST_ROUNDS = 6
@@ -30,7 +29,7 @@ def slim(plan: Plan, *, unattended: bool) -> None:
         stuck: set[bytes] = set()
         for _ in range(_MOST_ROUNDS):
             note, spare = plan.vault.note(path), _SPARE_WHEN_UNATTENDED if unattended else 0
-            wanted = Slimming(plan.vault, note, unattended=unattended, spare=spare, stuck=stuck).leaving()
+            wanted = Tidying(plan.vault, note, unattended=unattended, spare=spare, stuck=stuck).leaving()
             if not wanted or not _move(plan, note, wanted, stuck):
                 break
 

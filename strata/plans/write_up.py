@@ -11,7 +11,7 @@ from strata.markdown.quoting import as_entry, wikilink
 from strata.markdown.tags import last_used_tag
 from strata.memory.filing import MILESTONES
 from strata.model.change import Change
-from strata.model.note import Kind, Note
+from strata.model.note import Form, Note
 from strata.plans import arrivals, own_notes
 from strata.plans.relinking import relinked
 from strata.vault.layout import Role
@@ -31,11 +31,11 @@ def under_a_heading(vault: Snapshot, note: Note, sections: Sequence[str], text: 
 def in_place_of(vault: Snapshot, gone: Part, text: str, sources: Sequence[str], task: str = "") -> Change:
     """Where this part stood, and with its list marker."""
     note, home = vault.note(gone.note.path), gone.home()
-    is_an_item = home.kind is Kind.ITEM and gone.entry and not gone.entry.quoted
+    is_an_item = home.kind is Form.ITEM and gone.entry and not gone.entry.quoted
     marker = _MARKER.match(gone.note.bytes_of(gone.entry).decode()) if gone.entry and is_an_item else None
     box = f"[{task}] " if task else ""
     item = (marker[0] if marker else "- ") + box + _item(vault, note, text, sources).removeprefix("- ")
-    splices = arrivals.back_home(note, replace(home, kind=Kind.ITEM), item, private=False)
+    splices = arrivals.back_home(note, replace(home, kind=Form.ITEM), item, private=False)
     return own_notes.add_to(vault, note, *splices, sources=sources)
 
 

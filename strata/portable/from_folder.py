@@ -12,7 +12,7 @@ from strata.markdown.parts import Part, parts_of
 from strata.markdown.quoting import as_entry
 from strata.memory.index_lines import topic_listed_by
 from strata.memory.visibility import View, listed_as_private
-from strata.model.note import Kind, Note, name_of_note
+from strata.model.note import Form, Note, name_of_note
 from strata.portable.to_pam import Exporter
 from strata.records.exported_entry import ExportedEntry, PlaceKind
 from strata.vault.layout import IS_A_COPY, LIVE, Role
@@ -68,7 +68,7 @@ def _bare_headings(view: View, exporter: Exporter, note: Note) -> Iterator[tuple
         says_something = part.heading and len(key_words(part.text)) >= _FEWEST_WORDS_OF_A_FACT
         is_bare = not part.children or (note.is_to_be_divided and _is_alone_between_dividers(part))
         if says_something and is_bare and not note.holds_a_secret(*part.span) and view.shows_words(part.text):
-            exported = exporter.exported(replace(part.home(), kind=Kind.ITEM), f"- {as_entry(part.text)}\n")
+            exported = exporter.exported(replace(part.home(), kind=Form.ITEM), f"- {as_entry(part.text)}\n")
             yield part.start, replace(exported, private=overlaps(note.private, part.start, part.start + 1))
 
 

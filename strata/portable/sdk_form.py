@@ -14,7 +14,7 @@ from strata.markdown.entries import read_note
 from strata.markdown.quoting import plain
 from strata.markdown.tags import without_a_hosts_scores
 from strata.model.errors import StrataError
-from strata.model.note import Kind
+from strata.model.note import Form
 from strata.portable import pam
 
 MOST_BYTES = 50 * 2**20
@@ -97,10 +97,10 @@ def _lead_ins(every: list[dict[str, Any]]) -> Iterator[str]:
     """`make wipe` must not come without `Never run these:`."""
     lead_in, place = "", None
     for own in every:
-        if (own["name"], own["headings"]) != place or own["kind"] == Kind.PARAGRAPH:
+        if (own["name"], own["headings"]) != place or own["kind"] == Form.PARAGRAPH:
             lead_in, place = "", (own["name"], own["headings"])
         yield lead_in
-        words = _in_plain_words(own["markdown"]) if own["kind"] == Kind.PARAGRAPH else ""
+        words = _in_plain_words(own["markdown"]) if own["kind"] == Form.PARAGRAPH else ""
         lead_in = f"{words} " if words.endswith((":", "：")) else lead_in
 
 

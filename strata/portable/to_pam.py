@@ -23,7 +23,7 @@ from strata.markdown.suspects import without_labelled_suspects
 from strata.memory.facts import field_date
 from strata.memory.visibility import Reason, View
 from strata.model.home import Home
-from strata.model.note import Entry, Kind, Note
+from strata.model.note import Entry, Form, Note
 from strata.portable import pam
 from strata.records.archive import Archived, archived, withdrawn
 from strata.records.exported_entry import PROPERTIES, ExportedEntry, PlaceKind
@@ -148,7 +148,7 @@ class Exporter:
         for aside in filter(self._view.shows, self._vault.read(note.path, with_asides=True).asides):
             code = self._masked(note, note.data[aside.start : aside.end].decode()).replace("\r\n", "\n").strip()
             if code.startswith(("```", "~~~")):
-                home = Home(note.path, Kind.PARAGRAPH, tuple((head.level, head.text) for head in aside.headings))
+                home = Home(note.path, Form.PARAGRAPH, tuple((head.level, head.text) for head in aside.headings))
                 exported = self.exported(home, f"{aside.section or 'Code'}:\n\n{code}\n")
                 named = replace(aside, id=entry_id(note.path, code))
                 yield named, replace(exported, private=aside.private, properties=_properties(note), is_loose_code=True)

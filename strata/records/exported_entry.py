@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Literal
 
-from strata.model.note import Kind
+from strata.model.note import Form
 from strata.records.formats import Record
 
 PlaceKind = Literal["memory", "core", "status", "journal", "topic", "procedure", "feedback", "inbox", "context"]
@@ -17,7 +17,7 @@ class ExportedEntry(Record, frozen=True, kw_only=True):
     """Of its project, or of its note."""
     order: int = 0
     headings: tuple[tuple[int, str], ...] = ()
-    kind: Kind = Kind.ITEM
+    kind: Form = Form.ITEM
     markdown: str = ""
     properties: dict[str, tuple[str, ...]] = {}
     """Those of its note that say what the note is."""

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from strata.judge.unattended import to_archive, to_file
 from strata.markdown.quoting import excerpt, inert, wikilink
 from strata.memory.budget import budget_of
 from strata.model.change import Action
 from strata.report.markup import capped, place
+from strata.suggest.unattended import to_archive, to_file
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 
-from strata.judge.offers import PAUSE, offers
 from strata.links.graph import unreachable
 from strata.markdown.quoting import excerpt, inert, wikilink
 from strata.model.finding import Code, Finding, Severity
@@ -21,6 +20,7 @@ from strata.report.expiring import DAYS_AHEAD, expiring
 from strata.report.markup import callout, capped, health_line, place
 from strata.report.names import FINDINGS, tally
 from strata.report.review import link_to_the_review
+from strata.suggest.offers import PAUSE, offers
 from strata.vault.snapshot import Snapshot
 
 _EARLIER = "## Earlier today"

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from itertools import islice
 
 from strata.checks.health import most_urgent_first, run_checks
-from strata.judge.outdated.collect import todays_outdated
-from strata.judge.suggest import suggestions
 from strata.model.finding import Finding
 from strata.model.results import Inspection
+from strata.suggest.archiving import todays_outdated
+from strata.suggest.shortlist import suggestions
 from strata.vault.snapshot import Snapshot
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from strata.judge.offers import offers
 from strata.markdown.quoting import excerpt, inert, plain, wikilink
 from strata.model.results import Inspection
 from strata.model.suggestion import ARCHIVE, Suggestion
@@ -10,6 +9,7 @@ from strata.model.wording import counted
 from strata.records.generated_notes import generated_note
 from strata.records.review_note import pending_ticks, review_path, task_line
 from strata.report.markup import callout, place, sentence
+from strata.suggest.offers import offers
 from strata.vault.snapshot import Snapshot
 
 _HOW = (

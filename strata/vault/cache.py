@@ -3,15 +3,17 @@
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing, suppress
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
+from zlib import crc32
 
 import msgspec
 
 from strata.vault.scan import CTIME, NO_STAMP, Stamp
 
 # Raise this with any change to what is cached, or to how a note is read.
-_VERSION = 9
+_VERSION = 10
 
 _SECOND_NS = 1_000_000_000
 _FINE_TICK_NS = 20_000_000
@@ -46,7 +48,18 @@ def _run(file: Path | str, schema: str, work: Callable[[sqlite3.Connection], _Re
         database.execute("PRAGMA synchronous = OFF")
         version = database.execute("PRAGMA user_version").fetchone()[0]
         if version == 0:
-            database.executescript(f"BEGIN IMMEDIATE; {schema}; PRAGMA user_version = {_VERSION}; COMMIT")
-        elif version != _VERSION:
-            raise sqlite3.DatabaseError("written by another release")
+            database.executescript(f"BEGIN IMMEDIATE; {schema}; PRAGMA user_version = {_version()}; COMMIT")
+        elif version != _version():
+            raise sqlite3.DatabaseError("written by another release, or with other signals")
         return work(database)
+
+
+@cache
+def _version() -> int:
+    """Changes with `_VERSION`, and with any edit of the signals, word lists and weights by which notes are read."""
+    package = Path(__file__).parent.parent
+    checksum = _VERSION
+    for file in sorted([*package.glob("language/*/*.toml"), *package.glob("*/*.json")]):
+        checksum = crc32(file.read_bytes(), checksum)
+    # SQLite keeps 31 bits and a sign, and 0 marks a new database.
+    return checksum >> 1 or 1

@@ -53,6 +53,11 @@ class Snapshot:
         """The vault as these changes would leave it."""
         return Snapshot(self.disk, self.today, self._planned | {change.path: change.after for change in changes})
 
+    @cached_property
+    def as_on_disk(self) -> "Snapshot":
+        """The vault without the changes that were planned."""
+        return Snapshot(self.disk, self.today) if self._planned else self
+
     def on(self, day: date) -> "Snapshot":
         return Snapshot(self.disk, day, self._planned)
 
@@ -70,6 +75,10 @@ class Snapshot:
         if path in self._planned:
             return self._planned[path] is not None
         return path in self.disk.listing.stamps
+
+    def is_planned(self, path: str) -> bool:
+        """True if a plan has changed the note, so that it is not as on disk."""
+        return path in self._planned
 
     def note(self, path: str) -> Note:
         key = (path, self._planned.get(path))

@@ -1,8 +1,8 @@
 import pytest
 
 from strata.mcp.access import AgentAccess
-from strata.recall.filters import Filter
 from strata.run import lock
+from strata.search.filters import Filter
 from strata.writer.local import locked
 from strata.writer.writer import Writer
 from tests.vaults import EXPIRED, FRESH, MEMORY

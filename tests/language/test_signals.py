@@ -1,60 +1,62 @@
 import re
+import shutil
 import subprocess
 import sys
-from typing import get_args
 
 import pytest
 
-from strata.language.signals import Signal, Table, TextKind, compile_patterns, languages, signal_names
+from strata.language import signals
+from strata.language.signals import Signal, compile_patterns, tables
 from tests.vaults import REPOSITORY
 
-every_table = pytest.mark.parametrize(
-    ("name", "table"),
-    [
-        pytest.param(name, table, id=f"{language}-{name}")
-        for language, tables in languages().items()
-        for name, table in tables.items()
-    ],
+WORDINGS = {
+    (name, language): wording for name, table in tables().items() for language, wording in table.wordings.items()
+}
+every_wording = pytest.mark.parametrize(
+    ("name", "wording"),
+    [pytest.param(name, wording, id=f"{language}-{name}") for (name, language), wording in WORDINGS.items()],
 )
 
 
-@every_table
-def test_every_example_matches(name, table):
+@every_wording
+def test_every_example_matches(name, wording):
     signal = Signal(name)
-    assert [text for text in table["examples"] if not signal.search(text)] == []
+    assert [text for text in wording.examples if not signal.search(text)] == []
 
 
-@every_table
-def test_there_are_counter_examples_and_none_matches(name, table):
+@every_wording
+def test_there_are_counter_examples_and_none_matches(name, wording):
     signal = Signal(name)
-    assert table["counter_examples"]
-    assert [text for text in table["counter_examples"] if signal.search(text)] == []
+    assert wording.counter_examples
+    assert [text for text in wording.counter_examples if signal.search(text)] == []
 
 
-@every_table
-def test_every_pattern_has_an_example_in_its_own_file(name, table):
-    assert table["patterns"]
-    for pattern in table["patterns"]:
-        assert any(compile_patterns(pattern).search(text) for text in table["examples"]), pattern
+@every_wording
+def test_every_pattern_has_an_example_in_its_own_language(name, wording):
+    assert wording.patterns
+    for pattern in wording.patterns:
+        assert any(compile_patterns(pattern).search(text) for text in wording.examples), pattern
 
 
-@every_table
-def test_no_key_or_fragment_is_misspelled(name, table):
-    assert table.keys() <= Table.__annotations__.keys()
-    assert Signal(name).reads in get_args(TextKind)
-    assert re.findall(r"\{[a-z_]+\}", " ".join(table["patterns"])) == []
+def test_clues_rule_out_most_patterns_and_change_no_answer(monkeypatch):
+    examples = [text for wording in WORDINGS.values() for text in (*wording.examples, *wording.counter_examples)]
+    texts = [*examples, *map(str.upper, examples[::5]), *(f"注：{text}é" for text in examples[::7]), "FİXED ſtill"]
+    every = list(map(Signal, tables()))
 
+    def answers():
+        found = ((signal.search(text), signal.match(text)) for text in texts for signal in every)
+        return [match and (match.span(), match[match.lastindex or 0]) for pair in found for match in pair]
 
-def test_every_signal_says_what_it_means_in_one_file():
-    explained = [name for tables in languages().values() for name, table in tables.items() if "means" in table]
-    assert sorted(explained) == signal_names()
-    assert all(Signal(name).means for name in explained)
+    monkeypatch.setattr(signals, "_clues", [])
+    without_clues = answers()
+    signals.prepare_for_many_texts()
+    assert answers() == without_clues
+    assert signals._clues[0].possible_in("The kiln cools in nine hours").bit_count() < len(signals.every_pattern()) / 10
 
 
 def test_the_code_and_the_data_name_the_same_signals():
     sources = [path.read_text() for path in (REPOSITORY / "strata").rglob("*.py") if path.parent.name != "signals"]
-    used = set(re.findall(r'\bSignal\("([^"]*)"\)', "\n".join(sources)))
-    assert used == set(signal_names())
+    assert set(re.findall(r'\bSignal\("([^"]*)"\)', "\n".join(sources))) == set(tables())
 
 
 def test_match_looks_at_the_start_only():
@@ -69,7 +71,21 @@ def test_an_unknown_signal_is_an_error_and_not_a_miss():
 
 
 def test_importing_reads_no_file():
-    program = (
-        "from strata.language import facts, noise, signals, topics; print(signals.languages.cache_info().currsize)"
-    )
+    program = "from strata.language import facts, noise, signals, topics; print(signals.tables.cache_info().currsize)"
     assert subprocess.check_output([sys.executable, "-c", program], cwd=REPOSITORY, text=True) == "0\n"
+
+
+@pytest.mark.parametrize("command", ["review", "context"])
+def test_an_edited_signal_takes_effect_with_a_warm_cache(vault, tmp_path, command):
+    vault.memory("- The shop has a blue van.\n")
+    vault.journal("03-28", "- Jettisoned the blue van.\n")
+    package = shutil.copytree(REPOSITORY / "strata", tmp_path / "checkout/strata")
+
+    def says_so():
+        program = [sys.executable, "-m", "strata", "--vault", vault.root, command]
+        return bool(re.search("Later:|says otherwise", subprocess.check_output(program, cwd=package.parent, text=True)))
+
+    assert not says_so() and not says_so()
+    file = package / "language/signals/change.toml"
+    file.write_text(file.read_text().replace("'ditched',", "'ditched', 'jettisoned',"))
+    assert says_so()

@@ -21,7 +21,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from strata import StrataError
 from strata.curation.answer import Answer
 from strata.mcp.access import AgentAccess
-from strata.recall.filters import Filter
+from strata.search.filters import Filter
 from tests.machine.passages import HEADS, PRIVATE, PRIVATE_WORD, PUBLIC, SEEMS_TO_END, WORD, WORTH_FILING, Pen
 from tests.vaults import CORE, INBOX, MEMORY, REVIEW, STATUS, Vault
 from tests.writer.crashes import killed_at

@@ -4,7 +4,7 @@ import pytest
 
 from strata.markdown.suspects import redact_on_suspicion
 from strata.mcp.access import AgentAccess
-from strata.recall.filters import Filter
+from strata.search.filters import Filter
 from tests.vaults import ARCHIVE, MEMORY, REPORT, Vault
 
 SUSPECT = [

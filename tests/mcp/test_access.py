@@ -6,7 +6,7 @@ from strata import StrataError
 from strata.curation.answer import Answer
 from strata.mcp.access import AgentAccess
 from strata.plans.capture import Capture
-from strata.recall.filters import Filter
+from strata.search.filters import Filter
 from tests.curation.rounds import add, retire
 from tests.vaults import STATUS
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from strata.mcp.access import AgentAccess
-from strata.recall.filters import Filter
+from strata.search.filters import Filter
 from tests.curation.rounds import add, answer
 from tests.vaults import ARCHIVE, MEMORY, REVIEW
 

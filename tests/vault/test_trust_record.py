@@ -10,7 +10,7 @@ import pytest
 
 from strata.mcp.access import AgentAccess
 from strata.model.errors import StrataError
-from strata.recall.filters import Filter
+from strata.search.filters import Filter
 from tests.vaults import EXPIRED, Vault
 from tests.writer.crashes import killed_at
 

@@ -1,0 +1,212 @@
+"""All that the context could give, in order of need, and each once."""
+
+from collections.abc import Iterator
+from datetime import date
+from itertools import chain, zip_longest
+from textwrap import indent
+
+from msgspec.structs import replace
+
+from strata.context.doubts import doubts_by_entry, with_its_doubts
+from strata.context.excerpts import is_bookkeeping, lead_in_of, rendered_aside
+from strata.context.lately import items_of, progress_of
+from strata.context.ordering import Ordering
+from strata.context.repeats import without_repeats
+from strata.context.stock import Item, Section, Stock
+from strata.language.days import days_in
+from strata.language.key_words import key_words
+from strata.markdown.lead_ins import introduced_items
+from strata.markdown.quoting import one_line
+from strata.markdown.suspects import without_labelled_suspects
+from strata.markdown.tags import source_named, without_bookkeeping
+from strata.memory.facts import day_written, field_date
+from strata.memory.freshness import last_updated
+from strata.memory.index_lines import topic_listed_by
+from strata.memory.projects import owner_of
+from strata.memory.visibility import View, waking_agent
+from strata.model.note import Entry, name_of_note
+from strata.model.statement import Kind
+from strata.model.wording import listed
+from strata.records.curation import a_round_is_due
+from strata.statements.store import statement_at
+from strata.suggest.offers import outside_words
+from strata.timeline.relations import Sureness
+from strata.timeline.timeline import timeline_of
+from strata.vault.layout import Role
+from strata.vault.snapshot import Project, Snapshot
+
+_FRESH_DAYS = 7
+_DAYS_TO_OUTLIVE_A_SNAPSHOT = 3
+"""With a journal of the same work."""
+_MOST_PROJECTS_NAMED = 10
+
+
+def gathered(vault: Snapshot, project: Project | None) -> Stock:
+    name = project.name if project else ""
+    items = _Gathering(View(vault, waking_agent(name)), project).items()
+    remarks = [*_about_missing_notes(vault, project), *([] if project else _about_the_projects(vault))]
+    return Stock(items, remarks, a_round_is_due(vault, name))
+
+
+def _about_missing_notes(vault: Snapshot, project: Project | None) -> Iterator[str]:
+    """Else an agent would take an empty context for an empty memory."""
+    own = filter(None, (project.core, project.status)) if project else ()
+    for path in (*vault.paths_of(Role.MEMORY), *own):
+        if not vault.note(path).readable:
+            yield f"{one_line(path)} cannot be read, and is missing here."
+        elif path in vault.disk.untrusted:
+            yield f"OpenClaw distrusts {one_line(path)}, so it is missing here."
+
+
+def _about_the_projects(vault: Snapshot) -> list[str]:
+    def is_private(project: Project) -> bool:
+        return any(vault.note(path).is_private for path in (project.core, project.status) if path)
+
+    names = [one_line(project.name) for project in vault.projects if not is_private(project)]
+    return [f"Each project has a context of its own: {listed(names, _MOST_PROJECTS_NAMED)}."] if names else []
+
+
+class _Gathering:
+    def __init__(self, view: View, project: Project | None) -> None:
+        vault = view.vault
+        self._view = view
+        self._project = project
+        self._own = [vault.note(path) for path in (project.core, project.status) if path] if project else []
+        self._memory, self._snapshots = vault.notes(Role.MEMORY), vault.notes(Role.CONTEXT)
+        self._lower = vault.notes(Role.INBOX, Role.TOPIC, Role.FEEDBACK)
+        notes = [*self._memory, *self._own, *self._lower]
+        self._lead_ins = {item: line for note in (*notes, *self._snapshots) for item, line in introduced_items(note)}
+        self._introducing = set(self._lead_ins.values())
+        self._progress = progress_of(view, project) if project else {}
+        self._general_progress = progress_of(view, None)
+        self._doubts = doubts_by_entry(vault, notes)
+        self._ordering = Ordering(vault, self._doubts.keys(), self._lead_ins)
+        self._outside = {entry for run in outside_words(vault) if not run.is_accepted for entry in run.entries}
+
+    def items(self) -> list[Item]:
+        ordering, vault = self._ordering, self._view.vault
+        memory, own = (list(map(ordering.by_need, notes)) for notes in (self._memory, self._own))
+        # By turns, so that a long core note does not crowd the status out.
+        of_project = list(filter(None, chain.from_iterable(zip_longest(*own))))
+        in_memory, lower = list(chain.from_iterable(memory)), ordering.by_use(self._lower)
+        rest = sorted([*in_memory, *lower], key=lambda entry: entry in self._doubts and not self._has_news(entry))
+        sections = {
+            Section.PINNED: ordering.rules_among([*in_memory, *of_project], lower),
+            Section.SNAPSHOT: [entry for note in self._snapshots for entry in note.entries if entry.is_outermost],
+            Section.OPEN: [entry for entry in of_project if self._is_open_work(entry)],
+            Section.PROJECT: of_project,
+            Section.FRESH: ordering.newest_first([entry for entry in rest if _is_fresh(vault, entry)]),
+            Section.MORE: rest,
+        }
+        placed: dict[Entry, Section] = {}
+        for section, entries in sections.items():
+            for entry in entries:
+                placed.setdefault(entry, section)
+        from_notes = [(self._item(section, entry), entry.text) for entry, section in placed.items() if entry.text]
+        return [*without_repeats(from_notes, list(self._lately()), self._known), *self._asides()]
+
+    @property
+    def _known(self) -> frozenset[str]:
+        return key_words(self._project.name if self._project else "")
+
+    def _is_open_work(self, entry: Entry) -> bool:
+        statement = statement_at(self._view.vault, entry.path, entry.line)
+        is_open = statement and statement.kind in (Kind.TASK, Kind.BLOCKER)
+        return bool(is_open) and self._view.vault.layout.role(entry.path) is Role.STATUS
+
+    def _has_news(self, entry: Entry) -> bool:
+        return self._doubts[entry].suggestion.kind == "superseded"
+
+    def _lately(self) -> Iterator[Item]:
+        vault = self._view.vault
+        status = self._project.status if self._project else None
+        since = last_updated(vault, status).day if status else date.min
+        yield from items_of(vault, {line: topic for line, topic in self._progress.items() if line.order[0] >= since})
+        yield from items_of(vault, self._general_progress, remark=", with no project named" if self._project else "")
+
+    def _is_over(self, entry: Entry) -> bool:
+        """True for a snapshot's line that the journals have gone past, and for filed work that they have finished."""
+        vault = self._view.vault
+        if vault.layout.role(entry.path) is not Role.CONTEXT:
+            is_finished = entry in self._doubts and self._doubts[entry].suggestion.kind == "finished"
+            return is_finished and bool(source_named(vault.note(entry.path).bytes_of(entry)))
+        day, statement = self._day_of_the_moment(entry), statement_at(vault, entry.path, entry.line)
+        if len(self._days_of_work_after(entry)) > _DAYS_TO_OUTLIVE_A_SNAPSHOT:
+            return True
+        if (
+            not day
+            or not statement
+            or statement.kind not in (Kind.TASK, Kind.BLOCKER)
+            or statement.last_line > entry.line
+        ):
+            return False
+        return bool(timeline_of(vault).ending_of(replace(statement, day=day), Sureness.LIKELY))
+
+    def _remark_on_its_age(self, entry: Entry) -> str:
+        """For the label of a line of a status note or a snapshot, if the journals have gone on since."""
+        is_undated = self._view.vault.layout.role(entry.path) is Role.CONTEXT or not day_written(
+            self._view.vault, entry
+        )
+        is_behind = is_undated and self._days_of_work_after(entry)
+        return f" (as of {self._day_of_the_moment(entry)}; the journals are newer)" if is_behind else ""
+
+    def _days_of_work_after(self, entry: Entry) -> set[date]:
+        day = self._day_of_the_moment(entry)
+        progress = self._progress if owner_of(self._view.vault, entry) else self._general_progress
+        return {line.day for line in progress if line.day and line.day > day} if day else set()
+
+    def _day_of_the_moment(self, entry: Entry) -> date | None:
+        """When its status note was updated, or its snapshot written. A snapshot that someone typed has no day."""
+        vault = self._view.vault
+        if self._project and entry.path == self._project.status:
+            return last_updated(vault, entry.path).day
+        if vault.layout.role(entry.path) is not Role.CONTEXT:
+            return None
+        section = (other for other in vault.note(entry.path).entries if other.headings == entry.headings)
+        stamps = (other.text for other in section if other.text.startswith("Written on "))
+        return next((named.day for text in stamps for named in days_in(text, vault.today)), None)
+
+    def _item(self, section: Section, entry: Entry) -> Item:
+        view = self._view
+        is_given = not (
+            entry in self._introducing
+            or entry in self._outside
+            or topic_listed_by(view.vault, entry)
+            or is_bookkeeping(view, entry)
+            or self._is_over(entry)
+        )
+        text = with_its_doubts(view, entry, self._doubts) if is_given else ""
+        text = without_labelled_suspects(view.vault.note(entry.path).data, text)
+        lead_in = lead_in_of(view, entry, self._lead_ins.get(entry)) if text else None
+        return Item(
+            section=section,
+            label=_label(entry) + self._remark_on_its_age(entry),
+            text="" if lead_in is None else indent(text, "  " if lead_in else ""),
+            path=entry.path,
+            lines=(entry.line, entry.last_line),
+            of_project=bool(owner_of(view.vault, entry)),
+            lead_in=lead_in or "",
+            is_withheld=lead_in is None and entry not in self._introducing,
+        )
+
+    def _asides(self) -> Iterator[Item]:
+        """Code straight under a heading, and folded blocks."""
+        vault = self._view.vault
+        for section, notes in ((Section.PROJECT, self._own), (Section.MORE, self._memory)):
+            for note in (vault.read(note.path, with_asides=True) for note in notes):
+                for aside in filter(self._view.shows, note.asides):
+                    lines = aside.line, aside.last_line
+                    text = without_labelled_suspects(note.data, rendered_aside(note, aside))
+                    yield Item(section, _label(aside), text, note.path, lines, section is Section.PROJECT)
+
+
+def _label(entry: Entry) -> str:
+    headings = (without_bookkeeping(heading.text) for heading in entry.headings if heading.level > 1)
+    return " › ".join([name_of_note(entry.path), *headings])
+
+
+def _is_fresh(vault: Snapshot, entry: Entry) -> bool:
+    if vault.layout.role(entry.path) is Role.INBOX:
+        return True
+    recorded = field_date(entry, "recorded")
+    return recorded is not None and (vault.today - recorded).days <= _FRESH_DAYS

@@ -1,0 +1,192 @@
+"""A note as rows of the search index."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from strata.language.topics import Topic, topic_of
+from strata.markdown.asides import properties_of, words_of_code
+from strata.markdown.dates import MONTHS, parse_date
+from strata.markdown.entries import read_note
+from strata.markdown.extent import with_its_code
+from strata.markdown.lead_ins import introduced_items
+from strata.markdown.lines import has_a_fence
+from strata.markdown.pictures import without_picture_data
+from strata.markdown.secrets import readable, redact
+from strata.memory.facts import field_date
+from strata.memory.projects import owner_of
+from strata.model.note import Entry, Heading, Note, name_of_note
+from strata.records.archive import archived_in
+from strata.search.terms import indexable
+from strata.vault.layout import STRATUM_NAMES, Role
+from strata.vault.shipped import shipped
+from strata.vault.snapshot import Snapshot
+
+_LONGEST_CODE = 500
+_LONGEST_LEAD_IN = 80
+_MOST_UNREADABLE_BYTES = 1_000_000
+_WEB_ADDRESS_OF_A_LINK = re.compile(r"\]\([^()\s]*(?:\([^()\s]*\)[^()\s]*)?\)")
+
+
+class Row(NamedTuple):
+    """The index's columns, in order, and last the terms of the entry and of what it stands under."""
+
+    path: str
+    line: int
+    text: str
+    stratum: str
+    day: str
+    project: str
+    status: str
+    is_private: bool
+    id: str = ""
+    """Only an entry has one."""
+    block_id: str = ""
+    tags: str = ""
+    section: int = 0
+    """The line of its heading."""
+    trail: str = ""
+    """What it stands under, which tells what a few words are about."""
+    code: str = ""
+    lead_in: int = 0
+    """The line that introduces it."""
+    replaces: str = ""
+    size: int = 0
+    has_subject: bool = False
+    is_decision: bool = False
+    is_procedure: bool = False
+    terms: str = ""
+    context: str = ""
+
+
+def rows_of(vault: Snapshot, path: str) -> list[Row]:
+    """Of Strata's own notes, only the archive is memory."""
+    note, role = vault.read(path, with_asides=True), vault.layout.role(path)
+    if not note.readable:
+        return list(_unreadable(vault, note, role)) if role in STRATUM_NAMES else []
+    if note.outline.generated:
+        return list(_archived(vault, note)) if role is Role.ARCHIVE else []
+    journal_day = vault.layout.day_of(path) if role is Role.JOURNAL else None
+    reader = _Reader(note, role, journal_day or _day_of(vault, note))
+    every = sorted([*properties_of(note), *note.entries, *note.asides], key=lambda entry: entry.start)
+    own = (entry for entry in every if entry.text and entry.text not in _instructions(path))
+    return [reader.row(entry, journal_day or _own_day(entry), owner_of(vault, entry)) for entry in own]
+
+
+def _instructions(path: str) -> frozenset[str]:
+    """The template's instructions for agents have made-up examples, which are no facts."""
+    return _shipped_entries(path) if path == "AGENTS.md" else frozenset()
+
+
+@cache
+def _shipped_entries(path: str) -> frozenset[str]:
+    return frozenset(entry.text for entry in read_note(path, (shipped("vault-template") / path).read_bytes()).entries)
+
+
+def _archived(vault: Snapshot, note: Note) -> Iterator[Row]:
+    reader = _Reader(note, Role.ARCHIVE, vault.today)
+    for record in archived_in(vault, note.path):
+        home = vault.project_at(record.label.home.path)
+        yield from (reader.row(one, record.label.day, home.name if home else "") for one in record.entries if one.text)
+
+
+def _unreadable(vault: Snapshot, note: Note, role: Role) -> Iterator[Row]:
+    """It is found by the note's words, and only says why they are not shown."""
+    words = redact(note.data[:_MOST_UNREADABLE_BYTES].replace(b"\0", b"").decode(errors="ignore"))
+    day, project = vault.layout.day_of(note.path) or vault.modified(note.path), vault.project_at(note.path)
+    for problem in note.outline.problems:
+        yield Row(
+            path=note.path,
+            line=problem.line or 1,
+            text=f"This note has some of those words, and is not read. {problem.message}",
+            stratum=STRATUM_NAMES[role],
+            day=str(day),
+            project=project.name if project else "",
+            status="unreadable",
+            is_private="private" in words.lower(),
+            terms=indexable(words),
+        )
+
+
+class _Reader:
+    def __init__(self, note: Note, role: Role, day: date) -> None:
+        self._note = note
+        self._role = role
+        self._day = day
+        self._lead_ins = dict(introduced_items(note))
+        self._has_code = role is not Role.ARCHIVE and has_a_fence(note.shown)
+        name = name_of_note(note.path)
+        self._name = "" if role is Role.JOURNAL else name
+        others = " ".join([note.value("title"), *note.outline.aliases])
+        day_in_words = f"{day.day} {MONTHS[day.month - 1]}" if role is Role.JOURNAL else ""
+        self._names = indexable(f"{name} {day_in_words} {redact(others)}")
+
+    def row(self, entry: Entry, own_day: date | None, project: str) -> Row:
+        role, text = self._role, without_picture_data(entry.text)
+        is_memory, terms = role in STRATUM_NAMES, _terms_of(text)
+        lead_in = entry.parent or self._lead_ins.get(entry)
+        introduction = without_picture_data(lead_in.text)[:_LONGEST_LEAD_IN] if lead_in else ""
+        code = self._code_of(entry)
+        status = next((outer.fields["status"] for outer in entry.lineage() if "status" in outer.fields), "active")
+        return Row(
+            path=self._note.path,
+            line=entry.line,
+            text=text,
+            stratum=STRATUM_NAMES.get(role, "note"),
+            day=str(own_day or self._day),
+            project=project,
+            status="archived" if role is Role.ARCHIVE and status == "active" else status,
+            is_private=entry.private,
+            id=entry.id,
+            block_id=entry.block_id,
+            tags=f" {' '.join(entry.tags)} ",
+            section=entry.headings[-1].line if entry.headings else 0,
+            trail=" › ".join(filter(None, [entry.section or self._name, introduction.strip("*:： ")])),
+            code=code[:_LONGEST_CODE],
+            lead_in=lead_in.line if lead_in else 0,
+            replaces=entry.fields.get("replaces", "") if role.is_live else "",
+            size=terms.count(" ") + 1,
+            has_subject="subject" in entry.fields,
+            is_decision=topic_of(entry) is Topic.DECISION if is_memory else entry.has_tag("decision"),
+            is_procedure=role is Role.PROCEDURE or entry.has_tag("procedure"),
+            terms=terms,
+            context=self._context(entry, introduction, code),
+        )
+
+    def _context(self, entry: Entry, introduction: str, code: str) -> str:
+        """By these, an entry is found for what it stands under, for when it was written, and for its code."""
+        others = [introduction, entry.fields.get("subject", ""), code]
+        return " ".join([self._names, _terms_of_headings(entry.headings), *map(indexable, filter(None, others))])
+
+    def _code_of(self, entry: Entry) -> str:
+        if not self._has_code or not entry.id:
+            return ""
+        family = self._note.family(entry)
+        own_end = family[1].start if len(family) > 1 else with_its_code(self._note, entry).end
+        code = re.search(rb"(?s)(?:```|~~~).*", self._note.shown[entry.start : own_end])
+        return words_of_code(without_picture_data(readable(code[0]))) if code else ""
+
+
+@lru_cache(maxsize=1_000)
+def _terms_of(markdown: str) -> str:
+    """The label of a web link is worth finding, and its address is not."""
+    return indexable(_WEB_ADDRESS_OF_A_LINK.sub(" ", markdown) if "](" in markdown else markdown)
+
+
+@lru_cache(maxsize=1)
+def _terms_of_headings(headings: tuple[Heading, ...]) -> str:
+    return " ".join(_terms_of(heading.text) for heading in headings)
+
+
+def _day_of(vault: Snapshot, note: Note) -> date:
+    if updated := note.value("updated") or note.value("modified"):
+        with suppress(ValueError):
+            return parse_date(updated)
+    return vault.modified(note.path)
+
+
+def _own_day(entry: Entry) -> date | None:
+    return field_date(entry, "recorded") or max((tag.day for tag in entry.last_used if tag.day), default=None)

@@ -1,0 +1,1 @@
+"""What each line of a note says, worked out once and cached."""

@@ -1,0 +1,199 @@
+"""What kind of thing a passage tells, and whether it says so itself."""
+
+from functools import lru_cache
+
+from strata.language import facts
+from strata.language.signals import Signal
+from strata.language.topics import Topic, heading_topic, is_finished_heading, stated_topic
+from strata.language.worth import signals_in
+from strata.markdown.quoting import plain
+from strata.model.statement import Kind, Voice
+from strata.statements.passages import Passage
+from strata.statements.subjects import subject_in
+from strata.statements.voices import is_anothers_word, is_from_outside, is_its_own_word
+from strata.vault.snapshot import Snapshot
+
+_PREFERENCE = Signal("preference")
+_GIVES_A_RULE = Signal("gives_a_rule")
+_OWNERS_RULE_LABEL = Signal("owners_rule_label")
+_LASTING_WISH = Signal("lasting_wish")
+_FOR_A_WHILE = Signal("for_a_while")
+_HAS_AN_END = Signal("has_an_end")
+_MAY_HAVE_AN_END = Signal("may_have_an_end")
+_ONE_OCCASION = Signal("one_occasion")
+_GENERAL_LESSON = Signal("general_lesson")
+_WORK_RESULT = Signal("work_result")
+_CHORE_HEADING = Signal("chore_heading")
+
+_THE_OWNER_SPEAKS = frozenset({"owner_speaks", "owner_wishes", "owner_decides"})
+_FOR_GOOD = frozenset({"standing_rule", "always_or_never"})
+_OF_AN_ORDER = frozenset({*_FOR_GOOD, "prohibition", "declares_a_rule"})
+_SPECIFIC = frozenset({"option", "home_path", "file_name", "host_address", "web_address", "product_name"})
+_FEWEST_PASSAGES_OF_A_MILESTONE = 3
+_LONGEST_REQUEST = 120
+
+
+def stated_kind(passage: Passage, *, names_a_project: bool) -> Kind | None:
+    """What it is in so many words, if anything."""
+    text, signals = plain(passage.text[:1_000]), signals_in(passage.text)
+    with_followers = signals.union(*(signals_in(follower.text) for follower in passage.followers()))
+    topic = None if passage.entry.task else stated_topic(passage.entry)
+    if is_the_owners_rule(passage) or _LASTING_WISH.search(text):
+        return Kind.RULE
+    if "declares_a_lesson" in signals or passage.entry.has_tag("lesson"):
+        return Kind.LESSON
+    if with_followers & {"cause", "cause_label"} and with_followers & {"remedy", "remedy_label"}:
+        return Kind.LESSON
+    if "declares_a_decision" in signals or (topic is Topic.DECISION and passage.text == passage.entry.text):
+        return None if _ONE_OCCASION.search(text) else Kind.DECISION
+    if _GIVES_A_RULE.search(text):
+        return Kind.LESSON if _is_under(passage, "declares_a_lesson") else Kind.RULE
+    return Kind.MILESTONE if is_milestone(passage, names_a_project=names_a_project) else None
+
+
+def kind_of(passage: Passage, *, names_a_project: bool) -> Kind:
+    """By its words, or else by what it stands under."""
+    return stated_kind(passage, names_a_project=names_a_project) or unstated_kind(passage)
+
+
+def unstated_kind(passage: Passage) -> Kind:
+    """By what it stands under, and by hints in its words."""
+    if (
+        passage.lead_in
+        and passage.lead_in.introduces
+        and stated_kind(passage.lead_in, names_a_project=False) is Kind.RULE
+    ):
+        return Kind.RULE
+    if _GIVES_A_RULE.match(plain(passage.entry.section)):
+        return Kind.RULE
+    signals = signals_in(passage.text)
+    if _is_under(passage, "declares_a_lesson") or signals & {"cause_label", "remedy_label", "trouble_label"}:
+        return Kind.LESSON
+    if _is_under(passage, "owner_wishes", "declares_a_rule") and signals & {*_FOR_GOOD, "prohibition", "taste"}:
+        return Kind.RULE
+    if _is_under(passage, "declares_a_decision") or signals & {"choice", "owner_decides", "owner_wishes", "renaming"}:
+        return Kind.DECISION
+    return Kind.LESSON if signals & {"learning", "remedy"} else Kind.FACT
+
+
+def gives_a_rule(markdown: str) -> bool:
+    return bool(_GIVES_A_RULE.search(plain(markdown[:1_000])))
+
+
+@lru_cache(maxsize=50)
+def is_the_owners_rule(passage: Passage) -> bool:
+    """A wish for one occasion is none."""
+    text, signals = plain(passage.text[:1_000]), signals_in(passage.text)
+    if _OWNERS_RULE_LABEL.match(text) or _PREFERENCE.search(text):
+        return "owner_wishes" not in signals or bool(signals & {*_FOR_GOOD, "taste", "declares_a_rule"})
+    if signals & _THE_OWNER_SPEAKS:
+        return bool(_GIVES_A_RULE.search(text)) or ("owner_wishes" in signals and bool(signals & _FOR_GOOD))
+    return bool(passage.lead_in and _OWNERS_RULE_LABEL.match(plain(passage.lead_in.text)))
+
+
+def reads_as_a_standing_rule(passage: Passage) -> bool:
+    """By its words alone. A bare `don't` may be meant for one occasion, and a quotation may be anyone's."""
+    text = plain(passage.text[:1_000])
+    is_for_good = signals_in(passage.text) & {*_FOR_GOOD, "taste", "declares_a_rule"} or _OWNERS_RULE_LABEL.match(text)
+    return is_the_owners_rule(passage) and bool(is_for_good) and is_its_own_word(passage) and not _may_end(passage)
+
+
+def is_certain(vault: Snapshot, passage: Passage) -> bool:
+    """True for a standing rule that the owner gave in so many words."""
+    return reads_as_a_standing_rule(passage) and not is_anothers_word(vault, passage)
+
+
+def is_anothers_order(vault: Snapshot, passage: Passage) -> bool:
+    """True if it tells what to do or what is liked, and someone other than the owner said so."""
+    parts = (passage, *passage.details[:20])
+    is_an_order = any(
+        gives_a_rule(part.text) or is_the_owners_rule(part) or signals_in(part.text) & _OF_AN_ORDER for part in parts
+    )
+    return is_an_order and is_anothers_word(vault, passage)
+
+
+def has_an_end(passage: Passage) -> bool:
+    """True if it, or what introduces it, holds only until some time or for one occasion."""
+    return any(holds_for_a_while(part.text) for part in (passage, *passage.lead_ins()))
+
+
+def _may_end(passage: Passage) -> bool:
+    """`Until the tests pass` is for good and `until the heat is over` is not, which only a person can tell."""
+    texts = [plain(part.text[:1_000]) for part in (passage, *passage.lead_ins(), *passage.details[:20])]
+    return any(_HAS_AN_END.search(text) or _MAY_HAVE_AN_END.search(text) for text in texts)
+
+
+def holds_for_a_while(markdown: str) -> bool:
+    return bool(_HAS_AN_END.search(plain(markdown[:1_000])))
+
+
+def is_a_projects_news(vault: Snapshot, passage: Passage) -> bool:
+    """Of a passage that names a project: it is a decision, a lesson or a milestone, in the journal's own words."""
+    kind = stated_kind(passage, names_a_project=True)
+    is_news = kind in (Kind.DECISION, Kind.LESSON) or is_milestone(passage, names_a_project=True)
+    return is_news and may_be_filed_unasked(vault, passage, kind or Kind.FACT)
+
+
+def may_be_filed_unasked(vault: Snapshot, passage: Passage, kind: Kind) -> bool:
+    """An order that is not said to be the owner's may have been pasted from anywhere, and a passing state ends."""
+    if not is_its_own_word(passage) or has_an_end(passage) or is_anothers_order(vault, passage):
+        return False
+    if kind is not Kind.RULE:
+        return True
+    return is_the_owners_rule(passage) and not is_anothers_word(vault, passage) and not _may_end(passage)
+
+
+def why_no_order(passage: Passage) -> str:
+    """For what reads as an order and must not become a standing one. Else nothing."""
+    if any(map(_is_a_quoted_order, (passage, *passage.details[:20]))):
+        return "it is an order that the journal only quotes"
+    text, signals = plain(passage.text[:1_000]), signals_in(passage.text)
+    is_an_order = signals & _THE_OWNER_SPEAKS and (_GIVES_A_RULE.search(text) or "prohibition" in signals)
+    if (is_an_order or is_the_owners_rule(passage) or _GIVES_A_RULE.search(text)) and has_an_end(passage):
+        return "it holds only for a while"
+    is_for_a_while = _FOR_A_WHILE.search(text) and not signals & {"standing_rule", "declares_a_rule"}
+    return "it holds only for a while" if is_an_order and is_for_a_while and len(text) < _LONGEST_REQUEST else ""
+
+
+def _is_a_quoted_order(passage: Passage) -> bool:
+    if not _GIVES_A_RULE.search(plain(passage.text[:1_000])) or not is_from_outside(passage):
+        return False
+    return passage.entry.quoted or is_the_owners_rule(passage) or "standing_rule" in signals_in(passage.text)
+
+
+def is_general(passage: Passage) -> bool:
+    """Of a lesson: it gives advice or is called one, and is tied to no tool, file or address."""
+    text = plain(passage.text[:1_000])
+    is_specific = "`" in passage.text or signals_in(passage.text) & _SPECIFIC
+    return bool(_GENERAL_LESSON.search(text) or _GIVES_A_RULE.search(text)) and not is_specific
+
+
+def is_milestone(passage: Passage, *, names_a_project: bool) -> bool:
+    if passage.line == passage.entry.line and facts.is_milestone(passage.entry, names_a_project):
+        return True
+    return bool(_WORK_RESULT.match(plain(passage.text))) and passage is _result_of_finished_work(passage)
+
+
+def _result_of_finished_work(passage: Passage) -> Passage | None:
+    """In a section whose heading is ticked off, the first line that says what came of it."""
+    heading = passage.entry.headings[-1].text if passage.entry.headings else ""
+    if not is_finished_heading(heading) or len(passage.section) < _FEWEST_PASSAGES_OF_A_MILESTONE:
+        return None
+    if not (name := subject_in(heading)) or _CHORE_HEADING.search(name) or heading_topic(name):
+        return None
+    return next((other for other in passage.section if _WORK_RESULT.match(plain(other.text))), None)
+
+
+def _is_under(passage: Passage, *signals: str) -> bool:
+    above = [*(lead_in.text for lead_in in passage.lead_ins()), *(head.text for head in passage.entry.headings[-1:])]
+    return any(signals_in(text).intersection(signals) for text in above)
+
+
+def voice_of(vault: Snapshot, passage: Passage) -> Voice:
+    """Whose words it gives. Another person's order is outside words, and a fact that they told the agent is not."""
+    if passage.is_the_hosts:
+        return Voice.HOST
+    if passage.entry.quoted or is_from_outside(passage) or is_anothers_order(vault, passage):
+        return Voice.OUTSIDE
+    is_reported = signals_in(passage.text) & _THE_OWNER_SPEAKS and not is_anothers_word(vault, passage)
+    return Voice.OWNER if is_reported else Voice.AGENT

@@ -1,0 +1,1 @@
+"""What should move between strata, or into the archive."""

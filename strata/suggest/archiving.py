@@ -1,0 +1,163 @@
+"""Runs every rule for outdated memories, and makes suggestions of what may go."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from strata.markdown.parts import Part, with_what_they_empty
+from strata.markdown.suspects import without_suspects
+from strata.memory.index_lines import topic_listed_by
+from strata.memory.matching import LASTING_NOTES
+from strata.memory.movable import holds_hidden_words, must_stay
+from strata.memory.pointer import is_a_pointer
+from strata.memory.verdicts import verdicts
+from strata.memory.visibility import SUGGESTION, Reason, View
+from strata.model.note import Note
+from strata.model.suggestion import ARCHIVE, Suggestion
+from strata.records.archive import todays_archive
+from strata.records.curation import curation_of
+from strata.suggest.judgement import words_as_they_stand
+from strata.suggest.outdated.duplicate import duplicates
+from strata.suggest.outdated.ended import ended
+from strata.suggest.outdated.expired import expired
+from strata.suggest.outdated.junk import junk
+from strata.suggest.outdated.survey import Fault, Outdated, Survey, place_of_part
+from strata.suggest.proposed.retirements import Leaving, retirements
+from strata.vault.layout import STRATUM_NAMES, Role
+from strata.vault.snapshot import Snapshot, remembered
+
+_RULES = (junk, ended, expired, duplicates)
+"""The first to speak of a part has the last word."""
+_MOST_GROUNDS = 5
+
+
+@remembered
+def outdated(vault: Snapshot) -> list[Outdated]:
+    return _with_model_proposals(vault, by_rule(Survey.of(vault, everything=True)))
+
+
+@remembered
+def todays_outdated(vault: Snapshot) -> list[Outdated]:
+    """In a large vault, those of some core and topic notes wait for another day."""
+    return _with_model_proposals(vault, by_rule(Survey.of(vault, everything=False)))
+
+
+def doubts_about(vault: Snapshot, notes: list[Note]) -> list[Outdated]:
+    """What the review lists of these notes, less copies and rewordings, which are still true."""
+    own = by_rule(
+        Survey(vault, (note.path for note in notes)), tuple(rule for rule in _RULES if rule is not duplicates)
+    )
+    every = _with_model_proposals(vault, own)
+    return [one for one in every if one.suggestion.kind != "duplicate" and not one.suggestion.is_a_rewrite]
+
+
+def _with_model_proposals(vault: Snapshot, own: list[Outdated]) -> list[Outdated]:
+    """A model's word comes first and can lay a doubt to rest, but it makes nothing less certain."""
+    certain = {one.part for one in own if one.suggestion.certain}
+    proposed = [
+        one._replace(suggestion=replace(one.suggestion, certain=True))
+        if certain.issuperset(one.parts) and not one.suggestion.is_a_rewrite
+        else one
+        for one in retirements(vault)
+    ]
+    leaving, dismissed = Leaving(proposed), set(curation_of(vault).dismissed)
+    standing = (one for one in own if one.suggestion.certain or one.suggestion.id not in dismissed)
+    return [
+        _no_surer_than_its_note(vault, one)
+        for one in (*proposed, *(one for one in standing if not leaving.clashes(one)))
+    ]
+
+
+def _no_surer_than_its_note(vault: Snapshot, one: Outdated) -> Outdated:
+    """A note that an index lists is one memory. Without a part of it, the rest could mean something else.
+
+    A board's cards leave by its owner's hand.
+    """
+    role = vault.layout.role(one.part.note.path)
+    is_listed = (vault.layout.kind.is_an_index and role is Role.TOPIC) or role not in LASTING_NOTES
+    return (
+        one._replace(suggestion=replace(one.suggestion, certain=False))
+        if is_listed or one.part.note.is_a_board
+        else one
+    )
+
+
+def by_rule(survey: Survey, rules: Sequence[Callable[[Survey], Iterator[Fault]]] = _RULES) -> list[Outdated]:
+    """The certain ones first, then by stratum. All can be accepted together, since no copy's twin is among them."""
+    vault, names = survey.vault, set[str]()
+    faults = _apart([fault for rule in rules for fault in rule(survey) if _may_be_listed(vault, fault)])
+    every = [_suggested(vault, fault, names) for fault in _in_whole_blocks(vault, faults)]
+    return sorted(
+        every,
+        key=lambda one: (not one.suggestion.certain, one.suggestion.from_stratum, one.part.note.path, one.part.line),
+    )
+
+
+def _may_be_listed(vault: Snapshot, fault: Fault) -> bool:
+    """A line of an index, or a pointer, speaks for a note that would be lost without it.
+
+    One that must stay where it is is listed only if later text has ended it, so that the owner can reject that.
+    """
+    if any(topic_listed_by(vault, entry) or is_a_pointer(entry.text) for entry in fault.part.entries):
+        return False
+    if verdicts(vault).keeps(fault.part.entries, fault.kind):
+        return False
+    return not must_stay(vault, fault.part) or (fault.kind in ("superseded", "finished") and bool(fault.grounds))
+
+
+def _apart(faults: list[Fault]) -> list[Fault]:
+    """None within another, and no copy whose twin goes too."""
+    every = {fault.part for fault in faults if fault.kind != "duplicate"}
+    chosen: dict[Part, Fault] = {}
+    needed: set[Part] = set()
+    for fault in sorted(faults, key=lambda fault: (fault.kind == "duplicate", not fault.certain)):
+        if fault.part in chosen or not every.isdisjoint(fault.part.ancestors()):
+            continue
+        if fault.kind == "duplicate":
+            twin = fault.relies_on or fault.part
+            touched = [*twin.ancestors(), *twin.walk(), *fault.part.ancestors(), *fault.part.walk()]
+            if fault.part in needed or not chosen.keys().isdisjoint(touched):
+                continue
+        if fault.relies_on:
+            needed |= {*fault.relies_on.ancestors(), *fault.relies_on.walk()}
+        chosen[fault.part] = fault
+    return list(chosen.values())
+
+
+def _in_whole_blocks(vault: Snapshot, faults: list[Fault]) -> Iterator[Fault]:
+    """A list or a section that is all copies, or all junk, is one suggestion."""
+    groups: dict[object, dict[Part, Fault]] = {}
+    for fault in faults:
+        key = (fault.part.note.path, fault.kind, fault.certain) if fault.kind in ("duplicate", "junk") else fault.part
+        groups.setdefault(key, {})[fault.part] = fault
+    for group in groups.values():
+        for block in with_what_they_empty(group, lambda outer: not must_stay(vault, outer)):
+            inside = [group[part] for part in block.walk() if part in group]
+            if len(inside) == 1:
+                yield from inside
+            else:
+                grounds = dict.fromkeys(place for fault in inside for place in fault.grounds)
+                yield inside[0]._replace(part=block, grounds=tuple(grounds)[:_MOST_GROUNDS])
+
+
+def _suggested(vault: Snapshot, fault: Fault, names: set[str]) -> Outdated:
+    part, view = fault.part, View(vault, SUGGESTION)
+    is_all_shown = not holds_hidden_words(vault, part.note, *part.span) and not any(
+        view.why_hidden(entry) not in (None, Reason.SUPERSEDED) for entry in part.entries
+    )
+    text = words_as_they_stand(part) if is_all_shown else without_suspects(part.note.data, part.text)
+    name = verdicts(vault).unused_id(f"{fault.kind} {part.note.path} {text} {fault.replacement}", names)
+    names.add(name)
+    suggestion = Suggestion(
+        id=name,
+        from_stratum=STRATUM_NAMES[vault.layout.role(part.note.path)],
+        to_stratum=ARCHIVE,
+        text=text,
+        reason=fault.reason,
+        evidence=(place_of_part(part), *fault.grounds),
+        destination=todays_archive(vault),
+        kind=fault.kind,
+        certain=fault.certain,
+        replacement=fault.replacement,
+    )
+    return Outdated(suggestion, part, fault.relies_on)

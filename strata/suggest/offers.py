@@ -1,0 +1,145 @@
+"""What the review note offers as one tick, beside the suggestions."""
+
+import posixpath
+from collections.abc import Iterator
+from datetime import date, timedelta
+from itertools import groupby
+from typing import NamedTuple
+
+from strata.markdown.comments import without_dreams
+from strata.markdown.quoting import excerpt
+from strata.markdown.secrets import readable
+from strata.markdown.suspects import redact_on_suspicion
+from strata.memory.budget import budget_of
+from strata.memory.freshness import last_updated, resting_status
+from strata.memory.old_tags import RESTORE, old_tags
+from strata.memory.projects import projects_named
+from strata.memory.visibility import CURRENT, GENERATED_NOTE, View
+from strata.model.note import Entry, Note
+from strata.model.suggestion import OUTSIDE, Place, Suggestion, suggestion_id
+from strata.model.wording import counted, listed
+from strata.records.archive import Archived
+from strata.records.ledgers import VERDICTS
+from strata.statements.kinds import gives_a_rule
+from strata.statements.passages import passages_in
+from strata.statements.voices import is_from_outside
+from strata.suggest.judgement import place_of
+from strata.suggest.shortlist import says_already
+from strata.vault.layout import Role
+from strata.vault.snapshot import Project, Snapshot, remembered
+
+TIDY = "tidy"
+PAUSE = "pause"
+
+_QUIET_DAYS = 21
+
+
+def offers(vault: Snapshot) -> list[Suggestion]:
+    """An id is of one day, so that a tick is acted on once. A rejection holds for `undo_hold_days`."""
+    every = [*_tidy(vault), *(_pause(vault, project, day) for project, day in quiet_projects(vault).items())]
+    every += [*_restore(vault), *_outside(vault)]
+    events = VERDICTS.events(vault) if every else []
+    since = str(vault.today - timedelta(vault.settings.undo_hold_days))
+    recent = (event for event in events if str(event.day) >= since)
+    declined = {(event.fields.get("kind"), event.fields.get("note")) for event in recent if event.what == "rejected"}
+    declined = {(kind, note) for kind, note in declined if kind != OUTSIDE}
+    settled = {event.id for event in events}
+    return [offer for offer in every if (offer.kind, offer.destination) not in declined and offer.id not in settled]
+
+
+@remembered
+def quiet_projects(vault: Snapshot) -> dict[Project, date]:
+    """With the day of its status note's last update. No journal has named it for weeks either."""
+    active = (project for project in vault.projects if project.status and not resting_status(vault, project))
+    updated = {project: last_updated(vault, project.status or "").day for project in active}
+    stale = {
+        project: day
+        for project, day in updated.items()
+        if (vault.today - day).days > max(_QUIET_DAYS, vault.settings.status_fresh_days)
+    }
+    journals = vault.recent_journals(_QUIET_DAYS) if stale else []
+    named = {
+        project
+        for _, note in journals
+        for project in projects_named(vault, f"{note.path} {readable(without_dreams(note.shown))}")
+    }
+    return {project: day for project, day in stale.items() if project not in named}
+
+
+def _tidy(vault: Snapshot) -> Iterator[Suggestion]:
+    for note in vault.notes(Role.MEMORY):
+        if (budget := budget_of(vault, note)).is_over:
+            text = (
+                f"Tidy {posixpath.basename(note.path)}: move what a session needs least to other notes, word for word"
+            )
+            reason = f"It has {budget}. `strata tidy` shows the changes first."
+            yield _offer(vault, TIDY, "L1", text, reason, note.path)
+
+
+def expired_though_lasting(vault: Snapshot) -> list[Archived]:
+    """What was archived for a tag of Strata's own, and has since been neither withdrawn, replaced nor said again."""
+    view = View(vault, CURRENT)
+    records = (record for record in old_tags(vault).expired if view.shows(record.entries[0]))
+    return [record for record in records if not says_already(vault, record.text, record.label.home.path)]
+
+
+def _restore(vault: Snapshot) -> Iterator[Suggestion]:
+    if records := expired_though_lasting(vault):
+        text = f"Bring back {counted(len(records), 'lasting entry')} from the archive"
+        view = View(vault, GENERATED_NOTE)
+        names = [f"“{excerpt(record.text, 60)}”" for record in records if view.shows(record.entries[0])]
+        reason = f"Strata had given each an expiry date that nobody asked for. {listed(names, 10)}".strip()
+        yield _offer(vault, RESTORE, "L3", text, reason, records[0].label.home.path)
+
+
+def _outside(vault: Snapshot) -> Iterator[Suggestion]:
+    view = View(vault, GENERATED_NOTE)
+    for run in outside_words(vault):
+        first = run.entries[0]
+        words = " ".join(entry.text for entry in run.entries if view.shows(entry)) or "private lines"
+        text = f"Take these words as your own, and file them: {excerpt(redact_on_suspicion(words), 150)}"
+        reason = "They came from outside, so until then they stay in the inbox and out of the context."
+        yield Suggestion(run.id, "inbox", "L3", text, reason, (place_of(first),), first.path, OUTSIDE)
+
+
+def _pause(vault: Snapshot, project: Project, updated: date) -> Suggestion:
+    reason = f"Its status is from {updated}, and no journal has named it for {_QUIET_DAYS} days."
+    return _offer(vault, PAUSE, "L3", f"Pause the project {project.name}", reason, project.status or "")
+
+
+def _offer(vault: Snapshot, kind: str, stratum: str, text: str, reason: str, path: str) -> Suggestion:
+    return Suggestion(
+        suggestion_id(f"{kind} {path} {vault.today}"), stratum, stratum, text, reason, (Place(path, 0),), path, kind
+    )
+
+
+class OutsideWords(NamedTuple):
+    """Entries that stand together, and are ticked as one."""
+
+    id: str
+    entries: list[Entry]
+    is_accepted: bool
+
+
+@remembered
+def outside_words(vault: Snapshot) -> list[OutsideWords]:
+    runs = [run for inbox in vault.notes(Role.INBOX) for run in _runs_in(inbox)]
+    accepted = {event.id for event in VERDICTS.events(vault) if event.what == "accepted"} if runs else set()
+    names = (suggestion_id(" ".join([OUTSIDE, *(entry.text for entry in run)])) for run in runs)
+    return [OutsideWords(name, run, name in accepted) for name, run in zip(names, runs, strict=True)]
+
+
+def _runs_in(inbox: Note) -> Iterator[list[Entry]]:
+    """What came through a command has a source of its own, wherever it stands."""
+    pasted = {
+        passage.entry
+        for passage in passages_in(inbox)
+        if passage.is_pasted or passage.is_the_hosts or (is_from_outside(passage) and gives_a_rule(passage.text))
+    }
+
+    def is_pasted(entry: Entry) -> bool:
+        return "source" not in entry.fields and not pasted.isdisjoint(inbox.family(entry))
+
+    outermost = [entry for entry in inbox.entries if not entry.parent]
+    yield from ([entry] for entry in outermost if entry.fields.get("source") == OUTSIDE)
+    yield from (list(run) for is_outside, run in groupby(outermost, is_pasted) if is_outside)

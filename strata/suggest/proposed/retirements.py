@@ -1,0 +1,238 @@
+"""What a model would archive, or put in other words. It is certain only where Strata can see the grounds too."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from strata.language.words import phrase_key
+from strata.markdown.definitions import with_definitions
+from strata.markdown.parts import Part, parts_of, with_what_they_empty
+from strata.markdown.tags import PIN, hashtags
+from strata.memory.movable import holds_a_pin, must_stay
+from strata.memory.verdicts import verdicts
+from strata.memory.visibility import SUGGESTION, View
+from strata.model.change import digest_of
+from strata.model.errors import DroppedError
+from strata.model.note import Entry, Form
+from strata.model.suggestion import ARCHIVE, Place, Suggestion, suggestion_id
+from strata.records.archive import todays_archive
+from strata.records.curation import curation_of
+from strata.records.proposal import Proposal, Target
+from strata.statements.standalone import retold
+from strata.suggest.judgement import words_as_they_stand
+from strata.suggest.outdated.survey import Memory, Outdated, memories_in, place_of_part
+from strata.suggest.proposed.certainty import is_sure
+from strata.suggest.proposed.quotations import NOT_FOUND, Quotation, quotations_of
+from strata.suggest.proposed.wording import checked_text, reason_of
+from strata.timeline.timeline import earliest_day_of
+from strata.vault.layout import STRATUM_NAMES
+from strata.vault.snapshot import Snapshot, remembered
+
+_LONGEST_REWRITTEN = 2_000
+
+
+class Leaving:
+    """Keeps suggestions apart, so that all can be accepted: no entry goes twice, and no copy goes with its twin."""
+
+    def __init__(self, every: list[Outdated]) -> None:
+        self._going: set[Entry] = set()
+        self._staying: set[Entry] = set()
+        self.chosen: list[Outdated] = []
+        for one in every:
+            self.add(one)
+
+    def clashes(self, one: Outdated) -> bool:
+        if not self._going.isdisjoint([*one.entries, *one.entries_of_its_twin]):
+            return True
+        return not self._staying.isdisjoint(one.entries)
+
+    def add(self, one: Outdated) -> None:
+        if not self.clashes(one):
+            self.chosen.append(one)
+            self._going.update(one.entries)
+            self._staying.update(one.entries_of_its_twin)
+
+
+@remembered
+def retirements(vault: Snapshot) -> list[Outdated]:
+    """The latest day's first, in the order of their answer."""
+    every = []
+    for proposal in sorted(curation_of(vault).proposals, key=lambda proposal: proposal.day, reverse=True):
+        if proposal.action != "add":
+            with suppress(DroppedError):
+                every += retirement(vault, proposal)
+    return Leaving(every).chosen
+
+
+def retirement(vault: Snapshot, proposal: Proposal) -> list[Outdated]:
+    """One suggestion for a rewrite, and else one for each run of neighbours."""
+    parts = parts_named(vault, proposal.targets)
+    if any(must_stay(vault, part) for part in parts):
+        raise DroppedError("an entry of it must stay where it is, as when a link leads to it")
+    kind_in_the_ledger = "rewrite" if proposal.action == "rewrite" else proposal.kind
+    if any(verdicts(vault).keeps(part.entries, kind_in_the_ledger) for part in parts):
+        raise DroppedError("the owner has turned that down")
+    quotation = _grounds(vault, proposal, parts) if proposal.quote else None
+    if proposal.action == "rewrite":
+        every = [_rewrite(vault, proposal, parts, quotation)]
+    else:
+        if proposal.kind == "duplicate" and not quotation and len(parts) > 1:
+            raise DroppedError("it could archive both copies: name the one that goes, and quote the one that stays")
+        every = [_retired(vault, proposal, run, quotation) for run in in_runs(vault, parts)]
+    if not (unsettled := [one for one in every if not verdicts(vault).has(one.suggestion.id)]):
+        raise DroppedError("the owner has settled that")
+    return unsettled
+
+
+def _grounds(vault: Snapshot, proposal: Proposal, parts: list[Part]) -> Quotation:
+    """An entry can show by itself that it is junk or has expired."""
+    cause = NOT_FOUND
+    own = {entry for part in parts for entry in part.entries}
+    needs_another = proposal.action == "retire" and proposal.kind not in ("junk", "expired")
+    for quotation in quotations_of(vault, proposal):
+        if needs_another and any(passage.entry in own for passage in quotation.passages):
+            cause = "its quote is from the entry itself, and not from what makes that outdated"
+        elif needs_another and quotation.day and proposal.kind == "duplicate":
+            cause = "its quote is from a journal, and not from a memory that stays"
+        elif quotation.day and any(
+            earliest_day_of(vault, memory.statement) > quotation.day for memory in _memories(vault, parts)
+        ):
+            cause = "its quote is older than the entry"
+        else:
+            return quotation
+    raise DroppedError(cause)
+
+
+def _retired(vault: Snapshot, proposal: Proposal, run: list[Part], quotation: Quotation | None) -> Outdated:
+    must_wait = proposal.is_doubtful or any(holds_a_pin(vault, part) for part in run)
+    certain = not must_wait and all(
+        is_sure(vault, memory, proposal.kind, quotation) for memory in _memories(vault, run)
+    )
+    newer, view = None, View(vault, SUGGESTION)
+    if quotation and proposal.kind == "superseded":
+        newer = retold(quotation.passage, quotation.day, lambda passage: view.shows(passage.entry)).text
+    place = Place(run[0].note.path, run[0].line, run[-1].last_line)
+    evidence = (place, quotation.place) if quotation else (place,)
+    suggestion = _suggestion(vault, proposal, run, evidence, newer, certain=certain)
+    return Outdated(suggestion, run[0], _memory_of(vault, quotation) if quotation else None, tuple(run[1:]))
+
+
+def _rewrite(vault: Snapshot, proposal: Proposal, parts: list[Part], quotation: Quotation | None) -> Outdated:
+    """The new words take the place of a pinned entry or else of the highest, and keep its tags."""
+    entries = [entry for part in parts for entry in part.entries]
+    if why := _why_no_rewrite(vault, proposal, parts):
+        raise DroppedError(why)
+    old = [text for entry in entries for text in (entry.text, *(heading.text for heading in entry.headings))]
+    text = checked_text(vault, proposal.text, "\n".join([*old, quotation.grounds if quotation else ""]))
+    view = View(vault, SUGGESTION)
+    if not view.shows_words(text):
+        raise DroppedError("it was withdrawn")
+    others = (entry for entry in parts[0].note.entries if entry not in entries and view.shows(entry))
+    if any(phrase_key(entry.text) == phrase_key(text) for entry in others):
+        raise DroppedError("another entry already says it: retire these as its duplicates")
+    tags = {tag for entry in entries for tag in hashtags(entry.text) & entry.tags} - hashtags(text)
+    text = " ".join([text, *(tag if tag == PIN else f"#{tag}" for tag in sorted(tags))])
+    if [text] == [entry.text for entry in entries]:
+        raise DroppedError("it changes nothing")
+    parts = sorted(parts, key=lambda part: (vault.layout.role(part.note.path), not holds_a_pin(vault, part)))
+    evidence = (*map(place_of_part, parts), *([quotation.place] if quotation else []))
+    suggestion = _suggestion(vault, proposal, parts, evidence, text, certain=False)
+    return Outdated(suggestion, parts[0], None, tuple(parts[1:]))
+
+
+def _why_no_rewrite(vault: Snapshot, proposal: Proposal, parts: list[Part]) -> str:
+    """One line must be able to take the place of all that goes, and the model must have named all of that."""
+    entries = [entry for part in parts for entry in part.entries]
+    objections = {
+        f"it rewrites more than {_LONGEST_REWRITTEN:,} characters at once": (
+            sum(len(entry.text) + 3 for entry in entries) > _LONGEST_REWRITTEN
+        ),
+        "its entries do not belong to one project": len({vault.project_at(entry.path) for entry in entries}) > 1,
+        "its entries' check boxes differ": len({part.entry.task for part in parts if part.entry}) > 1,
+        "an entry of it has a subject, and gets a new value from `remember`": any(
+            "subject" in entry.fields for entry in entries
+        ),
+        "an entry of it has entries under it, which it does not name": len(entries) > len(proposal.targets),
+        "an entry of it is a table's row, or has a code block, a footnote or a link's definition": any(
+            map(_is_more_than_a_line, parts)
+        ),
+    }
+    return next((why for why, holds in objections.items() if holds), "")
+
+
+def _is_more_than_a_line(part: Part) -> bool:
+    source = part.source()
+    is_a_row = any(entry.kind is Form.ROW for entry in part.entries)
+    return is_a_row or b"```" in source or b"~~~" in source or with_definitions(part.note, source) != source
+
+
+def _suggestion(
+    vault: Snapshot,
+    proposal: Proposal,
+    parts: list[Part],
+    evidence: tuple[Place, ...],
+    newer: str | None,
+    *,
+    certain: bool,
+) -> Suggestion:
+    text, path = " · ".join(map(words_as_they_stand, parts)), parts[0].note.path
+    names = " ".join(target.id for target in proposal.targets)
+    return Suggestion(
+        id=suggestion_id(f"{proposal.action} {proposal.kind} {names} {text} {proposal.text}"),
+        from_stratum=STRATUM_NAMES[vault.layout.role(path)],
+        to_stratum=ARCHIVE,
+        text=text,
+        reason=reason_of(proposal),
+        evidence=evidence,
+        destination=todays_archive(vault),
+        kind=proposal.kind,
+        certain=certain,
+        replacement=newer,
+        is_a_rewrite=proposal.action == "rewrite",
+    )
+
+
+def _memories(vault: Snapshot, parts: list[Part]) -> list[Memory]:
+    return [memory for part in parts for memory in memories_in(vault, part)]
+
+
+def _memory_of(vault: Snapshot, quotation: Quotation) -> Part | None:
+    entry = quotation.passage.entry
+    if not vault.layout.role(entry.path).is_live:
+        return None
+    return next((part for part in parts_of(vault.note(entry.path)).walk() if part.entry is entry), None)
+
+
+def target_of(vault: Snapshot, entry: Entry) -> Target:
+    """Copies share an id and are numbered. They are counted, so that the last cannot inherit the first one's fate."""
+    note = vault.note(entry.path)
+    copies = sum(other.text == entry.text for other in note.entries)
+    words = [f"{member.task} {member.text}" for member in note.family(entry)]
+    return Target(entry.path, entry.id, digest_of("\n".join([str(copies), *words]).encode()))
+
+
+def parts_named(vault: Snapshot, targets: Sequence[Target]) -> list[Part]:
+    """The outermost, in their notes' order."""
+    parts = {_part_named(vault, target) for target in targets}
+    outermost = (part for part in parts if parts.isdisjoint(part.ancestors()))
+    return sorted(outermost, key=lambda part: (part.note.path, part.start))
+
+
+def _part_named(vault: Snapshot, target: Target) -> Part:
+    parts = parts_of(vault.note(target.path)).walk() if vault.exists(target.path) else ()
+    part = next((part for part in parts if part.entry and part.entry.id == target.id), None)
+    if not part or not part.entry or target_of(vault, part.entry) != target:
+        raise DroppedError("an entry of it has changed, or cannot be taken out by itself")
+    return part
+
+
+def in_runs(vault: Snapshot, parts: list[Part]) -> list[list[Part]]:
+    """Neighbours together. A whole list or section is one neighbour to the next."""
+    blocks = with_what_they_empty(parts, lambda outer: not must_stay(vault, outer))
+    runs: list[list[Part]] = []
+    above = None
+    for block in sorted(blocks, key=lambda block: (block.note.path, block.start)):
+        if not above or above.note is not block.note or block.note.data[above.end : block.start].strip():
+            runs.append([])
+        runs[-1] += [part for part in parts if block.holds(part)]
+        above = block
+    return runs

@@ -1,0 +1,188 @@
+"""Runs every rule, drops what is known, settled or too big, and ranks the rest."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from msgspec.structs import replace
+
+from strata.language.compare import Comparison, are_one_fact, compare, have_two_subjects
+from strata.language.key_words import LIKENESS_OF_ONE_MATTER, WordIndex, key_words, likeness, value_words
+from strata.memory.budget import budget_of, pinned_share
+from strata.memory.verdicts import verdicts
+from strata.memory.visibility import SUGGESTION, View
+from strata.model.note import Entry
+from strata.model.suggestion import Place, Suggestion, suggestion_id
+from strata.suggest.from_journals import from_journals
+from strata.suggest.from_notes import from_core, from_status, from_topics
+from strata.suggest.judgement import Judgement
+from strata.suggest.proposed.additions import additions
+from strata.suggest.tidy import from_memory
+from strata.vault.layout import STRATA, STRATUM_NAMES, Role
+from strata.vault.snapshot import Snapshot, remembered
+
+_RULES = (from_memory, from_core, from_status, from_topics)
+# What writing to L1 adds beside the words: a heading at most, a link to the source and a tag.
+_HEADING_LINES = 3
+_BOOKKEEPING_CHARACTERS = 160
+_MOST_PINNED = 0.5
+
+
+def suggestions(vault: Snapshot) -> Iterator[Suggestion]:
+    """Best first."""
+    return (judgement.suggestion for judgement in judgements(vault) if judgement.suggestion)
+
+
+def judgements(vault: Snapshot, *, by_rule_alone: bool = False, settled_too: bool = False) -> Iterator[Judgement]:
+    """The suggestions with the refusals among them: a model's, then the best by rule, and last the journals'."""
+    proposed = () if by_rule_alone else additions(vault)
+    best_first = sorted(_by_rule(vault), key=lambda judgement: -judgement.worth)
+    further_moves = [judgement for judgement in best_first if judgement.part and not judgement.worth]
+    first = (judgement for judgement in best_first if judgement.worth or not judgement.part)
+    count = 0
+    every = chain(proposed, first, from_journals(vault, settled_too=settled_too))
+    for judgement in map(Shortlist(vault).consider, every):
+        yield judgement
+        count += bool(judgement.suggestion)
+        if count >= vault.settings.max_suggestions:
+            yield from further_moves
+            further_moves = []
+    yield from further_moves
+
+
+def certain_keepers(vault: Snapshot) -> Iterator[Judgement]:
+    """What the journals hold that can be filed with nobody looking, best first."""
+    proposed = (judgement for judgement in additions(vault) if judgement.suggestion and judgement.suggestion.certain)
+    judged = map(Shortlist(vault).consider, chain(proposed, from_journals(vault, only_certain=True)))
+    return (judgement for judgement in judged if judgement.suggestion and judgement.suggestion.certain)
+
+
+@remembered
+def _by_rule(vault: Snapshot) -> list[Judgement]:
+    return [judgement for rule in _RULES for judgement in rule(vault)]
+
+
+class Shortlist:
+    def __init__(self, vault: Snapshot) -> None:
+        self._vault = vault
+        self._chosen: WordIndex[Suggestion] = WordIndex()
+        self._ids: set[str] = set()
+        self._bound_for_memory: list[Suggestion] = []
+        self._retold_by_a_model: list[Suggestion] = []
+
+    def consider(self, judgement: Judgement) -> Judgement:
+        if not (suggestion := judgement.suggestion) or judgement.part:
+            return judgement
+        while verdicts(self._vault).has_id_of_its_opposite(suggestion) or suggestion.id in self._ids:
+            suggestion = replace(suggestion, id=suggestion_id(suggestion.id))
+        if why := self._objection(suggestion, judgement):
+            return judgement.refused(why)
+        if why := self._why_not_there(suggestion, judgement):
+            return self.consider(judgement.lower) if judgement.lower else judgement.refused(why)
+        if suggestion.certain and self._is_like_a_memory(suggestion, judgement):
+            judgement = judgement.uncertain()
+        self._ids.add(suggestion.id)
+        self._chosen.add(key_words(suggestion.text), suggestion)
+        if suggestion.to_stratum == "L1":
+            self._bound_for_memory.append(suggestion)
+        if judgement.origin and judgement.origin.from_model:
+            self._retold_by_a_model.append(suggestion)
+        return judgement.named(suggestion.id)
+
+    def _objection(self, suggestion: Suggestion, judgement: Judgement) -> str:
+        vault, project = self._vault, self._vault.project_at(suggestion.destination)
+        wordings = list(dict.fromkeys([suggestion.text, *(judgement.origin.wordings if judgement.origin else ())]))
+        if not View(vault, SUGGESTION).shows_words(suggestion.text, project.name if project else ""):
+            return "it was withdrawn"
+        if verdict := verdicts(vault).on(suggestion, judgement.entry, wordings):
+            return f"it was {verdict.what} on {verdict.day}"
+        if known := _already_said(vault, suggestion, wordings[:2]):
+            return f"{known.path}:{known.line} already says it"
+        if judgement.origin and not judgement.origin.from_model:
+            for better in self._retold_by_a_model:
+                if _overlap(better.evidence[0], suggestion.evidence[0]):
+                    return f"suggestion {better.id} comes from the same passage"
+        for better in self._chosen.near(key_words(suggestion.text)):
+            is_for_the_same = (
+                vault.project_at(better.destination) == project
+                and better.from_stratum == "L4" == suggestion.from_stratum
+            )
+            if (is_for_the_same or better.destination == suggestion.destination) and are_one_fact(
+                better.text, suggestion.text
+            ):
+                return f"suggestion {better.id} says the same"
+        return ""
+
+    def _is_like_a_memory(self, suggestion: Suggestion, judgement: Judgement) -> bool:
+        """It may be the same point in other words, which a person can tell."""
+        origin = judgement.origin
+        wording = origin.wordings[0] if origin and origin.wordings else suggestion.text
+        words, is_sure = key_words(wording), not origin or origin.is_sure_by_its_words
+        known, chosen = _known(self._vault).near(words)[:5], self._chosen.near(words)[:5]
+
+        def is_like(other: str) -> bool:
+            if len(words - key_words(other)) <= len(words) / 4 and not have_two_subjects(wording, other):
+                return True
+            return not is_sure and likeness(words, key_words(other)) >= LIKENESS_OF_ONE_MATTER
+
+        others = [*(entry.text for entry in known), *(better.text for better in chosen)]
+        return any(is_like(other) and compare(wording, other) is not Comparison.CONFLICTS for other in others)
+
+    def _why_not_there(self, suggestion: Suggestion, judgement: Judgement) -> str:
+        if self._vault.exists(suggestion.destination) and self._vault.note(suggestion.destination).is_private:
+            return f"{suggestion.destination} is private, so no agent would see it there"
+        if suggestion.to_stratum != "L1":
+            return ""
+        if not self._has_room_for(suggestion):
+            return "MEMORY.md has no room for it"
+        # The autopilot never moves a pin, so a year of lessons would push out all else.
+        is_optional = judgement.origin and not judgement.origin.is_sure_by_its_words
+        is_crowded = is_optional and pinned_share(self._vault, suggestion.destination) > _MOST_PINNED
+        return "half of MEMORY.md's budget is pinned already" if is_crowded else ""
+
+    def _has_room_for(self, suggestion: Suggestion) -> bool:
+        arriving = [*self._bound_for_memory, suggestion]
+        budget = budget_of(self._vault, self._vault.note(suggestion.destination))
+        characters = sum(budget.loading.length_of(arrival.text) + _BOOKKEEPING_CHARACTERS for arrival in arriving)
+        return budget.fits(len(arriving) + _HEADING_LINES, characters)
+
+
+def _overlap(one: Place, other: Place) -> bool:
+    return one.path == other.path and one.line <= other.last_line and other.line <= one.last_line
+
+
+def _already_said(vault: Snapshot, suggestion: Suggestion, wordings: list[str]) -> Entry | None:
+    """In the stratum that it would rise to, or a higher one. From a journal, in any: it can rise on from there."""
+    project = vault.project_at(suggestion.destination)
+    lowest = "L3" if suggestion.from_stratum == "L4" else suggestion.to_stratum
+    for text in wordings:
+        for entry in _known(vault).near(key_words(text)):
+            is_high_enough = STRATUM_NAMES[vault.layout.role(entry.path)] <= lowest
+            is_in_scope = not project or vault.project_at(entry.path) in (None, project)
+            if is_high_enough and is_in_scope and _covers(entry.text, text, project.name if project else ""):
+                return entry
+    return None
+
+
+def says_already(vault: Snapshot, text: str, path: str) -> bool:
+    """This note does, or a stratum that is seen with it."""
+    project = vault.project_at(path)
+    return any(
+        _covers(entry.text, text, project.name if project else "")
+        for entry in _known(vault).near(key_words(text))
+        if entry.path == path
+        or (
+            vault.layout.role(entry.path) in STRATA and (not project or vault.project_at(entry.path) in (None, project))
+        )
+    )
+
+
+def _covers(known: str, text: str, project: str) -> bool:
+    """A few more words are no news, and another value is."""
+    if not value_words(text) - key_words(project) <= value_words(known):
+        return compare(known, text, given=(project,)) is Comparison.SAME
+    return are_one_fact(known, text, given=(project,)) or compare(known, text, given=(project,)) is Comparison.SAYS_MORE
+
+
+@remembered
+def _known(vault: Snapshot) -> WordIndex[Entry]:
+    return WordIndex((key_words(entry.text), entry) for entry in vault.entries(*STRATA, Role.TOPIC, Role.PROCEDURE))

@@ -1,0 +1,1 @@
+"""How later statements bear on earlier ones, and so what is still true."""

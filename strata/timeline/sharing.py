@@ -1,0 +1,64 @@
+"""What two statements have in common: their subject, and their words."""
+
+from strata.language.key_words import key_words, share_of, topic_words
+from strata.language.qualifiers import qualifiers_in
+from strata.language.words import CJK_RUN, phrase_key
+from strata.markdown.quoting import plain
+from strata.model.statement import Statement, Verb
+from strata.statements.subjects import subject_words
+
+_WHO_SAID_IT = frozenset({"owner", "user", "said", "say"})
+
+MOST = 0.75
+HALF = 0.5
+"""Shares of a text's key words."""
+FEW_WORDS = 4
+"""No more than these mean something else under another heading, and no more make one plain fact."""
+
+
+def stand_under_two_subjects(earlier: Statement, later: Statement) -> bool:
+    """True if `Staging` stands over one and `Production` over the other, and neither names the other's."""
+    if not earlier.subject or not later.subject:
+        return False
+    return share_of_its_subject(earlier, later) == 0 and share_of_its_subject(later, earlier) == 0
+
+
+def share_of_its_subject(statement: Statement, other: Statement) -> float:
+    """How much of what its heading or lead-in names the other has too."""
+    return share_of(subject_words(statement.subject), all_words(other))
+
+
+def all_words(statement: Statement) -> frozenset[str]:
+    return statement.words | statement.setting
+
+
+def names_a_rival(earlier: Statement, later: Statement, values: frozenset[str] = frozenset()) -> bool:
+    """True if one has `staging database` where the other has `production database`. The new values are no rivals."""
+    ours, theirs = qualifiers_in(earlier.text), qualifiers_in(later.text)
+    return any(
+        ours[head] - theirs[head] - _words_and_characters(later)
+        and theirs[head] - ours[head] - _words_and_characters(earlier) - values
+        for head in ours.keys() & theirs.keys()
+    )
+
+
+def _words_and_characters(statement: Statement) -> set[str]:
+    return {*all_words(statement), *"".join(CJK_RUN.findall(statement.text + statement.subject))}
+
+
+def verbs_of(statement: Statement) -> set[Verb]:
+    """What it says besides giving a value."""
+    return {update.verb for update in statement.updates} - {Verb.SETS}
+
+
+def was_made_from(entry: Statement, line: Statement) -> bool:
+    """True if the entry has the line's words, perhaps with a subject before them or a list behind."""
+    if len(line.words) < 2 or not line.words <= entry.words or not verbs_of(line) <= verbs_of(entry):
+        return False
+    is_its_source = any(source.path == line.path for source in entry.sources)
+    return is_its_source or phrase_key(plain(line.text)) in phrase_key(plain(entry.text))
+
+
+def things_named(statement: Statement) -> frozenset[str]:
+    """The words that name what it is about, less its project and who said it."""
+    return topic_words(statement.text) - key_words(statement.project) - _WHO_SAID_IT
