@@ -27,7 +27,7 @@ from strata.vault.layout import STRATUM_NAMES, Role
 from strata.vault.snapshot import Snapshot, remembered
 
 _RULES = (junk, ended, expired, duplicates)
-"""The first to speak of a part has the last word."""
+"""If several find fault with one part, the first counts."""
 _MOST_GROUNDS = 5
 
 
@@ -38,65 +38,57 @@ def outdated(vault: Snapshot) -> list[Outdated]:
 
 @remembered
 def todays_outdated(vault: Snapshot) -> list[Outdated]:
-    """In a large vault, those of some core and topic notes wait for another day."""
+    """Like `outdated`, but in a large vault some core and topic notes wait for another day."""
     return _with_model_proposals(vault, by_rule(Survey.of(vault, everything=False)))
 
 
 def doubts_about(vault: Snapshot, notes: list[Note]) -> list[Outdated]:
     """What the review lists of these notes, less copies and rewordings, which are still true."""
-    own = by_rule(
-        Survey(vault, (note.path for note in notes)), tuple(rule for rule in _RULES if rule is not duplicates)
-    )
-    every = _with_model_proposals(vault, own)
-    return [one for one in every if one.suggestion.kind != "duplicate" and not one.suggestion.is_a_rewrite]
+    rules = tuple(rule for rule in _RULES if rule is not duplicates)
+    listed = _with_model_proposals(vault, by_rule(Survey(vault, (note.path for note in notes)), rules))
+    return [item for item in listed if item.suggestion.kind != "duplicate" and not item.suggestion.is_a_rewrite]
 
 
-def _with_model_proposals(vault: Snapshot, own: list[Outdated]) -> list[Outdated]:
-    """A model's word comes first and can lay a doubt to rest, but it makes nothing less certain."""
-    certain = {one.part for one in own if one.suggestion.certain}
+def _with_model_proposals(vault: Snapshot, from_rules: list[Outdated]) -> list[Outdated]:
+    """A model's proposals, then the rules' findings. A model can dismiss a doubt, but makes nothing less certain."""
+    certain = {item.part for item in from_rules if item.suggestion.certain}
     proposed = [
-        one._replace(suggestion=replace(one.suggestion, certain=True))
-        if certain.issuperset(one.parts) and not one.suggestion.is_a_rewrite
-        else one
-        for one in retirements(vault)
+        item._replace(suggestion=replace(item.suggestion, certain=True))
+        if certain.issuperset(item.parts) and not item.suggestion.is_a_rewrite
+        else item
+        for item in retirements(vault)
     ]
     leaving, dismissed = Leaving(proposed), set(curation_of(vault).dismissed)
-    standing = (one for one in own if one.suggestion.certain or one.suggestion.id not in dismissed)
-    return [
-        _no_surer_than_its_note(vault, one)
-        for one in (*proposed, *(one for one in standing if not leaving.clashes(one)))
-    ]
+    standing = (item for item in from_rules if item.suggestion.certain or item.suggestion.id not in dismissed)
+    compatible = [item for item in standing if not leaving.clashes(item)]
+    return [_with_capped_certainty(vault, item) for item in (*proposed, *compatible)]
 
 
-def _no_surer_than_its_note(vault: Snapshot, one: Outdated) -> Outdated:
-    """A note that an index lists is one memory. Without a part of it, the rest could mean something else.
+def _with_capped_certainty(vault: Snapshot, item: Outdated) -> Outdated:
+    """The item, made uncertain if its note is one memory, as one that an index lists is, or a board.
 
-    A board's cards leave by its owner's hand.
+    Without a part of one memory, the rest could mean something else. A board's cards leave by its owner's hand.
     """
-    role = vault.layout.role(one.part.note.path)
+    role = vault.layout.role(item.part.note.path)
     is_listed = (vault.layout.kind.is_an_index and role is Role.TOPIC) or role not in LASTING_NOTES
-    return (
-        one._replace(suggestion=replace(one.suggestion, certain=False))
-        if is_listed or one.part.note.is_a_board
-        else one
-    )
+    if is_listed or item.part.note.is_a_board:
+        return item._replace(suggestion=replace(item.suggestion, certain=False))
+    return item
 
 
 def by_rule(survey: Survey, rules: Sequence[Callable[[Survey], Iterator[Fault]]] = _RULES) -> list[Outdated]:
-    """The certain ones first, then by stratum. All can be accepted together, since no copy's twin is among them."""
+    """What the rules find, the certain first, then by stratum. No copy's twin is among it, so all can be accepted."""
     vault, names = survey.vault, set[str]()
-    faults = _apart([fault for rule in rules for fault in rule(survey) if _may_be_listed(vault, fault)])
-    every = [_suggested(vault, fault, names) for fault in _in_whole_blocks(vault, faults)]
-    return sorted(
-        every,
-        key=lambda one: (not one.suggestion.certain, one.suggestion.from_stratum, one.part.note.path, one.part.line),
-    )
+    faults = _without_overlaps([fault for rule in rules for fault in rule(survey) if _may_be_listed(vault, fault)])
+    items = [_as_outdated(vault, fault, names) for fault in _in_whole_blocks(vault, faults)]
+    items.sort(key=lambda item: (item.suggestion.from_stratum, item.part.note.path, item.part.line))
+    return sorted(items, key=lambda item: not item.suggestion.certain)
 
 
 def _may_be_listed(vault: Snapshot, fault: Fault) -> bool:
-    """A line of an index, or a pointer, speaks for a note that would be lost without it.
+    """True unless the owner keeps it, or it is an index line or a pointer, without which a note would be lost.
 
-    One that must stay where it is is listed only if later text has ended it, so that the owner can reject that.
+    A part that must stay where it is is listed only if later text has ended it, so that the owner can reject that.
     """
     if any(topic_listed_by(vault, entry) or is_a_pointer(entry.text) for entry in fault.part.entries):
         return False
@@ -105,13 +97,13 @@ def _may_be_listed(vault: Snapshot, fault: Fault) -> bool:
     return not must_stay(vault, fault.part) or (fault.kind in ("superseded", "finished") and bool(fault.grounds))
 
 
-def _apart(faults: list[Fault]) -> list[Fault]:
-    """None within another, and no copy whose twin goes too."""
-    every = {fault.part for fault in faults if fault.kind != "duplicate"}
+def _without_overlaps(faults: list[Fault]) -> list[Fault]:
+    """The faults that can go together: none within another, and no copy whose twin goes too."""
+    non_copies = {fault.part for fault in faults if fault.kind != "duplicate"}
     chosen: dict[Part, Fault] = {}
     needed: set[Part] = set()
     for fault in sorted(faults, key=lambda fault: (fault.kind == "duplicate", not fault.certain)):
-        if fault.part in chosen or not every.isdisjoint(fault.part.ancestors()):
+        if fault.part in chosen or not non_copies.isdisjoint(fault.part.ancestors()):
             continue
         if fault.kind == "duplicate":
             twin = fault.relies_on or fault.part
@@ -125,7 +117,7 @@ def _apart(faults: list[Fault]) -> list[Fault]:
 
 
 def _in_whole_blocks(vault: Snapshot, faults: list[Fault]) -> Iterator[Fault]:
-    """A list or a section that is all copies, or all junk, is one suggestion."""
+    """The faults, merged into one for each list or section that is all copies or all junk."""
     groups: dict[object, dict[Part, Fault]] = {}
     for fault in faults:
         key = (fault.part.note.path, fault.kind, fault.certain) if fault.kind in ("duplicate", "junk") else fault.part
@@ -140,7 +132,7 @@ def _in_whole_blocks(vault: Snapshot, faults: list[Fault]) -> Iterator[Fault]:
                 yield inside[0]._replace(part=block, grounds=tuple(grounds)[:_MOST_GROUNDS])
 
 
-def _suggested(vault: Snapshot, fault: Fault, names: set[str]) -> Outdated:
+def _as_outdated(vault: Snapshot, fault: Fault, names: set[str]) -> Outdated:
     part, view = fault.part, View(vault, SUGGESTION)
     is_all_shown = not holds_hidden_words(vault, part.note, *part.span) and not any(
         view.why_hidden(entry) not in (None, Reason.SUPERSEDED) for entry in part.entries

@@ -38,8 +38,8 @@ from strata.timeline.timeline import timeline_of
 from strata.vault.snapshot import Project, Snapshot
 
 _MOST_SOURCES = 6
-_MOST_VALUES = 2
-_LONGEST_IN_AN_ID = 400
+_MOST_OLD_VALUES = 2
+_LONGEST_TEXT_IN_AN_ID = 400
 _REASONS = {
     Kind.RULE: "A standing rule or preference",
     Kind.LESSON: "A lesson",
@@ -50,25 +50,23 @@ _REASONS = {
 
 
 def from_journals(vault: Snapshot, *, settled_too: bool = False, only_certain: bool = False) -> Iterator[Judgement]:
-    """Best first, and no further than they are asked for."""
+    """A judgement of each ranked passage, best first. Only as many are worked out as are asked for."""
 
     def is_wanted(statement: Statement) -> bool:
         return not only_certain or _may_be_certain(vault, statement)
 
-    return map(
-        _Journals(vault).judge, ranked(recurrence_of(vault), () if settled_too else verdicts(vault).said, is_wanted)
-    )
+    settled = () if settled_too else verdicts(vault).said
+    return map(_Journals(vault).judge, ranked(recurrence_of(vault), settled, is_wanted))
 
 
 def _may_be_certain(vault: Snapshot, statement: Statement) -> bool:
-    """Told without reading its journal, so it is given the lowest bar, a lesson's."""
+    """True if it could be certain. Its journal is not read for this, so it gets the lowest bar, a lesson's."""
     if statement.order[0] < vault.today - timedelta(vault.settings.recent_days):
         return statement.worth.is_a_standing_rule
     if statement.worth.is_a_standing_rule or (statement.worth.is_stated and vault.projects):
         return True
-    return stands_out(
-        vault, statement, statement.worth.score + sum_of(recurrence_of(vault).features(statement)), Kind.LESSON
-    )
+    score = statement.worth.score + sum_of(recurrence_of(vault).features(statement))
+    return stands_out(vault, statement, score, Kind.LESSON)
 
 
 def passed_over(vault: Snapshot, note: Note) -> Iterator[Judgement]:
@@ -76,9 +74,9 @@ def passed_over(vault: Snapshot, note: Note) -> Iterator[Judgement]:
     recurrence, day, passages = recurrence_of(vault), vault.layout.day_of(note.path), passages_in(note)
     if not day or day > vault.today:
         return
-    for passage, own in zip(passages, features_of(passages), strict=True):
-        statement = statement_of_passage(vault, passage, score_of(own), day)
-        features = own | recurrence.features(statement)
+    for passage, text_features in zip(passages, features_of(passages), strict=True):
+        statement = statement_of_passage(vault, passage, score_of(text_features), day)
+        features = text_features | recurrence.features(statement)
         why = objection_to_words(vault, passage.entry) or fault_of(passage) or _why_too_little(vault, passage)
         judgement = refuse(passage.entry, why)._replace(place=_place(passage))
         yield judgement._replace(score=round(score_of(features), 1), signals=what_counted(features))
@@ -121,7 +119,7 @@ class _Journals:
         return self._suggestion(ranked, passage, retelling, repeats, project)
 
     def _why_overturned(self, last: Statement, retelling: Retelling) -> str:
-        """Where a later line ends it, or nothing. The lines that its suggestion quotes are part of it."""
+        """Why it no longer holds, or nothing. The lines that its suggestion quotes count as part of it."""
         ending = timeline_of(self._vault).ending_of(last, Sureness.POSSIBLE)
         if not ending or (ending.later.path == last.path and ending.later.line <= retelling.last_line):
             return "it is a reading whose numbers keep changing" if self._keeps_changing(last) else ""
@@ -129,22 +127,22 @@ class _Journals:
         return f"{ending.later.path}:{ending.later.line} {what}"
 
     def _keeps_changing(self, statement: Statement) -> bool:
-        """True if it replaces several values that its like had before."""
+        """True if it replaces several different values that other notes gave before."""
         if statement.worth.is_stated or not value_words(statement.text):
             return False
         relations = timeline_of(self._vault).relations_from(statement)
         earlier = (relation.earlier for relation in relations if relation.effect is Effect.REPLACES)
-        return len({value_words(other.text) for other in earlier if other.path != statement.path}) > _MOST_VALUES
+        return len({value_words(other.text) for other in earlier if other.path != statement.path}) > _MOST_OLD_VALUES
 
-    def _objection(self, one: Ranked, passage: Passage, repeats: list[Statement], project: Project | None) -> str:
+    def _objection(self, ranked: Ranked, passage: Passage, repeats: list[Statement], project: Project | None) -> str:
         if any(self._view.hides_as_private(other.path, other.line) for other in repeats):
             return f"it {Reason.PRIVATE.value}"
-        if routine_of(self._vault).includes(one.statement) and not is_the_owners_rule(passage):
+        if routine_of(self._vault).includes(ranked.statement) and not is_the_owners_rule(passage):
             return "it is written nearly every day"
         if stated_kind(passage, names_a_project=bool(project)) or self._recurs(repeats, project):
             return ""
-        if one.statement.worth.may_rise and (
-            self._recurrence.days_recalled(one.statement) >= OFTEN or makes_the_cut(passage, one.score)
+        if ranked.statement.worth.may_rise and (
+            self._recurrence.days_recalled(ranked.statement) >= OFTEN or makes_the_cut(passage, ranked.score)
         ):
             return ""
         return facts.why_no_fact(passage.entry, bool(project)) or "too little speaks for it"
@@ -158,9 +156,9 @@ class _Journals:
         return len({passage.entry.path for passage in sound}) > 1 and 2 * len(sound) >= len(repeats)
 
     def _suggestion(
-        self, one: Ranked, passage: Passage, retelling: Retelling, repeats: list[Statement], project: Project | None
+        self, ranked: Ranked, passage: Passage, retelling: Retelling, repeats: list[Statement], project: Project | None
     ) -> Judgement:
-        vault, statement = self._vault, one.statement
+        vault, statement = self._vault, ranked.statement
         kind = kind_of(passage, names_a_project=bool(project))
         subject = " ".join(sorted(key_words(subject_of(passage)))) if needs_its_subject(passage) else ""
         # Where no owner is named, the speaker may well be the owner, who can say so with a tick.
@@ -179,7 +177,7 @@ class _Journals:
             or (bool(recent and project) and is_a_projects_news(vault, passage)),
         )
         certain = origin.is_sure_by_its_words or (
-            stands_out(vault, statement, one.score, kind) and may_be_filed_unasked(vault, passage, kind)
+            stands_out(vault, statement, ranked.score, kind) and may_be_filed_unasked(vault, passage, kind)
         )
         judgement = None
         for stratum, (path, sections) in reversed(destinations_of(vault, passage, kind, project)):
@@ -189,13 +187,13 @@ class _Journals:
                 reason=_reason(kind, statement, repeats),
                 evidence=[Place(statement.path, retelling.line, retelling.last_line), *sources],
                 destination=path,
-                worth=one.score,
+                worth=ranked.score,
                 sections=sections,
                 certain=certain,
                 named_after=(
                     "L3",
                     note_for(vault, passage.entry, project),
-                    f"{subject} {repeats[0].text[:_LONGEST_IN_AN_ID]}".strip(),
+                    f"{subject} {repeats[0].text[:_LONGEST_TEXT_IN_AN_ID]}".strip(),
                 ),
             )._replace(origin=origin, lower=judgement)
         assert judgement

@@ -1,4 +1,4 @@
-"""What rises from one memory note to a higher one."""
+"""What rises from a core, status or topic note to a higher stratum."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -26,14 +26,13 @@ from strata.vault.snapshot import Snapshot
 _PREFERENCE = Signal("preference")
 _GENERAL_LESSON = Signal("general_lesson")
 _BOILERPLATE = Signal("core_boilerplate")
-_LEAST_LIKENESS = 0.4
-"""Most pairs fail this, which is much quicker to tell."""
-
 _CONFIRMED = Signal("confirmed")
 _DECISION = Signal("decision")
 _ONE_OCCASION = Signal("one_occasion")
 
-_FEWEST_DAYS = 4
+_LEAST_TWIN_LIKENESS = 0.4
+"""Most pairs fail this test, which is much quicker than comparing their facts."""
+_RECALL_DAYS_TO_RISE = 4
 
 
 def from_core(vault: Snapshot) -> Iterator[Judgement]:
@@ -50,15 +49,26 @@ def from_core(vault: Snapshot) -> Iterator[Judgement]:
         yield judgement
 
 
+def from_status(vault: Snapshot) -> Iterator[Judgement]:
+    return (_judge_status_entry(vault, entry) for entry in vault.entries(Role.STATUS))
+
+
+def from_topics(vault: Snapshot) -> Iterator[Judgement]:
+    if lifetimes(vault).any_uses:
+        for entry in vault.entries(Role.TOPIC):
+            if days := len(lifetimes(vault).recorded_uses(entry)):
+                yield _judge_topic_entry(vault, entry, days)
+
+
 def _are_twins(vault: Snapshot, entry: Entry, other: Entry) -> bool:
-    """`atlas: builds are signed` and `borealis: builds are signed` are one thing that two projects hold."""
-    if other.path == entry.path or likeness(key_words(entry.text), key_words(other.text)) < _LEAST_LIKENESS:
+    """True if two projects hold one fact, as in `atlas: builds are signed` and `borealis: builds are signed`."""
+    if other.path == entry.path or likeness(key_words(entry.text), key_words(other.text)) < _LEAST_TWIN_LIKENESS:
         return False
     return are_one_fact(entry.text, other.text, given=(owner_of(vault, entry), owner_of(vault, other)))
 
 
 def _judge_core_entry(vault: Snapshot, entry: Entry, twins: list[Entry]) -> Judgement:
-    sections, reason = _kind_of(vault, entry)
+    sections, reason = _sections_and_reason(vault, entry)
     if not twins and (not reason or project_named(vault, entry.text)):
         return refuse(entry, "one project holds it, and it is no preference or general lesson")
     if objection := objection_to(vault, entry):
@@ -69,7 +79,7 @@ def _judge_core_entry(vault: Snapshot, entry: Entry, twins: list[Entry]) -> Judg
     if twins:
         reason = f"Held by {listed([name for holder in holders if (name := owner_of(vault, holder))])}."
     return suggest(
-        _without_label(vault, entry.text),
+        _without_project_label(vault, entry.text),
         move=("L2", "L1"),
         reason=reason,
         evidence=[place_of(holder) for holder in holders],
@@ -80,7 +90,7 @@ def _judge_core_entry(vault: Snapshot, entry: Entry, twins: list[Entry]) -> Judg
     )
 
 
-def _kind_of(vault: Snapshot, entry: Entry) -> tuple[tuple[str, ...], str]:
+def _sections_and_reason(vault: Snapshot, entry: Entry) -> tuple[tuple[str, ...], str]:
     """The headings of L1 that fit it and, if it belongs there in its own right, why."""
     text = plain(entry.text)
     if is_preference(entry, vault.settings) or _PREFERENCE.search(text):
@@ -92,13 +102,9 @@ def _kind_of(vault: Snapshot, entry: Entry) -> tuple[tuple[str, ...], str]:
     return FACTS, ""
 
 
-def _without_label(vault: Snapshot, text: str) -> str:
+def _without_project_label(vault: Snapshot, text: str) -> str:
     label, _, rest = text.partition(": ")
     return rest if rest and any(project.name.casefold() == label.casefold() for project in vault.projects) else text
-
-
-def from_status(vault: Snapshot) -> Iterator[Judgement]:
-    return (_judge_status_entry(vault, entry) for entry in vault.entries(Role.STATUS))
 
 
 def _judge_status_entry(vault: Snapshot, entry: Entry) -> Judgement:
@@ -129,7 +135,7 @@ def _judge_status_entry(vault: Snapshot, entry: Entry) -> Judgement:
 
 
 def _unchanged_since(vault: Snapshot, entry: Entry) -> date:
-    """By a date in it or in its heading, else by its lifetime."""
+    """The day of its last change, by a date in it or in its heading, else by its lifetime."""
     if stated := [day for day in dates_in(entry.text) or dates_in(entry.section) if day <= vault.today]:
         return max(stated)
     lifetime = lifetimes(vault).of(entry)
@@ -139,26 +145,20 @@ def _unchanged_since(vault: Snapshot, entry: Entry) -> date:
     return min(last_changed, field_date(entry, "recorded") or last_changed)
 
 
-def from_topics(vault: Snapshot) -> Iterator[Judgement]:
-    if lifetimes(vault).any_uses:
-        for entry in vault.entries(Role.TOPIC):
-            if days := len(lifetimes(vault).recorded_uses(entry)):
-                yield _judge_topic_entry(vault, entry, days)
-
-
 def _judge_topic_entry(vault: Snapshot, entry: Entry, days: int) -> Judgement:
-    if days < _FEWEST_DAYS:
-        return refuse(entry, f"it was recalled on {days} of the {_FEWEST_DAYS} days that would make it rise")
+    if days < _RECALL_DAYS_TO_RISE:
+        return refuse(entry, f"it was recalled on {days} of the {_RECALL_DAYS_TO_RISE} days that would make it rise")
     if objection := objection_to(vault, entry):
         return refuse(entry, objection)
     project = project_of(vault, entry)
     core = project.core if project else None
     if not core and not vault.layout.kind.has_memory:
         return refuse(entry, "the vault has no MEMORY.md")
+    text = entry.text
+    if entry.parent_item:
+        text = ": ".join(outer.text.rstrip(":：") for outer in reversed(list(entry.lineage())[:2]))[:600]
     return suggest(
-        ": ".join(outer.text.rstrip(":：") for outer in reversed(list(entry.lineage())[:2]))[:600]
-        if entry.parent_item
-        else entry.text,
+        text,
         move=("L3", "L2" if core else "L1"),
         reason=f"Recalled on {days} recent days.",
         evidence=[place_of(entry)],

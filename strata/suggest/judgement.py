@@ -31,7 +31,7 @@ _LONGEST_IN_MEMORY = 300
 
 
 class Origin(NamedTuple):
-    """Of a suggestion from the journals."""
+    """Where in the journals a suggestion comes from, and what speaks for it."""
 
     wordings: tuple[str, ...]
     """As the journals have it, without the subject and the list that its text adds."""
@@ -64,7 +64,7 @@ class Judgement(NamedTuple):
     """Those that counted, for a passage of a journal. They are worked out only to be explained."""
 
     def named(self, name: str) -> "Judgement":
-        """With this id for its suggestion, wherever that is bound."""
+        """A copy with this id for its suggestion, wherever that is bound."""
         suggestion = replace(self.suggestion, id=name) if self.suggestion else None
         return self._replace(suggestion=suggestion, lower=self.lower.named(name) if self.lower else None)
 
@@ -77,12 +77,11 @@ class Judgement(NamedTuple):
 
 
 def words_as_they_stand(part: Part) -> str:
-    """On one line, and only so many of a long section's."""
-    texts = (
-        [part.text, *(entry.text for entry in part.entries if entry is not part.entry)]
-        if part.heading
-        else [entry.text for entry in part.entries]
-    )
+    """The part's words on one line, clipped if it is a long section."""
+    if part.heading:
+        texts = [part.text, *(entry.text for entry in part.entries if entry is not part.entry)]
+    else:
+        texts = [entry.text for entry in part.entries]
     return clipped(without_suspects(part.note.data, " · ".join(filter(None, texts))), _LONGEST_QUOTATION)
 
 
@@ -107,7 +106,7 @@ def suggest(
     certain: bool = False,
     named_after: tuple[str, str, str] | None = None,
 ) -> Judgement:
-    """The id is made of the stratum, the note and the words. `named_after` gives others, which change less."""
+    """A judgement that suggests a move. Its id is made of stratum, note and words, or of the steadier `named_after`."""
     source, target = move
     name = suggestion_id(identity_of_a_move(source, *(named_after or (target, destination, text))))
     suggestion = Suggestion(name, source, target, text, reason, tuple(evidence), destination, certain=certain)
@@ -141,7 +140,7 @@ def objection_to(vault: Snapshot, entry: Entry) -> str:
 
 
 def objection_to_words(vault: Snapshot, entry: Entry) -> str:
-    """The objections that depend on other notes."""
+    """Why its words may not rise, or nothing. These are the objections that depend on other notes."""
     if reason := View(vault, SUGGESTION).why_hidden(entry):
         return f"it {reason.value}"
     if "\N{REPLACEMENT CHARACTER}" in entry.text:

@@ -1,4 +1,4 @@
-"""What the review note offers as one tick, beside the suggestions."""
+"""What the review note offers for one tick: to tidy, pause a project, restore entries or accept outside words."""
 
 import posixpath
 from collections.abc import Iterator
@@ -34,22 +34,85 @@ PAUSE = "pause"
 _QUIET_DAYS = 21
 
 
+class OutsideWords(NamedTuple):
+    """Inbox entries from outside that stand together, and are ticked as one."""
+
+    id: str
+    entries: list[Entry]
+    is_accepted: bool
+
+
 def offers(vault: Snapshot) -> list[Suggestion]:
-    """An id is of one day, so that a tick is acted on once. A rejection holds for `undo_hold_days`."""
-    every = [*_tidy(vault), *(_pause(vault, project, day) for project, day in quiet_projects(vault).items())]
-    every += [*_restore(vault), *_outside(vault)]
-    events = VERDICTS.events(vault) if every else []
+    """The offers that are open today. A rejection holds for `undo_hold_days`."""
+    pauses = (_pause_offer(vault, project, day) for project, day in _quiet_projects(vault).items())
+    candidates = [*_tidy_offers(vault), *pauses, *_restore_offers(vault), *_outside_offers(vault)]
+    events = VERDICTS.events(vault) if candidates else []
     since = str(vault.today - timedelta(vault.settings.undo_hold_days))
     recent = (event for event in events if str(event.day) >= since)
     declined = {(event.fields.get("kind"), event.fields.get("note")) for event in recent if event.what == "rejected"}
     declined = {(kind, note) for kind, note in declined if kind != OUTSIDE}
     settled = {event.id for event in events}
-    return [offer for offer in every if (offer.kind, offer.destination) not in declined and offer.id not in settled]
+    unsettled = (offer for offer in candidates if offer.id not in settled)
+    return [offer for offer in unsettled if (offer.kind, offer.destination) not in declined]
+
+
+def expired_though_lasting(vault: Snapshot) -> list[Archived]:
+    """What was archived for a tag of Strata's own, and has since been neither withdrawn, replaced nor said again."""
+    view = View(vault, CURRENT)
+    records = (record for record in old_tags(vault).expired if view.shows(record.entries[0]))
+    return [record for record in records if not says_already(vault, record.text, record.label.home.path)]
 
 
 @remembered
-def quiet_projects(vault: Snapshot) -> dict[Project, date]:
-    """With the day of its status note's last update. No journal has named it for weeks either."""
+def outside_words(vault: Snapshot) -> list[OutsideWords]:
+    runs = [run for inbox in vault.notes(Role.INBOX) for run in _outside_runs(inbox)]
+    accepted = {event.id for event in VERDICTS.events(vault) if event.what == "accepted"} if runs else set()
+    names = (suggestion_id(" ".join([OUTSIDE, *(entry.text for entry in run)])) for run in runs)
+    return [OutsideWords(name, run, name in accepted) for name, run in zip(names, runs, strict=True)]
+
+
+def _tidy_offers(vault: Snapshot) -> Iterator[Suggestion]:
+    for note in vault.notes(Role.MEMORY):
+        if (budget := budget_of(vault, note)).is_over:
+            text = (
+                f"Tidy {posixpath.basename(note.path)}: move what a session needs least to other notes, word for word"
+            )
+            reason = f"It has {budget}. `strata tidy` shows the changes first."
+            yield _offer(vault, TIDY, "L1", text, reason, note.path)
+
+
+def _pause_offer(vault: Snapshot, project: Project, updated: date) -> Suggestion:
+    reason = f"Its status is from {updated}, and no journal has named it for {_QUIET_DAYS} days."
+    return _offer(vault, PAUSE, "L3", f"Pause the project {project.name}", reason, project.status or "")
+
+
+def _restore_offers(vault: Snapshot) -> Iterator[Suggestion]:
+    if records := expired_though_lasting(vault):
+        text = f"Bring back {counted(len(records), 'lasting entry')} from the archive"
+        view = View(vault, GENERATED_NOTE)
+        names = [f"“{excerpt(record.text, 60)}”" for record in records if view.shows(record.entries[0])]
+        reason = f"Strata had given each an expiry date that nobody asked for. {listed(names, 10)}".strip()
+        yield _offer(vault, RESTORE, "L3", text, reason, records[0].label.home.path)
+
+
+def _outside_offers(vault: Snapshot) -> Iterator[Suggestion]:
+    view = View(vault, GENERATED_NOTE)
+    for run in outside_words(vault):
+        first = run.entries[0]
+        words = " ".join(entry.text for entry in run.entries if view.shows(entry)) or "private lines"
+        text = f"Take these words as your own, and file them: {excerpt(redact_on_suspicion(words), 150)}"
+        reason = "They came from outside, so until then they stay in the inbox and out of the context."
+        yield Suggestion(run.id, "inbox", "L3", text, reason, (place_of(first),), first.path, OUTSIDE)
+
+
+def _offer(vault: Snapshot, kind: str, stratum: str, text: str, reason: str, path: str) -> Suggestion:
+    name = suggestion_id(f"{kind} {path} {vault.today}")  # An id is of one day, so that a tick is acted on once.
+    return Suggestion(name, stratum, stratum, text, reason, (Place(path, 0),), path, kind)
+
+
+@remembered
+def _quiet_projects(vault: Snapshot) -> dict[Project, date]:
+    """The active projects that nobody has updated or named in a journal for weeks, each with its last update."""
     active = (project for project in vault.projects if project.status and not resting_status(vault, project))
     updated = {project: last_updated(vault, project.status or "").day for project in active}
     stale = {
@@ -66,71 +129,8 @@ def quiet_projects(vault: Snapshot) -> dict[Project, date]:
     return {project: day for project, day in stale.items() if project not in named}
 
 
-def _tidy(vault: Snapshot) -> Iterator[Suggestion]:
-    for note in vault.notes(Role.MEMORY):
-        if (budget := budget_of(vault, note)).is_over:
-            text = (
-                f"Tidy {posixpath.basename(note.path)}: move what a session needs least to other notes, word for word"
-            )
-            reason = f"It has {budget}. `strata tidy` shows the changes first."
-            yield _offer(vault, TIDY, "L1", text, reason, note.path)
-
-
-def expired_though_lasting(vault: Snapshot) -> list[Archived]:
-    """What was archived for a tag of Strata's own, and has since been neither withdrawn, replaced nor said again."""
-    view = View(vault, CURRENT)
-    records = (record for record in old_tags(vault).expired if view.shows(record.entries[0]))
-    return [record for record in records if not says_already(vault, record.text, record.label.home.path)]
-
-
-def _restore(vault: Snapshot) -> Iterator[Suggestion]:
-    if records := expired_though_lasting(vault):
-        text = f"Bring back {counted(len(records), 'lasting entry')} from the archive"
-        view = View(vault, GENERATED_NOTE)
-        names = [f"“{excerpt(record.text, 60)}”" for record in records if view.shows(record.entries[0])]
-        reason = f"Strata had given each an expiry date that nobody asked for. {listed(names, 10)}".strip()
-        yield _offer(vault, RESTORE, "L3", text, reason, records[0].label.home.path)
-
-
-def _outside(vault: Snapshot) -> Iterator[Suggestion]:
-    view = View(vault, GENERATED_NOTE)
-    for run in outside_words(vault):
-        first = run.entries[0]
-        words = " ".join(entry.text for entry in run.entries if view.shows(entry)) or "private lines"
-        text = f"Take these words as your own, and file them: {excerpt(redact_on_suspicion(words), 150)}"
-        reason = "They came from outside, so until then they stay in the inbox and out of the context."
-        yield Suggestion(run.id, "inbox", "L3", text, reason, (place_of(first),), first.path, OUTSIDE)
-
-
-def _pause(vault: Snapshot, project: Project, updated: date) -> Suggestion:
-    reason = f"Its status is from {updated}, and no journal has named it for {_QUIET_DAYS} days."
-    return _offer(vault, PAUSE, "L3", f"Pause the project {project.name}", reason, project.status or "")
-
-
-def _offer(vault: Snapshot, kind: str, stratum: str, text: str, reason: str, path: str) -> Suggestion:
-    return Suggestion(
-        suggestion_id(f"{kind} {path} {vault.today}"), stratum, stratum, text, reason, (Place(path, 0),), path, kind
-    )
-
-
-class OutsideWords(NamedTuple):
-    """Entries that stand together, and are ticked as one."""
-
-    id: str
-    entries: list[Entry]
-    is_accepted: bool
-
-
-@remembered
-def outside_words(vault: Snapshot) -> list[OutsideWords]:
-    runs = [run for inbox in vault.notes(Role.INBOX) for run in _runs_in(inbox)]
-    accepted = {event.id for event in VERDICTS.events(vault) if event.what == "accepted"} if runs else set()
-    names = (suggestion_id(" ".join([OUTSIDE, *(entry.text for entry in run)])) for run in runs)
-    return [OutsideWords(name, run, name in accepted) for name, run in zip(names, runs, strict=True)]
-
-
-def _runs_in(inbox: Note) -> Iterator[list[Entry]]:
-    """What came through a command has a source of its own, wherever it stands."""
+def _outside_runs(inbox: Note) -> Iterator[list[Entry]]:
+    """The runs of entries from outside. What came through a command has a source of its own, wherever it stands."""
     pasted = {
         passage.entry
         for passage in passages_in(inbox)

@@ -19,8 +19,8 @@ from strata.vault.snapshot import Snapshot, remembered
 
 OFTEN = 3
 """On this many days, a recalled passage is worth keeping whatever it says."""
-_MOST_COMPARED = 6
-"""For each word."""
+_MOST_COMPARED_PER_WORD = 6
+"""How many earlier statements with a word are compared with the next that has it."""
 
 
 class Recurrence:
@@ -28,19 +28,19 @@ class Recurrence:
         self._vault = vault
         self._days_recalled: dict[tuple[str, int], int] = {}
         recalled = {(statement.path, statement.line): statement for statement in self._recalled()}
-        every = (recalled.get((statement.path, statement.line), statement) for statement in journal_statements(vault))
+        merged = (recalled.get((statement.path, statement.line), statement) for statement in journal_statements(vault))
         self.statements = [
-            statement for statement in every if statement.worth.may_rise or statement.worth.reads_as_a_fact
+            statement for statement in merged if statement.worth.may_rise or statement.worth.reads_as_a_fact
         ]
         """Those that could be suggested, oldest first."""
 
     def _recalled(self) -> Iterator[Statement]:
-        """They are read anew, since they may rise however low they score."""
-        vault, every = self._vault, recalls(self._vault)
-        for path in {recall.path for recall in every.values()}:
+        """The statements of recalled passages. They are read anew, since they may rise however low they score."""
+        vault, recalls_by_id = self._vault, recalls(self._vault)
+        for path in {recall.path for recall in recalls_by_id.values()}:
             if vault.exists(path) and (day := vault.layout.day_of(path)):
                 for passage, score in scored(vault.note(path)):
-                    if recall := every.get(passage.entry.id):
+                    if recall := recalls_by_id.get(passage.entry.id):
                         self._days_recalled[path, passage.line] = len(recall.days)
                         yield statement_of_passage(vault, passage, score, day, is_wanted=True)
 
@@ -85,19 +85,18 @@ class Recurrence:
         recent = [statement for statement in self.statements if (statement.day or since) >= since]
         counts = Counter(chain.from_iterable(statement.key_words.split() for statement in recent))
         holders: dict[str, list[Statement]] = {}
-        found = set[tuple[str, int]]()
+        places = set[tuple[str, int]]()
         for statement in recent:
             words, near = statement.words, set[Statement]()
             # Two that share half of their words share one of the rarer half.
             for word in sorted(statement.key_words.split(), key=counts.__getitem__)[: len(words) // 2 + 1]:
-                near.update(holders.setdefault(word, [])[-_MOST_COMPARED:])
+                near.update(holders.setdefault(word, [])[-_MOST_COMPARED_PER_WORD:])
                 holders[word].append(statement)
             for other in near:
-                if other.path != statement.path and 2 * len(words & other.words) >= max(
-                    len(words), len(other.words), 3
-                ):
-                    found |= {(statement.path, statement.line), (other.path, other.line)}
-        return found
+                size = max(len(words), len(other.words), 3)
+                if other.path != statement.path and 2 * len(words & other.words) >= size:
+                    places |= {(statement.path, statement.line), (other.path, other.line)}
+        return places
 
 
 @remembered

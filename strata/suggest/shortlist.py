@@ -24,11 +24,11 @@ _RULES = (from_memory, from_core, from_status, from_topics)
 # What writing to L1 adds beside the words: a heading at most, a link to the source and a tag.
 _HEADING_LINES = 3
 _BOOKKEEPING_CHARACTERS = 160
-_MOST_PINNED = 0.5
+_MOST_PINNED_SHARE = 0.5
 
 
 def suggestions(vault: Snapshot) -> Iterator[Suggestion]:
-    """Best first."""
+    """The suggestions without the refusals, best first."""
     return (judgement.suggestion for judgement in judgements(vault) if judgement.suggestion)
 
 
@@ -39,8 +39,8 @@ def judgements(vault: Snapshot, *, by_rule_alone: bool = False, settled_too: boo
     further_moves = [judgement for judgement in best_first if judgement.part and not judgement.worth]
     first = (judgement for judgement in best_first if judgement.worth or not judgement.part)
     count = 0
-    every = chain(proposed, first, from_journals(vault, settled_too=settled_too))
-    for judgement in map(Shortlist(vault).consider, every):
+    candidates = chain(proposed, first, from_journals(vault, settled_too=settled_too))
+    for judgement in map(Shortlist(vault).consider, candidates):
         yield judgement
         count += bool(judgement.suggestion)
         if count >= vault.settings.max_suggestions:
@@ -76,7 +76,7 @@ class Shortlist:
             suggestion = replace(suggestion, id=suggestion_id(suggestion.id))
         if why := self._objection(suggestion, judgement):
             return judgement.refused(why)
-        if why := self._why_not_there(suggestion, judgement):
+        if why := self._objection_to_destination(suggestion, judgement):
             return self.consider(judgement.lower) if judgement.lower else judgement.refused(why)
         if suggestion.certain and self._is_like_a_memory(suggestion, judgement):
             judgement = judgement.uncertain()
@@ -95,29 +95,28 @@ class Shortlist:
             return "it was withdrawn"
         if verdict := verdicts(vault).on(suggestion, judgement.entry, wordings):
             return f"it was {verdict.what} on {verdict.day}"
-        if known := _already_said(vault, suggestion, wordings[:2]):
+        if known := _entry_that_says(vault, suggestion, wordings[:2]):
             return f"{known.path}:{known.line} already says it"
         if judgement.origin and not judgement.origin.from_model:
             for better in self._retold_by_a_model:
                 if _overlap(better.evidence[0], suggestion.evidence[0]):
                     return f"suggestion {better.id} comes from the same passage"
         for better in self._chosen.near(key_words(suggestion.text)):
-            is_for_the_same = (
+            is_for_one_project = (
                 vault.project_at(better.destination) == project
                 and better.from_stratum == "L4" == suggestion.from_stratum
             )
-            if (is_for_the_same or better.destination == suggestion.destination) and are_one_fact(
-                better.text, suggestion.text
-            ):
+            is_in_one_place = is_for_one_project or better.destination == suggestion.destination
+            if is_in_one_place and are_one_fact(better.text, suggestion.text):
                 return f"suggestion {better.id} says the same"
         return ""
 
     def _is_like_a_memory(self, suggestion: Suggestion, judgement: Judgement) -> bool:
-        """It may be the same point in other words, which a person can tell."""
+        """True if a memory or a better suggestion may make the same point in other words, which a person can tell."""
         origin = judgement.origin
         wording = origin.wordings[0] if origin and origin.wordings else suggestion.text
         words, is_sure = key_words(wording), not origin or origin.is_sure_by_its_words
-        known, chosen = _known(self._vault).near(words)[:5], self._chosen.near(words)[:5]
+        known, chosen = _known_entries(self._vault).near(words)[:5], self._chosen.near(words)[:5]
 
         def is_like(other: str) -> bool:
             if len(words - key_words(other)) <= len(words) / 4 and not have_two_subjects(wording, other):
@@ -127,7 +126,7 @@ class Shortlist:
         others = [*(entry.text for entry in known), *(better.text for better in chosen)]
         return any(is_like(other) and compare(wording, other) is not Comparison.CONFLICTS for other in others)
 
-    def _why_not_there(self, suggestion: Suggestion, judgement: Judgement) -> str:
+    def _objection_to_destination(self, suggestion: Suggestion, judgement: Judgement) -> str:
         if self._vault.exists(suggestion.destination) and self._vault.note(suggestion.destination).is_private:
             return f"{suggestion.destination} is private, so no agent would see it there"
         if suggestion.to_stratum != "L1":
@@ -136,7 +135,7 @@ class Shortlist:
             return "MEMORY.md has no room for it"
         # The autopilot never moves a pin, so a year of lessons would push out all else.
         is_optional = judgement.origin and not judgement.origin.is_sure_by_its_words
-        is_crowded = is_optional and pinned_share(self._vault, suggestion.destination) > _MOST_PINNED
+        is_crowded = is_optional and pinned_share(self._vault, suggestion.destination) > _MOST_PINNED_SHARE
         return "half of MEMORY.md's budget is pinned already" if is_crowded else ""
 
     def _has_room_for(self, suggestion: Suggestion) -> bool:
@@ -146,16 +145,16 @@ class Shortlist:
         return budget.fits(len(arriving) + _HEADING_LINES, characters)
 
 
-def _overlap(one: Place, other: Place) -> bool:
-    return one.path == other.path and one.line <= other.last_line and other.line <= one.last_line
+def _overlap(place: Place, other: Place) -> bool:
+    return place.path == other.path and place.line <= other.last_line and other.line <= place.last_line
 
 
-def _already_said(vault: Snapshot, suggestion: Suggestion, wordings: list[str]) -> Entry | None:
-    """In the stratum that it would rise to, or a higher one. From a journal, in any: it can rise on from there."""
+def _entry_that_says(vault: Snapshot, suggestion: Suggestion, wordings: list[str]) -> Entry | None:
+    """The entry that says it in the target stratum or higher. For a journal's, in any: it can rise on from there."""
     project = vault.project_at(suggestion.destination)
     lowest = "L3" if suggestion.from_stratum == "L4" else suggestion.to_stratum
     for text in wordings:
-        for entry in _known(vault).near(key_words(text)):
+        for entry in _known_entries(vault).near(key_words(text)):
             is_high_enough = STRATUM_NAMES[vault.layout.role(entry.path)] <= lowest
             is_in_scope = not project or vault.project_at(entry.path) in (None, project)
             if is_high_enough and is_in_scope and _covers(entry.text, text, project.name if project else ""):
@@ -164,11 +163,11 @@ def _already_said(vault: Snapshot, suggestion: Suggestion, wordings: list[str]) 
 
 
 def says_already(vault: Snapshot, text: str, path: str) -> bool:
-    """This note does, or a stratum that is seen with it."""
+    """True if the note at `path` says it already, or a stratum that is seen with that note does."""
     project = vault.project_at(path)
     return any(
         _covers(entry.text, text, project.name if project else "")
-        for entry in _known(vault).near(key_words(text))
+        for entry in _known_entries(vault).near(key_words(text))
         if entry.path == path
         or (
             vault.layout.role(entry.path) in STRATA and (not project or vault.project_at(entry.path) in (None, project))
@@ -177,12 +176,12 @@ def says_already(vault: Snapshot, text: str, path: str) -> bool:
 
 
 def _covers(known: str, text: str, project: str) -> bool:
-    """A few more words are no news, and another value is."""
+    """True if `known` says what `text` does. A few more words are no news, but another value is."""
     if not value_words(text) - key_words(project) <= value_words(known):
         return compare(known, text, given=(project,)) is Comparison.SAME
     return are_one_fact(known, text, given=(project,)) or compare(known, text, given=(project,)) is Comparison.SAYS_MORE
 
 
 @remembered
-def _known(vault: Snapshot) -> WordIndex[Entry]:
+def _known_entries(vault: Snapshot) -> WordIndex[Entry]:
     return WordIndex((key_words(entry.text), entry) for entry in vault.entries(*STRATA, Role.TOPIC, Role.PROCEDURE))

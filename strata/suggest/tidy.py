@@ -1,4 +1,4 @@
-"""What leaves MEMORY.md when it is over its budget: the parts that give a session least for their length."""
+"""What leaves MEMORY.md when it is over its budget, and where to: what gives a session least for its length."""
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
@@ -30,15 +30,43 @@ _LARGEST_BLOCK = 0.1
 _LARGEST_SECTION = 0.25
 """Shares of the budget. What is larger is divided."""
 _TOO_SHORT_TO_DIVIDE = 250
-_FEW = 3
+_FEW_PARTS = 3
 _MOST_PUT_BACK = 30
 
-_WORTH_OF_THE_FIRST = (9.0, 3.0, 2.0)
-"""The other moves follow the journals' best suggestions, which they would else crowd out."""
+_WORTH_OF_FIRST_MOVES = (9.0, 3.0, 2.0)
+"""The other moves follow the journals' best suggestions, which they would otherwise crowd out."""
+
+
+def from_memory(vault: Snapshot) -> Iterator[Judgement]:
+    for note in vault.notes(Role.MEMORY):
+        yield from moves_down(vault, Tidying(vault, note).leaving())
+
+
+def moves_down(vault: Snapshot, parts: list[Part]) -> Iterator[Judgement]:
+    names: set[str] = set()
+    for rank, part in enumerate(parts):
+        text, place = words_as_they_stand(part), Place(part.note.path, part.line, part.last_line)
+        destination = _destination(vault, part)
+        stratum = "L2" if vault.layout.role(destination) is Role.CORE else "L3"
+        name = verdicts(vault).unused_id(identity_of_a_move("L1", stratum, destination, _stable_words(part)), names)
+        names.add(name)
+        suggestion = Suggestion(
+            id=name,
+            from_stratum="L1",
+            to_stratum=stratum,
+            text=text,
+            reason=f"MEMORY.md is over its budget, and a session needs {_described(vault, part)} least.",
+            evidence=(place,),
+            destination=destination,
+            kind="demote",
+        )
+        worth = _WORTH_OF_FIRST_MOVES[rank] if rank < len(_WORTH_OF_FIRST_MOVES) else 0
+        entry = next(iter(part.entries), None)
+        yield Judgement(place, text, suggestion.reason, suggestion, worth, entry=entry, part=part)
 
 
 class Tidying:
-    """`spare` is the share of the budget to free beyond it, as far as that takes nothing that is much needed."""
+    """Chooses what leaves one note. `spare` is a further share of the budget to free, of what is little needed."""
 
     def __init__(
         self, vault: Snapshot, note: Note, *, unattended: bool = False, spare: float = 0, stuck: Collection[bytes] = ()
@@ -53,11 +81,11 @@ class Tidying:
 
     @cached_property
     def _need(self) -> Need:
-        doubted = {entry for one in todays_outdated(self._vault) for entry in one.entries}
+        doubted = {entry for outdated in todays_outdated(self._vault) for entry in outdated.entries}
         return Need(self._vault, self._note, doubted)
 
     def leaving(self) -> list[Part]:
-        """The least needed first."""
+        """The parts that should go, the least needed first."""
         if not self._budget.is_over:
             return []
         units = sorted(self._units(parts_of(self._note)), key=self._need.rank)
@@ -70,10 +98,10 @@ class Tidying:
         if self._unattended:
             # Nothing goes in the place of what was taken back, or an undo would cost something more needed.
             chosen = [unit for unit in chosen if not was_taken_back(self._vault, unit)]
-        return sorted(self._whole(chosen), key=self._need.rank)
+        return sorted(self._with_emptied_parents(chosen), key=self._need.rank)
 
     def _fewest(self, units: list[Part]) -> list[Part]:
-        """The last to go may free much more than was lacking. Then small parts can stay, in sections that do."""
+        """The fewest units that must go. If the last frees more than enough, some can stay, in sections that do."""
         chosen = self._first_that_fit(units)
         if self._spare:
             more = takewhile(self._need.is_little, units[len(chosen) :])
@@ -89,13 +117,13 @@ class Tidying:
         return units[: bisect_left(range(len(units)), True, key=lambda count: self._fits(units[:count], spare))]
 
     def _rest_of_their_sections(self, chosen: list[Part], units: list[Part]) -> list[Part]:
-        """The last few lines of a diary mean nothing alone."""
+        """The little-needed rest of sections that mostly go. The last few lines of a diary mean nothing alone."""
         gone, movable, rest = set(chosen), set(units), []
         for section in dict.fromkeys(unit.parent for unit in chosen if unit.parent and not unit.parent.is_the_whole):
             staying = [child for child in section.children if child not in gone]
             is_mostly_gone = 2 * sum(child.characters for child in staying) <= section.characters
             is_of_little_need = all(child in movable and self._need.is_little(child) for child in staying)
-            if is_of_little_need and (is_mostly_gone or len(section.children) <= _FEW):
+            if is_of_little_need and (is_mostly_gone or len(section.children) <= _FEW_PARTS):
                 rest += staying
         return rest
 
@@ -115,15 +143,16 @@ class Tidying:
         share, is_short = self._need.share_of(part), part.characters <= _TOO_SHORT_TO_DIVIDE
         if part.heading:
             sections = [child for child in part.children if child.heading]
-            is_one_matter = self._are_days(sections) if sections else share <= _LARGEST_SECTION or is_short
+            is_one_matter = self._is_a_diary(sections) if sections else share <= _LARGEST_SECTION or is_short
             return is_one_matter and all(map(self._need.is_little, part.children))
         is_small = share <= _LARGEST_BLOCK or is_short
         is_pinned_alike = len({holds_a_pin(self._vault, child) for child in part.children}) == 1
         return not part.children or (is_small and is_pinned_alike)
 
-    def _are_days(self, sections: list[Part]) -> bool:
-        """A diary goes whole, however long it is."""
-        return len(sections) >= _FEW and all(days_in(plain(section.text), self._vault.today) for section in sections)
+    def _is_a_diary(self, sections: list[Part]) -> bool:
+        """True if the sections are the days of a diary, which goes whole however long it is."""
+        days = (days_in(plain(section.text), self._vault.today) for section in sections)
+        return len(sections) >= _FEW_PARTS and all(days)
 
     def _may_go(self, part: Part) -> bool:
         vault = self._vault
@@ -132,16 +161,16 @@ class Tidying:
         return not self._unattended or not holds_a_pin(vault, part)
 
     def _may_be_divided(self, part: Part) -> bool:
-        """Its own words are copied with whatever goes from under them."""
+        """True if its own words hide nothing, since they are copied with whatever goes from under them."""
         first_line = part.source().partition(b"\n")[0]
         end = part.children[0].start if part.children and not part.heading else part.start + len(first_line)
         return part.is_the_whole or not holds_hidden_words(self._vault, self._note, part.start, end)
 
-    def _whole(self, units: Collection[Part]) -> list[Part]:
+    def _with_emptied_parents(self, units: Collection[Part]) -> list[Part]:
         return with_what_they_empty(units, may_go=lambda outer: not outer.heading or self._may_go(outer))
 
     def _fits(self, units: Collection[Part], spare: float = 0) -> bool:
-        budget, splices = self._budget, removal_of_parts(self._note, self._whole(units))
+        budget, splices = self._budget, removal_of_parts(self._note, self._with_emptied_parents(units))
         gone = b"".join(self._note.data[splice.start : splice.end] for splice in splices)
         lines, characters = growth_of_the_pointer(self._pointer, budget)
         return budget.fits(
@@ -150,40 +179,13 @@ class Tidying:
         )
 
 
-def from_memory(vault: Snapshot) -> Iterator[Judgement]:
-    for note in vault.notes(Role.MEMORY):
-        yield from moves_down(vault, Tidying(vault, note).leaving())
-
-
-def moves_down(vault: Snapshot, parts: list[Part]) -> Iterator[Judgement]:
-    names: set[str] = set()
-    for rank, part in enumerate(parts):
-        text, place = words_as_they_stand(part), Place(part.note.path, part.line, part.last_line)
-        destination = _destination(vault, part)
-        stratum = "L2" if vault.layout.role(destination) is Role.CORE else "L3"
-        name = verdicts(vault).unused_id(identity_of_a_move("L1", stratum, destination, _named(part)), names)
-        names.add(name)
-        suggestion = Suggestion(
-            id=name,
-            from_stratum="L1",
-            to_stratum=stratum,
-            text=text,
-            reason=f"MEMORY.md is over its budget, and a session needs {_described(vault, part)} least.",
-            evidence=(place,),
-            destination=destination,
-            kind="demote",
-        )
-        worth = _WORTH_OF_THE_FIRST[rank] if rank < len(_WORTH_OF_THE_FIRST) else 0
-        yield Judgement(
-            place, text, suggestion.reason, suggestion, worth, entry=next(iter(part.entries), None), part=part
-        )
-
-
-def _named(part: Part) -> str:
+def _stable_words(part: Part) -> str:
     """Words that stay the same while lines are added to it. A section's only entry takes its heading along."""
     if part.heading and len(part.children) == 1:
-        return _named(part.children[0])
-    return f"The section “{plain(part.text)}”" if part.heading else part.text or words_as_they_stand(part)
+        return _stable_words(part.children[0])
+    if part.heading:
+        return f"The section “{plain(part.text)}”"
+    return part.text or words_as_they_stand(part)
 
 
 def _described(vault: Snapshot, part: Part) -> str:

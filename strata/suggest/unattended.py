@@ -12,19 +12,19 @@ from strata.vault.snapshot import Snapshot
 
 
 def to_archive(vault: Snapshot) -> list[Outdated]:
-    certain = (one for one in todays_outdated(vault) if one.suggestion.certain)
-    unpinned = (one for one in certain if not any(holds_a_pin(vault, part) for part in one.parts))
-    return [one for one in unpinned if not _came_back(vault, one)]
+    certain = (outdated for outdated in todays_outdated(vault) if outdated.suggestion.certain)
+    unpinned = (outdated for outdated in certain if not any(holds_a_pin(vault, part) for part in outdated.parts))
+    return [outdated for outdated in unpinned if not _came_back(vault, outdated)]
 
 
-def _came_back(vault: Snapshot, one: Outdated) -> bool:
-    """Copies share an id and are numbered, so nobody can tell which of two came back."""
-    twin = one.relies_on if one.suggestion.kind == "duplicate" else None
-    return any(was_taken_back(vault, part) for part in one.parts) or bool(twin and was_taken_back(vault, twin))
+def _came_back(vault: Snapshot, outdated: Outdated) -> bool:
+    """True if it or its twin was taken back. Copies share an id and are numbered, so nobody can tell which it was."""
+    twin = outdated.relies_on if outdated.suggestion.kind == "duplicate" else None
+    return any(was_taken_back(vault, part) for part in outdated.parts) or bool(twin and was_taken_back(vault, twin))
 
 
 def to_file(vault: Snapshot) -> list[Judgement]:
-    """No more in a day than a person would read."""
+    """The certain suggestions that were never undone, but no more in a day than a person would read."""
     new = (judgement for judgement in certain_keepers(vault) if not was_undone(vault, judgement))
     return list(islice(new, vault.settings.max_suggestions))
 

@@ -28,10 +28,10 @@ _ADDRESS = re.compile(r"[\w.~:@-]*/[\w.~:@#?=&%-]*[/.][\w./~:@#?=&%-]*\w", re.AS
 _FILE_NAME = re.compile(r"(?<![\w.-])[\w-]+(?:\.[\w-]+)*\.[a-z]{2,4}\b", re.ASCII)
 _CODE = re.compile(rb"(?s)```.*?```")
 _MARKER = re.compile(r"^\s*(?:[-*+]|\d+[.)]) ")
-_MOST_COMPARED = 6
+_MOST_TWINS_TRIED = 6
 _LEAST_COVERAGE = 0.5
-_ENOUGH = 0.1
-_STEP = 0.06
+_LEAST_EVIDENCE = 0.1
+_EVIDENCE_STEP = 0.06
 """The evidence that a note's first rewording needs, and how much more each further one does."""
 _TOO_MANY_FOR_CHANCE = 6
 """Shared words. A sentence this long may be a copy even under a heading about something else."""
@@ -52,27 +52,27 @@ def duplicates(survey: Survey) -> Iterator[Fault]:
             by_note.setdefault(memory.entry.path, []).append(memory)
     for of_one_note in by_note.values():
         yield from _Note(survey.vault, of_one_note).duplicates()
-    yield from _of_a_higher_stratum(survey)
+    yield from _copies_of_higher_strata(survey)
 
 
 class _Note:
-    def __init__(self, vault: Snapshot, every: list[Memory]) -> None:
+    def __init__(self, vault: Snapshot, memories: list[Memory]) -> None:
         self._vault = vault
-        self._memories = every
+        self._memories = memories
         self._words = {
             memory: frozenset[str]().union(*(key_words(entry.text) for entry in memory.part.entries))
-            for memory in every
+            for memory in memories
         }
         # A word that only two copies have counts as 1.
-        total, counts = len(every) + 20, Counter(word for memory in every for word in memory.statement.words)
+        total, counts = len(memories) + 20, Counter(word for memory in memories for word in memory.statement.words)
         self._weights = {
             word: size_of([word]) * min(1, math.log(total / (count + 1), total / 3)) for word, count in counts.items()
         }
-        self._index = WordIndex((memory.statement.words, memory) for memory in every)
-        self._matches = {memory.part: match for memory in every if (match := self._best_match(memory))}
+        self._index = WordIndex((memory.statement.words, memory) for memory in memories)
+        self._matches = {memory.part: match for memory in memories if (match := self._best_match(memory))}
 
     def duplicates(self) -> Iterator[Fault]:
-        """In a long log, many lines are like some other. So only the likeliest rewordings are offered at a time."""
+        """The exact copies, then only the likeliest rewordings, since in a long log many lines are like some other."""
         reworded = []
         for memory in self._memories:
             match = self._matches.get(memory.part)
@@ -80,19 +80,21 @@ class _Note:
                 continue
             if _is_an_exact_copy(memory, match.twin):
                 yield _fault(memory, match.twin, certain=True)
-            elif (evidence := self._evidence(memory, match)) >= _ENOUGH and not self._tells_something_else(
-                memory, match
-            ):
+                continue
+            evidence = self._evidence(memory, match)
+            if evidence >= _LEAST_EVIDENCE and not self._tells_something_else(memory, match):
                 reworded.append((evidence, _fault(memory, match.twin, certain=False)))
-        reworded.sort(key=lambda found: -found[0])
-        yield from (fault for rank, (evidence, fault) in enumerate(reworded) if evidence >= _ENOUGH + rank * _STEP)
+        reworded.sort(key=lambda pair: -pair[0])
+        for rank, (evidence, fault) in enumerate(reworded):
+            if evidence >= _LEAST_EVIDENCE + rank * _EVIDENCE_STEP:
+                yield fault
 
     def _weight(self, words: frozenset[str]) -> float:
         return math.fsum(self._weights.get(word, 1) for word in words)
 
     def _best_match(self, memory: Memory) -> _Match | None:
         words, matches = self._words[memory], []
-        for twin in self._index.near(words)[:_MOST_COMPARED]:
+        for twin in self._index.near(words)[:_MOST_TWINS_TRIED]:
             if not memory.overlaps(twin):
                 coverage = self._weight(words & (self._words[twin] | twin.statement.setting)) / self._weight(words)
                 matches.append(_Match(twin, coverage, self._weight(words & self._words[twin])))
@@ -107,13 +109,13 @@ class _Note:
         return not is_mutual or self._rank(memory) < self._rank(twin)
 
     def _rank(self, memory: Memory) -> tuple[float, bool, bool, bool, int]:
-        """Of two equal copies, the one that could never be archived stays, and else the first."""
+        """A key that is higher for the copy that stays: the fuller, the one that could never be archived, the first."""
         entry = memory.entry
         weight = round(self._weight(self._words[memory]), 6)
         return weight, is_pinned(entry, self._vault.settings), bool(entry.block_id), not entry.last_used, -entry.line
 
     def _evidence(self, memory: Memory, match: _Match) -> float:
-        """A detail of a record often has another's words, and is needed where it stands. A summary's line is not."""
+        """How much says that it is a copy. A record's detail is needed where it stands, and a summary's line is not."""
         twin, words = match.twin, self._words[memory]
         siblings = [
             other for other in (memory.part.parent.children if memory.part.parent else ()) if other is not memory.part
@@ -140,7 +142,7 @@ class _Note:
         if (
             (relation and relation.is_an_ending)
             or memory.entry.task != twin.entry.task
-            or _has_more_to_lose(memory, twin)
+            or _has_literals_twin_lacks(memory, twin)
         ):
             return True
         is_in_one_list = memory.part.parent is twin.part.parent
@@ -150,14 +152,13 @@ class _Note:
         if theirs.is_of_the_past and not ours.is_of_the_past and dates_in(twin.text):
             return True
         known = self._words[twin] | theirs.setting
-        own, others = words - known, self._words[twin] - words - ours.setting
-        if own & value_words(memory.text) and others & value_words(twin.text):
+        only_ours, only_theirs = words - known, self._words[twin] - words - ours.setting
+        if only_ours & value_words(memory.text) and only_theirs & value_words(twin.text):
             return True
         agree = bool(relation and (relation.sureness >= Sureness.LIKELY or len(ours.words ^ theirs.words) <= 1))
         # One word in place of another is the point of the sentence, and so is the difference within one list.
-        is_parallel = (
-            own and others and size_of(own | others) <= 4 and len(memory.text.split()) == len(twin.text.split())
-        )
+        is_as_long = len(memory.text.split()) == len(twin.text.split())
+        is_parallel = only_ours and only_theirs and size_of(only_ours | only_theirs) <= 4 and is_as_long
         if not agree and (match.coverage < 0.6 or match.shared < 2 or is_parallel or is_in_one_list):
             return True
         if not agree and (
@@ -168,36 +169,36 @@ class _Note:
         is_one_wording = agree or bool(memory.entry.title and memory.entry.title == twin.entry.title)
         if ours.day and theirs.day and ours.day != theirs.day and is_short and (is_one_wording or ours.is_of_the_past):
             return True
-        if not _have_two_places(memory, twin, known):
+        if not _are_under_two_subjects(memory, twin, known):
             return False
-        return match.shared < 4 or (is_one_wording and (is_short or _are_of_one_form(memory, twin)))
+        return match.shared < 4 or (is_one_wording and (is_short or _are_in_sibling_blocks(memory, twin)))
 
 
 def _is_a_step(memory: Memory, twin: Memory) -> bool:
-    """A procedure may say a thing twice, and two checklists may share a line."""
+    """True for a step of a procedure, which may say a thing twice, or a line that two checklists share."""
     is_numbered = memory.part.source().lstrip()[:1].isdigit() and memory.entry.kind is Form.ITEM
-    lead_ins = [one.above[0].text for one in (memory, twin) if one.above and one.above[0].entry]
+    lead_ins = [copy.above[0].text for copy in (memory, twin) if copy.above and copy.above[0].entry]
     is_under_two = (
         len(set(lead_ins)) == 2 and memory.text == twin.text and size_of(memory.statement.words) < _TOO_MANY_FOR_CHANCE
     )
     return is_under_two or (is_numbered and memory.part.parent is twin.part.parent)
 
 
-def _have_two_places(memory: Memory, twin: Memory, known: frozenset[str]) -> bool:
-    """`Staging` stands over one, and `Production` over the other."""
+def _are_under_two_subjects(memory: Memory, twin: Memory, known: frozenset[str]) -> bool:
+    """True if, say, `Staging` stands over one and `Production` over the other."""
     return (
         bool(subject_words(memory.statement.subject) - known)
         and bool(subject_words(twin.statement.subject) - memory.statement.words - memory.statement.setting)
-        and (subject_words(memory.statement.subject).isdisjoint(known) or _are_of_one_form(memory, twin))
+        and (subject_words(memory.statement.subject).isdisjoint(known) or _are_in_sibling_blocks(memory, twin))
     )
 
 
-def _are_of_one_form(memory: Memory, twin: Memory) -> bool:
+def _are_in_sibling_blocks(memory: Memory, twin: Memory) -> bool:
     return memory.above[0].parent is twin.above[0].parent
 
 
-def _has_more_to_lose(memory: Memory, twin: Memory) -> bool:
-    """A path, a file's name, an address or code that the twin lacks."""
+def _has_literals_twin_lacks(memory: Memory, twin: Memory) -> bool:
+    """True if it has a path, a file's name, an address or code that the twin lacks."""
     source = twin.part.source()
     if (names := {*_FILE_NAME.findall(source.decode())}) and not {*_FILE_NAME.findall(memory.text)} <= names:
         return True
@@ -206,20 +207,20 @@ def _has_more_to_lose(memory: Memory, twin: Memory) -> bool:
 
 
 def _is_an_exact_copy(memory: Memory, twin: Memory) -> bool:
-    """In a place where it means the same."""
+    """True if it has the twin's lines, in a place where they mean the same."""
     if (
         size_of(memory.statement.words) < 2
         or memory.entry.task != twin.entry.task
         or _lines_of(memory.part) != _lines_of(twin.part)
     ):
         return False
-    own, twins = ([outer.text for outer in one.above if outer.entry] for one in (memory, twin))
+    lead_ins, twins_lead_ins = ([outer.text for outer in copy.above if outer.entry] for copy in (memory, twin))
     # A short line can be true of two days.
     is_of_one_time = (
         memory.statement.day == twin.statement.day or size_of(memory.statement.words) >= 2 * _TOO_MANY_FOR_CHANCE
     )
     return (
-        own == twins
+        lead_ins == twins_lead_ins
         and subject_words(memory.statement.subject) - memory.statement.words
         == subject_words(twin.statement.subject) - twin.statement.words
         and is_of_one_time
@@ -231,7 +232,7 @@ def _lines_of(part: Part) -> list[str]:
     return list(filter(None, lines))
 
 
-def _of_a_higher_stratum(survey: Survey) -> Iterator[Fault]:
+def _copies_of_higher_strata(survey: Survey) -> Iterator[Fault]:
     higher: dict[frozenset[str], list[Memory]] = {}
     for memory in survey.memories:
         role = survey.vault.layout.role(memory.entry.path)
@@ -244,7 +245,7 @@ def _of_a_higher_stratum(survey: Survey) -> Iterator[Fault]:
             continue
         twins = (
             twin
-            for twin in higher.get(memory.statement.words, ())[:_MOST_COMPARED]
+            for twin in higher.get(memory.statement.words, ())[:_MOST_TWINS_TRIED]
             if _stands_in_for(survey.vault, twin, memory)
         )
         if twin := next(twins, None):

@@ -33,7 +33,7 @@ def ended(survey: Survey) -> Iterator[Fault]:
 
 
 def _marked_as_replaced(survey: Survey) -> Iterator[Fault]:
-    """By `remember --replaces`. The old values of a subject stay, as its history."""
+    """The entries that `remember --replaces` has marked. The old values of a subject stay, as its history."""
     for note in (note for note in survey.notes if b"valid_to::" in note.data):
         for part in parts_of(note).walk():
             fields = part.entry.fields if part.entry else {}
@@ -43,7 +43,7 @@ def _marked_as_replaced(survey: Survey) -> Iterator[Fault]:
 
 
 def _is_struck_out(memory: Memory) -> bool:
-    """True if only a tick or the like follows. `~~80~~ 81` is a correction."""
+    """True if it is struck out, and only a tick or the like follows. `~~80~~ 81` is a correction."""
     rest = memory.entry.text.rpartition("~~")[2]
     return bool(_STRUCK_OUT.fullmatch(memory.entry.text)) and (not key_words(rest) or says_it_is_done(rest))
 
@@ -66,7 +66,7 @@ def _by_later_text(vault: Snapshot, memory: Memory, ending: Relation) -> Fault:
 
 
 def _old_stamp(vault: Snapshot, memory: Memory) -> Fault | None:
-    """`Last updated` is untrue once the text that it speaks for has a later date."""
+    """A fault for a `Last updated` line if the text that it speaks for has a later date."""
     scope, day = memory.part.parent, date_on(memory.part, vault.today)
     if not scope or not day or vault.project_at(memory.entry.path) or not _LAST_CHANGE.match(memory.text):
         return None
@@ -78,6 +78,6 @@ def _old_stamp(vault: Snapshot, memory: Memory) -> Fault | None:
     newest = max(((other, part.line, part) for other, part in dated if other and other > day), default=None)
     if not newest:
         return None
-    return Fault(
-        "superseded", memory.part, f"What it dates was written to on {newest[0]}.", (place_of_part(newest[2]),)
-    )
+    newest_day, _, newest_part = newest
+    reason = f"What it dates was written to on {newest_day}."
+    return Fault("superseded", memory.part, reason, (place_of_part(newest_part),))

@@ -34,10 +34,10 @@ _NAMES_A_THING = re.compile(r" (?:\w+ )?(?:is|are|has|have)\b")
 """After the date, as in `Orders until 2026-01-31 are in the old ledger`."""
 _THROUGH = re.compile(r"(?i)(?<!valid )\b(?:through|thru)\b")
 _MOST_FURTHER_WORDS = 3
-_OLDEST_WITH_NO_YEAR = 90
+_MOST_DAYS_AGO_WITHOUT_YEAR = 90
 _DAYS_OF_A_SNAPSHOT = 10
 _LONGEST_PLAN = 300
-_LONGEST_TO_BE_SURE = 160
+_LONGEST_CERTAIN_PLAN = 160
 _LONGEST_HEADING = 40
 
 
@@ -47,7 +47,7 @@ def expired(survey: Survey) -> Iterator[Fault]:
     for memory in survey.memories:
         # An overdue task is still to be done.
         if not memory.entry.task and len(memory.text) <= _LONGEST_PLAN and not is_a_stamp(memory.part):
-            yield from filter(None, [past_plan(memory, survey.vault.today) or _old_reading(survey.vault, memory)])
+            yield from filter(None, [past_plan(memory, survey.vault.today) or _old_snapshot_line(survey.vault, memory)])
 
 
 def past_plan(memory: Memory, today: date) -> Fault | None:
@@ -76,31 +76,32 @@ def past_plan(memory: Memory, today: date) -> Fault | None:
         return None
     # `Through` mostly tells how far some work has come.
     is_over = (has_ended and not _THROUGH.search(last.before)) or is_an_event
-    says_no_more = not memory.part.children and len(text) <= _LONGEST_TO_BE_SURE and not re.search(r"\. | so ", text)
+    says_no_more = not memory.part.children and len(text) <= _LONGEST_CERTAIN_PLAN and not re.search(r"\. | so ", text)
     certain = is_over and says_no_more and (last.has_a_year or bool(memory.statement.day))
     return Fault("expired", memory.part, f"It was about {last.day}, which has passed.", certain=certain)
 
 
 def _says_more(text: str, last: Day) -> bool:
-    """Of the time after its day, or in a sentence of its own."""
+    """True if it also speaks of the time after its day, or goes on with another sentence."""
     further = last.after.partition(". ")[2]
     return bool(_OUTLASTS_ITS_DAY.search(text)) or size_of(key_words(further)) > _MOST_FURTHER_WORDS
 
 
 def _may_be_next_years(memory: Memory, last: Day, today: date) -> bool:
-    return not last.has_a_year and not memory.statement.day and (today - last.day).days > _OLDEST_WITH_NO_YEAR
+    return not last.has_a_year and not memory.statement.day and (today - last.day).days > _MOST_DAYS_AGO_WITHOUT_YEAR
 
 
 def _lay_ahead(memory: Memory, last: Day, text: str) -> bool:
-    """The date at the start of a line, or in brackets, may only say when the line was written."""
+    """True if its day was still to come. A date that opens a line, or is in brackets, may only date the line."""
     return bool(_IS_AHEAD.search(text)) and (last.day != memory.statement.day or bool(_IS_AN_EVENT.search(text)))
 
 
-def _old_reading(vault: Snapshot, memory: Memory) -> Fault | None:
+def _old_snapshot_line(vault: Snapshot, memory: Memory) -> Fault | None:
     if memory.part.children or not memory.statement.day or not _is_old(vault, memory.statement.day):
         return None
     # Strata puts a journal's heading before what it files, and `(In progress)` there is not said of this line.
-    words = memory.text.partition(": ")[2] or memory.text if memory.statement.sources else memory.text
+    after_heading = memory.text.partition(": ")[2]
+    words = after_heading if after_heading and memory.statement.sources else memory.text
     if memory.statement.kind in (Kind.RULE, Kind.LESSON, Kind.DECISION):
         return None
     if not _OF_THE_MOMENT.search(words) or _GIVES_A_RULE.search(memory.text) or _COMES_AGAIN.search(memory.text):
@@ -109,7 +110,7 @@ def _old_reading(vault: Snapshot, memory: Memory) -> Fault | None:
 
 
 def _old_block(vault: Snapshot, part: Part) -> Fault | None:
-    """A whole section or list, since its heading is what ties its lines to a time."""
+    """A fault for a whole section or list whose heading ties its lines to a time that has passed."""
     name = plain(part.text[:200])
     if part.is_the_whole or (part.entry and part.entry.kind is Form.ITEM) or not name:
         return None

@@ -17,8 +17,8 @@ _RULE_OR_REASON = Signal("rule_or_reason")
 _GIVES_A_RULE = Signal("gives_a_rule")
 
 _SOURCE = re.compile(r"source=(\S+\.md)")
-_LONGEST_TO_BE_SURE = 120
-_LONGEST_NAME = 40
+_LONGEST_PLAIN_JUNK = 120
+_LONGEST_NAME_FIELD = 40
 """`Assistant: Alfred` is a field, and no turn."""
 
 
@@ -34,7 +34,7 @@ def junk(survey: Survey) -> Iterator[Fault]:
 
 
 def _has_its_source(vault: Snapshot, memory: Memory) -> bool:
-    """Else the scrap is the only copy."""
+    """True unless the journal that it names is gone, which makes the scrap the only copy."""
     source = _SOURCE.search(memory.entry.text)
     return not source or vault.exists(source[1])
 
@@ -45,8 +45,8 @@ def _fault_in(memory: Memory) -> Fault | None:
     is_an_example = bool(memory.above and memory.above[0].entry)
     if _LOG_LINE.search(text) and not is_an_example and not _RULE_OR_REASON.search(text):
         is_timed = text.lstrip("[(")[:1].isdigit()
-        return Fault("junk", memory.part, "A line of a log.", certain=is_timed and len(text) <= _LONGEST_TO_BE_SURE)
-    if _TURN.match(text) and not is_an_example and (len(text) > _LONGEST_NAME or text.startswith("assistant")):
+        return Fault("junk", memory.part, "A line of a log.", certain=is_timed and len(text) <= _LONGEST_PLAIN_JUNK)
+    if _TURN.match(text) and not is_an_example and (len(text) > _LONGEST_NAME_FIELD or text.startswith("assistant")):
         return Fault("junk", memory.part, "A scrap of a chat.")
     if is_a_placeholder(text):
         return Fault("junk", memory.part, "A placeholder that was never filled in.")
@@ -54,4 +54,4 @@ def _fault_in(memory: Memory) -> Fault | None:
 
 
 def is_a_placeholder(text: str) -> bool:
-    return len(text) <= _LONGEST_TO_BE_SURE and bool(_PLACEHOLDER.search(text))
+    return len(text) <= _LONGEST_PLAIN_JUNK and bool(_PLACEHOLDER.search(text))

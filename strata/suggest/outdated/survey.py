@@ -17,7 +17,7 @@ from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
 _BYTES_A_DAY = 30_000
-"""Of core and topic notes, which only grow."""
+"""How much of the core and topic notes, which only grow, a daily run searches."""
 
 
 class Memory(NamedTuple):
@@ -29,7 +29,7 @@ class Memory(NamedTuple):
 
     @property
     def text(self) -> str:
-        """As plain text."""
+        """Its statement as plain text."""
         return plain(self.statement.text)
 
     @property
@@ -74,12 +74,12 @@ class Outdated(NamedTuple):
 
     @property
     def grounds(self) -> tuple[Place, ...]:
-        """A rewrite's evidence starts with each of its parts."""
+        """The evidence less its own places. A rewrite's evidence starts with each of its parts."""
         return self.suggestion.evidence[len(self.parts) if self.suggestion.is_a_rewrite else 1 :]
 
     @property
     def entries_of_its_twin(self) -> list[Entry]:
-        """They must stay, since they are why a copy can go."""
+        """The entries that must stay, since they are why this copy can go."""
         return self.relies_on.entries if self.relies_on and self.suggestion.kind == "duplicate" else []
 
 
@@ -91,12 +91,12 @@ class Survey:
         self.notes = [note for note in map(vault.note, paths) if not (note.outline.generated or note.is_a_drawing)]
         statements_in(vault, (note.path for note in self.notes))
         view = View(vault, SUGGESTION)
-        every = (memory for note in self.notes for memory in memories_in(vault, parts_of(note)))
-        self.memories = [memory for memory in every if view.shows(memory.entry)]
+        memories = (memory for note in self.notes for memory in memories_in(vault, parts_of(note)))
+        self.memories = [memory for memory in memories if view.shows(memory.entry)]
 
     @classmethod
     def of(cls, vault: Snapshot, *, everything: bool) -> "Survey":
-        """Of all memory notes, or of as many as a daily run has time for."""
+        """A survey of all memory notes, or of as many as a daily run has time for."""
         skipped = set() if everything else _notes_skipped_today(vault)
         return cls(vault, (path for path in vault.paths_of(*MEMORIES) if path not in skipped))
 
@@ -112,7 +112,7 @@ def place_of_part(part: Part) -> Place:
 
 
 def _notes_skipped_today(vault: Snapshot) -> set[str]:
-    """Core and topic notes take turns. One stays in while the review note has a suggestion about it."""
+    """The core and topic notes whose turn is another day. None that the review note has a suggestion about."""
     paths = vault.paths_of(Role.CORE, Role.TOPIC)
     days = math.ceil(sum(map(vault.size, paths)) / _BYTES_A_DAY)
     if days <= 1:

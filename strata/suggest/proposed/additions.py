@@ -34,28 +34,28 @@ _LEAST_SHARE_OF_WORDS = 0.5
 
 
 def additions(vault: Snapshot) -> Iterator[Judgement]:
-    """The latest day's first, and of each day the doubtful ones last."""
+    """A judgement of each addition that still holds: the latest day's first, and of each day the doubtful last."""
     adds = [proposal for proposal in all_proposals(vault) if proposal.action == "add"]
-    adds.sort(key=_turn)
+    adds.sort(key=_sort_key)
     matters = _Matters(vault)
-    for _, proposals in groupby(adds, _turn):
-        second_words = []
+    for _, proposals in groupby(adds, _sort_key):
+        repeats = []
         for proposal in proposals:
             with suppress(DroppedError):
                 judgement = addition(vault, proposal)
                 if matters.is_new(judgement):
                     yield judgement
                 else:
-                    second_words.append(judgement)
-        yield from second_words
+                    repeats.append(judgement)
+        yield from repeats
 
 
-def _turn(proposal: Proposal) -> tuple[int, bool]:
+def _sort_key(proposal: Proposal) -> tuple[int, bool]:
     return -proposal.day.toordinal(), proposal.is_doubtful
 
 
 class _Matters:
-    """A model makes several additions of one section, or of one point in two journals. The later ones wait."""
+    """The sections and points that have an addition. A model often makes several of one, and the later ones wait."""
 
     def __init__(self, vault: Snapshot) -> None:
         self._vault = vault
@@ -105,7 +105,7 @@ def _suggested(vault: Snapshot, proposal: Proposal, quotation: Quotation) -> Jud
             text,
             move=(source, stratum),
             reason=reason_of(proposal, doubt),
-            evidence=[_where_its_words_are(text, quotation)],
+            evidence=[_retold_place(text, quotation)],
             destination=path,
             worth=0,
             sections=sections,
@@ -116,8 +116,8 @@ def _suggested(vault: Snapshot, proposal: Proposal, quotation: Quotation) -> Jud
     return judgement
 
 
-def _where_its_words_are(text: str, quotation: Quotation) -> Place:
-    """A model may quote only the line that heads a list, and retell the list."""
+def _retold_place(text: str, quotation: Quotation) -> Place:
+    """The place that the text retells. A model may quote only the line that heads a list, and retell the list."""
     head, words = quotation.passage, key_words(text)
     new = words - key_words(head.text)
     told = [item for item in head.details if quotation.view.shows(item.entry) and new & key_words(item.text)]
@@ -128,7 +128,7 @@ def _where_its_words_are(text: str, quotation: Quotation) -> Place:
 
 
 def _may_be_filed(vault: Snapshot, quotation: Quotation, kind: Kind, project: Project | None) -> bool:
-    """An old fact may have been overtaken in journals that the model has not seen."""
+    """True if it may be filed unasked. An old fact may have been overtaken in journals that the model has not seen."""
     passage = quotation.passage
     if not quotation.is_recent and not (quotation.day and quotation.day <= vault.today and is_certain(vault, passage)):
         return False
@@ -140,7 +140,7 @@ def _may_be_filed(vault: Snapshot, quotation: Quotation, kind: Kind, project: Pr
 
 
 def _is_faithful(text: str, quotation: Quotation, kind: Kind) -> bool:
-    """A true quote can be put beside any claim. So it must be much in the passage's words, and no new order."""
+    """True if it is much in the passage's words, and no new order. A true quote can be put beside any claim."""
     words = key_words(text)
     if size_of(words & quotation.words) < _LEAST_SHARE_OF_WORDS * size_of(words):
         return False

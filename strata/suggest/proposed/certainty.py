@@ -26,12 +26,12 @@ from strata.vault.snapshot import Snapshot
 _SETS_A_CONDITION = Signal("sets_a_condition")
 _CHANGES_NOTHING = Signal("changes_nothing")
 
-_LONGEST = 300
+_LONGEST_CERTAIN_ENTRY = 300
 """A longer entry says more than one thing, and the rest may still hold."""
 
 
 def is_sure(vault: Snapshot, memory: Memory, kind: str, quotation: Quotation | None) -> bool:
-    if len(memory.text) > _LONGEST or memory.part.children or b"```" in memory.part.source():
+    if len(memory.text) > _LONGEST_CERTAIN_ENTRY or memory.part.children or b"```" in memory.part.source():
         return False
     if kind == "junk":
         return bool(noise(memory.entry.text)) and not gives_a_rule(memory.text)
@@ -64,16 +64,16 @@ def _is_ended_by(vault: Snapshot, memory: Memory, kind: str, quotation: Quotatio
         return False
     # A new rule can end an old one without saying so, but it ends no fact.
     is_rule_for_rule = is_the_owners and gives_a_rule(memory.text) and size_of(statement.words & quotation.words) >= 2
-    if not (is_rule_for_rule or _tells_of_an_end(memory, kind, news)) or _is_of_another(vault, memory, quotation):
+    if not (is_rule_for_rule or _tells_of_an_end(memory, kind, news)) or _subjects_differ(vault, memory, quotation):
         return False
     is_overturned = timeline_of(vault).ending_of(news, Sureness.POSSIBLE)
     return not has_an_end(passage) and not is_overturned and not _is_mentioned_after(vault, statement, news)
 
 
 def _tells_of_an_end(memory: Memory, kind: str, news: Statement) -> bool:
-    """A shared word only shows a shared topic. The news must also say that something is done, over or different."""
+    """True if the news says that something is done, over or different. A shared word only shows a shared topic."""
     text, statement = plain(news.text), memory.statement
-    conditions = (found[found.lastindex or 0] for found in _SETS_A_CONDITION.matches(text))
+    conditions = (match[match.lastindex or 0] for match in _SETS_A_CONDITION.matches(text))
     if any(not key_words(condition) <= statement.words | statement.setting for condition in conditions):
         return False
     if news.is_done and (kind == "finished" or memory.entry.task):
@@ -90,7 +90,7 @@ def _is_mentioned_after(vault: Snapshot, statement: Statement, news: Statement) 
     return any(share_of(statement.words, other.words) > 2 / 3 for other in later)
 
 
-def _is_of_another(vault: Snapshot, memory: Memory, quotation: Quotation) -> bool:
+def _subjects_differ(vault: Snapshot, memory: Memory, quotation: Quotation) -> bool:
     """True if either opens with a name, not the owner's, that the other does not have."""
     owner, statement = owners_words(vault), memory.statement
     ours, theirs = name_that_opens(memory.text) - owner, name_that_opens(plain(quotation.passage.text)) - owner

@@ -29,7 +29,7 @@ def why_doubtful(text: str, quotation: Quotation) -> str:
     if stranger := stranger_in(text, quotation):
         return f"speaks of “{excerpt(stranger, 60)}”, which its source does not"
     for restated in restatements(text, sources):
-        if _turns_it_round(restated):
+        if _reverses_its_source(restated):
             return "may deny what its source says, or give another value"
         if has_another_subject(restated, text, quotation):
             return "may be about someone or something else than its source"
@@ -42,14 +42,14 @@ def why_doubtful(text: str, quotation: Quotation) -> str:
     return ""
 
 
-def _turns_it_round(restated: Restatement) -> bool:
+def _reverses_its_source(restated: Restatement) -> bool:
     """True if it drops a denial, if only one of the two denies what both go on with, or if one word reverses it."""
     sentence, source, differences = restated.sentence, restated.source, list(restated.differences())
     denied = denied_words(source)
     if not _is_negative(sentence) and 2 * size_of(denied & key_words(sentence)) > size_of(denied):
         return True
-    small = [one for one in differences if one.is_small]
-    if any(_is_negative(one.said) != _is_negative(one.meant) for one in small if one.place != "end"):
+    small = [diff for diff in differences if diff.is_small]
+    if any(_is_negative(diff.said) != _is_negative(diff.meant) for diff in small if diff.place != "end"):
         return True
     if len(differences) != 1 or not small or (_is_negative(sentence) and _is_negative(source)):
         return False
@@ -61,10 +61,10 @@ def _is_negative(text: str) -> bool:
 
 
 def _conditions_lost(text: str, sources: list[str]) -> Iterator[str]:
-    """Those of which it has under half the words, or has the words and not that they are an exception."""
+    """The sources' conditions of which the text lacks over half the words, a value, or that they are exceptions."""
     words = key_words(text)
-    for found in (found for source in sources for found in _SETS_A_CONDITION.matches(source)):
-        clause = found[found.lastindex or 0]
+    for match in (match for source in sources for match in _SETS_A_CONDITION.matches(source)):
+        clause = match[match.lastindex or 0]
         needed = key_words(clause)
         is_an_exception = _EXCEPTS.match(clause) and not _EXCEPTS.search(text)
         if is_an_exception or 2 * size_of(needed & words) < size_of(needed) or value_words(clause) - words:
@@ -78,8 +78,11 @@ def _hedges_lost(text: str, restated: Restatement) -> list[str]:
 
 
 def _words_cut(text: str, restated: Restatement) -> Iterator[str]:
-    """Where a model only shortens, it may drop whole clauses. What it cuts out of one that it keeps narrowed that."""
-    for said, cut, place in restated.differences() if restated.only_shortens else ():
-        narrows = place == "middle" or (_NARROWS_A_SUBJECT if place == "start" else _NARROWS_A_CLAUSE).match(cut)
+    """The narrowing words that a mere shortening cuts out of a clause that it keeps. It may drop whole clauses."""
+    if not restated.only_shortens:
+        return
+    for said, cut, place in restated.differences():
+        narrowing = _NARROWS_A_SUBJECT if place == "start" else _NARROWS_A_CLAUSE
+        narrows = place == "middle" or narrowing.match(cut)
         if narrows and not said.strip() and key_words(f"the {cut}") - key_words(text):
             yield cut.strip(" .")

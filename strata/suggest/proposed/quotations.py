@@ -51,12 +51,12 @@ class Quotation(NamedTuple):
 
     @property
     def statement(self) -> Statement | None:
-        """That of its first passage, if it is from a journal."""
+        """The statement of its first passage, if it is from a journal."""
         return statement_at(self.view.vault, self.passage.entry.path, self.passage.line) if self.day else None
 
     @property
     def place(self) -> Place:
-        return Place(self.passage.entry.path, self.passage.line, max(one.last_line for one in self.passages))
+        return Place(self.passage.entry.path, self.passage.line, max(passage.last_line for passage in self.passages))
 
     @property
     def grounds(self) -> str:
@@ -72,7 +72,7 @@ class Quotation(NamedTuple):
 
     @property
     def digest(self) -> str:
-        """It changes when some of the grounds is reworded, erased or made private."""
+        """A digest of the grounds. It changes when some of them is reworded, erased or made private."""
         return digest_of(" ".join(sorted(self.words)).encode())
 
     @property
@@ -82,7 +82,7 @@ class Quotation(NamedTuple):
 
     @property
     def is_a_fact_in_its_own_words(self) -> bool:
-        """It is no plan or guess, and nothing that was pasted: no mail, page, chat or code."""
+        """True if it is no plan or guess, and nothing that was pasted: no mail, page, chat or code."""
         texts = [
             *(head.text for head in self.passage.entry.headings),
             *(passage.entry.text for passage in self.passages),
@@ -97,11 +97,11 @@ class Quotation(NamedTuple):
         return is_prose and is_own and not is_told
 
     def joined_by(self, quotes: Iterable[str]) -> "Quotation":
-        """Further lines on the same matter. A quote that is not under the same heading adds nothing."""
+        """A copy with further lines on the same matter. A quote that is not under the same heading adds nothing."""
         joined, entry = self, self.passage.entry
         for quote in quotes:
-            found = quotations_in(self.view, entry.path, quote)
-            if other := next((one for one in found if one.passage.entry.headings == entry.headings), None):
+            matches = quotations_in(self.view, entry.path, quote)
+            if other := next((match for match in matches if match.passage.entry.headings == entry.headings), None):
                 joined = joined._replace(
                     passages=[*joined.passages, *other.passages],
                     lines=f"{joined.lines}\n{other.lines}",
@@ -111,20 +111,20 @@ class Quotation(NamedTuple):
 
 
 def with_its_context(passage: Passage) -> list[Passage]:
-    """Itself, what introduces it, its list, and its cause or remedy."""
+    """The passage, what introduces it, its list, and its cause or remedy."""
     prequels = [passage.leader] if passage.leader else []
     return [passage, *passage.lead_ins(), *prequels, *passage.followers(), *passage.details[:_MOST_DETAILS]]
 
 
 def quotations_of(vault: Snapshot, proposal: Proposal) -> Iterator[Quotation]:
-    """Once it is taken, only where its grounds are as they were."""
-    found = quotations_in(View(vault, SUGGESTION), proposal.path, proposal.quote)
-    every = (quotation.joined_by(proposal.also) for quotation in found)
-    return (quotation for quotation in every if proposal.grounds in ("", quotation.digest))
+    """The places that have the proposal's quote. Once it is taken, only those whose grounds are as they were."""
+    quotations = quotations_in(View(vault, SUGGESTION), proposal.path, proposal.quote)
+    joined = (quotation.joined_by(proposal.also) for quotation in quotations)
+    return (quotation for quotation in joined if proposal.grounds in ("", quotation.digest))
 
 
 def quotations_in(view: View, path: str, quote: str) -> Iterator[Quotation]:
-    """Each place where this audience can read it."""
+    """Each place in the note where this audience can read the quote."""
     vault = view.vault
     if not vault.exists(path):
         return
@@ -133,9 +133,8 @@ def quotations_in(view: View, path: str, quote: str) -> Iterator[Quotation]:
         passages = text.passages_at(first, last)
         is_hidden = any(is_private_line(vault, path, line) for line in range(first, last + 1))
         if passages and not is_hidden and all(view.shows(passage.entry) for passage in passages):
-            yield Quotation(
-                passages, "\n".join(text.lines[first - 1 : last]), (quote,), vault.layout.day_of(path), view
-            )
+            lines = "\n".join(text.lines[first - 1 : last])
+            yield Quotation(passages, lines, (quote,), vault.layout.day_of(path), view)
 
 
 class _Text:
@@ -148,17 +147,19 @@ class _Text:
         self._starts = [0, *accumulate(map(len, keys))]
 
     def lines_with(self, quote: str) -> Iterator[tuple[int, int]]:
-        """The first and the last of each place."""
+        """The first and the last line of each place that has the quote."""
         wanted = key_of_a_quote(quote)
-        for found in re.finditer(f"{re.escape(wanted.rstrip())}(?= )", self._words) if wanted.strip() else ():
-            yield bisect_right(self._starts, found.start()), bisect_right(self._starts, found.end() - 1)
+        if wanted.strip():
+            for match in re.finditer(f"{re.escape(wanted.rstrip())}(?= )", self._words):
+                yield bisect_right(self._starts, match.start()), bisect_right(self._starts, match.end() - 1)
 
     def passages_at(self, first: int, last: int) -> list[Passage]:
-        if within := [one for one in self._passages if one.line <= last and first <= one.last_line]:
+        if within := [passage for passage in self._passages if passage.line <= last and first <= passage.last_line]:
             return within
         if first in self._headings:
-            return [one for one in self._passages if any(head.line == first for head in one.entry.headings)][:1]
-        return [one for one in self._passages if one.line < first][-1:]
+            under = [passage for passage in self._passages if first in (head.line for head in passage.entry.headings)]
+            return under[:1]
+        return [passage for passage in self._passages if passage.line < first][-1:]
 
 
 _text_of = lru_cache(maxsize=64)(_Text)

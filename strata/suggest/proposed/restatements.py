@@ -21,14 +21,14 @@ _Position = Literal["start", "middle", "end"]
 
 
 class Difference(NamedTuple):
-    """What each has at one place. Either may be nothing."""
+    """What the sentence (`said`) and its source (`meant`) have at one place. Either may be nothing."""
 
     said: str
     meant: str
     place: _Position
 
     def within_its_clause(self) -> "Difference":
-        """Less what belongs to other clauses than the words that the two go on with, or came from at the end."""
+        """The difference, cut to the clause of the shared words that follow it or, at the end, that precede it."""
         clause = 0 if self.place == "end" else -1
         said, meant = (END_OF_A_CLAUSE.split(words)[clause] for words in (self.said, self.meant))
         return Difference(said, meant, self.place)
@@ -64,12 +64,12 @@ class Restatement:
 
     def differences(self) -> Iterator[Difference]:
         steps = self._matcher.get_opcodes()
+        ends: dict[int, _Position] = {len(steps) - 1: "end", 0: "start"}  # An only step is the start.
         for number, (kind, start, end, their_start, their_end) in enumerate(steps):
             if kind != "equal":
                 said = _between(self.sentence, self._ours, start, end)
                 meant = _between(self.source, self._theirs, their_start, their_end)
-                place: _Position = "start" if not number else "middle" if number < len(steps) - 1 else "end"
-                yield Difference(said, meant, place).within_its_clause()
+                yield Difference(said, meant, ends.get(number, "middle")).within_its_clause()
 
     @cached_property
     def _ours(self) -> list[re.Match[str]]:
@@ -86,7 +86,7 @@ class Restatement:
 
 
 def _between(text: str, words: list[re.Match[str]], start: int, end: int) -> str:
-    """These words of it, with the spaces and marks around them."""
+    """The text of `words[start:end]`, with the spaces and marks around them."""
     if start == end:
         return ""
     return text[words[start - 1].end() if start else 0 : words[end].start() if end < len(words) else len(text)]

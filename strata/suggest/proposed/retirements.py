@@ -1,4 +1,4 @@
-"""What a model would archive, or put in other words. It is certain only where Strata can see the grounds too."""
+"""Finds the entries that a model would archive or reword, checks its grounds, and makes suggestions of them."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -27,45 +27,45 @@ from strata.timeline.timeline import earliest_day_of
 from strata.vault.layout import STRATUM_NAMES
 from strata.vault.snapshot import Snapshot, remembered
 
-_LONGEST_REWRITTEN = 2_000
+_LONGEST_REWRITE = 2_000
 
 
 class Leaving:
     """Keeps suggestions apart, so that all can be accepted: no entry goes twice, and no copy goes with its twin."""
 
-    def __init__(self, every: list[Outdated]) -> None:
+    def __init__(self, candidates: list[Outdated]) -> None:
         self._going: set[Entry] = set()
         self._staying: set[Entry] = set()
         self.chosen: list[Outdated] = []
-        for one in every:
-            self.add(one)
+        for outdated in candidates:
+            self.add(outdated)
 
-    def clashes(self, one: Outdated) -> bool:
-        if not self._going.isdisjoint([*one.entries, *one.entries_of_its_twin]):
+    def clashes(self, outdated: Outdated) -> bool:
+        if not self._going.isdisjoint([*outdated.entries, *outdated.entries_of_its_twin]):
             return True
-        return not self._staying.isdisjoint(one.entries)
+        return not self._staying.isdisjoint(outdated.entries)
 
-    def add(self, one: Outdated) -> None:
-        if not self.clashes(one):
-            self.chosen.append(one)
-            self._going.update(one.entries)
-            self._staying.update(one.entries_of_its_twin)
+    def add(self, outdated: Outdated) -> None:
+        if not self.clashes(outdated):
+            self.chosen.append(outdated)
+            self._going.update(outdated.entries)
+            self._staying.update(outdated.entries_of_its_twin)
 
 
 @remembered
 def retirements(vault: Snapshot) -> list[Outdated]:
-    """The latest day's first, in the order of their answer."""
-    every = []
+    """The suggestions from all proposals that still hold: the latest day's first, in the order of their answer."""
+    candidates = []
     for proposal in sorted(curation_of(vault).proposals, key=lambda proposal: proposal.day, reverse=True):
         if proposal.action != "add":
             with suppress(DroppedError):
-                every += retirement(vault, proposal)
-    return Leaving(every).chosen
+                candidates += retirement(vault, proposal)
+    return Leaving(candidates).chosen
 
 
 def retirement(vault: Snapshot, proposal: Proposal) -> list[Outdated]:
     """One suggestion for a rewrite, and else one for each run of neighbours."""
-    parts = parts_named(vault, proposal.targets)
+    parts = _parts_named(vault, proposal.targets)
     if any(must_stay(vault, part) for part in parts):
         raise DroppedError("an entry of it must stay where it is, as when a link leads to it")
     kind_in_the_ledger = "rewrite" if proposal.action == "rewrite" else proposal.kind
@@ -73,23 +73,59 @@ def retirement(vault: Snapshot, proposal: Proposal) -> list[Outdated]:
         raise DroppedError("the owner has turned that down")
     quotation = _grounds(vault, proposal, parts) if proposal.quote else None
     if proposal.action == "rewrite":
-        every = [_rewrite(vault, proposal, parts, quotation)]
+        candidates = [_rewrite(vault, proposal, parts, quotation)]
     else:
         if proposal.kind == "duplicate" and not quotation and len(parts) > 1:
             raise DroppedError("it could archive both copies: name the one that goes, and quote the one that stays")
-        every = [_retired(vault, proposal, run, quotation) for run in in_runs(vault, parts)]
-    if not (unsettled := [one for one in every if not verdicts(vault).has(one.suggestion.id)]):
+        candidates = [_retired(vault, proposal, run, quotation) for run in _in_runs(vault, parts)]
+    if not (unsettled := [outdated for outdated in candidates if not verdicts(vault).has(outdated.suggestion.id)]):
         raise DroppedError("the owner has settled that")
     return unsettled
 
 
+def target_of(vault: Snapshot, entry: Entry) -> Target:
+    """A proposal's name for the entry. It counts the numbered copies, so the last cannot inherit the first's fate."""
+    note = vault.note(entry.path)
+    copies = sum(other.text == entry.text for other in note.entries)
+    words = [f"{member.task} {member.text}" for member in note.family(entry)]
+    return Target(entry.path, entry.id, digest_of("\n".join([str(copies), *words]).encode()))
+
+
+def _parts_named(vault: Snapshot, targets: Sequence[Target]) -> list[Part]:
+    """The outermost parts that the targets name, in their notes' order."""
+    parts = {_part_named(vault, target) for target in targets}
+    outermost = (part for part in parts if parts.isdisjoint(part.ancestors()))
+    return sorted(outermost, key=lambda part: (part.note.path, part.start))
+
+
+def _part_named(vault: Snapshot, target: Target) -> Part:
+    parts = parts_of(vault.note(target.path)).walk() if vault.exists(target.path) else ()
+    part = next((part for part in parts if part.entry and part.entry.id == target.id), None)
+    if not part or not part.entry or target_of(vault, part.entry) != target:
+        raise DroppedError("an entry of it has changed, or cannot be taken out by itself")
+    return part
+
+
+def _in_runs(vault: Snapshot, parts: list[Part]) -> list[list[Part]]:
+    """The parts in runs of neighbours. A whole list or section is one neighbour to the next."""
+    blocks = with_what_they_empty(parts, lambda outer: not must_stay(vault, outer))
+    runs: list[list[Part]] = []
+    above = None
+    for block in sorted(blocks, key=lambda block: (block.note.path, block.start)):
+        if not above or above.note is not block.note or block.note.data[above.end : block.start].strip():
+            runs.append([])
+        runs[-1] += [part for part in parts if block.holds(part)]
+        above = block
+    return runs
+
+
 def _grounds(vault: Snapshot, proposal: Proposal, parts: list[Part]) -> Quotation:
-    """An entry can show by itself that it is junk or has expired."""
+    """The first quotation that can be its grounds. An entry can show by itself that it is junk or has expired."""
     cause = NOT_FOUND
-    own = {entry for part in parts for entry in part.entries}
+    leaving = {entry for part in parts for entry in part.entries}
     needs_another = proposal.action == "retire" and proposal.kind not in ("junk", "expired")
     for quotation in quotations_of(vault, proposal):
-        if needs_another and any(passage.entry in own for passage in quotation.passages):
+        if needs_another and any(passage.entry in leaving for passage in quotation.passages):
             cause = "its quote is from the entry itself, and not from what makes that outdated"
         elif needs_another and quotation.day and proposal.kind == "duplicate":
             cause = "its quote is from a journal, and not from a memory that stays"
@@ -103,6 +139,7 @@ def _grounds(vault: Snapshot, proposal: Proposal, parts: list[Part]) -> Quotatio
 
 
 def _retired(vault: Snapshot, proposal: Proposal, run: list[Part], quotation: Quotation | None) -> Outdated:
+    """The suggestion to archive one run. It is certain only where Strata can see the grounds too."""
     must_wait = proposal.is_doubtful or any(holds_a_pin(vault, part) for part in run)
     certain = not must_wait and all(
         is_sure(vault, memory, proposal.kind, quotation) for memory in _memories(vault, run)
@@ -113,11 +150,11 @@ def _retired(vault: Snapshot, proposal: Proposal, run: list[Part], quotation: Qu
     place = Place(run[0].note.path, run[0].line, run[-1].last_line)
     evidence = (place, quotation.place) if quotation else (place,)
     suggestion = _suggestion(vault, proposal, run, evidence, newer, certain=certain)
-    return Outdated(suggestion, run[0], _memory_of(vault, quotation) if quotation else None, tuple(run[1:]))
+    return Outdated(suggestion, run[0], _quoted_part(vault, quotation) if quotation else None, tuple(run[1:]))
 
 
 def _rewrite(vault: Snapshot, proposal: Proposal, parts: list[Part], quotation: Quotation | None) -> Outdated:
-    """The new words take the place of a pinned entry or else of the highest, and keep its tags."""
+    """The suggestion to put new words in place of a pinned entry, or else of the highest. The tags are kept."""
     entries = [entry for part in parts for entry in part.entries]
     if why := _why_no_rewrite(vault, proposal, parts):
         raise DroppedError(why)
@@ -140,11 +177,11 @@ def _rewrite(vault: Snapshot, proposal: Proposal, parts: list[Part], quotation: 
 
 
 def _why_no_rewrite(vault: Snapshot, proposal: Proposal, parts: list[Part]) -> str:
-    """One line must be able to take the place of all that goes, and the model must have named all of that."""
+    """Why they cannot be rewritten, or nothing. One line must replace all that goes, and the model must name it all."""
     entries = [entry for part in parts for entry in part.entries]
     objections = {
-        f"it rewrites more than {_LONGEST_REWRITTEN:,} characters at once": (
-            sum(len(entry.text) + 3 for entry in entries) > _LONGEST_REWRITTEN
+        f"it rewrites more than {_LONGEST_REWRITE:,} characters at once": (
+            sum(len(entry.text) + 3 for entry in entries) > _LONGEST_REWRITE
         ),
         "its entries do not belong to one project": len({vault.project_at(entry.path) for entry in entries}) > 1,
         "its entries' check boxes differ": len({part.entry.task for part in parts if part.entry}) > 1,
@@ -195,44 +232,8 @@ def _memories(vault: Snapshot, parts: list[Part]) -> list[Memory]:
     return [memory for part in parts for memory in memories_in(vault, part)]
 
 
-def _memory_of(vault: Snapshot, quotation: Quotation) -> Part | None:
+def _quoted_part(vault: Snapshot, quotation: Quotation) -> Part | None:
     entry = quotation.passage.entry
     if not vault.layout.role(entry.path).is_live:
         return None
     return next((part for part in parts_of(vault.note(entry.path)).walk() if part.entry is entry), None)
-
-
-def target_of(vault: Snapshot, entry: Entry) -> Target:
-    """Copies share an id and are numbered. They are counted, so that the last cannot inherit the first one's fate."""
-    note = vault.note(entry.path)
-    copies = sum(other.text == entry.text for other in note.entries)
-    words = [f"{member.task} {member.text}" for member in note.family(entry)]
-    return Target(entry.path, entry.id, digest_of("\n".join([str(copies), *words]).encode()))
-
-
-def parts_named(vault: Snapshot, targets: Sequence[Target]) -> list[Part]:
-    """The outermost, in their notes' order."""
-    parts = {_part_named(vault, target) for target in targets}
-    outermost = (part for part in parts if parts.isdisjoint(part.ancestors()))
-    return sorted(outermost, key=lambda part: (part.note.path, part.start))
-
-
-def _part_named(vault: Snapshot, target: Target) -> Part:
-    parts = parts_of(vault.note(target.path)).walk() if vault.exists(target.path) else ()
-    part = next((part for part in parts if part.entry and part.entry.id == target.id), None)
-    if not part or not part.entry or target_of(vault, part.entry) != target:
-        raise DroppedError("an entry of it has changed, or cannot be taken out by itself")
-    return part
-
-
-def in_runs(vault: Snapshot, parts: list[Part]) -> list[list[Part]]:
-    """Neighbours together. A whole list or section is one neighbour to the next."""
-    blocks = with_what_they_empty(parts, lambda outer: not must_stay(vault, outer))
-    runs: list[list[Part]] = []
-    above = None
-    for block in sorted(blocks, key=lambda block: (block.note.path, block.start)):
-        if not above or above.note is not block.note or block.note.data[above.end : block.start].strip():
-            runs.append([])
-        runs[-1] += [part for part in parts if block.holds(part)]
-        above = block
-    return runs

@@ -16,14 +16,14 @@ _NAMES_A_PERSON = Signal("names_a_person")
 _IS_A_BARE_SUBJECT = Signal("is_a_bare_subject")
 _OPENS_WITH_A_NAME = Signal("opens_with_a_name")
 _LABEL = re.compile(r"^[^:：,]{1,40}(?::\s|：)")
-_RUN = rf"[{CJK}]+|[^\W_{CJK}]+"
+_WORD_OR_CJK_RUN = rf"[{CJK}]+|[^\W_{CJK}]+"
 _LATIN_AMONG_CHINESE = rf"(?<=[{CJK}]) ?([a-z]{{3,}}) ?(?=[{CJK}])"
 """Slow to compile, so that is left until it is used."""
 _THE_OWNER = frozenset(map(stem, ("owner", "user", "用户")))
 
 
 def has_another_subject(restated: Restatement, text: str, quotation: Quotation) -> bool:
-    """Each one's subject is what stands in its clause before the words that the two share."""
+    """True if sentence and source differ in subject: what stands in the clause before the words that they share."""
     vault, starts = quotation.view.vault, [_LABEL.sub("", start) for start in restated.starts()]
     said, meant = (END_OF_A_CLAUSE.split(start)[-1].strip() for start in starts)
     lost = key_words(meant) - with_the_owners_names(vault, key_words(text))
@@ -33,7 +33,7 @@ def has_another_subject(restated: Restatement, text: str, quotation: Quotation) 
         return False
     # Further on in a sentence, another word is mostly a synonym.
     both_open_their_sentences = not any(map(END_OF_A_CLAUSE.search, starts))
-    is_swapped = both_open_their_sentences and all(_IS_A_BARE_SUBJECT.search(one) for one in (said, meant))
+    is_swapped = both_open_their_sentences and all(_IS_A_BARE_SUBJECT.search(subject) for subject in (said, meant))
     return is_swapped or key_words(said) <= _person_at_the_end_of(said, quotation)
 
 
@@ -51,7 +51,7 @@ def names_lost(restated: Restatement, text: str, quotation: Quotation) -> Iterat
 def stranger_in(text: str, quotation: Quotation) -> str:
     """A word for a person, or in Chinese a word in Latin letters, that the grounds do not have. Or nothing."""
     words, vault = plain(text), quotation.view.vault
-    roles = [found[0] for found in map(_NAMES_A_PERSON.search, re.findall(_RUN, words)) if found]
+    roles = [match[0] for match in map(_NAMES_A_PERSON.search, re.findall(_WORD_OR_CJK_RUN, words)) if match]
     foreign = re.findall(_LATIN_AMONG_CHINESE, words)
     known = quotation.words | owners_words(vault) | {"他", "她"}
     grounds = quotation.grounds.lower()
@@ -60,12 +60,12 @@ def stranger_in(text: str, quotation: Quotation) -> str:
 
 def name_that_opens(sentence: str) -> frozenset[str]:
     """The key word of the name in `Jack lives here`, or of the noun in `Invoices are due`."""
-    found = _OPENS_WITH_A_NAME.search(_LABEL.sub("", sentence))
-    return key_words(found[found.lastindex or 0]) if found else frozenset()
+    match = _OPENS_WITH_A_NAME.search(_LABEL.sub("", sentence))
+    return key_words(match[match.lastindex or 0]) if match else frozenset()
 
 
 def with_the_owners_names(vault: Snapshot, words: frozenset[str]) -> frozenset[str]:
-    """Whoever has one name of the owner has them all."""
+    """The words, with all of the owner's names if they have one of them."""
     owner = owners_words(vault)
     return words | owner if words & owner else words
 
@@ -75,20 +75,20 @@ def owners_words(vault: Snapshot) -> frozenset[str]:
 
 
 def _person_at_the_end_of(subject: str, quotation: Quotation) -> frozenset[str]:
-    """Among its last two words. Any word has a capital at the start of a sentence, so there it must be alone."""
-    words = re.findall(_RUN, subject)
+    """The names among its last two words. Any word has a capital at a sentence's start, so there it must be alone."""
+    words = re.findall(_WORD_OR_CJK_RUN, subject)
     return _names_in(" ".join(words[1:][-2:] or words), quotation, is_chinese=False)
 
 
 def _names_in(text: str, quotation: Quotation, *, is_chinese: bool) -> frozenset[str]:
-    """With the words for a person, in key words. A name has a capital, and its note never writes it without one."""
+    """The key words of its names and words for a person. A name has a capital wherever its note writes it."""
     note = quotation.view.vault.note(quotation.passage.entry.path).data
-    words = re.findall(_RUN, text)
+    words = re.findall(_WORD_OR_CJK_RUN, text)
     names = [
         word
         for word in words
         if (is_chinese and word.isascii() and word.isalpha())
         or (word[0].isupper() and not word.endswith("ed") and f" {word.lower()} ".encode() not in note)
     ]
-    roles = [found[0] for found in map(_NAMES_A_PERSON.search, words) if found]
+    roles = [match[0] for match in map(_NAMES_A_PERSON.search, words) if match]
     return key_words(" ".join([*names, *roles]))

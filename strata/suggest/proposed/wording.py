@@ -33,22 +33,22 @@ def checked_text(vault: Snapshot, text: str, grounds: str) -> str:
     if MASK in line or redact_on_suspicion(line) != line:
         raise DroppedError("its text holds a credential")
     known_names = " ".join(
-        [*owners_names(vault), *map(name_of_note, vault.paths_of(*LIVE)), *(one.name for one in vault.projects)]
+        [*owners_names(vault), *map(name_of_note, vault.paths_of(*LIVE)), *(project.name for project in vault.projects)]
     )
     if invented := [*literals_not_in(line, grounds), *names_not_in(line, f"{grounds}\n{known_names}")]:
         listed = ", ".join(excerpt(literal, 60) for literal in invented[:5])
         raise DroppedError(f"its text has {listed}, which neither its quote's passage nor its entries have")
-    entry_text = as_entry(_MARKUP.sub(lambda found: _tamed(found, grounds), line))
+    entry_text = as_entry(_MARKUP.sub(lambda match: _made_harmless(match, grounds), line))
     entries = read_note("", f"- {entry_text}".encode()).entries
     if len(entries) != 1 or not re.search(r"\w", entries[0].text):
         raise DroppedError("its text says nothing")
     return entry_text
 
 
-def _tamed(found: re.Match[str], grounds: str) -> str:
-    """A link or a tag of the model's own could lead anywhere, or pin or hide the entry."""
-    markup = found[0]
-    if found["code"] or (found["whole"] and re.search(rf"{re.escape(markup)}(?![\w/-])", grounds, re.ASCII)):
+def _made_harmless(match: re.Match[str], grounds: str) -> str:
+    """The markup, made harmless unless it is code or in the grounds. A new link or tag could lead away, pin or hide."""
+    markup = match[0]
+    if match["code"] or (match["whole"] and re.search(rf"{re.escape(markup)}(?![\w/-])", grounds, re.ASCII)):
         return markup
     words = re.sub(_TAG, lambda tag: tag[0][1:], plain(markup))
     return re.sub(_MARK, lambda mark: _HARMLESS.get(mark[0], ""), words) if markup != "!" else ""
