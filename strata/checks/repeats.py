@@ -1,3 +1,5 @@
+"""Checks for what a memory says twice: the same statement in two places, or two values for one thing."""
+
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -20,26 +22,38 @@ from strata.timeline.endings import are_two_values
 from strata.vault.layout import LIVE, STRATA, Role
 from strata.vault.snapshot import Snapshot, remembered
 
-_MOST_COMPARED = 10
+_MOST_GROUPS_COMPARED = 10
 
 _FIELD_LABEL = Signal("field_label")
 _TITLED_VALUE = re.compile(r"(?:[:：]\s*(?:\*\*|__)|(?:\*\*|__)\s*[:：=])\s*(\S.*)")
 
 
 def duplicates(vault: Snapshot) -> Iterator[Finding]:
-    """A statement kept twice will one day be updated once."""
-    for alike in seen_together(vault, _likeness):
+    """Reports statements that are kept twice, since one day only one copy will be updated."""
+    for alike in _groups_by_key(vault, _duplicate_key):
         for group in _same_statements(alike):
             if len(copies := _uncited(vault, group)) > 1:
                 first, *others = copies
-                message = f"“{name_of(first)}” also stands at {places(others)}. Keep one."
+                message = f"“{name_of(first)}” also stands at {_places(others)}. Keep one."
                 yield Finding(Code.ENTRY_DUPLICATE, first.path, message, first.line, name_of(first), Severity.INFO)
 
 
-def _likeness(entry: Entry) -> object:
-    """Nothing for a short line or a detail of another entry, which mean something else in each place."""
-    fewest_words = 2 if titled_value(entry) else 4
-    if entry.parent_item or is_a_field(entry) or _is_only_a_date(entry) or len(key_words(entry.text)) < fewest_words:
+def conflicts(vault: Snapshot) -> Iterator[Finding]:
+    """Reports two values for one thing, of which an agent would pick either. A person must say which is right."""
+    for group in [*_with_one_title(vault), *_with_one_subject(vault)]:
+        fullest = max(group, key=lambda entry: len(_value(entry)))
+        if any(are_two_values(_value(entry), _value(fullest)) for entry in group if entry is not fullest):
+            first, *others = group
+            subject = first.fields.get("subject") if View(vault, GENERATED_NOTE).shows(first) else ""
+            name = subject or name_of(first)
+            message = f"“{name}” has another value at {_places(others)}. Keep the one that is right."
+            yield Finding(Code.FACT_CONFLICT, first.path, message, first.line, name)
+
+
+def _duplicate_key(entry: Entry) -> object:
+    """A key that duplicates share. None for a short line or a detail, which mean something else in each place."""
+    fewest_words = 2 if _titled_value(entry) else 4
+    if entry.parent_item or _is_a_field(entry) or _is_only_a_date(entry) or len(key_words(entry.text)) < fewest_words:
         return None
     # Under a dated heading, a line tells of that day.
     dated = (heading.text for heading in reversed(entry.headings) if dates_in(heading.text) or "ADR" in heading.text)
@@ -48,7 +62,7 @@ def _likeness(entry: Entry) -> object:
 
 def _is_only_a_date(entry: Entry) -> bool:
     """True for a field such as `Datum: 2026-03-20`, which dates the record that it stands in."""
-    value = titled_value(entry)
+    value = _titled_value(entry)
     return bool(dates_in(value)) and not shape(value)
 
 
@@ -59,10 +73,8 @@ def _with_units_apart(text: str) -> str:
 def _same_statements(entries: list[Entry]) -> list[list[Entry]]:
     groups: list[list[Entry]] = []
     for entry in entries:
-        group = next(
-            (group for group in groups[-_MOST_COMPARED:] if compare(group[0].text, entry.text) is Comparison.SAME), None
-        )
-        if group:
+        latest = groups[-_MOST_GROUPS_COMPARED:]
+        if group := next((group for group in latest if compare(group[0].text, entry.text) is Comparison.SAME), None):
             group.append(entry)
         else:
             groups.append([entry])
@@ -70,33 +82,21 @@ def _same_statements(entries: list[Entry]) -> list[list[Entry]]:
 
 
 def _uncited(vault: Snapshot, group: list[Entry]) -> list[Entry]:
-    """An entry that links to its source is no duplicate of it."""
+    """The group, less the entries in notes that another of them links to: a source is no duplicate."""
     cited = {path for entry in group for path in notes_linked_from(vault, entry) if path != entry.path}
     return [entry for entry in group if entry.path not in cited]
-
-
-def conflicts(vault: Snapshot) -> Iterator[Finding]:
-    """Given two values for one thing, an agent picks either. Which is right is for a person to say."""
-    for group in [*_with_one_title(vault), *_with_one_subject(vault)]:
-        fullest = max(group, key=lambda entry: len(_value(entry)))
-        if any(are_two_values(_value(entry), _value(fullest)) for entry in group if entry is not fullest):
-            first, *others = group
-            subject = first.fields.get("subject") if View(vault, GENERATED_NOTE).shows(first) else ""
-            name = subject or name_of(first)
-            message = f"“{name}” has another value at {places(others)}. Keep the one that is right."
-            yield Finding(Code.FACT_CONFLICT, first.path, message, first.line, name)
 
 
 def _with_one_title(vault: Snapshot) -> Iterator[list[Entry]]:
     form_fields = {note.path: _titles_that_recur(note) for note in vault.notes(*STRATA)}
 
     def title_in_its_place(entry: Entry) -> object:
-        is_a_form_field = is_a_field(entry) or _title(entry) in form_fields[entry.path]
-        if not titled_value(entry) or is_a_form_field or "subject" in entry.fields:
+        is_a_form_field = _is_a_field(entry) or _title(entry) in form_fields[entry.path]
+        if not _titled_value(entry) or is_a_form_field or "subject" in entry.fields:
             return None
         return phrase_key(entry.parent_item.text) if entry.parent_item else "", _title(entry)
 
-    return seen_together(vault, title_in_its_place)
+    return _groups_by_key(vault, title_in_its_place)
 
 
 def _with_one_subject(vault: Snapshot) -> list[list[Entry]]:
@@ -108,20 +108,20 @@ def _with_one_subject(vault: Snapshot) -> list[list[Entry]]:
 
 
 def _titles_that_recur(note: Note) -> set[str]:
-    """Under several headings, or in several lists, as the fields of a form do."""
+    """The titles that stand under several headings or in several lists, as the fields of a form do."""
     places_of_titles: set[tuple[str, int]] = set()
     outermost = (entry for entry in note.entries if entry.is_outermost)
-    for place, (_, entries) in enumerate(groupby(outermost, lambda entry: (entry.headings, _form(note, entry)))):
+    for place, (_, entries) in enumerate(groupby(outermost, lambda entry: (entry.headings, _list_key(note, entry)))):
         members = (member for entry in entries for member in note.family(entry))
         places_of_titles |= {(_title(member), place) for member in members if member.title}
     return {title for title, count in Counter(title for title, _ in places_of_titles).items() if count > 1}
 
 
-def _form(note: Note, entry: Entry) -> object:
-    """What the entries of one list share. Paragraphs that are fields make a list too."""
+def _list_key(note: Note, entry: Entry) -> object:
+    """A key that the entries of one list share. Paragraphs that are fields make a list too."""
     if entry.kind is Form.ITEM:
         return note.bytes_of(entry).lstrip()[:1].isdigit()
-    return entry.kind, bool(titled_value(entry))
+    return entry.kind, bool(_titled_value(entry))
 
 
 def _title(entry: Entry) -> str:
@@ -129,13 +129,13 @@ def _title(entry: Entry) -> str:
 
 
 def _value(entry: Entry) -> str:
-    return titled_value(entry) or entry.text
+    return _titled_value(entry) or entry.text
 
 
-def seen_together(vault: Snapshot, key_of: Callable[[Entry], object]) -> Iterator[list[Entry]]:
-    """Entries with one key, in L1 and one project. Two projects may differ."""
+def _groups_by_key(vault: Snapshot, key_of: Callable[[Entry], object]) -> Iterator[list[Entry]]:
+    """Groups of two or more entries with one key, all in L1 or all in one project. Two projects may differ."""
     by_key: dict[object, list[Entry]] = {}
-    for entry in _statements(vault):
+    for entry in _comparable_entries(vault):
         if key := key_of(entry):
             by_key.setdefault(key, []).append(entry)
     for entries in (entries for entries in by_key.values() if len(entries) > 1):
@@ -146,22 +146,22 @@ def seen_together(vault: Snapshot, key_of: Callable[[Entry], object]) -> Iterato
         yield from (group for group in by_project.values() if len(group) > 1)
 
 
-def titled_value(entry: Entry) -> str:
-    """What follows `**Title**:`."""
-    found = _TITLED_VALUE.search(entry.text, 0, len(entry.title) + 2_000) if entry.title else None
-    return found[1] if found and found.start() <= len(entry.title) + 12 else ""
+def _titled_value(entry: Entry) -> str:
+    """The text that follows `**Title**:`, or nothing."""
+    match = _TITLED_VALUE.search(entry.text, 0, len(entry.title) + 2_000) if entry.title else None
+    return match[1] if match and match.start() <= len(entry.title) + 12 else ""
 
 
-def is_a_field(entry: Entry) -> bool:
-    """A title such as `Status` or `Decision` names no thing."""
+def _is_a_field(entry: Entry) -> bool:
+    """True if its title, such as `Status` or `Decision`, names no thing."""
     return bool(entry.title and _FIELD_LABEL.match(plain(entry.title)))
 
 
-def places(entries: list[Entry]) -> str:
+def _places(entries: list[Entry]) -> str:
     return listed([f"{entry.path}:{entry.line}" for entry in entries], 3)
 
 
 @remembered
-def _statements(vault: Snapshot) -> list[Entry]:
+def _comparable_entries(vault: Snapshot) -> list[Entry]:
     entries = View(vault, CURRENT).entries(*STRATA)
     return [entry for entry in entries if not (entry.task or entry.quoted or is_a_pointer(entry.text))]

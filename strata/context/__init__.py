@@ -1,1 +1,1 @@
-"""The context: what an agent should know on waking."""
+"""The context: what an agent should know at the start of a session."""

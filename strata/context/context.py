@@ -1,4 +1,4 @@
-"""What an agent should know on waking, within a budget. Loading it is no use of anything."""
+"""Chooses the items that fit a budget, and writes them out as the context. Loading it does not count as using them."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
@@ -12,12 +12,11 @@ from strata.model.wording import counted
 from strata.vault.snapshot import Project, Snapshot
 
 _LEFT_OUT = "{} left out for lack of room; search finds them."
-_DUE = "A round of curation is due: when there is time, call `curate` or run `strata curate`."
-_MOST_FOR_A_REMARK = 0.05
-"""Of the budget."""
+_CURATION_IS_DUE = "A round of curation is due: when there is time, call `curate` or run `strata curate`."
+_LARGEST_SHARE_OF_A_REMARK = 0.05
 
-# The most that each takes, of what is left, before those after it have had their turn.
-_FIRST_TURNS = {
+# The most that each section takes, of what is left, before those after it have had their turn.
+_FIRST_SHARES = {
     Section.PINNED: 0.7,
     Section.TASK: 0.7,
     Section.SNAPSHOT: 0.4,
@@ -46,12 +45,13 @@ def context_of(
     may_curate: bool = True,
 ) -> Context:
     def cost(text: str) -> float:
-        """As a share of the budget, by whichever limit is the nearer."""
+        """The share of the budget that the text takes, in tokens or in bytes, whichever is more."""
         return max(estimate_tokens(text + "\n\n") / budget, (len(text.encode()) + 2) / most_bytes if most_bytes else 0)
 
     stock = stock_for(vault, project)
     items = _with_the_task([item for item in stock.items if item.text], for_the_task)
-    top = _top(vault, project, [*stock.remarks, *([_DUE] if may_curate and stock.a_round_is_due else [])], cost)
+    remarks = [*stock.remarks, _CURATION_IS_DUE] if may_curate and stock.a_round_is_due else stock.remarks
+    top = _preamble(vault, project, remarks, cost)
     longest_ending = _LEFT_OUT.format(counted(len(items) + 2, "entry"))
     chosen = Choice(items, cost, 1 - cost(top) - cost(longest_ending)).made(vault.settings)
     lines = [top, *(line for section in Section for line in lines_of(section, chosen))]
@@ -61,23 +61,8 @@ def context_of(
     return Context(text, estimate_tokens(text), left_out)
 
 
-def _top(vault: Snapshot, project: Project | None, remarks: list[str], cost: Callable[[str], float]) -> str:
-    title = f"# Memory on {vault.today}"
-    if project:
-        title += f", for the project {' '.join(project.name.split())}"
-    return "\n\n".join([title, *(remark for remark in remarks if cost(remark) <= _MOST_FOR_A_REMARK)])
-
-
-def _with_the_task(items: list[Item], for_the_task: Sequence[Item]) -> list[Item]:
-    """Each once. A rule stays among the rules."""
-    rules = {(item.path, item.lines[0]) for item in items if item.section is Section.PINNED}
-    added = [item for item in for_the_task if (item.path, item.lines[0]) not in rules]
-    moved = {(item.path, item.lines[0]) for item in added}
-    return [*added, *(item for item in items if (item.path, item.lines[0]) not in moved)]
-
-
 def lines_of(section: Section, chosen: Sequence[Item]) -> Iterator[str]:
-    """Under its label, what comes from one note is in that note's order."""
+    """A section's lines. Under a label, items keep their note's order, unless they are the task's or a journal's."""
     by_label: dict[str, list[Item]] = {}
     for item in chosen:
         if item.section is section:
@@ -88,8 +73,8 @@ def lines_of(section: Section, chosen: Sequence[Item]) -> Iterator[str]:
         yield f"\n### {label}" if label else ""
         if section not in (Section.TASK, Section.LATELY, Section.DIARY):
             items.sort(key=lambda item: (item.path, item.lines))
-        for lead_in, led in groupby(items, lambda item: item.lead_in):
-            yield from filter(None, [lead_in, *(item.text for item in led)])
+        for lead_in, introduced in groupby(items, lambda item: item.lead_in):
+            yield from filter(None, [lead_in, *(item.text for item in introduced)])
 
 
 class Choice:
@@ -102,9 +87,9 @@ class Choice:
         self._headings: set[tuple[str, ...]] = set()
 
     def made(self, settings: Settings) -> list[Item]:
-        """What one share leaves unspent, the others may use."""
+        """The items that fit, in their order. What one share leaves unspent, the others may use."""
         project_weight, global_weight = settings.context_project_share, settings.context_global_share
-        for section, share in _FIRST_TURNS.items():
+        for section, share in _FIRST_SHARES.items():
             self._take_from(section, share)
         for section in (Section.PINNED, Section.TASK, Section.SNAPSHOT):
             self._take_from(section, 1)
@@ -121,14 +106,14 @@ class Choice:
         return [self._items[number] for number in sorted(self._chosen)]
 
     def _take_from(self, section: Section, share: float) -> None:
-        """Its first item may have all the room, unless it is only a diary's."""
+        """Takes a section's items, up to a share of the room. The first may have all of it, except in the diary."""
         if section is not Section.DIARY:
             first = next((item for item in self._items if item.section is section), None)
             self._take(lambda item: item is first, self._room)
         self._take(lambda item: item.section is section, self._room * share)
 
     def _take(self, wanted: Callable[[Item], bool], allowance: float) -> None:
-        """A heading is paid for by the first item under it."""
+        """Takes the wanted items that fit the allowance. A heading is paid for by the first item under it."""
         for number, item in enumerate(self._items):
             if number not in self._chosen and wanted(item):
                 headings = [chain for chain in _heading_chains(item) if chain not in self._headings]
@@ -144,6 +129,21 @@ class Choice:
                     return
 
 
+def _preamble(vault: Snapshot, project: Project | None, remarks: list[str], cost: Callable[[str], float]) -> str:
+    title = f"# Memory on {vault.today}"
+    if project:
+        title += f", for the project {' '.join(project.name.split())}"
+    return "\n\n".join([title, *(remark for remark in remarks if cost(remark) <= _LARGEST_SHARE_OF_A_REMARK)])
+
+
+def _with_the_task(items: list[Item], for_the_task: Sequence[Item]) -> list[Item]:
+    """The items for the task and then the others, each once. A rule stays among the rules."""
+    rules = {(item.path, item.lines[0]) for item in items if item.section is Section.PINNED}
+    added = [item for item in for_the_task if (item.path, item.lines[0]) not in rules]
+    moved = {(item.path, item.lines[0]) for item in added}
+    return [*added, *(item for item in items if (item.path, item.lines[0]) not in moved)]
+
+
 def _heading_chains(item: Item) -> list[tuple[str, ...]]:
-    chain = tuple(filter(None, [f"## {item.section.value}", item.label and f"### {item.label}", item.lead_in]))
+    chain = tuple(filter(None, [f"## {item.section.value}", f"### {item.label}" if item.label else "", item.lead_in]))
     return [chain[:depth] for depth in range(1, len(chain) + 1)]

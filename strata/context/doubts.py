@@ -13,28 +13,28 @@ from strata.suggest.archiving import doubts_about
 from strata.suggest.outdated.survey import Outdated
 from strata.vault.snapshot import Snapshot
 
-_LONGEST_TEXT = 400
+_LONGEST_LATER_TEXT = 400
 
 
 def doubts_by_entry(vault: Snapshot, notes: list[Note]) -> dict[Entry, Outdated]:
-    found: dict[Entry, Outdated] = {}
+    doubts: dict[Entry, Outdated] = {}
     for outdated in doubts_about(vault, notes):
         # What a date stamp heads is not untrue because the stamp is old.
         for entry in outdated.entries[:1] if is_a_stamp(outdated.part) else outdated.entries:
-            found.setdefault(entry, outdated)
-    return found
+            doubts.setdefault(entry, outdated)
+    return doubts
 
 
 def with_its_doubts(view: View, entry: Entry, doubts: Mapping[Entry, Outdated]) -> str:
-    """What is certainly outdated gives way to what replaced it. What may be is followed by the later words."""
+    """The entry's text, or its replacement if it is certainly outdated. If it may be, the later words follow it."""
     text, family = rendered(view, entry), view.vault.note(entry.path).family(entry)
-    found = [doubts[member] for member in family if member in doubts and view.shows(member)] if text else []
-    if found and (own := doubts.get(entry)) and own.suggestion.certain:
-        if own.suggestion.kind != "superseded":
+    in_family = [doubts[member] for member in family if member in doubts and view.shows(member)] if text else []
+    if in_family and (doubt := doubts.get(entry)) and doubt.suggestion.certain:
+        if doubt.suggestion.kind != "superseded":
             return ""
-        if len(family) == 1 and (later := _later_words(view, own)):
+        if len(family) == 1 and (later := _later_words(view, doubt)):
             return f"- {later}"
-    return "\n".join([text, *filter(None, dict.fromkeys(_remark_on(view, outdated) for outdated in found))])
+    return "\n".join([text, *filter(None, dict.fromkeys(_remark_on(view, outdated) for outdated in in_family))])
 
 
 def _remark_on(view: View, outdated: Outdated) -> str:
@@ -44,7 +44,7 @@ def _remark_on(view: View, outdated: Outdated) -> str:
 
 
 def _later_words(view: View, outdated: Outdated) -> str:
-    """What its grounds say, with their day. Nothing if this audience may not read them."""
+    """What the suggestion's grounds say, with their day. Nothing if this audience may not read them."""
     vault, suggestion = view.vault, outdated.suggestion
     for place in outdated.grounds if suggestion.kind in ("superseded", "finished") else ():
         entries = [entry for entry in vault.note(place.path).entries if entry.line <= place.line <= entry.last_line]
@@ -52,6 +52,6 @@ def _later_words(view: View, outdated: Outdated) -> str:
             day = vault.layout.day_of(place.path) or day_written(vault, entries[-1])
             text, label = suggestion.replacement or entries[-1].text, f"{view.audience.project}: "
             text = text if entries[-1].text.startswith(label) else text.removeprefix(label)
-            text = clipped(without_picture_data(text), _LONGEST_TEXT)
+            text = clipped(without_picture_data(text), _LONGEST_LATER_TEXT)
             return f"{text} ({day})" if day else text
     return ""

@@ -22,7 +22,7 @@ _LONGEST_STAMP = 40
 
 
 def is_bookkeeping(view: View, entry: Entry) -> bool:
-    """A placeholder, a field that was never filled in, a date stamp, or the link between a project's two notes."""
+    """True for a placeholder, an empty field, a date stamp, or the link between a project's two notes."""
     vault, text = view.vault, plain(entry.text[:300])
     note = vault.note(entry.path)
     if len(note.family(entry)) > 1 or has_a_fence(note.bytes_of(with_its_code(note, entry))):
@@ -69,7 +69,7 @@ def lead_in_of(view: View, entry: Entry, introduction: Entry | None) -> str | No
 
 
 def _as_written(note: Note, entry: Entry, hidden: list[Entry]) -> list[str]:
-    """Its own lines, less comments and bookkeeping."""
+    """The entry's lines as they are written, less comments and bookkeeping."""
     spans = [(child.start - entry.start, child.end - entry.start) for child in hidden]
     source = blanked(note.shown[entry.start : entry.end], spans)
     without_code = re.sub(rb"`[^`]*`", lambda code: b" " * len(code[0]), source)

@@ -1,4 +1,4 @@
-"""All that the context could give, in order of need, and each once."""
+"""Gathers the stock from the notes and journals: each item once and in order of need, and remarks on the vault."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -37,7 +37,7 @@ from strata.vault.snapshot import Project, Snapshot
 
 _FRESH_DAYS = 7
 _DAYS_TO_OUTLIVE_A_SNAPSHOT = 3
-"""With a journal of the same work."""
+"""Only days with a journal of the same work count."""
 _MOST_PROJECTS_NAMED = 10
 
 
@@ -49,9 +49,9 @@ def gathered(vault: Snapshot, project: Project | None) -> Stock:
 
 
 def _about_missing_notes(vault: Snapshot, project: Project | None) -> Iterator[str]:
-    """Else an agent would take an empty context for an empty memory."""
-    own = filter(None, (project.core, project.status)) if project else ()
-    for path in (*vault.paths_of(Role.MEMORY), *own):
+    """A remark on each main note that is left out, lest an agent take an empty context for an empty memory."""
+    of_project = filter(None, (project.core, project.status)) if project else ()
+    for path in (*vault.paths_of(Role.MEMORY), *of_project):
         if not vault.note(path).readable:
             yield f"{one_line(path)} cannot be read, and is missing here."
         elif path in vault.disk.untrusted:
@@ -71,25 +71,25 @@ class _Gathering:
         vault = view.vault
         self._view = view
         self._project = project
-        self._own = [vault.note(path) for path in (project.core, project.status) if path] if project else []
+        self._project_notes = [vault.note(path) for path in (project.core, project.status) if path] if project else []
         self._memory, self._snapshots = vault.notes(Role.MEMORY), vault.notes(Role.CONTEXT)
-        self._lower = vault.notes(Role.INBOX, Role.TOPIC, Role.FEEDBACK)
-        notes = [*self._memory, *self._own, *self._lower]
+        self._lower_notes = vault.notes(Role.INBOX, Role.TOPIC, Role.FEEDBACK)
+        notes = [*self._memory, *self._project_notes, *self._lower_notes]
         self._lead_ins = {item: line for note in (*notes, *self._snapshots) for item, line in introduced_items(note)}
         self._introducing = set(self._lead_ins.values())
         self._progress = progress_of(view, project) if project else {}
         self._general_progress = progress_of(view, None)
         self._doubts = doubts_by_entry(vault, notes)
         self._ordering = Ordering(vault, self._doubts.keys(), self._lead_ins)
-        self._outside = {entry for run in outside_words(vault) if not run.is_accepted for entry in run.entries}
+        self._outside_words = {entry for run in outside_words(vault) if not run.is_accepted for entry in run.entries}
 
     def items(self) -> list[Item]:
         ordering, vault = self._ordering, self._view.vault
-        memory, own = (list(map(ordering.by_need, notes)) for notes in (self._memory, self._own))
+        memory, project = (list(map(ordering.by_need, notes)) for notes in (self._memory, self._project_notes))
         # By turns, so that a long core note does not crowd the status out.
-        of_project = list(filter(None, chain.from_iterable(zip_longest(*own))))
-        in_memory, lower = list(chain.from_iterable(memory)), ordering.by_use(self._lower)
-        rest = sorted([*in_memory, *lower], key=lambda entry: entry in self._doubts and not self._has_news(entry))
+        of_project = list(filter(None, chain.from_iterable(zip_longest(*project))))
+        in_memory, lower = list(chain.from_iterable(memory)), ordering.by_use(self._lower_notes)
+        rest = sorted([*in_memory, *lower], key=lambda entry: entry in self._doubts and not self._is_superseded(entry))
         sections = {
             Section.PINNED: ordering.rules_among([*in_memory, *of_project], lower),
             Section.SNAPSHOT: [entry for note in self._snapshots for entry in note.entries if entry.is_outermost],
@@ -103,10 +103,10 @@ class _Gathering:
             for entry in entries:
                 placed.setdefault(entry, section)
         from_notes = [(self._item(section, entry), entry.text) for entry, section in placed.items() if entry.text]
-        return [*without_repeats(from_notes, list(self._lately()), self._known), *self._asides()]
+        return [*without_repeats(from_notes, list(self._lately()), self._project_words), *self._asides()]
 
     @property
-    def _known(self) -> frozenset[str]:
+    def _project_words(self) -> frozenset[str]:
         return key_words(self._project.name if self._project else "")
 
     def _is_open_work(self, entry: Entry) -> bool:
@@ -114,7 +114,7 @@ class _Gathering:
         is_open = statement and statement.kind in (Kind.TASK, Kind.BLOCKER)
         return bool(is_open) and self._view.vault.layout.role(entry.path) is Role.STATUS
 
-    def _has_news(self, entry: Entry) -> bool:
+    def _is_superseded(self, entry: Entry) -> bool:
         return self._doubts[entry].suggestion.kind == "superseded"
 
     def _lately(self) -> Iterator[Item]:
@@ -130,32 +130,26 @@ class _Gathering:
         if vault.layout.role(entry.path) is not Role.CONTEXT:
             is_finished = entry in self._doubts and self._doubts[entry].suggestion.kind == "finished"
             return is_finished and bool(source_named(vault.note(entry.path).bytes_of(entry)))
-        day, statement = self._day_of_the_moment(entry), statement_at(vault, entry.path, entry.line)
+        day, statement = self._as_of(entry), statement_at(vault, entry.path, entry.line)
         if len(self._days_of_work_after(entry)) > _DAYS_TO_OUTLIVE_A_SNAPSHOT:
             return True
-        if (
-            not day
-            or not statement
-            or statement.kind not in (Kind.TASK, Kind.BLOCKER)
-            or statement.last_line > entry.line
-        ):
-            return False
-        return bool(timeline_of(vault).ending_of(replace(statement, day=day), Sureness.LIKELY))
+        if day and statement and statement.kind in (Kind.TASK, Kind.BLOCKER) and statement.last_line <= entry.line:
+            return bool(timeline_of(vault).ending_of(replace(statement, day=day), Sureness.LIKELY))
+        return False
 
     def _remark_on_its_age(self, entry: Entry) -> str:
-        """For the label of a line of a status note or a snapshot, if the journals have gone on since."""
-        is_undated = self._view.vault.layout.role(entry.path) is Role.CONTEXT or not day_written(
-            self._view.vault, entry
-        )
+        """What to add to the label of a status note's or a snapshot's line, if the journals have gone on since."""
+        vault = self._view.vault
+        is_undated = vault.layout.role(entry.path) is Role.CONTEXT or not day_written(vault, entry)
         is_behind = is_undated and self._days_of_work_after(entry)
-        return f" (as of {self._day_of_the_moment(entry)}; the journals are newer)" if is_behind else ""
+        return f" (as of {self._as_of(entry)}; the journals are newer)" if is_behind else ""
 
     def _days_of_work_after(self, entry: Entry) -> set[date]:
-        day = self._day_of_the_moment(entry)
+        day = self._as_of(entry)
         progress = self._progress if owner_of(self._view.vault, entry) else self._general_progress
         return {line.day for line in progress if line.day and line.day > day} if day else set()
 
-    def _day_of_the_moment(self, entry: Entry) -> date | None:
+    def _as_of(self, entry: Entry) -> date | None:
         """When its status note was updated, or its snapshot written. A snapshot that someone typed has no day."""
         vault = self._view.vault
         if self._project and entry.path == self._project.status:
@@ -170,7 +164,7 @@ class _Gathering:
         view = self._view
         is_given = not (
             entry in self._introducing
-            or entry in self._outside
+            or entry in self._outside_words
             or topic_listed_by(view.vault, entry)
             or is_bookkeeping(view, entry)
             or self._is_over(entry)
@@ -192,7 +186,7 @@ class _Gathering:
     def _asides(self) -> Iterator[Item]:
         """Code straight under a heading, and folded blocks."""
         vault = self._view.vault
-        for section, notes in ((Section.PROJECT, self._own), (Section.MORE, self._memory)):
+        for section, notes in ((Section.PROJECT, self._project_notes), (Section.MORE, self._memory)):
             for note in (vault.read(note.path, with_asides=True) for note in notes):
                 for aside in filter(self._view.shows, note.asides):
                     lines = aside.line, aside.last_line

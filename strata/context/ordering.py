@@ -28,7 +28,7 @@ class Ordering:
         self._days: dict[Entry, date] = {}
 
     def by_need(self, note: Note) -> list[Entry]:
-        """The reverse of the order in which `tidy` would move them out. But of a diary, the newest come first."""
+        """The note's entries, those that `tidy` would move out last coming first. A diary's go newest first."""
         parts = {part.entry: part for part in parts_of(note).walk() if part.entry and part.entry.is_outermost}
         self._days |= {
             entry: day for entry, part in parts.items() if (day := day_of(self._vault, part, self._vault.today))
@@ -42,7 +42,7 @@ class Ordering:
         return [next(newest) if entry in diary else entry for entry in ranked]
 
     def by_use(self, notes: Iterable[Note]) -> list[Entry]:
-        """By the last use, and by how often."""
+        """The notes' entries, the last used first, and then the most used."""
 
         def use_of(entry: Entry) -> tuple[date, int]:
             used = lifetimes(self._vault).recorded_uses(entry)
@@ -53,7 +53,7 @@ class Ordering:
         return sorted(entries, key=use_of, reverse=True)
 
     def newest_first(self, entries: list[Entry]) -> list[Entry]:
-        """A capture's block id grows with time."""
+        """The entries by day, and then by block id, since a capture's grows with time."""
         return sorted(
             entries, key=lambda entry: (self._day_of(entry) or self._vault.today, entry.block_id), reverse=True
         )
@@ -74,7 +74,7 @@ class Ordering:
         pinned = [
             entry
             for entry in entries
-            if any(is_pinned(one, settings) and not is_pinned_from_afar(one, settings) for one in members(entry))
+            if any(is_pinned(part, settings) and not is_pinned_from_afar(part, settings) for part in members(entry))
         ]
         return [
             *(entry for entry in entries if not rules.isdisjoint(members(entry))),

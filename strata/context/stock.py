@@ -6,7 +6,7 @@ from msgspec import Struct
 
 
 class Section(Enum):
-    """In the order of need, which is that of the page too, since a host cuts off the end."""
+    """The context's sections, in order of need. That is their order on the page too, since a host cuts off the end."""
 
     PINNED = "Anchors and preferences"
     TASK = "For this task"

@@ -1,4 +1,4 @@
-"""Judging a memory takes far longer than a start hook should, so the stock is kept until something changes."""
+"""Caches the stock until something changes, since judging a memory takes far longer than a start hook should."""
 
 import os
 import sqlite3
@@ -32,7 +32,7 @@ def stock_for(vault: Snapshot, project: Project | None) -> Stock:
 
 
 def _state_of(vault: Snapshot) -> str:
-    """Of the day, the notes, the settings and Strata's records. Nothing while a note could still change unseen."""
+    """A key for the day, the notes, the settings and Strata's records. Nothing while a note could change unseen."""
     records = []
     with suppress(FileNotFoundError, NotADirectoryError), os.scandir(vault.root / ".strata") as files:
         for file in files:

@@ -18,20 +18,20 @@ from strata.timeline.relations import Sureness
 from strata.timeline.timeline import timeline_of
 from strata.vault.layout import Role
 
-_PASSES = tuple(
+_SIGNS_OF_A_PASSING_STATE = tuple(
     map(Signal, ("is_open", "open_items_heading", "is_ahead", "of_the_moment", "snapshot_heading", "date_stamp"))
 )
-_MOST_OF_A_DOUBT = 4
-_BY_SURENESS = 0.4
-_OF_A_DOUBT = 1.0
-_IF_IT_PASSES = 0.3
-_IF_A_RECORD = -0.3
-_BY_ROLE = {Role.MEMORY: 1.0, Role.STATUS: 0.5, Role.CORE: 0.3}
+_MOST_ENTRIES_OF_A_DOUBT = 4
+_SUSPICION_BY_SURENESS = 0.4
+_SUSPICION_IF_DOUBTED = 1.0
+_SUSPICION_IF_PASSING = 0.3
+_SUSPICION_IF_OF_THE_PAST = -0.3
+_PRIORITY_BY_ROLE = {Role.MEMORY: 1.0, Role.STATUS: 0.5, Role.CORE: 0.3}
 """What every session loads matters most."""
 
 
 def about_memories(view: View) -> list[Question]:
-    """Answered or not."""
+    """A question for each memory that a model may be asked about, answered or not, the most suspect first."""
     memories = _Memories(view)
     return [question for _, question in sorted(map(memories.question, memories.memories), key=lambda pair: -pair[0])]
 
@@ -39,11 +39,11 @@ def about_memories(view: View) -> list[Question]:
 class _Memories:
     def __init__(self, view: View) -> None:
         survey, self._view = Survey.of(view.vault, everything=True), view
-        proposed, every = retirements(view.vault), outdated(view.vault)
-        own = [one for one in every if not one.suggestion.certain and one not in proposed and one.entries]
-        self._doubts = {one.entries[0]: one for one in own if view.shows_suggestion(one.suggestion)}
+        proposed, suggested = retirements(view.vault), outdated(view.vault)
+        doubts = [old for old in suggested if not old.suggestion.certain and old not in proposed and old.entries]
+        self._doubts = {doubt.entries[0]: doubt for doubt in doubts if view.shows_suggestion(doubt.suggestion)}
         # What is suggested already is asked about only as a doubt, by its first entry.
-        spoken_for = {entry for one in every for entry in one.entries} - self._doubts.keys()
+        spoken_for = {entry for old in suggested for entry in old.entries} - self._doubts.keys()
         self._memory_of = {
             memory.entry: memory
             for memory in survey.memories
@@ -54,30 +54,32 @@ class _Memories:
         ]
 
     def question(self, memory: Memory) -> tuple[float, Question]:
-        """With how likely it is to be outdated. It is asked again when it changes, or a journal has news of it."""
+        """The memory's priority and its question, which is asked again when it changes or a journal has news of it."""
         vault, doubt = self._view.vault, self._doubts.get(memory.entry)
         ending = timeline_of(vault).ending_of(memory.statement, Sureness.POSSIBLE)
         later = ending.later if ending and self._view.shows_place(ending.later.path, ending.later.line) else None
         news = [later] if later and later.is_of_a_journal else []
         others = list(filter(None, [entry_of(vault, later)])) if later and not news else []
         if doubt:
-            others += [*doubt.entries[1:_MOST_OF_A_DOUBT], *(doubt.relies_on.entries[:1] if doubt.relies_on else ())]
+            others += doubt.entries[1:_MOST_ENTRIES_OF_A_DOUBT]
+            others += doubt.relies_on.entries[:1] if doubt.relies_on else ()
         line = self._line(memory.entry)._replace(
-            later=[f"{later.day}: {later.text}" for later in news], doubt=self._told(doubt) if doubt else ""
+            later=[f"{later.day}: {later.text}" for later in news], doubt=self._doubt_in_words(doubt) if doubt else ""
         )
         shown = (outer for entry in (memory.entry, *others) for outer in self._with_its_lead_ins(entry))
         lines = [line, *(self._line(entry) for entry in dict.fromkeys(shown) if entry is not memory.entry)]
         keys = [memory.entry.id, *(f"{crc32(f'{memory.entry.id} {later.text}'.encode()):08x}" for later in news)]
         place = " ".join([memory.text, *(plain(outer.text) for outer in memory.above)])
+        is_passing = memory.entry.task == " " or any(signal.search(place) for signal in _SIGNS_OF_A_PASSING_STATE)
         suspicion = (
-            _BY_SURENESS * (ending.sureness if ending else 0)
-            + (_OF_A_DOUBT if doubt else 0)
-            + (_IF_IT_PASSES if memory.entry.task == " " or any(signal.search(place) for signal in _PASSES) else 0)
-            + (_IF_A_RECORD if memory.statement.is_of_the_past else 0)
+            _SUSPICION_BY_SURENESS * (ending.sureness if ending else 0)
+            + (_SUSPICION_IF_DOUBTED if doubt else 0)
+            + (_SUSPICION_IF_PASSING if is_passing else 0)
+            + (_SUSPICION_IF_OF_THE_PAST if memory.statement.is_of_the_past else 0)
         )
         role = vault.layout.role(memory.entry.path)
         is_promising = suspicion > 0 or role is Role.MEMORY
-        return suspicion + _BY_ROLE.get(role, 0), Question(lines, keys, is_promising)
+        return suspicion + _PRIORITY_BY_ROLE.get(role, 0), Question(lines, keys, is_promising)
 
     def _with_its_lead_ins(self, entry: Entry) -> Iterator[Entry]:
         if memory := self._memory_of.get(entry):
@@ -91,7 +93,7 @@ class _Memories:
     def _masked(self, path: str, text: str) -> str:
         return without_suspects(self._view.vault.note(path).data, text)
 
-    def _told(self, doubt: Outdated) -> str:
+    def _doubt_in_words(self, doubt: Outdated) -> str:
         twin = next((entry.id for entry in doubt.entries_of_its_twin if entry in self._memory_of), "")
         extent = f", as the first of a block of {len(doubt.entries)}" if len(doubt.entries) > 1 else ""
         return f"duplicate of {twin}{extent}" if twin else f"{doubt.suggestion.kind}{extent}. {doubt.suggestion.reason}"

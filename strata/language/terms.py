@@ -15,7 +15,7 @@ from strata.language.words import CJK_RUN, stem
 from strata.markdown.dates import MONTHS
 
 LONGEST = 2_000
-"""The characters that are read of a statement."""
+"""How many characters of a statement are read."""
 
 _UNIT_SYMBOL = re.compile("[b-z]|[A-Za-z]?[A-Z]")
 
@@ -26,7 +26,7 @@ class TermRole(Enum):
     """A number, a unit, a date, a name, a colour or the like."""
     DENIAL = auto()
     HEDGE = auto()
-    """Its clause is not said to be so now."""
+    """With it, a clause is not asserted to be true now."""
     CONDITION = auto()
     SMALL = auto()
     """It makes a rewording, and adds no fact."""
@@ -87,10 +87,10 @@ class _Reader:
                     self._take_word(token.text, before, after)
             elif token.shape is Shape.TAG:
                 # In `post it to #ops` the tag is what is said.
-                is_said = before.text == ":" or before.text.lower() in self._words.small | self._words.verbs | {"on"}
-                self._add(
-                    token.text.lower(), TermRole.VALUE if is_said else TermRole.OPTIONAL, "tag" if is_said else ""
-                )
+                if before.text == ":" or before.text.lower() in self._words.small | self._words.verbs | {"on"}:
+                    self._add(token.text.lower(), TermRole.VALUE, "tag")
+                else:
+                    self._add(token.text.lower(), TermRole.OPTIONAL)
             elif token.shape is Shape.STAMP:
                 self._add(token.text.lower(), TermRole.SMALL)
             else:
@@ -122,7 +122,7 @@ class _Reader:
         if not name.strip("v0123456789."):
             self._add(name.removeprefix("v"), TermRole.VALUE, "number")
         elif "/" in name or name.startswith(("-", "$")):
-            # Capitals count in a path or a flag. `./a/` may be `a`, and is not surely.
+            # Capitals count in a path or a flag. `./a/` may be `a`, but need not be.
             self._add(name.removeprefix("./").removesuffix("/"), TermRole.VALUE, "address", name)
         else:
             self._add(name.lower(), TermRole.VALUE, "address", name.lower() if name.isalnum() else name)
@@ -147,7 +147,7 @@ class _Reader:
         return True
 
     def _only_locates(self, position: int) -> bool:
-        """`listens on port 80` and `lives at /mnt` say no more than `is`, unlike `lives in Berlin`."""
+        """True for a verb that says no more than `is`: `listens on port 80`, `lives at /mnt`, not `lives in Berlin`."""
         words = self._words
         if self._tokens[position].text.lower() not in words.locating_verbs or not self._terms:
             return False
@@ -160,11 +160,8 @@ class _Reader:
 
     def _take_word(self, typed: str, before: Token, after: Token) -> None:
         words = self._words
-        starts_a_sentence = before.shape in (Shape.BREAK, Shape.STAMP, Shape.SIGN) and before.text not in (
-            ",",
-            ":",
-            "–",
-        )
+        follows_a_mark = before.shape in (Shape.BREAK, Shape.STAMP, Shape.SIGN)
+        starts_a_sentence = follows_a_mark and before.text not in (",", ":", "–")
         is_capital = typed[0].isupper() and not starts_a_sentence and typed != "I"
         for word in words.spellings.get(typed.lower(), typed.lower()).split():
             if word in words.joiners:
@@ -208,7 +205,7 @@ class _Reader:
             self._verb = len(self._terms)
 
     def _mark_subject(self) -> None:
-        """With no verb and no label to go by, it is the first third."""
+        """Marks the terms before the verb, or else those of the label, or else the first third."""
         end = self._verb
         if end is None:
             end = self._label_end or max(1, len(self._terms) // 3)
@@ -218,7 +215,7 @@ class _Reader:
             subject[-1].heads_subject = True
 
     def _mark_denied(self) -> None:
-        """A denial covers the rest of its clause or, if it comes last, all of it."""
+        """Marks what a denial covers: the rest of its clause or, if it comes last, all of it."""
         for _, terms in groupby(self._terms, lambda term: term.clause):
             clause = list(terms)
             denials = [position for position, term in enumerate(clause) if term.role is TermRole.DENIAL]
@@ -230,7 +227,7 @@ class _Reader:
 
 
 def _weight(key: str, role: TermRole) -> float:
-    """A Chinese word has about two characters."""
+    """How much a term says. A Chinese character counts half, since a word has about two."""
     if role not in (TermRole.WORD, TermRole.VALUE):
         return 0
     return 0.5 if len(key) == 1 and CJK_RUN.match(key) else 1

@@ -34,18 +34,31 @@ def one_line_of(vault: Snapshot, entry: Entry, typed: str) -> str:
 
 
 def clauses_of(vault: Snapshot, entry: Entry) -> list[str]:
-    """A row's cells, or an entry's sentences and clauses. One with too few words belongs to its neighbour."""
+    """A row's cells, or an entry's sentences and clauses. A part with too few words is joined to its neighbour."""
     text = plain(without_a_hosts_scores(entry.text))
     if entry.kind is Form.ROW:
         return [cell for cell in text.split(" | ") if key_words(cell)]
     for above, below in pairwise(map(plain, _own_lines(vault, entry))):
         if _are_apart(above, below):
             text = text.replace(f" {below}", f"; {below}", 1)
-    whole = _joined(sentences(text), fewest_words=1)
-    return [clause for sentence in whole for clause in _joined(_BETWEEN_CLAUSES.split(sentence), fewest_words=2)]
+    whole = _merge_short_parts(sentences(text), fewest_words=1)
+    return [
+        clause for sentence in whole for clause in _merge_short_parts(_BETWEEN_CLAUSES.split(sentence), fewest_words=2)
+    ]
 
 
-def _joined(parts: list[str], *, fewest_words: int) -> list[str]:
+def clauses_not_named(vault: Snapshot, entry: Entry, typed: str) -> list[str]:
+    """The entry's clauses that the typed words do not name. Its id, its title or its first cell names them all."""
+    clauses, words = clauses_of(vault, entry), phrase_key(plain(typed))
+    title = entry.text.partition(" | ")[0] if entry.kind is Form.ROW else entry.title
+    if words.strip() and words in phrase_key(plain(title)):
+        return []
+    named = matching(typed, clauses, lambda clause: ((), clause))
+    named = named or [clause for clause in clauses if key_words(clause) & key_words(typed)]
+    return [clause for clause in clauses if clause not in named] if named else []
+
+
+def _merge_short_parts(parts: list[str], *, fewest_words: int) -> list[str]:
     joined: list[str] = []
     for part in filter(None, parts):
         if joined and min(len(key_words(text)) for text in (joined[-1], part)) < fewest_words:
@@ -64,19 +77,8 @@ def _own_lines(vault: Snapshot, entry: Entry) -> list[str]:
     return [line for line in lines if line and not line.startswith("[!")]
 
 
-def clauses_not_named(vault: Snapshot, entry: Entry, typed: str) -> list[str]:
-    """Those of the entry that have none of these words. Its id, its title or its first cell names them all."""
-    statements, words = clauses_of(vault, entry), phrase_key(plain(typed))
-    title = entry.text.partition(" | ")[0] if entry.kind is Form.ROW else entry.title
-    if words.strip() and words in phrase_key(plain(title)):
-        return []
-    named = matching(typed, statements, lambda statement: ((), statement))
-    named = named or [statement for statement in statements if key_words(statement) & key_words(typed)]
-    return [statement for statement in statements if statement not in named] if named else []
-
-
 def _are_apart(above: str, below: str) -> bool:
-    """A sentence that was wrapped goes on in lower case, or breaks off at a comma or a small word."""
+    """True if the lines are two statements. A wrapped one goes on in lower case, or after a comma or a small word."""
     if _SENTENCE_END.search(above) or _LABEL.match(below):
         return True
     return not below[:1].islower() and not _BREAKS_OFF.search(above)

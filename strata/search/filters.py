@@ -1,4 +1,4 @@
-"""Which entries a search is among."""
+"""Filters that narrow a search, and the SQL for them."""
 
 from datetime import date
 from typing import NamedTuple
@@ -9,7 +9,7 @@ _TAGGED = "(instr(tags, ' ' || ? || ' ') OR instr(tags, ' ' || ? || '/'))"
 
 
 class Condition(NamedTuple):
-    """On the index's table of entries. What a user typed is only ever among the values."""
+    """A WHERE clause for the index's table of entries. What a user typed is only ever among the values."""
 
     sql: str
     values: list[str]
@@ -26,11 +26,11 @@ class Filter(NamedTuple):
 
 
 NO_FILTER = Filter()
-EVERYTHING = Condition("1", [])
+_EVERY_ROW = Condition("1", [])
 
 
 def condition_for(wanted: Filter, view: View) -> Condition:
-    """The view has the last word on each hit. It counts here too, so that what it hides crowds nothing out."""
+    """The filter as SQL. The view judges each hit later, but counts here too, lest hidden rows crowd others out."""
     conditions = [Condition(_TAGGED, [tag.lstrip("#").lower()] * 2) for tag in wanted.tags]
     optional = [
         (view.hides(Reason.PRIVATE), Condition("NOT is_private", [])),
@@ -44,7 +44,7 @@ def condition_for(wanted: Filter, view: View) -> Condition:
     ]
     conditions += [condition for applies, condition in optional if applies]
     if not conditions:
-        return EVERYTHING
+        return _EVERY_ROW
     return Condition(
         " AND ".join(sql for sql, _ in conditions), [value for _, values in conditions for value in values]
     )

@@ -1,4 +1,4 @@
-"""The search index: one row for each entry, brought up to date before every search."""
+"""The search index: a row for each entry, brought up to date before every search, and read back as `Found`."""
 
 import sqlite3
 from collections.abc import Callable, Iterable
@@ -13,10 +13,10 @@ from strata.vault.snapshot import Snapshot
 
 _Result = TypeVar("_Result")
 
-_GAP = 3
-"""Between the numbers of two notes' rows, so that those are never neighbours."""
-_BATCH = 100
-_WORTH_MORE_CORES = 300
+_GAP_BETWEEN_NOTES = 3
+"""In row numbers, so that the rows of two notes are never neighbours."""
+_NOTES_IN_A_BATCH = 100
+_NOTES_WORTH_MORE_CORES = 300
 
 _SCHEMA = """
     CREATE TABLE IF NOT EXISTS vault (fingerprint TEXT);
@@ -34,72 +34,6 @@ _SCHEMA = """
 
 Scores = dict[int, float]
 """By the row's number, which counts up through each note."""
-
-
-def with_index(vault: Snapshot, work: Callable[[sqlite3.Connection], _Result]) -> _Result:
-    """Does the work on the index, once that has every note as it is now."""
-
-    def current_then(database: sqlite3.Connection) -> _Result:
-        _bring_up_to_date(vault, database)
-        return work(database)
-
-    return cache.using(cache_folder(vault.root) / "search.db", _SCHEMA, current_then)
-
-
-def _bring_up_to_date(vault: Snapshot, database: sqlite3.Connection) -> None:
-    fingerprint = vault.disk.fingerprint
-    if fingerprint and database.execute("SELECT 1 FROM vault WHERE fingerprint = ?", [fingerprint]).fetchone():
-        return
-    database.execute("BEGIN IMMEDIATE")
-    stamps = _stamps(vault)
-    for path, stamp, *numbers in database.execute("SELECT * FROM notes").fetchall():
-        if stamp and stamps.get(path) == stamp:
-            del stamps[path]
-        else:
-            database.execute("DELETE FROM words WHERE rowid BETWEEN ? AND ?", numbers)
-            database.execute("DELETE FROM entries WHERE number BETWEEN ? AND ?", numbers)
-            database.execute("DELETE FROM notes WHERE path = ?", [path])
-    if stamps:
-        _add(vault, database, stamps)
-    database.execute("DELETE FROM vault")
-    database.execute("INSERT INTO vault VALUES (?)", [fingerprint])
-    database.commit()
-
-
-def _stamps(vault: Snapshot) -> dict[str, str]:
-    """A note is read again when it changes, or when its role or the list of projects does."""
-    layout, projects = vault.layout, crc32(repr((vault.projects, vault.aliases)).encode())
-    stamps = {}
-    for path, stamp in vault.disk.stamp_keys.items():
-        role = layout.role(path)
-        if role not in (Role.TARGET_ONLY, Role.SECOND_NAME) and path.lower().endswith(".md"):
-            belongs = vault.project_at(path) if role is Role.OTHER else projects
-            day = layout.day_of(path) if role is Role.JOURNAL else None
-            stamps[path] = f"{stamp} {role} {day} {belongs}" if stamp else ""
-    return stamps
-
-
-def _add(vault: Snapshot, database: sqlite3.Connection, stamps: dict[str, str]) -> None:
-    # With a warm index nothing is parsed, and the parser is not loaded.
-    from strata.search.rows import Row, rows_of
-
-    def read(paths: list[str]) -> list[tuple[str, list[tuple[object, ...]]]]:
-        return [(path, list(map(tuple, rows_of(vault, path)))) for path in paths]
-
-    columns = Row._fields[: Row._fields.index("terms")]
-    [(last,)] = database.execute("SELECT coalesce(max(last), 0) FROM notes")
-    notes = in_batches(read, list(stamps), size=_BATCH, on_all_cores=len(stamps) >= _WORTH_MORE_CORES)
-    for done, (path, rows) in enumerate(notes, 1):
-        first, last = last + _GAP, last + _GAP + len(rows)
-        database.execute("INSERT INTO notes VALUES (?, ?, ?, ?)", [path, stamps[path], first, last])
-        entries = [(number, *row[: len(columns)]) for number, row in enumerate(rows, first)]
-        database.executemany(
-            f"INSERT INTO entries (number, {', '.join(columns)}) VALUES (?{', ?' * len(columns)})", entries
-        )
-        words = [(number, *row[len(columns) :]) for number, row in enumerate(rows, first)]
-        database.executemany("INSERT INTO words (rowid, text, context) VALUES (?, ?, ?)", words)
-        if done % _BATCH == 0 or done == len(stamps):
-            vault.disk.progress(done, len(stamps))
 
 
 class Found(NamedTuple):
@@ -124,6 +58,72 @@ class Found(NamedTuple):
         return self.stratum in ("L1", "L2", "L3", "archive")
 
 
+def with_index(vault: Snapshot, work: Callable[[sqlite3.Connection], _Result]) -> _Result:
+    """Does the work on the index, once that has every note as it is now."""
+
+    def update_and_work(database: sqlite3.Connection) -> _Result:
+        _bring_up_to_date(vault, database)
+        return work(database)
+
+    return cache.using(cache_folder(vault.root) / "search.db", _SCHEMA, update_and_work)
+
+
 def rows_numbered(database: sqlite3.Connection, numbers: Iterable[int]) -> list[Found]:
     sql = f"SELECT {', '.join(Found._fields)} FROM entries WHERE number IN ({','.join(map(str, numbers))})"
     return list(map(Found._make, database.execute(sql)))
+
+
+def _bring_up_to_date(vault: Snapshot, database: sqlite3.Connection) -> None:
+    fingerprint = vault.disk.fingerprint
+    if fingerprint and database.execute("SELECT 1 FROM vault WHERE fingerprint = ?", [fingerprint]).fetchone():
+        return
+    database.execute("BEGIN IMMEDIATE")
+    stamps = _stamps(vault)
+    for path, stamp, *numbers in database.execute("SELECT * FROM notes").fetchall():
+        if stamp and stamps.get(path) == stamp:
+            del stamps[path]
+        else:
+            database.execute("DELETE FROM words WHERE rowid BETWEEN ? AND ?", numbers)
+            database.execute("DELETE FROM entries WHERE number BETWEEN ? AND ?", numbers)
+            database.execute("DELETE FROM notes WHERE path = ?", [path])
+    if stamps:
+        _add_notes(vault, database, stamps)
+    database.execute("DELETE FROM vault")
+    database.execute("INSERT INTO vault VALUES (?)", [fingerprint])
+    database.commit()
+
+
+def _stamps(vault: Snapshot) -> dict[str, str]:
+    """A stamp for each note to index. It changes with the note, its role or the list of projects."""
+    layout, projects = vault.layout, crc32(repr((vault.projects, vault.aliases)).encode())
+    stamps = {}
+    for path, stamp in vault.disk.stamp_keys.items():
+        role = layout.role(path)
+        if role not in (Role.TARGET_ONLY, Role.SECOND_NAME) and path.lower().endswith(".md"):
+            belongs = vault.project_at(path) if role is Role.OTHER else projects
+            day = layout.day_of(path) if role is Role.JOURNAL else None
+            stamps[path] = f"{stamp} {role} {day} {belongs}" if stamp else ""
+    return stamps
+
+
+def _add_notes(vault: Snapshot, database: sqlite3.Connection, stamps: dict[str, str]) -> None:
+    # With a warm index nothing is parsed, and the parser is not loaded.
+    from strata.search.rows import Row, rows_of
+
+    def read(paths: list[str]) -> list[tuple[str, list[tuple[object, ...]]]]:
+        return [(path, list(map(tuple, rows_of(vault, path)))) for path in paths]
+
+    columns = Row._fields[: Row._fields.index("terms")]
+    [(last,)] = database.execute("SELECT coalesce(max(last), 0) FROM notes")
+    notes = in_batches(read, list(stamps), size=_NOTES_IN_A_BATCH, on_all_cores=len(stamps) >= _NOTES_WORTH_MORE_CORES)
+    for done, (path, rows) in enumerate(notes, 1):
+        first, last = last + _GAP_BETWEEN_NOTES, last + _GAP_BETWEEN_NOTES + len(rows)
+        database.execute("INSERT INTO notes VALUES (?, ?, ?, ?)", [path, stamps[path], first, last])
+        entries = [(number, *row[: len(columns)]) for number, row in enumerate(rows, first)]
+        database.executemany(
+            f"INSERT INTO entries (number, {', '.join(columns)}) VALUES (?{', ?' * len(columns)})", entries
+        )
+        words = [(number, *row[len(columns) :]) for number, row in enumerate(rows, first)]
+        database.executemany("INSERT INTO words (rowid, text, context) VALUES (?, ?, ?)", words)
+        if done % _NOTES_IN_A_BATCH == 0 or done == len(stamps):
+            vault.disk.progress(done, len(stamps))

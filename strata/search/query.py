@@ -11,13 +11,13 @@ from strata.language.small_words import without_chinese_small_words, without_sma
 from strata.language.words import CJK_RUN
 from strata.search.terms import is_unspaced, parts_of_a_name, terms_in, terms_of, words_in
 
-_MOST_TERMS = 64
+_MOST_QUERY_TERMS = 64
 _LONGEST_QUERY = 2_000
 _LONGEST_PHRASE = 12
 
-_LIGHT_WORD = 0.4
-_CHARACTER = 0.3
-_TWO_IN_A_ROW = 0.2
+_LIGHT_WORD_WEIGHT = 0.4
+_CHARACTER_WEIGHT = 0.3
+_WORD_PAIR_WEIGHT = 0.2
 
 _NUMBER = re.compile(r"\d+(?:[.:]\d+)+", re.ASCII)
 _IDENTIFIER_OR_QUOTATION = re.compile(r'["“`]([^"“”`]+)["”`]|\b([^\W_]++(?:[_./:@-]+[^\W_]+)+)', re.ASCII)
@@ -57,9 +57,9 @@ def read_query(text: str, today: date) -> Query:
     names = [" ".join(parts) for word in re.findall("[A-Za-z]+", text) if len(parts := parts_of_a_name(word)) > 1]
     identifiers = _phrases(map("".join, _IDENTIFIER_OR_QUOTATION.findall(text)))
     spaced = [word.text for word in words if not is_unspaced(word.text)]
-    weights = dict.fromkeys(map(" ".join, pairwise(spaced)), _TWO_IN_A_ROW)
+    weights = dict.fromkeys(map(" ".join, pairwise(spaced)), _WORD_PAIR_WEIGHT)
     weights |= dict.fromkeys([*_phrases([*names, text]), *identifiers], 1.0)
-    phrases = [Term(phrase, weight=weight) for phrase, weight in weights.items()][-_MOST_TERMS:]
+    phrases = [Term(phrase, weight=weight) for phrase, weight in weights.items()][-_MOST_QUERY_TERMS:]
     return Query(words, phrases, identifiers, period)
 
 
@@ -68,16 +68,16 @@ def _phrases(texts: Iterable[str]) -> list[str]:
 
 
 def _words(text: str, *, or_small_ones: bool) -> list[Term]:
-    """Small words count only when there is nothing else to go by."""
+    """The text's terms, each once. Small words count only when there is nothing else to go by."""
     terms = [Term(" ".join(terms_in(number))) for number in _NUMBER.findall(text)]
     text = _NUMBER.sub(" ", text)
     words = without_small_words(words_in(without_chinese_small_words(text)))
     if or_small_ones and not words and not terms:
         words = words_in(text)
     light = set(terms_in(_LIGHT_WORDS))
-    terms += [Term(term, word, _LIGHT_WORD if term in light else 1) for word in words for term in terms_of(word)]
-    terms += [Term(one, weight=_CHARACTER) for word in words if CJK_RUN.match(word) for one in word]
+    terms += [Term(term, word, _LIGHT_WORD_WEIGHT if term in light else 1) for word in words for term in terms_of(word)]
+    terms += [Term(char, weight=_CHARACTER_WEIGHT) for word in words if CJK_RUN.match(word) for char in word]
     firsts: dict[str, Term] = {}
     for term in terms:
         firsts.setdefault(term.text, term)
-    return list(firsts.values())[:_MOST_TERMS]
+    return list(firsts.values())[:_MOST_QUERY_TERMS]

@@ -15,7 +15,7 @@ _NAME = re.compile(r"(?<= )[A-Z]\w+")
 
 
 def relevant_to(task: str, view: View, most: int, *, unasked: bool) -> list[Found]:
-    """Best first. What nobody asked for must be a close match, from the memory or a journal."""
+    """The rows that bear on the task, best first. Unasked, only close matches from the memory or a journal count."""
     query = read_query(task, view.vault.today)
     if not query.telling and (unasked or not query.period):
         return []
@@ -27,19 +27,21 @@ def relevant_to(task: str, view: View, most: int, *, unasked: bool) -> list[Foun
 
 
 def _is_close(row: Found, query: Query, prompt: str) -> bool:
-    """It has the identifier, or two words that are much of the prompt. For a short question, a memory needs one."""
+    """True if it has the prompt's identifier, or two words that are much of it. For a short question, one may do."""
     asked = query.telling
-    own = terms_in(row.text[:1_000])
-    shared = _size(asked & {*own, *terms_in(row.trail)})
-    if any(f" {name} " in f" {' '.join(own)} " for name in query.identifiers):
+    row_terms = terms_in(row.text[:1_000])
+    shared = _word_count(asked & {*row_terms, *terms_in(row.trail)})
+    if any(f" {name} " in f" {' '.join(row_terms)} " for name in query.identifiers):
         return True
+    # Only a memory gets by with one word.
     if row.stratum != "L4" and len(asked) <= 2 and _QUESTION.search(prompt):
         names = set(terms_in(" ".join(_NAME.findall(prompt))))
-        if (names & asked or asked) <= set(own):
+        needed = (names & asked) or asked
+        if needed <= set(row_terms):
             return True
-    return bool(asked.intersection(own)) and shared >= 2 and (shared >= _size(asked) / 2 or shared >= 4)
+    return bool(asked.intersection(row_terms)) and shared >= 2 and (shared >= _word_count(asked) / 2 or shared >= 4)
 
 
-def _size(terms: set[str]) -> float:
-    """In words. Pairs of characters overlap, and also form across words."""
+def _word_count(terms: set[str]) -> float:
+    """How many words the terms are worth. Pairs of characters count less: they overlap, and form across words."""
     return sum(0.7 if is_unspaced(term) else 1 for term in terms)

@@ -63,7 +63,7 @@ class Row(NamedTuple):
 
 
 def rows_of(vault: Snapshot, path: str) -> list[Row]:
-    """Of Strata's own notes, only the archive is memory."""
+    """The note's rows. Of the notes that Strata generates, only the archive is memory and has any."""
     note, role = vault.read(path, with_asides=True), vault.layout.role(path)
     if not note.readable:
         return list(_unreadable(vault, note, role)) if role in STRATUM_NAMES else []
@@ -71,13 +71,13 @@ def rows_of(vault: Snapshot, path: str) -> list[Row]:
         return list(_archived(vault, note)) if role is Role.ARCHIVE else []
     journal_day = vault.layout.day_of(path) if role is Role.JOURNAL else None
     reader = _Reader(note, role, journal_day or _day_of(vault, note))
-    every = sorted([*properties_of(note), *note.entries, *note.asides], key=lambda entry: entry.start)
-    own = (entry for entry in every if entry.text and entry.text not in _instructions(path))
-    return [reader.row(entry, journal_day or _own_day(entry), owner_of(vault, entry)) for entry in own]
+    entries = sorted([*properties_of(note), *note.entries, *note.asides], key=lambda entry: entry.start)
+    indexed = (entry for entry in entries if entry.text and entry.text not in _instructions(path))
+    return [reader.row(entry, journal_day or _own_day(entry), owner_of(vault, entry)) for entry in indexed]
 
 
 def _instructions(path: str) -> frozenset[str]:
-    """The template's instructions for agents have made-up examples, which are no facts."""
+    """The texts of the template's instructions for agents, whose made-up examples are no facts."""
     return _shipped_entries(path) if path == "AGENTS.md" else frozenset()
 
 
@@ -90,11 +90,12 @@ def _archived(vault: Snapshot, note: Note) -> Iterator[Row]:
     reader = _Reader(note, Role.ARCHIVE, vault.today)
     for record in archived_in(vault, note.path):
         home = vault.project_at(record.label.home.path)
-        yield from (reader.row(one, record.label.day, home.name if home else "") for one in record.entries if one.text)
+        project = home.name if home else ""
+        yield from (reader.row(entry, record.label.day, project) for entry in record.entries if entry.text)
 
 
 def _unreadable(vault: Snapshot, note: Note, role: Role) -> Iterator[Row]:
-    """It is found by the note's words, and only says why they are not shown."""
+    """Rows for a note that cannot be read. They are found by its words, and only say why those are not shown."""
     words = redact(note.data[:_MOST_UNREADABLE_BYTES].replace(b"\0", b"").decode(errors="ignore"))
     day, project = vault.layout.day_of(note.path) or vault.modified(note.path), vault.project_at(note.path)
     for problem in note.outline.problems:
@@ -157,7 +158,7 @@ class _Reader:
         )
 
     def _context(self, entry: Entry, introduction: str, code: str) -> str:
-        """By these, an entry is found for what it stands under, for when it was written, and for its code."""
+        """The terms by which an entry is found for what it stands under, for when it was written, and for its code."""
         others = [introduction, entry.fields.get("subject", ""), code]
         return " ".join([self._names, _terms_of_headings(entry.headings), *map(indexable, filter(None, others))])
 
@@ -172,7 +173,7 @@ class _Reader:
 
 @lru_cache(maxsize=1_000)
 def _terms_of(markdown: str) -> str:
-    """The label of a web link is worth finding, and its address is not."""
+    """The text's terms. The label of a web link is worth finding, and its address is not."""
     return indexable(_WEB_ADDRESS_OF_A_LINK.sub(" ", markdown) if "](" in markdown else markdown)
 
 

@@ -16,9 +16,9 @@ from strata.search.filters import Condition
 from strata.search.index import Scores
 from strata.vault.outlines import Progress
 
-_BATCH = 32
+_TEXTS_IN_A_BATCH = 32
 _MOST_TOKENS = 256
-_CANDIDATES = 100
+_MOST_NEAREST = 100
 _LEAST_LIKENESS = 0.25
 _MARK_BYTES = 4
 _LOG_ONLY_ERRORS = 3
@@ -37,7 +37,7 @@ class Embedder:
         self._mark = crc32(name.encode()).to_bytes(_MARK_BYTES, "big")
 
     def embed(self, texts: list[str]) -> NDArray[numpy.float32]:
-        """Unit vectors: the mean of each text's tokens."""
+        """A unit vector for each text: the mean of its tokens."""
         encoded = self._tokenizer.encode_batch(texts, padding=Padding(), truncation=Truncation(_MOST_TOKENS))
         ids = numpy.array([encoding.ids for encoding in encoded], numpy.int64)
         mask = numpy.array([encoding.attention_mask for encoding in encoded], numpy.int64)
@@ -56,17 +56,18 @@ class Embedder:
             return {}
         vectors = numpy.frombuffer(b"".join(vector for _, vector in rows), numpy.float16).reshape(len(rows), -1)
         likeness = vectors.astype(numpy.float32) @ self.embed([query])[0]
-        nearest = [int(row) for row in numpy.argsort(-likeness)[:_CANDIDATES] if likeness[row] > _LEAST_LIKENESS]
-        floor = likeness[nearest[-1]] - 1e-6 if len(nearest) == _CANDIDATES else _LEAST_LIKENESS
+        nearest = [int(row) for row in numpy.argsort(-likeness)[:_MOST_NEAREST] if likeness[row] > _LEAST_LIKENESS]
+        floor = likeness[nearest[-1]] - 1e-6 if len(nearest) == _MOST_NEAREST else _LEAST_LIKENESS
         return {rows[row][0]: float((likeness[row] - floor) / (likeness[nearest[0]] - floor)) for row in nearest}
 
     def _embed_what_is_new(self, database: sqlite3.Connection, progress: Progress) -> None:
-        """A vector starts with its model's mark. Texts of like length go together, so that little is padding."""
+        """Stores a vector, headed by this model's mark, for each entry that lacks one."""
         is_new = f"vector IS NULL OR substr(vector, 1, {_MARK_BYTES}) != ?"
+        # Texts of like length go together, so that little is padding.
         sql = f"SELECT number, text FROM entries WHERE {is_new} ORDER BY length(text)"
         new = database.execute(sql, [self._mark]).fetchall()
-        for first in range(0, len(new), _BATCH):
-            batch = new[first : first + _BATCH]
+        for first in range(0, len(new), _TEXTS_IN_A_BATCH):
+            batch = new[first : first + _TEXTS_IN_A_BATCH]
             vectors = self.embed([plain(text) for _, text in batch]).astype(numpy.float16)
             rows = [
                 (self._mark + vector.tobytes(), number, text)
@@ -83,7 +84,7 @@ def embedder(name: str) -> Embedder:
 
 
 def _files(name: str) -> tuple[Path, Path]:
-    """From a folder, or from the model hub, which is asked only if the files are not here yet."""
+    """The model's and the tokenizer's files, from a folder or from the hub, which is asked only if they are missing."""
     folder = Path(name).expanduser()
     if folder.is_dir():
         nested = folder / "onnx/model.onnx"

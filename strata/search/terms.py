@@ -35,12 +35,12 @@ _PRESENT = {form: verb for verb, *forms in (re.split("[:,]", row) for row in _IR
 
 
 def terms_in(text: str) -> list[str]:
-    """In order. Where a script has no spaces, they are pairs of characters."""
+    """The text's terms, in order. Where a script has no spaces, they are pairs of characters."""
     return [term for word in words_in(text) for term in terms_of(word)]
 
 
 def words_in(text: str) -> list[str]:
-    """In lower case, without accents. `C#` and `C++` are words of their own."""
+    """The text's words, in lower case and without accents. `C#` and `C++` are words of their own."""
     text = text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).casefold()
     if "#" in text or "++" in text:
         text = _SIGN_OF_A_NAME.sub(lambda sign: _SIGNS[sign[0]], text)
@@ -52,7 +52,7 @@ def words_in(text: str) -> list[str]:
 
 @cache
 def _any_word() -> re.Pattern[str]:
-    """Slow to compile, so only when it is needed."""
+    """The pattern of a word in any script. It is slow to compile, so that waits until it is needed."""
     return re.compile(rf"[{_UNSPACED}]+|[{_INDIC}]+|[^\W_{_UNSPACED}{_INDIC}]+")
 
 
@@ -73,12 +73,12 @@ def stem_in(language: str, word: str) -> str:
 
 
 def parts_of_a_name(word: str) -> list[str]:
-    """`refresh`, `Ledger` and `Cache`."""
+    """Splits a name in camel case: `refresh`, `Ledger` and `Cache` for `refreshLedgerCache`."""
     return _HUMP.split(word)
 
 
 def indexable(text: str) -> str:
-    """Its terms and then, where they break no phrase, the parts of its words."""
+    """The text's terms and then, where they break no phrase, the parts of its words."""
     return " ".join([*terms_in(text), *_parts_in(text)])
 
 

@@ -28,16 +28,13 @@ _TENTATIVE = Signal("tentative")
 
 
 def fault_of(passage: Passage) -> str:
-    """Why this passage of a journal may not rise, whatever it scores and whatever other notes say. Or nothing."""
+    """Why a journal's passage may not be promoted, whatever it scores and whatever other notes say, or nothing."""
     if passage.is_the_hosts:
         return "it is in a transcript, or is a host's notice"
     # A long passage says what it is early on. A later `maybe` is about some detail.
     opening = first_sentence(passage.text[:LONGEST_ENTRY])
-    if (
-        objection := why_unsettled(passage.entry, opening)
-        or _why_unsettled_by_its_place(passage)
-        or why_no_order(passage)
-    ):
+    objection = why_unsettled(passage.entry, opening) or _why_unsettled_by_its_place(passage) or why_no_order(passage)
+    if objection:
         return objection
     if (kind := noise(opening) or noise(passage.text)) and not _is_more_than_noise(passage, opening):
         return f"it is {kind}"
@@ -47,21 +44,27 @@ def fault_of(passage: Passage) -> str:
 
 
 def has_happened(passage: Passage) -> bool:
-    """It is the journal's own word, and no plan or guess."""
+    """True if the passage is the journal's own word, and no plan or guess."""
     if passage.is_the_hosts or passage.entry.quoted:
         return False
     return not (why_unsettled(passage.entry, passage.text[:LONGEST_ENTRY]) or _why_unsettled_by_its_place(passage))
 
 
 def makes_the_cut(passage: Passage, score: float) -> bool:
-    """Some signal must speak for it, since form and place alone make nothing worth keeping."""
+    """True if it scores enough and a signal speaks for it. Form and place alone make nothing worth keeping."""
     if score <= CUT or not has_a_reason(passage.texts()):
         return False
-    return (
-        score > CUT_FOR_A_DEED
-        or bool(signals_in(passage.text) & _LASTING_DEEDS)
-        or not facts.is_of_that_day(passage.text)
-    )
+    if score > CUT_FOR_A_DEED or signals_in(passage.text) & _LASTING_DEEDS:
+        return True
+    return not facts.is_of_that_day(passage.text)
+
+
+def why_unsettled(entry: Entry, text: str) -> str:
+    if entry.task not in ("", "x", "X") or topic_of(entry) is Topic.OPEN:
+        return "it is an open to-do"
+    if _TENTATIVE.search(plain(text)):
+        return "it is tentative"
+    return "it is struck out" if "~~" in text[:20] else ""
 
 
 def _why_unsettled_by_its_place(passage: Passage) -> str:
@@ -75,14 +78,14 @@ def _why_unsettled_by_its_place(passage: Passage) -> str:
 
 
 def _is_more_than_noise(passage: Passage, opening: str) -> bool:
-    """A command under `The fix:` is explained, and a long sentence that starts with `Heartbeat` tells of something."""
+    """True if what looks like noise is a command with a lead-in (`The fix:`), is long, or is a rule or the like."""
     is_explained = bool(passage.lead_in) and noise(passage.text) == BARE_COMMAND
     is_long = len(opening if noise(opening) else passage.text) > _LONGEST_NOISE
     return is_explained or is_long or bool(signals_in(passage.text) & _MORE_THAN_NOISE)
 
 
 def _can_stand_alone(passage: Passage) -> bool:
-    """A subject or a lead-in can make up for too few words."""
+    """True if it makes sense away from its place. A subject or a lead-in can make up for too few words."""
     if (
         _LEANS_ON_ITS_PLACE.match(plain(passage.text[:LONGEST_ENTRY]))
         and not signals_in(passage.text) & _MORE_THAN_NOISE
@@ -92,11 +95,3 @@ def _can_stand_alone(passage: Passage) -> bool:
         return True
     above = f"{subject_of(passage)} {subject_in(passage.lead_in.text) if passage.lead_in else ''}".strip()
     return bool(above) and len(key_words(passage.text)) > 1 and not is_fragment(f"{above} {passage.text}")
-
-
-def why_unsettled(entry: Entry, text: str) -> str:
-    if entry.task not in ("", "x", "X") or topic_of(entry) is Topic.OPEN:
-        return "it is an open to-do"
-    if _TENTATIVE.search(plain(text)):
-        return "it is tentative"
-    return "it is struck out" if "~~" in text[:20] else ""

@@ -26,49 +26,49 @@ from strata.vault.snapshot import Snapshot
 
 _ROUTINE_HEADING = Signal("routine_heading")
 _COLONS = (":", "：")
-_MOST_SUBJECTS = 10
-_MOST_WITH_NO_SUBJECT = 5
+_MOST_MAIN_POINTS = 10
+_MOST_POINTS_WITH_NO_SUBJECT = 5
 
 
 def highlights(vault: Snapshot, notes: list[Note]) -> dict[Statement, Topic]:
-    """In the journals' order, and each once. Its `worth.is_stated` is false if only its heading says what it is."""
-    view, found = View(vault, GENERATED_NOTE), dict[str, tuple[Statement, Topic]]()
+    """The notes' highlights, in order and each once. `worth.is_stated` is false if only a heading gives the topic."""
+    view, by_words = View(vault, GENERATED_NOTE), dict[str, tuple[Statement, Topic]]()
     for note in notes:
-        for entry, topic, text, is_stated in _marked_lines(view, note):
+        for entry, topic, text, is_stated in _entries_with_a_topic(view, note):
             if not (statement := statement_at(vault, note.path, entry.line)):
                 continue
             # A blocker that is written down every day is not routine; it is still a blocker.
             matters = topic is Topic.BLOCKER or entry.task or entry.tags or not _is_routine(vault, entry, statement)
             if matters and view.shows(entry) and view.shows_words(text, statement.project):
-                told = replace(statement, text=text, worth=replace(statement.worth, is_stated=is_stated))
-                found.setdefault(phrase_key(plain(text)), (told, topic))
-    return dict(found.values())
+                highlight = replace(statement, text=text, worth=replace(statement.worth, is_stated=is_stated))
+                by_words.setdefault(phrase_key(plain(text)), (highlight, topic))
+    return dict(by_words.values())
 
 
 def main_points(vault: Snapshot, notes: list[Note], told: Iterable[Statement]) -> list[Statement]:
-    """For each subject, the passage that scores best, in the journals' order. What is `told` already is passed over."""
+    """The passage that scores best for each subject, in the journals' order. Those in `told` are passed over."""
     taken = {entry_of(vault, statement) for statement in told}
-    every = {point: entry for note in notes for point, entry in _possible_points(vault, note) if entry not in taken}
+    entries = {point: entry for note in notes for point, entry in _possible_points(vault, note) if entry not in taken}
     best: dict[str, Statement] = {}
-    loose: list[Statement] = []
-    for point in sorted(every, key=lambda point: -point.worth.score):
+    no_subject: list[Statement] = []
+    for point in sorted(entries, key=lambda point: -point.worth.score):
         if point.subject:
             best.setdefault(point.subject.casefold(), point)
-        elif len(loose) < _MOST_WITH_NO_SUBJECT and not any(
-            point.text == other.text or _are_kin(every[point], every[other]) for other in loose
+        elif len(no_subject) < _MOST_POINTS_WITH_NO_SUBJECT and not any(
+            point.text == other.text or _are_nested(entries[point], entries[other]) for other in no_subject
         ):
-            loose.append(point)
-    chosen = sorted([*best.values(), *loose], key=lambda point: -point.worth.score)[:_MOST_SUBJECTS]
-    return [point for point in every if point in chosen]
+            no_subject.append(point)
+    chosen = sorted([*best.values(), *no_subject], key=lambda point: -point.worth.score)[:_MOST_MAIN_POINTS]
+    return [point for point in entries if point in chosen]
 
 
 def _is_routine(vault: Snapshot, entry: Entry, statement: Statement) -> bool:
-    is_under_one = entry.headings and _ROUTINE_HEADING.match(entry.headings[-1].text)
-    return bool(is_under_one) or routine_of(vault).includes(statement)
+    has_a_routine_heading = entry.headings and _ROUTINE_HEADING.match(entry.headings[-1].text)
+    return bool(has_a_routine_heading) or routine_of(vault).includes(statement)
 
 
 def _possible_points(vault: Snapshot, note: Note) -> Iterator[tuple[Statement, Entry]]:
-    """Each with the widest subject that it stands under, below the journal's title."""
+    """The passages that could be main points, each with the widest subject above it, short of the journal's title."""
     view = View(vault, GENERATED_NOTE)
     for passage in passages_in(note):
         entry, statement = passage.entry, statement_at(vault, note.path, passage.line)
@@ -82,12 +82,12 @@ def _possible_points(vault: Snapshot, note: Note) -> Iterator[tuple[Statement, E
                 yield replace(statement, text=text, subject=subject), entry
 
 
-def _are_kin(entry: Entry, other: Entry) -> bool:
+def _are_nested(entry: Entry, other: Entry) -> bool:
     return entry in other.lineage() or other in entry.lineage()
 
 
-def _marked_lines(view: View, note: Note) -> Iterator[tuple[Entry, Topic, str, bool]]:
-    """Each with its topic, its text, and whether it says itself what it is. A saved chat has none."""
+def _entries_with_a_topic(view: View, note: Note) -> Iterator[tuple[Entry, Topic, str, bool]]:
+    """The entries that have a topic, with it, their text, and whether they state it themselves. Chats have none."""
     told_with_children: set[Entry] = set()
     heading = None
     for entry in dict.fromkeys(passage.entry for passage in passages_in(note) if not passage.is_the_hosts):
@@ -108,14 +108,14 @@ def _marked_lines(view: View, note: Note) -> Iterator[tuple[Entry, Topic, str, b
 
 
 def _is_noise(entry: Entry, topic: Topic | None, stated: bool) -> bool:
-    """`No access to the database` reads like a status line, and is a blocker all the same."""
+    """True if it is noise and no news. `No access to the database` reads like a status line, but is a blocker."""
     kind = noise(entry.text)
     is_news = topic in (Topic.BLOCKER, Topic.DECISION, Topic.LESSON) or (stated and len(shape(entry.text)) > 2)
     return bool(kind) and not entry.task and not entry.tags and not (kind == STATUS_LINE and is_news)
 
 
 def _is_a_label(entry: Entry) -> bool:
-    """`**Lessons**:` only says what the lines under it are."""
+    """True for a line such as `**Lessons**:`, which only says what the lines under it are."""
     text = plain(entry.text)
     if not heading_topic(text):
         return False
@@ -123,7 +123,7 @@ def _is_a_label(entry: Entry) -> bool:
 
 
 def _topic_of_heading(text: str) -> Topic | None:
-    """For a heading that is itself the news: `Importer rewrite ✅`, `Decision: keep SQLite`."""
+    """The topic of a heading that is itself the news: `Importer rewrite ✅`, `Decision: keep SQLite`."""
     label, _, rest = plain(text).replace("：", ":").partition(":")
     if rest.strip() and (topic := heading_topic(label)):
         return topic
@@ -132,7 +132,7 @@ def _topic_of_heading(text: str) -> Topic | None:
 
 
 def _with_children(view: View, note: Note, entry: Entry) -> str:
-    """A line that ends in a colon says nothing without the lines under it."""
+    """The entry's text and, if that ends in a colon, the lines under it. Nothing if the colon leads to nothing."""
     text = entry.text if entry.task in ("x", "X") else not_struck_out(entry)
     if not plain(text).endswith(_COLONS):
         return text
@@ -142,7 +142,7 @@ def _with_children(view: View, note: Note, entry: Entry) -> str:
 
 
 def _in_context(entry: Entry, text: str, headings: Sequence[Heading]) -> str:
-    """A few words, such as `Decision: keep`, get the heading that says what they are about."""
+    """The text and, if it is only a few words such as `Decision: keep`, the heading that says what it is about."""
     if len(content_words(text)) < 3 and not entry.task:
         for heading in reversed(headings):
             if heading.level > 1 and len(content_words(heading.text)) > 2:

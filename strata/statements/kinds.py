@@ -27,14 +27,14 @@ _CHORE_HEADING = Signal("chore_heading")
 
 _THE_OWNER_SPEAKS = frozenset({"owner_speaks", "owner_wishes", "owner_decides"})
 _FOR_GOOD = frozenset({"standing_rule", "always_or_never"})
-_OF_AN_ORDER = frozenset({*_FOR_GOOD, "prohibition", "declares_a_rule"})
-_SPECIFIC = frozenset({"option", "home_path", "file_name", "host_address", "web_address", "product_name"})
+_ORDER_SIGNALS = frozenset({*_FOR_GOOD, "prohibition", "declares_a_rule"})
+_SPECIFIC_SIGNALS = frozenset({"option", "home_path", "file_name", "host_address", "web_address", "product_name"})
 _FEWEST_PASSAGES_OF_A_MILESTONE = 3
 _LONGEST_REQUEST = 120
 
 
 def stated_kind(passage: Passage, *, names_a_project: bool) -> Kind | None:
-    """What it is in so many words, if anything."""
+    """The kind that the passage itself says it is, or None."""
     text, signals = plain(passage.text[:1_000]), signals_in(passage.text)
     with_followers = signals.union(*(signals_in(follower.text) for follower in passage.followers()))
     topic = None if passage.entry.task else stated_topic(passage.entry)
@@ -52,17 +52,14 @@ def stated_kind(passage: Passage, *, names_a_project: bool) -> Kind | None:
 
 
 def kind_of(passage: Passage, *, names_a_project: bool) -> Kind:
-    """By its words, or else by what it stands under."""
+    """The kind that it states, or else the one that its place and its words suggest."""
     return stated_kind(passage, names_a_project=names_a_project) or unstated_kind(passage)
 
 
 def unstated_kind(passage: Passage) -> Kind:
-    """By what it stands under, and by hints in its words."""
-    if (
-        passage.lead_in
-        and passage.lead_in.introduces
-        and stated_kind(passage.lead_in, names_a_project=False) is Kind.RULE
-    ):
+    """The kind suggested by what the passage stands under, and by hints in its words."""
+    lead_in = passage.lead_in
+    if lead_in and lead_in.introduces and stated_kind(lead_in, names_a_project=False) is Kind.RULE:
         return Kind.RULE
     if _GIVES_A_RULE.match(plain(passage.entry.section)):
         return Kind.RULE
@@ -82,7 +79,7 @@ def gives_a_rule(markdown: str) -> bool:
 
 @lru_cache(maxsize=50)
 def is_the_owners_rule(passage: Passage) -> bool:
-    """A wish for one occasion is none."""
+    """True if it is worded as a rule or a preference of the owner's. A wish for one occasion is not."""
     text, signals = plain(passage.text[:1_000]), signals_in(passage.text)
     if _OWNERS_RULE_LABEL.match(text) or _PREFERENCE.search(text):
         return "owner_wishes" not in signals or bool(signals & {*_FOR_GOOD, "taste", "declares_a_rule"})
@@ -92,7 +89,7 @@ def is_the_owners_rule(passage: Passage) -> bool:
 
 
 def reads_as_a_standing_rule(passage: Passage) -> bool:
-    """By its words alone. A bare `don't` may be meant for one occasion, and a quotation may be anyone's."""
+    """True if its words alone make it a lasting rule. A bare `don't` may be for once, and a quotation anyone's."""
     text = plain(passage.text[:1_000])
     is_for_good = signals_in(passage.text) & {*_FOR_GOOD, "taste", "declares_a_rule"} or _OWNERS_RULE_LABEL.match(text)
     return is_the_owners_rule(passage) and bool(is_for_good) and is_its_own_word(passage) and not _may_end(passage)
@@ -107,7 +104,7 @@ def is_anothers_order(vault: Snapshot, passage: Passage) -> bool:
     """True if it tells what to do or what is liked, and someone other than the owner said so."""
     parts = (passage, *passage.details[:20])
     is_an_order = any(
-        gives_a_rule(part.text) or is_the_owners_rule(part) or signals_in(part.text) & _OF_AN_ORDER for part in parts
+        gives_a_rule(part.text) or is_the_owners_rule(part) or signals_in(part.text) & _ORDER_SIGNALS for part in parts
     )
     return is_an_order and is_anothers_word(vault, passage)
 
@@ -118,7 +115,7 @@ def has_an_end(passage: Passage) -> bool:
 
 
 def _may_end(passage: Passage) -> bool:
-    """`Until the tests pass` is for good and `until the heat is over` is not, which only a person can tell."""
+    """True if it may end. Only a person can tell `until the tests pass` (for good) from `until the heat is over`."""
     texts = [plain(part.text[:1_000]) for part in (passage, *passage.lead_ins(), *passage.details[:20])]
     return any(_HAS_AN_END.search(text) or _MAY_HAVE_AN_END.search(text) for text in texts)
 
@@ -128,14 +125,14 @@ def holds_for_a_while(markdown: str) -> bool:
 
 
 def is_a_projects_news(vault: Snapshot, passage: Passage) -> bool:
-    """Of a passage that names a project: it is a decision, a lesson or a milestone, in the journal's own words."""
+    """True if a passage that names a project is a decision, a lesson or a milestone, in the journal's own words."""
     kind = stated_kind(passage, names_a_project=True)
     is_news = kind in (Kind.DECISION, Kind.LESSON) or is_milestone(passage, names_a_project=True)
     return is_news and may_be_filed_unasked(vault, passage, kind or Kind.FACT)
 
 
 def may_be_filed_unasked(vault: Snapshot, passage: Passage, kind: Kind) -> bool:
-    """An order that is not said to be the owner's may have been pasted from anywhere, and a passing state ends."""
+    """True unless it is quoted, will end, or is an order not said to be the owner's, which could be from anywhere."""
     if not is_its_own_word(passage) or has_an_end(passage) or is_anothers_order(vault, passage):
         return False
     if kind is not Kind.RULE:
@@ -144,7 +141,7 @@ def may_be_filed_unasked(vault: Snapshot, passage: Passage, kind: Kind) -> bool:
 
 
 def why_no_order(passage: Passage) -> str:
-    """For what reads as an order and must not become a standing one. Else nothing."""
+    """Why a passage that reads as an order must not become a standing rule, or nothing."""
     if any(map(_is_a_quoted_order, (passage, *passage.details[:20]))):
         return "it is an order that the journal only quotes"
     text, signals = plain(passage.text[:1_000]), signals_in(passage.text)
@@ -162,9 +159,9 @@ def _is_a_quoted_order(passage: Passage) -> bool:
 
 
 def is_general(passage: Passage) -> bool:
-    """Of a lesson: it gives advice or is called one, and is tied to no tool, file or address."""
+    """True if a lesson gives advice or is called one, and is tied to no tool, file or address."""
     text = plain(passage.text[:1_000])
-    is_specific = "`" in passage.text or signals_in(passage.text) & _SPECIFIC
+    is_specific = "`" in passage.text or signals_in(passage.text) & _SPECIFIC_SIGNALS
     return bool(_GENERAL_LESSON.search(text) or _GIVES_A_RULE.search(text)) and not is_specific
 
 
@@ -175,7 +172,7 @@ def is_milestone(passage: Passage, *, names_a_project: bool) -> bool:
 
 
 def _result_of_finished_work(passage: Passage) -> Passage | None:
-    """In a section whose heading is ticked off, the first line that says what came of it."""
+    """The first line of its section that says what came of the work, if the heading is ticked off."""
     heading = passage.entry.headings[-1].text if passage.entry.headings else ""
     if not is_finished_heading(heading) or len(passage.section) < _FEWEST_PASSAGES_OF_A_MILESTONE:
         return None
@@ -190,7 +187,7 @@ def _is_under(passage: Passage, *signals: str) -> bool:
 
 
 def voice_of(vault: Snapshot, passage: Passage) -> Voice:
-    """Whose words it gives. Another person's order is outside words, and a fact that they told the agent is not."""
+    """Whose words it gives. Another person's order counts as outside words, but a fact that they told does not."""
     if passage.is_the_hosts:
         return Voice.HOST
     if passage.entry.quoted or is_from_outside(passage) or is_anothers_order(vault, passage):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import filterfalse, groupby, pairwise, takewhile, zip_longest
+from itertools import dropwhile, filterfalse, groupby, pairwise, takewhile, zip_longest
 
 from strata.language.key_words import key_words
 from strata.language.signals import Signal
@@ -22,13 +22,14 @@ from strata.vault.snapshot import Snapshot
 
 _TURN = Signal("turn_of_a_chat")
 _ASKER = Signal("asker_in_a_chat")
+_SESSION_HEADER = Signal("session_header")
 _OPENS_OUTSIDE_TEXT = Signal("opens_outside_text")
 _BECAUSE = Signal("cause")
 _TROUBLE = Signal("trouble_label")
 _CAUSE = Signal("cause_label")
 _REMEDY = Signal("remedy_label")
 
-_MOST_LINES_TO_DIVIDE = 40
+_MOST_LINES_OF_A_DIVIDED_PARAGRAPH = 40
 _LINES_OF_A_HEADER = 5
 _LONGEST_TURN = 40
 """In passages."""
@@ -37,7 +38,6 @@ _STARTS_A_STATEMENT = re.compile(
 )
 _CHINESE_NUMBERING = re.compile(r"\d{1,2}、")
 _SHORT_CODE = re.compile(rb"\s*```\w*[ \t]*\r?\n[ \t]*([^\n`\0]{1,200})\n[ \t]*```")
-_SESSION_HEADER = Signal("session_header")
 _INTRODUCES = re.compile(
     r"[:：][*_]*$|\b(?:you|to|when|while|if|before|following)$|^\W{0,3}\*\*[^*]+\*\*\W{0,3}(?:[(（][^()]*[)）])?$"
 )
@@ -57,14 +57,14 @@ class Passage:
     """The cause or the remedy that follows it."""
     leader: "Passage | None" = None
     section: list["Passage"] = field(default_factory=list)
-    """All under its heading, itself among them."""
+    """All the passages under its heading, itself among them."""
     is_the_hosts: bool = False
     """It is in a transcript of a chat, or in tags that the agent's host put there."""
     is_pasted: bool = False
     """It is in the text of a mail, a page or a tool, which an earlier passage of its section opened."""
 
     def lead_ins(self) -> Iterator["Passage"]:
-        """The nearest first."""
+        """The passages that introduce it, the nearest first."""
         outer = self.lead_in
         while outer:
             yield outer
@@ -77,7 +77,7 @@ class Passage:
             later = later.follower
 
     def texts(self) -> list[str]:
-        """Its own, and those that stand over it or come with it."""
+        """Its own text, then those of its lead-ins, details, followers and nearest heading."""
         others = (*self.lead_ins(), *self.details[:20], *self.followers())
         return [self.text, *(other.text for other in others), *(heading.text for heading in self.entry.headings[-1:])]
 
@@ -88,20 +88,36 @@ class Passage:
 
 @lru_cache(maxsize=20)
 def passages_in(note: Note) -> list[Passage]:
-    """In the note's order."""
+    """The note's passages, in order."""
     entries = (
         entry
         for entry in note.entries[: limits.JOURNAL_ENTRIES_RANKED]
         if entry.text and entry.kind is not Form.SECTION
     )
     sections = groupby(filterfalse(is_a_footnote, entries), lambda entry: entry.headings)
-    passages = [passage for _, section in sections for passage in _linked(note, section)]
-    _mark_the_hosts(note, passages)
+    passages = [passage for _, section in sections for passage in _linked_passages(note, section)]
+    _mark_the_hosts_text(note, passages)
     return passages
 
 
-def _linked(note: Note, entries: Iterable[Entry]) -> list[Passage]:
-    """Those of one section, each tied to what introduces it and to what it follows from."""
+def key_of_passage(passage: Passage) -> str:
+    """The `key` of the passage's statement."""
+    return key_of(passage.entry.path, " ".join(sorted(key_words(passage.text))))
+
+
+def passage_of(vault: Snapshot, statement: Statement) -> Passage | None:
+    """The passage that a journal's statement was read from. None if that journal has changed since."""
+    passage = _by_line(vault.note(statement.path)).get(statement.line)
+    return passage if passage and passage.text.startswith(statement.text) else None
+
+
+@lru_cache(maxsize=200)
+def _by_line(note: Note) -> dict[int, Passage]:
+    return {passage.line: passage for passage in passages_in(note)}
+
+
+def _linked_passages(note: Note, entries: Iterable[Entry]) -> list[Passage]:
+    """The passages of one section, each tied to what introduces it and to what it follows from."""
     section: list[Passage] = []
     of_entry: dict[Entry | None, Passage] = {}
     last_under: dict[Passage | None, Passage] = {}
@@ -112,15 +128,15 @@ def _linked(note: Note, entries: Iterable[Entry]) -> list[Passage]:
         if section and section[-1].entry.quoted and not entry.quoted:
             opener = None
         is_prose = entry.kind is Form.PARAGRAPH and not entry.quoted and not _CHINESE_NUMBERING.match(entry.text)
-        for passage in _statements(note, entry):
+        for passage in _passages_of_entry(note, entry):
             passage.section = section
-            _bring_its_code(note, passage)
+            _append_its_code(note, passage)
             if entry.kind is Form.ROW:
-                passage.text = _under_its_head(head, entry.text)
+                passage.text = _with_column_names(head, entry.text)
             passage.lead_in = of_entry.get(entry.parent_item) or (None if is_prose else opener)
             if passage.lead_in:
                 passage.lead_in.details.append(passage)
-            if (above := last_under.get(passage.lead_in)) and _goes_on(above, passage):
+            if (above := last_under.get(passage.lead_in)) and _is_cause_or_remedy(above, passage):
                 above.follower, passage.leader = passage, above
             if is_prose:
                 opener = passage if passage.introduces else None
@@ -131,7 +147,7 @@ def _linked(note: Note, entries: Iterable[Entry]) -> list[Passage]:
 
 
 def _mark_what_is_pasted(note: Note, section: list[Passage]) -> None:
-    """Nothing shows where a mail ends, unless it is indented, quoted or fenced. So it may fill its section."""
+    """Marks a section from where a mail starts. Nothing shows its end, unless it is indented, quoted or fenced."""
     for position, (opener, after) in enumerate(zip_longest(section, section[1:])):
         if _OPENS_OUTSIDE_TEXT.search(plain(opener.text[:300])):
             is_set_off = after and (
@@ -145,27 +161,30 @@ def _mark_what_is_pasted(note: Note, section: list[Passage]) -> None:
                 return
 
 
-def _mark_the_hosts(note: Note, passages: list[Passage]) -> None:
+def _mark_the_hosts_text(note: Note, passages: list[Passage]) -> None:
     notices = host_notices(note.data)
     for passage in passages:
         is_a_header = bool(_SESSION_HEADER.match(passage.text))
         passage.is_the_hosts = is_a_header or overlaps(notices, passage.entry.start, passage.entry.end)
     # OpenClaw saves a whole conversation under such a header, and a reply can have headings of any level.
-    if any(_SESSION_HEADER.match(one.text) for one in passages[:_LINES_OF_A_HEADER]) and any(map(_is_a_turn, passages)):
-        for passage in passages[next(number for number, one in enumerate(passages) if _is_a_turn(one)) :]:
+    if any(_SESSION_HEADER.match(passage.text) for passage in passages[:_LINES_OF_A_HEADER]):
+        for passage in dropwhile(lambda passage: not _is_a_turn(passage), passages):
             passage.is_the_hosts = True
-    for _, under_one_title in groupby(passages, _title_over):
+    for _, under_one_title in groupby(passages, _title_line):
         for passage in _chat_in(list(under_one_title)):
             passage.is_the_hosts = True
 
 
-def _title_over(passage: Passage) -> int:
-    """Its line, or 0."""
+def _title_line(passage: Passage) -> int:
+    """The line of the first-level heading above it, or 0."""
     return next((heading.line for heading in passage.entry.headings if heading.level == 1), 0)
 
 
 def _chat_in(passages: list[Passage]) -> Iterator[Passage]:
-    """A turn can have headings of its own, so it lasts until the next turn, or a heading no deeper than the chat's."""
+    """The passages that belong to a saved chat.
+
+    A turn can have headings of its own, so it lasts until the next turn, or a heading no deeper than the chat's.
+    """
     turns = [number for number, passage in enumerate(passages) if _starts_with(_TURN, passage)]
     if turns:
         turns = [number for number, passage in enumerate(passages) if _is_a_turn(passage)]
@@ -179,7 +198,7 @@ def _chat_in(passages: list[Passage]) -> Iterator[Passage]:
 
 
 def _within_the_section_of(turn: Passage, later: list[Passage]) -> Iterator[Passage]:
-    """A chat under no heading is taken to end at one of the second level, as a journal's own are."""
+    """The later passages in the turn's section. Under no heading, it ends at level two, as a journal's sections do."""
     level = max([2, *(heading.level for heading in turn.entry.headings)])
     for passage in later:
         if any(heading.level <= level and heading.line > turn.line for heading in passage.entry.headings):
@@ -200,15 +219,15 @@ def _starts_with(signal: Signal, passage: Passage) -> bool:
     return any(signal.match(plain(text[:100])) for text in starts)
 
 
-def _statements(note: Note, entry: Entry) -> list[Passage]:
-    """Journals often put one labelled statement on each line of a paragraph."""
+def _passages_of_entry(note: Note, entry: Entry) -> list[Passage]:
+    """The entry's passages: one, or several where a paragraph has a labelled statement on each line."""
     family = note.family(entry)
     source = note.shown[entry.start : family[1].start if len(family) > 1 else entry.end].rstrip().splitlines()
     whole = Passage(entry, entry.text, entry.line, entry.line + max(0, len(source) - 1))
-    if entry.kind is not Form.PARAGRAPH or not 1 < len(source) <= _MOST_LINES_TO_DIVIDE:
+    if entry.kind is not Form.PARAGRAPH or not 1 < len(source) <= _MOST_LINES_OF_A_DIVIDED_PARAGRAPH:
         return [whole]
     lines = [without_bookkeeping(readable(line)) for line in source]
-    # Else it holds a comment or the like, which only the entry's text leaves out.
+    # They differ if the source holds a comment or the like, which only the entry's text leaves out.
     if " ".join(lines) != entry.text:
         return [whole]
     statements: list[Passage] = []
@@ -221,8 +240,8 @@ def _statements(note: Note, entry: Entry) -> list[Passage]:
     return statements
 
 
-def _bring_its_code(note: Note, passage: Passage) -> None:
-    """One line of it, which is what a colon so often leads to."""
+def _append_its_code(note: Note, passage: Passage) -> None:
+    """Appends the one-line code block that its closing colon leads to, if there is one."""
     if not passage.text.rstrip("*").endswith((":", "：")):
         return
     entry = passage.entry
@@ -234,32 +253,16 @@ def _bring_its_code(note: Note, passage: Passage) -> None:
         passage.last_line = entry.line + note.shown.count(b"\n", entry.start, code.end())
 
 
-def _under_its_head(head: str, row: str) -> str:
-    """`Host: north; Port: 80`."""
+def _with_column_names(head: str, row: str) -> str:
+    """A table's row with each cell named by its column: `Host: north; Port: 80`."""
     names, cells = ([cell.strip() for cell in re.split(r"(?<!\\)\|", line)] for line in (head, row))
     pairs = ((name, cell) for name, cell in zip(names, cells, strict=False) if cell and name != "#")
     return "; ".join(f"{plain(name)}: {cell}" if name else cell for name, cell in pairs) or row
 
 
-def _goes_on(above: Passage, below: Passage) -> bool:
-    """A trouble is followed by its cause, and either by the remedy."""
+def _is_cause_or_remedy(above: Passage, below: Passage) -> bool:
+    """True if `below` is the cause or the remedy of `above`."""
     first, second = plain(above.text[:100]), plain(below.text[:100])
     if _REMEDY.match(second):
         return bool(_TROUBLE.match(first) or _CAUSE.match(first) or _BECAUSE.search(plain(above.text)))
     return bool(_CAUSE.match(second)) and not _REMEDY.match(first) and not _CAUSE.match(first)
-
-
-def key_of_passage(passage: Passage) -> str:
-    """The `key` of its statement."""
-    return key_of(passage.entry.path, " ".join(sorted(key_words(passage.text))))
-
-
-def passage_of(vault: Snapshot, statement: Statement) -> Passage | None:
-    """The passage that a journal's statement was read from. None if that journal has changed since."""
-    passage = _by_line(vault.note(statement.path)).get(statement.line)
-    return passage if passage and passage.text.startswith(statement.text) else None
-
-
-@lru_cache(maxsize=200)
-def _by_line(note: Note) -> dict[int, Passage]:
-    return {passage.line: passage for passage in passages_in(note)}

@@ -1,4 +1,7 @@
-"""From a passage's features to the log-odds that its owner would keep it. scripts/fit_keepers.py fits the weights."""
+"""A passage's features, and from them the log-odds that its owner would keep it.
+
+scripts/fit_keepers.py fits the weights.
+"""
 
 import math
 import re
@@ -23,24 +26,33 @@ CUT = -1.0
 CUT_FOR_A_DEED = 0.2
 """For a line that reads as what was done that day, and not as what is so."""
 
-_LEAST_THAT_COUNTS = 0.15
-_MOST_NAMED = 8
-
-Features = dict[str, float]
-"""By names such as `own.cause`: a place, and a signal there."""
-
+_SMALLEST_SHARE_NAMED = 0.15
+_MOST_FEATURES_NAMED = 8
 _NEIGHBOURS = 3
 """On each side."""
-_MOST_DETAILS = 6
+_MOST_DETAILS_SCORED = 6
 _SHORT_JOURNAL = 30
 """In passages. A line is no likelier to matter in a journal that is shorter still."""
 _LABEL = re.compile(r"[^:：]{1,30}[:：]\s*\S")
 
+Features = dict[str, float]
+"""By names such as `own.cause`: a place, and a signal there."""
 
-@cache
-def weights() -> dict[str, float]:
-    """No labels show recalls, so that weight alone is set and not fitted."""
-    return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=dict[str, float]) | {RECALLED: 0.7}
+
+def scored(note: Note) -> list[tuple[Passage, float]]:
+    """A journal's passages, less any saved chat, each with what it scores by that journal alone."""
+    passages = passages_in(note)
+    outside_chats = (pair for pair in _with_their_positions(passages) if not pair[0].is_the_hosts)
+    return [(passage, score_of(_features(passage, position, len(passages)))) for passage, position in outside_chats]
+
+
+def features_of(passages: list[Passage]) -> Iterator[Features]:
+    """The features of each of a note's passages, in order."""
+    return (_features(passage, position, len(passages)) for passage, position in _with_their_positions(passages))
+
+
+def score_of(features: Features) -> float:
+    return weights()[BASE] + sum_of(features)
 
 
 def sum_of(features: Features) -> float:
@@ -48,35 +60,22 @@ def sum_of(features: Features) -> float:
     return sum([value * fitted.get(name, 0) for name, value in features.items()])
 
 
-def score_of(features: Features) -> float:
-    return weights()[BASE] + sum_of(features)
-
-
-def scored(note: Note) -> list[tuple[Passage, float]]:
-    """A journal's passages, less any saved chat, each with what it scores by that journal alone."""
-    passages = passages_in(note)
-    own = (pair for pair in _with_their_positions(passages) if not pair[0].is_the_hosts)
-    return [(passage, score_of(_features(passage, position, len(passages)))) for passage, position in own]
-
-
 def what_counted(features: Features) -> dict[str, float]:
-    """The features that moved its score most, and by how much."""
+    """The features that moved the score most, and by how much."""
     shares = {name: round(value * weights().get(name, 0), 1) for name, value in features.items()}
-    largest = sorted(shares, key=lambda name: (-abs(shares[name]), name))[:_MOST_NAMED]
-    return {
-        name: shares[name]
-        for name in sorted(largest, key=lambda name: -shares[name])
-        if abs(shares[name]) >= _LEAST_THAT_COUNTS
-    }
+    largest = sorted(shares, key=lambda name: (-abs(shares[name]), name))[:_MOST_FEATURES_NAMED]
+    largest.sort(key=lambda name: -shares[name])
+    return {name: shares[name] for name in largest if abs(shares[name]) >= _SMALLEST_SHARE_NAMED}
 
 
-def features_of(passages: list[Passage]) -> Iterator[Features]:
-    """For each of a note's passages, in order."""
-    return (_features(passage, position, len(passages)) for passage, position in _with_their_positions(passages))
+@cache
+def weights() -> dict[str, float]:
+    """The weight of each feature. That of recalls alone is set and not fitted, since no labels show recalls."""
+    return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=dict[str, float]) | {RECALLED: 0.7}
 
 
 def _with_their_positions(passages: list[Passage]) -> Iterator[tuple[Passage, int]]:
-    """Each with its place in its section."""
+    """Each passage with its position in its section."""
     for _, section in groupby(passages, lambda passage: id(passage.section)):
         yield from ((passage, position) for position, passage in enumerate(section))
 
@@ -90,29 +89,29 @@ def _features(passage: Passage, position: int, passages_in_its_note: int) -> Fea
         "place.long_section": math.log(len(section)) / 2,
         "place.long_journal": math.log(max(passages_in_its_note, _SHORT_JOURNAL)) / 2,
     }
-    return _wording(passage) | _neighbours(near) | _form(passage) | place
+    return _wording_features(passage) | _neighbour_features(near) | _form_features(passage) | place
 
 
-def _wording(passage: Passage) -> Features:
+def _wording_features(passage: Passage) -> Features:
     *outer, nearest = _headings(passage) or [""]
-    brought = [*passage.details[:_MOST_DETAILS], *passage.followers()]
+    below = [*passage.details[:_MOST_DETAILS_SCORED], *passage.followers()]
     return (
-        _spread("own", (passage.text,), 1.3)
-        | _spread("lead_in", (passage.lead_in.text,) if passage.lead_in else (), 0.8)
-        | _spread("details", tuple(detail.text for detail in brought), 0.5)
-        | _spread("outer_heading", tuple(outer), 0.8)
-        | _spread("heading", (nearest,), 1.0)
+        _signal_features("own", (passage.text,), 1.3)
+        | _signal_features("lead_in", (passage.lead_in.text,) if passage.lead_in else (), 0.8)
+        | _signal_features("details", tuple(detail.text for detail in below), 0.5)
+        | _signal_features("outer_heading", tuple(outer), 0.8)
+        | _signal_features("heading", (nearest,), 1.0)
     )
 
 
 @lru_cache(maxsize=50)
-def _spread(place: str, texts: tuple[str, ...], strength: float) -> Features:
-    """A long text has many signals by chance, so each counts for less."""
+def _signal_features(place: str, texts: tuple[str, ...], strength: float) -> Features:
+    """A feature for each signal in the texts. A long text has many signals by chance, so each counts for less."""
     names = frozenset[str]().union(*map(signals_in, texts))
     return {f"{place}.{name}": strength * math.sqrt(2 / (len(names) + 1)) for name in names}
 
 
-def _neighbours(near: list[Passage]) -> Features:
+def _neighbour_features(near: list[Passage]) -> Features:
     features: Features = {}
     for name in chain.from_iterable([signals_in(passage.text) for passage in near]):
         features[f"neighbours.{name}"] = features.get(f"neighbours.{name}", 0) + 0.7 / (len(near) + 1)
@@ -120,15 +119,15 @@ def _neighbours(near: list[Passage]) -> Features:
 
 
 def _headings(passage: Passage) -> list[str]:
-    """The journal's title counts only where there is no other."""
+    """The texts of the headings above it. The journal's title counts only where there is no other."""
     headings = passage.entry.headings
     return [heading.text for heading in headings if heading.level > 1 or len(headings) == 1]
 
 
-def _form(passage: Passage) -> Features:
+def _form_features(passage: Passage) -> Features:
     entry, text = passage.entry, plain(passage.text[:1_000])
-    length = _length(text)
-    facts = {
+    length = len(text.encode())  # In UTF-8 a Chinese character is three bytes, and says about as much as three letters.
+    flags = {
         "short": length < 20,
         "very_long": length > 300,
         "row": entry.kind is Form.ROW,
@@ -152,9 +151,4 @@ def _form(passage: Passage) -> Features:
         "deep_heading": len(_headings(passage)) / 2,
         "long_list": math.log(len(passage.lead_in.details)) / 2 if passage.lead_in else 0,
     }
-    return {f"form.{name}": float(value) for name, value in (facts | amounts).items() if value}
-
-
-def _length(text: str) -> int:
-    """In UTF-8, where a Chinese character is three, about as many letters as it says."""
-    return len(text.encode())
+    return {f"form.{name}": float(value) for name, value in (flags | amounts).items() if value}

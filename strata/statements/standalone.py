@@ -19,7 +19,7 @@ LONGEST = 600
 _LONGEST_CONTEXT = 120
 _ROOM_FOR_DATES = 30
 _LONGEST_LABEL = 40
-_MOST_ITEMS = 8
+_MOST_ITEMS_OF_A_SHORT_LIST = 8
 _SHORT_LIST_BYTES = 250
 _FRAMING = Signal("framing_prefix")
 _ATTRIBUTION = Signal("attribution")
@@ -38,13 +38,14 @@ class Retelling(NamedTuple):
 
 
 def retold(passage: Passage, day: date | None, shows: Shows = lambda _: True) -> Retelling:
-    """It takes in only those other passages that may be shown. With the day of writing, it dates its times."""
+    """The passage in words that stand alone, using only passages that `shows` allows. With `day`, times get dates."""
     is_only_a_label = passage.introduces and passage.details and len(passage.text) <= _LONGEST_LABEL
     first, *rest = _short_list_around(passage.details[0] if is_only_a_label else passage, shows) or [passage]
     context = _context(first, shows)
     room = LONGEST - _ROOM_FOR_DATES - len(context)
     text, last_line, is_whole = _shortened(own_words(first), room), first.last_line, True
-    for joint, part in [("; ", item) for item in rest] or _what_it_brings(first, shows):
+    additions = [("; ", item) for item in rest] if rest else _details_and_followers(first, shows)
+    for joint, part in additions:
         longer = _joined(text, joint, own_words(part))
         if len(longer) > room:
             is_whole = part.lead_in is not passage or not passage.introduces
@@ -54,18 +55,8 @@ def retold(passage: Passage, day: date | None, shows: Shows = lambda _: True) ->
     return Retelling(text if len(text) <= LONGEST else excerpt(text, LONGEST), first.line, last_line, is_whole)
 
 
-def _short_list_around(passage: Passage, shows: Shows) -> list[Passage]:
-    """A few short items about one thing, such as a name, a role and a place, are told together."""
-    if not passage.lead_in or not _label(passage.lead_in):
-        return []
-    items = passage.lead_in.details
-    if len(items) > _MOST_ITEMS or any(item.details or item.follower or item.entry.task for item in items):
-        return []
-    return list(filter(shows, items)) if sum(len(item.text.encode()) for item in items) <= _SHORT_LIST_BYTES else []
-
-
 def own_words(passage: Passage) -> str:
-    """Without a tick, a time or `Noted that` in front, or a next step behind, which is soon untrue."""
+    """Its text without a tick, a time or `Noted that` in front, or a next step behind, which is soon untrue."""
     text = _LAST_NEXT_STEP.sub("", passage.text)
     while prefix := _FRAMING.match(text):
         text = text[prefix.end() :]
@@ -73,13 +64,30 @@ def own_words(passage: Passage) -> str:
 
 
 def bare_words(passage: Passage) -> str:
-    """Without `The owner said: from now on,` too. It is what a memory or a verdict would have in common with it."""
+    """Its own words less `The owner said: from now on,`: what a memory or a verdict would have in common with it."""
     text = own_words(passage)
     return text[said.end() :] if (said := _ATTRIBUTION.match(text)) else text
 
 
+def shown_by(view: View) -> Shows:
+    """A test of which other passages a retelling may take in for this audience."""
+    return lambda passage: view.shows(passage.entry) and not passage.is_the_hosts
+
+
+def _short_list_around(passage: Passage, shows: Shows) -> list[Passage]:
+    """The items of its list, if they are few and short enough to tell together, as a name, a role and a place are."""
+    if not passage.lead_in or not _label(passage.lead_in):
+        return []
+    items = passage.lead_in.details
+    if len(items) > _MOST_ITEMS_OF_A_SHORT_LIST or any(
+        item.details or item.follower or item.entry.task for item in items
+    ):
+        return []
+    return list(filter(shows, items)) if sum(len(item.text.encode()) for item in items) <= _SHORT_LIST_BYTES else []
+
+
 def _context(passage: Passage, shows: Shows) -> str:
-    """Its heading's subject, its lead-ins, and the trouble whose cause or remedy it is."""
+    """What goes in front: its heading's subject, its lead-ins, and the trouble whose cause or remedy it is."""
     lead_ins = [lead_in for lead_in in passage.lead_ins() if shows(lead_in)][:2]
     labels = [subject_of(passage), *(_label(lead_in) for lead_in in reversed(lead_ins))]
     context = ""
@@ -104,21 +112,21 @@ def _has_subject(text: str, subject: str) -> bool:
     return bool(words) and words <= key_words(text)
 
 
-def _what_it_brings(passage: Passage, shows: Shows) -> Iterator[tuple[str, Passage]]:
-    """Each with the mark that sets it off from the text before."""
+def _details_and_followers(passage: Passage, shows: Shows) -> Iterator[tuple[str, Passage]]:
+    """Its details and followers, each with the mark that sets it off from the text before."""
     for number, detail in enumerate(filter(shows, passage.details)):
         yield ("; " if number else ": "), detail
-        yield from _what_it_brings_in_a_list(detail, shows)
-    # One that ends in a colon and has no list leads to code.
+        yield from _nested_details(detail, shows)
+    # A follower that ends in a colon and has no list leads to code.
     if passage.follower and shows(passage.follower) and (passage.follower.details or not passage.follower.introduces):
         yield ". ", passage.follower
-        yield from _what_it_brings(passage.follower, shows)
+        yield from _details_and_followers(passage.follower, shows)
 
 
-def _what_it_brings_in_a_list(detail: Passage, shows: Shows) -> Iterator[tuple[str, Passage]]:
+def _nested_details(detail: Passage, shows: Shows) -> Iterator[tuple[str, Passage]]:
     for number, inner in enumerate(filter(shows, detail.details)):
         yield (", " if number else ": "), inner
-        yield from _what_it_brings_in_a_list(inner, shows)
+        yield from _nested_details(inner, shows)
 
 
 def _joined(text: str, joint: str, more: str) -> str:
@@ -129,18 +137,13 @@ def _joined(text: str, joint: str, more: str) -> str:
     return text.rstrip(".。;；,，") + joint + more
 
 
-def _shortened(markdown: str, most: int) -> str:
+def _shortened(markdown: str, room: int) -> str:
     """As many whole sentences as fit. A cut inside code or emphasis leaves plain text."""
-    if len(markdown) <= most:
+    if len(markdown) <= room:
         return markdown
-    ends = sentence_ends(markdown[:most])
-    if not ends or ends[-1] < most / 3:
-        return excerpt(markdown, most)
+    ends = sentence_ends(markdown[:room])
+    if not ends or ends[-1] < room / 3:
+        return excerpt(markdown, room)
     text = markdown[: ends[-1]].rstrip(";；")
     is_balanced = not text.count("`") % 2 and not text.count("**") % 2 and text.count("[") == text.count("]")
     return text if is_balanced else plain(text)
-
-
-def shown_by(view: View) -> Shows:
-    """Which other passages a retelling may take in for this audience."""
-    return lambda passage: view.shows(passage.entry) and not passage.is_the_hosts

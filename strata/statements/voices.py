@@ -41,16 +41,16 @@ def _heads_outside_words(markdown: str) -> bool:
 
 
 def is_its_own_word(passage: Passage) -> bool:
-    """True if neither it nor anything that it brings is quoted."""
+    """True if neither the passage nor its details or followers are quoted."""
     parts = (passage, *passage.details[:20], *passage.followers())
     return not any(part.entry.quoted or is_from_outside(part) for part in parts)
 
 
 def is_anothers_word(vault: Snapshot, passage: Passage) -> bool:
-    """True if it, what introduces it or what it brings tells what someone other than the owner said or wants."""
+    """True if it, or a text above or under it, tells what someone other than the owner said or wants."""
     names = owners_names(vault)
-    brought = (part.text for part in (*passage.details[:20], *passage.followers()))
-    texts = [*reversed(_texts_above(passage)), passage.text, *brought]
+    texts_below = (part.text for part in (*passage.details[:20], *passage.followers()))
+    texts = [*reversed(_texts_above(passage)), passage.text, *texts_below]
     is_about_the_owner, said_before = False, ""
     for sentence in (sentence for text in texts for sentence in sentences(plain(text[:1_000]))):
         speaker = _first_speaker(sentence)
@@ -66,28 +66,28 @@ def is_anothers_word(vault: Snapshot, passage: Passage) -> bool:
 
 
 def _is_a_user_in_a_group(speaker: str, text: str) -> bool:
-    """There, anyone is a user. A group that is named only in what they say does not count."""
+    """True if the speaker is a `user` in a group, where anyone is one. The group must be named before they speak."""
     if not speaker.lower().endswith(("user", "用户")):
         return False
     return bool(_IN_A_GROUP.search(text[: text.rindex(speaker) + len(speaker)]))
 
 
 def _texts_above(passage: Passage) -> list[str]:
-    """The nearest first."""
+    """The texts of its lead-ins and headings, the nearest first."""
     headings = (heading.text for heading in reversed(passage.entry.headings))
     return [*(lead_in.text for lead_in in passage.lead_ins()), *headings]
 
 
 def _first_speaker(sentence: str) -> str:
-    """The words before its first `said` or `wants`. Whoever is named after that is named in that one's speech."""
-    wishes = (found for found in _REPORTS_A_WISH.matches(sentence) if _is_a_person(_who(found)))
+    """The words before the first `said` or `wants`. Anyone named later is named within that speech."""
+    wishes = (report for report in _REPORTS_A_WISH.matches(sentence) if _is_a_person(_speaker_in(report)))
     reports = filter(None, [_REPORTS_SPEECH.search(sentence), next(wishes, None)])
-    first = min(reports, key=lambda found: found.end(), default=None)
-    return _who(first) if first else ""
+    first = min(reports, key=lambda report: report.end(), default=None)
+    return _speaker_in(first) if first else ""
 
 
-def _who(found: re.Match[str]) -> str:
-    return found[found.lastindex or 0]
+def _speaker_in(report: re.Match[str]) -> str:
+    return report[report.lastindex or 0]
 
 
 def _is_a_person(words: str) -> bool:
@@ -96,7 +96,7 @@ def _is_a_person(words: str) -> bool:
 
 
 def _name_at_the_end_of(words: str) -> list[str]:
-    """Its words. What starts a sentence has a capital too."""
+    """The words of the capitalised name that ends the text, less those that only start a sentence."""
     name = _LAST_NAME.search(words)
     return [word for word in tokens(name[0]) if word not in _OPENERS and word not in STOP_WORDS] if name else []
 
