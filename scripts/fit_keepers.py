@@ -27,7 +27,7 @@ from strata.model.settings import Settings
 from strata.model.suggestion import Suggestion
 from strata.run.session import Session
 from strata.statements import scores
-from strata.statements.gate import fault_of
+from strata.statements.gate import why_not_promotable
 from strata.statements.passages import passages_in
 from strata.statements.reading import statement_of_passage
 from strata.statements.scores import features_of
@@ -76,7 +76,7 @@ def rows_of(sample: Sample) -> list[Row]:
     for day, note in vault.recent_journals(days=366):
         passages = passages_in(note)
         for passage, own in zip(passages, features_of(passages), strict=True):
-            if not fault_of(passage) and not passage.entry.secret:
+            if not why_not_promotable(passage) and not passage.entry.secret:
                 statement = statement_of_passage(vault, passage, 0, day)
                 found.append(
                     (own | recurrence_of(vault).features(statement), sample.facts.get((note.path, passage.line)))

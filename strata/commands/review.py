@@ -11,7 +11,7 @@ from strata.model.note import Note
 from strata.model.suggestion import Suggestion
 from strata.run.session import Session
 from strata.suggest.archiving import outdated, todays_outdated
-from strata.suggest.from_journals import passed_over
+from strata.suggest.from_journals import explain_passages
 from strata.suggest.judgement import Judgement
 from strata.suggest.offers import offers
 from strata.suggest.shortlist import judgements, suggestions
@@ -53,7 +53,7 @@ def explanations(session: Session, words: str = "") -> list[Explanation]:
     view = View(session.snapshot(), OWNER)
     judged = sorted(judgements(view.vault, settled_too=True), key=lambda judgement: not judgement.suggestion)
     notes = _journals_to_explain(view.vault, words, judged)
-    rest = {_line_of(judgement): judgement for note in notes for judgement in passed_over(view.vault, note)}
+    rest = {_line_of(judgement): judgement for note in notes for judgement in explain_passages(view.vault, note)}
     for number, judgement in enumerate(judged):
         if scored := rest.pop(_line_of(judgement), None):
             judged[number] = judgement._replace(score=scored.score, signals=scored.signals)

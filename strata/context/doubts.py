@@ -9,7 +9,7 @@ from strata.memory.visibility import View
 from strata.model.note import Entry, Note
 from strata.model.wording import clipped
 from strata.statements.days import is_a_stamp
-from strata.suggest.archiving import doubts_about
+from strata.suggest.archiving import outdated_in
 from strata.suggest.outdated.survey import Outdated
 from strata.vault.snapshot import Snapshot
 
@@ -18,7 +18,7 @@ _LONGEST_LATER_TEXT = 400
 
 def doubts_by_entry(vault: Snapshot, notes: list[Note]) -> dict[Entry, Outdated]:
     doubts: dict[Entry, Outdated] = {}
-    for outdated in doubts_about(vault, notes):
+    for outdated in outdated_in(vault, notes):
         # What a date stamp heads is not untrue because the stamp is old.
         for entry in outdated.entries[:1] if is_a_stamp(outdated.part) else outdated.entries:
             doubts.setdefault(entry, outdated)

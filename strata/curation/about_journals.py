@@ -10,7 +10,7 @@ from strata.model.note import Form
 from strata.statements.passages import Passage, key_of_passage, passage_of
 from strata.statements.routine import routine_of
 from strata.statements.scores import scored
-from strata.suggest.proposed.quotations import with_its_context
+from strata.suggest.proposed.quotations import passage_with_context
 from strata.suggest.ranking import ranked
 from strata.suggest.recurrence import recurrence_of
 from strata.timeline.relations import Sureness
@@ -24,7 +24,7 @@ def about_journals(view: View, answered: Set[str]) -> Iterator[Question]:
     for passages, is_promising in ((_ranked(view, settled), True), (_the_rest(view), False)):
         for passage in passages:
             if key_of_passage(passage) not in settled and _may_be_asked(view, passage):
-                shown = [other for other in with_its_context(passage)[:_MOST_LINES] if view.shows(other.entry)]
+                shown = [other for other in passage_with_context(passage)[:_MOST_LINES] if view.shows(other.entry)]
                 keys = list(map(key_of_passage, shown))
                 settled.update(keys)
                 yield Question(list(map(_line, shown)), keys, is_promising)
@@ -48,7 +48,7 @@ def _the_rest(view: View) -> Iterator[Passage]:
 
 
 def _may_be_asked(view: View, passage: Passage) -> bool:
-    return not passage.is_the_hosts and view.shows(passage.entry) and view.may_change(passage.entry)
+    return not passage.is_from_host and view.shows(passage.entry) and view.may_change(passage.entry)
 
 
 def _line(passage: Passage) -> Line:

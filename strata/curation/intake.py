@@ -23,8 +23,8 @@ from strata.records.curation import Curation, curation_of
 from strata.records.proposal import Proposal
 from strata.suggest.archiving import outdated
 from strata.suggest.proposed.additions import addition, additions
-from strata.suggest.proposed.quotations import NOT_FOUND, key_of_a_quote, quotations_in
-from strata.suggest.proposed.retirements import Leaving, retirement, retirements, target_of
+from strata.suggest.proposed.quotations import NOT_FOUND, quotations_in, quote_key
+from strata.suggest.proposed.retirements import CompatibleRetirements, retirement, retirements, target_of
 from strata.suggest.shortlist import Shortlist
 from strata.vault.layout import IS_A_COPY, STRATA, Role
 from strata.vault.scan import read_file
@@ -144,7 +144,7 @@ class Intake:
         """With the first place where its quote bears it out."""
         if _is_too_short(proposal.quote):
             raise DroppedError("its quote is too short to be told from chance")
-        words, errors = key_of_a_quote(proposal.quote).split(), list[DroppedError]()
+        words, errors = quote_key(proposal.quote).split(), list[DroppedError]()
         notes = (path for path in dict.fromkeys(paths) if self._has_the_words(path, words))
         quotations = (quotation for path in notes for quotation in quotations_in(self._view, path, proposal.quote))
         for first in islice(quotations, _MOST_PLACES_TRIED):
@@ -183,8 +183,8 @@ class Intake:
         return {entry.id: entry for entry in entries if entry.text and self._view.may_change(entry)}
 
     @cached_property
-    def _leaving(self) -> Leaving:
-        return Leaving(retirements(self._vault))
+    def _leaving(self) -> CompatibleRetirements:
+        return CompatibleRetirements(retirements(self._vault))
 
     @cached_property
     def _shortlist(self) -> Shortlist:

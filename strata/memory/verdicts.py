@@ -1,6 +1,7 @@
 """What the owner has accepted or rejected, and whether that settles a suggestion."""
 
 from collections.abc import Container, Mapping, Sequence
+from datetime import date
 from functools import cached_property
 
 from strata.language.compare import Comparison, are_one_fact, compare, have_two_subjects
@@ -23,13 +24,12 @@ class Verdicts:
         self._by_id = {event.id: event for event in events}
         self._moves = [event for event in events if event.fields.get("to") != ARCHIVE]
         self._by_entry = {(event.fields.get("entry"), event.fields.get("from")): event for event in self._moves}
-        rejections = (event.fields for event in events if event.what == "rejected")
         self._rejected = {
-            (fields.get("entry"), fields.get("kind", "demote")): _count_in(fields)
-            for fields in rejections
-            if fields.get("from") == "L1" or "kind" in fields
+            (event.fields.get("entry"), event.fields.get("kind", "demote")): event
+            for event in events
+            if event.what == "rejected" and (event.fields.get("from") == "L1" or "kind" in event.fields)
         }
-        self._kept: dict[tuple[str, str], set[int]] = {}
+        self._kept: dict[tuple[str, str], dict[int, str]] = {}
         self.said = {event.fields["said"] for event in events if "said" in event.fields}
         """The checksums of the journals' passages that are settled."""
         whole = (event for event in events if event.what == "rejected" or event.fields.get("by") != MODEL)
@@ -43,18 +43,20 @@ class Verdicts:
     def has(self, name: str) -> bool:
         return name in self._by_id
 
-    def keeps(self, entries: Sequence[Entry], kind: str) -> bool:
-        """The owner has rejected a suggestion of this kind to take one of them away."""
-        return bool(self._rejected) and any(entry.index in self._kept_in(entry.path, kind) for entry in entries)
+    def keeps(self, entries: Sequence[Entry], kind: str, since: date = date.min) -> bool:
+        """True if the owner has rejected a suggestion of this kind to take one of them away, on this day or later."""
+        days = (self._kept_in(entry.path, kind).get(entry.index) for entry in entries) if self._rejected else ()
+        return any(day >= str(since) for day in days if day)
 
-    def _kept_in(self, path: str, kind: str) -> set[int]:
-        """By their place in the note. A verdict on a list or a section names its first entry, and counts them."""
+    def _kept_in(self, path: str, kind: str) -> dict[int, str]:
+        """The days of the rejections, by the entry's place in the note. One of a list counts from its first entry."""
         if (path, kind) not in self._kept:
             self._kept[path, kind] = {
-                entry.index + further
+                entry.index + further: str(event.day)
                 for entry in self._vault.note(path).entries
                 for name in lifetimes(self._vault).ids(entry)
-                for further in range(self._rejected.get((name, kind), 0))
+                if (event := self._rejected.get((name, kind)))
+                for further in range(_count_in(event.fields))
             }
         return self._kept[path, kind]
 

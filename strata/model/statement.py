@@ -37,6 +37,7 @@ class Verb(Enum):
     GIVES_UP = "gives up"
     ALLOWS = "allows"
     TAKES_BACK = "takes back"
+    RETURNS_TO = "returns to"
 
 
 class Update(Struct, frozen=True, array_like=True, gc=False):
@@ -46,6 +47,8 @@ class Update(Struct, frozen=True, array_like=True, gc=False):
     subject: str
     old: str = ""
     new: str = ""
+    actor: str = ""
+    """Who gave a thing up, if that is named and is not the owner."""
 
 
 class Worth(Struct, frozen=True, array_like=True, gc=False):

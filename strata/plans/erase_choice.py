@@ -26,7 +26,7 @@ from strata.records.archive import records_in
 from strata.records.curation import all_proposals, curation_of
 from strata.records.erasure import ErasedWords, line_key, place_key
 from strata.records.history import history_of
-from strata.suggest.proposed.quotations import quotations_of, with_its_context
+from strata.suggest.proposed.quotations import passage_with_context, quotations_of
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
@@ -127,7 +127,7 @@ def _words_of(vault: Snapshot, chosen: list[_Holder], typed: set[str]) -> Erased
 def _grounds_with(vault: Snapshot, words: ErasedWords) -> Iterator[str]:
     for proposal in curation_of(vault).proposals:
         found = list(quotations_of(vault, proposal))
-        told = (passage.entry for one in found for quoted in one.passages for passage in with_its_context(quoted))
+        told = (passage.entry for one in found for quoted in one.passages for passage in passage_with_context(quoted))
         # One that has lapsed can no longer show what it was made from.
         if proposal.grounds and (not found or any(entry.id in words.ids or words.are_in(entry.text) for entry in told)):
             yield proposal.grounds

@@ -6,7 +6,7 @@ from strata.memory.visibility import name_of, quoted
 from strata.model.change import Action, Splice, Step
 from strata.plans.plan import Plan, edit
 from strata.plans.restore import put_back, take_out
-from strata.suggest.offers import expired_though_lasting
+from strata.suggest.offers import wrongly_expired
 from strata.vault.layout import STRATA
 from strata.vault.snapshot import Snapshot
 
@@ -21,7 +21,7 @@ def drop_old_tags(plan: Plan) -> None:
 
 def restoration(vault: Snapshot) -> Step:
     """Each goes back to its place without its tag."""
-    records, changes = expired_though_lasting(vault), []
+    records, changes = wrongly_expired(vault), []
     for record in records:
         source = without_its_old_tag(record)
         if change := put_back(vault, record.label.home, source, private=is_private_record(vault, record)):

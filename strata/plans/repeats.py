@@ -6,6 +6,9 @@ from strata.markdown.tags import without_bookkeeping
 from strata.memory.projects import owner_of
 from strata.memory.visibility import CURRENT, View
 from strata.model.note import Entry
+from strata.statements.store import statement_at
+from strata.timeline.relations import Sureness
+from strata.timeline.timeline import Timeline, timeline_of
 from strata.vault.layout import STRATA, Role
 from strata.vault.snapshot import Snapshot
 
@@ -46,9 +49,18 @@ class Repeats:
             return False
         if known.private != capture.private or known.task != capture.task or self._below(known) != self._below(capture):
             return False
-        return known.text == capture.text or (
+        is_the_same = known.text == capture.text or (
             not word_for_word and compare(known.text, capture.text) is Comparison.SAME
         )
+        return is_the_same and not self._was_ended(known)
+
+    def _was_ended(self, known: Entry) -> bool:
+        """True if later text has ended it. Then to say it again is news: the value has come back."""
+        statement = statement_at(self._vault, known.path, known.line)
+        without_captures = (
+            other for other in timeline_of(self._vault).statements if other.path != self._vault.layout.paths.inbox
+        )
+        return bool(statement and Timeline(self._vault, without_captures).ending_of(statement, Sureness.LIKELY))
 
     def _below(self, entry: Entry) -> list[str]:
         """Its list or its code."""

@@ -19,7 +19,7 @@ from strata.plans.plan import Plan, edit, objection_to
 from strata.plans.write_up import in_place_of
 from strata.records.archive import Label, archived_today, format_record, todays_archive
 from strata.suggest.outdated.survey import Outdated
-from strata.suggest.shortlist import says_already
+from strata.suggest.shortlist import is_already_said
 from strata.vault.modes import closed_in
 from strata.vault.snapshot import Snapshot
 
@@ -104,7 +104,7 @@ def _blocks(vault: Snapshot, some: Sequence[Outdated]) -> list[Part]:
 def _is_to_be_replaced(vault: Snapshot, one: Outdated) -> bool:
     if not (newer := one.suggestion.replacement) or one.relies_on:
         return False
-    return one.suggestion.is_a_rewrite or not says_already(vault, newer, one.part.note.path)
+    return one.suggestion.is_a_rewrite or not is_already_said(vault, newer, one.part.note.path)
 
 
 def _replacement(vault: Snapshot, one: Outdated) -> Change:

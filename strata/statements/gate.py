@@ -10,7 +10,7 @@ from strata.language.topics import Topic, topic_of
 from strata.language.worth import has_a_reason, signals_in
 from strata.markdown.quoting import plain
 from strata.model.note import Entry
-from strata.statements.kinds import why_no_order
+from strata.statements.kinds import why_no_standing_rule
 from strata.statements.passages import Passage
 from strata.statements.scores import CUT, CUT_FOR_A_DEED
 from strata.statements.subjects import subject_in, subject_of
@@ -27,13 +27,15 @@ _LEANS_ON_ITS_PLACE = Signal("leans_on_its_place")
 _TENTATIVE = Signal("tentative")
 
 
-def fault_of(passage: Passage) -> str:
+def why_not_promotable(passage: Passage) -> str:
     """Why a journal's passage may not be promoted, whatever it scores and whatever other notes say, or nothing."""
-    if passage.is_the_hosts:
+    if passage.is_from_host:
         return "it is in a transcript, or is a host's notice"
     # A long passage says what it is early on. A later `maybe` is about some detail.
     opening = first_sentence(passage.text[:LONGEST_ENTRY])
-    objection = why_unsettled(passage.entry, opening) or _why_unsettled_by_its_place(passage) or why_no_order(passage)
+    objection = (
+        why_unsettled(passage.entry, opening) or _why_unsettled_by_its_place(passage) or why_no_standing_rule(passage)
+    )
     if objection:
         return objection
     if (kind := noise(opening) or noise(passage.text)) and not _is_more_than_noise(passage, opening):
@@ -45,7 +47,7 @@ def fault_of(passage: Passage) -> str:
 
 def has_happened(passage: Passage) -> bool:
     """True if the passage is the journal's own word, and no plan or guess."""
-    if passage.is_the_hosts or passage.entry.quoted:
+    if passage.is_from_host or passage.entry.quoted:
         return False
     return not (why_unsettled(passage.entry, passage.text[:LONGEST_ENTRY]) or _why_unsettled_by_its_place(passage))
 

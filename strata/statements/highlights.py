@@ -16,7 +16,7 @@ from strata.markdown.quoting import plain
 from strata.memory.visibility import GENERATED_NOTE, View
 from strata.model.note import Entry, Heading, Note
 from strata.model.statement import Statement
-from strata.statements.gate import fault_of
+from strata.statements.gate import why_not_promotable
 from strata.statements.passages import passages_in
 from strata.statements.routine import routine_of
 from strata.statements.standalone import retold, shown_by
@@ -72,7 +72,12 @@ def _possible_points(vault: Snapshot, note: Note) -> Iterator[tuple[Statement, E
     view = View(vault, GENERATED_NOTE)
     for passage in passages_in(note):
         entry, statement = passage.entry, statement_at(vault, note.path, passage.line)
-        if statement and view.shows(entry) and not fault_of(passage) and not _is_routine(vault, entry, statement):
+        if (
+            statement
+            and view.shows(entry)
+            and not why_not_promotable(passage)
+            and not _is_routine(vault, entry, statement)
+        ):
             text = retold(passage, None, shown_by(view)).text
             subjects = (subject_in(heading.text) for heading in entry.headings if heading.level > 1)
             subject = next(filter(None, subjects), "")
@@ -90,7 +95,7 @@ def _entries_with_a_topic(view: View, note: Note) -> Iterator[tuple[Entry, Topic
     """The entries that have a topic, with it, their text, and whether they state it themselves. Chats have none."""
     told_with_children: set[Entry] = set()
     heading = None
-    for entry in dict.fromkeys(passage.entry for passage in passages_in(note) if not passage.is_the_hosts):
+    for entry in dict.fromkeys(passage.entry for passage in passages_in(note) if not passage.is_from_host):
         if entry.headings and entry.headings[-1] != heading:
             heading = entry.headings[-1]
             if topic := _topic_of_heading(heading.text):

@@ -8,9 +8,10 @@ from strata.language.topics import Topic, heading_topic, is_finished_heading, st
 from strata.language.worth import signals_in
 from strata.markdown.quoting import plain
 from strata.model.statement import Kind, Voice
+from strata.model.suggestion import OUTSIDE
 from strata.statements.passages import Passage
 from strata.statements.subjects import subject_in
-from strata.statements.voices import is_anothers_word, is_from_outside, is_its_own_word
+from strata.statements.voices import is_anothers_word, is_from_outside, is_unquoted
 from strata.vault.snapshot import Snapshot
 
 _PREFERENCE = Signal("preference")
@@ -92,7 +93,7 @@ def reads_as_a_standing_rule(passage: Passage) -> bool:
     """True if its words alone make it a lasting rule. A bare `don't` may be for once, and a quotation anyone's."""
     text = plain(passage.text[:1_000])
     is_for_good = signals_in(passage.text) & {*_FOR_GOOD, "taste", "declares_a_rule"} or _OWNERS_RULE_LABEL.match(text)
-    return is_the_owners_rule(passage) and bool(is_for_good) and is_its_own_word(passage) and not _may_end(passage)
+    return is_the_owners_rule(passage) and bool(is_for_good) and is_unquoted(passage) and not _may_end(passage)
 
 
 def is_certain(vault: Snapshot, passage: Passage) -> bool:
@@ -133,14 +134,14 @@ def is_a_projects_news(vault: Snapshot, passage: Passage) -> bool:
 
 def may_be_filed_unasked(vault: Snapshot, passage: Passage, kind: Kind) -> bool:
     """True unless it is quoted, will end, or is an order not said to be the owner's, which could be from anywhere."""
-    if not is_its_own_word(passage) or has_an_end(passage) or is_anothers_order(vault, passage):
+    if not is_unquoted(passage) or has_an_end(passage) or is_anothers_order(vault, passage):
         return False
     if kind is not Kind.RULE:
         return True
     return is_the_owners_rule(passage) and not is_anothers_word(vault, passage) and not _may_end(passage)
 
 
-def why_no_order(passage: Passage) -> str:
+def why_no_standing_rule(passage: Passage) -> str:
     """Why a passage that reads as an order must not become a standing rule, or nothing."""
     if any(map(_is_a_quoted_order, (passage, *passage.details[:20]))):
         return "it is an order that the journal only quotes"
@@ -188,9 +189,10 @@ def _is_under(passage: Passage, *signals: str) -> bool:
 
 def voice_of(vault: Snapshot, passage: Passage) -> Voice:
     """Whose words it gives. Another person's order counts as outside words, but a fact that they told does not."""
-    if passage.is_the_hosts:
+    if passage.is_from_host:
         return Voice.HOST
-    if passage.entry.quoted or is_from_outside(passage) or is_anothers_order(vault, passage):
+    is_quoted = passage.entry.quoted or passage.entry.fields.get("source") == OUTSIDE
+    if is_quoted or is_from_outside(passage) or is_anothers_order(vault, passage):
         return Voice.OUTSIDE
     is_reported = signals_in(passage.text) & _THE_OWNER_SPEAKS and not is_anothers_word(vault, passage)
     return Voice.OWNER if is_reported else Voice.AGENT

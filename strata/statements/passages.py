@@ -58,7 +58,7 @@ class Passage:
     leader: "Passage | None" = None
     section: list["Passage"] = field(default_factory=list)
     """All the passages under its heading, itself among them."""
-    is_the_hosts: bool = False
+    is_from_host: bool = False
     """It is in a transcript of a chat, or in tags that the agent's host put there."""
     is_pasted: bool = False
     """It is in the text of a mail, a page or a tool, which an earlier passage of its section opened."""
@@ -165,14 +165,14 @@ def _mark_the_hosts_text(note: Note, passages: list[Passage]) -> None:
     notices = host_notices(note.data)
     for passage in passages:
         is_a_header = bool(_SESSION_HEADER.match(passage.text))
-        passage.is_the_hosts = is_a_header or overlaps(notices, passage.entry.start, passage.entry.end)
+        passage.is_from_host = is_a_header or overlaps(notices, passage.entry.start, passage.entry.end)
     # OpenClaw saves a whole conversation under such a header, and a reply can have headings of any level.
     if any(_SESSION_HEADER.match(passage.text) for passage in passages[:_LINES_OF_A_HEADER]):
         for passage in dropwhile(lambda passage: not _is_a_turn(passage), passages):
-            passage.is_the_hosts = True
+            passage.is_from_host = True
     for _, under_one_title in groupby(passages, _title_line):
         for passage in _chat_in(list(under_one_title)):
-            passage.is_the_hosts = True
+            passage.is_from_host = True
 
 
 def _title_line(passage: Passage) -> int:

@@ -17,12 +17,13 @@ from strata.language.topics import Topic, topic_of
 from strata.markdown.parts import Part, parts_of
 from strata.markdown.quoting import plain
 from strata.markdown.tags import source_named
+from strata.memory.owner import owners_names
 from strata.memory.projects import owner_of
 from strata.model.note import Entry, Form, Note, name_of_note
-from strata.model.statement import Kind, Statement, Verb, Voice, Worth
+from strata.model.statement import Kind, Statement, Update, Verb, Voice, Worth
 from strata.model.suggestion import Place
 from strata.statements.days import day_of
-from strata.statements.gate import fault_of, has_happened, makes_the_cut
+from strata.statements.gate import has_happened, makes_the_cut, why_not_promotable
 from strata.statements.kinds import reads_as_a_standing_rule, stated_kind, unstated_kind, voice_of
 from strata.statements.know_how import has_know_how
 from strata.statements.passages import Passage, passages_in
@@ -61,7 +62,7 @@ def statement_of_passage(
     """Of a journal. One that `is_wanted` may rise whatever it scores."""
     above = [*(lead_in.text for lead_in in passage.lead_ins()), *(head.text for head in passage.entry.headings)]
     stated = (
-        None if passage.is_the_hosts else stated_kind(passage, names_a_project=bool(owner_of(vault, passage.entry)))
+        None if passage.is_from_host else stated_kind(passage, names_a_project=bool(owner_of(vault, passage.entry)))
     )
     statement = _statement(vault, passage, stated, subject_of(passage), above, day)
     return replace(statement, worth=_worth(passage, score, bool(stated), is_wanted))
@@ -105,7 +106,7 @@ def _statement(
         sources=(),
         key_words=" ".join(sorted(key_words(passage.text))),
         setting_words=_words_of_all((*above, project)),
-        updates=updates_in(text) if is_asserted else (),
+        updates=tuple(_without_the_owner(vault, update) for update in updates_in(text)) if is_asserted else (),
         is_asserted=is_asserted,
         is_of_the_past=voice is not Voice.HOST and is_of_the_past(text),
         is_done=is_asserted and not is_open and (entry.task in ("x", "X") or says_it_is_done(text)),
@@ -113,6 +114,11 @@ def _statement(
         has_a_next_step=voice in (Voice.OWNER, Voice.AGENT) and _has_a_next_step(passage),
         has_know_how=voice is not Voice.HOST and has_know_how(entry),
     )
+
+
+def _without_the_owner(vault: Snapshot, update: Update) -> Update:
+    """The owner's name is no other person's, and a memory need not have it."""
+    return replace(update, actor="") if update.actor and update.actor.lower() in owners_names(vault) else update
 
 
 @lru_cache(maxsize=100)
@@ -159,9 +165,9 @@ def _without_undone_updates(statements: list[Statement]) -> list[Statement]:
 def _worth(passage: Passage, score: float, is_stated: bool, is_wanted: bool) -> Worth:
     """A project may be named only by another journal that repeats it, so here it gets the benefit of the doubt."""
     entry = passage.entry
-    is_hopeful = not passage.is_the_hosts and (is_wanted or is_stated or makes_the_cut(passage, score))
-    reads_as_a_fact = not passage.is_the_hosts and not facts.why_no_fact(entry, names_a_project=True)
-    is_sound = (is_hopeful or reads_as_a_fact) and not fault_of(passage)
+    is_hopeful = not passage.is_from_host and (is_wanted or is_stated or makes_the_cut(passage, score))
+    reads_as_a_fact = not passage.is_from_host and not facts.why_no_fact(entry, names_a_project=True)
+    is_sound = (is_hopeful or reads_as_a_fact) and not why_not_promotable(passage)
     retelling = retold(passage, None) if is_sound and is_hopeful and not _is_an_item_of_a_rule(passage) else None
     heading = entry.headings[-1] if entry.headings else None
     return Worth(
@@ -181,7 +187,12 @@ def _worth(passage: Passage, score: float, is_stated: bool, is_wanted: bool) -> 
 def _is_an_item_of_a_rule(passage: Passage) -> bool:
     """True for one item of `Never deploy while:`, which is suggested with its lead-in and not alone."""
     lead_in = passage.lead_in
-    if not lead_in or not lead_in.introduces or fault_of(lead_in) or not stated_kind(lead_in, names_a_project=False):
+    if (
+        not lead_in
+        or not lead_in.introduces
+        or why_not_promotable(lead_in)
+        or not stated_kind(lead_in, names_a_project=False)
+    ):
         return False
     return retold(lead_in, None).is_whole
 

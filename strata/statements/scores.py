@@ -42,7 +42,7 @@ Features = dict[str, float]
 def scored(note: Note) -> list[tuple[Passage, float]]:
     """A journal's passages, less any saved chat, each with what it scores by that journal alone."""
     passages = passages_in(note)
-    outside_chats = (pair for pair in _with_their_positions(passages) if not pair[0].is_the_hosts)
+    outside_chats = (pair for pair in _with_their_positions(passages) if not pair[0].is_from_host)
     return [(passage, score_of(_features(passage, position, len(passages)))) for passage, position in outside_chats]
 
 

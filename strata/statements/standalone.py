@@ -71,7 +71,7 @@ def bare_words(passage: Passage) -> str:
 
 def shown_by(view: View) -> Shows:
     """A test of which other passages a retelling may take in for this audience."""
-    return lambda passage: view.shows(passage.entry) and not passage.is_the_hosts
+    return lambda passage: view.shows(passage.entry) and not passage.is_from_host
 
 
 def _short_list_around(passage: Passage, shows: Shows) -> list[Passage]:

@@ -40,7 +40,7 @@ def _heads_outside_words(markdown: str) -> bool:
     return any(signal.search(text) for signal in (_FROM_OUTSIDE, _OUTSIDE_HEADING, _OPENS_OUTSIDE_TEXT))
 
 
-def is_its_own_word(passage: Passage) -> bool:
+def is_unquoted(passage: Passage) -> bool:
     """True if neither the passage nor its details or followers are quoted."""
     parts = (passage, *passage.details[:20], *passage.followers())
     return not any(part.entry.quoted or is_from_outside(part) for part in parts)

@@ -22,7 +22,7 @@ from strata.suggest.outdated.ended import ended
 from strata.suggest.outdated.expired import expired
 from strata.suggest.outdated.junk import junk
 from strata.suggest.outdated.survey import Fault, Outdated, Survey, place_of_part
-from strata.suggest.proposed.retirements import Leaving, retirements
+from strata.suggest.proposed.retirements import CompatibleRetirements, retirements
 from strata.vault.layout import STRATUM_NAMES, Role
 from strata.vault.snapshot import Snapshot, remembered
 
@@ -42,7 +42,7 @@ def todays_outdated(vault: Snapshot) -> list[Outdated]:
     return _with_model_proposals(vault, by_rule(Survey.of(vault, everything=False)))
 
 
-def doubts_about(vault: Snapshot, notes: list[Note]) -> list[Outdated]:
+def outdated_in(vault: Snapshot, notes: list[Note]) -> list[Outdated]:
     """What the review lists of these notes, less copies and rewordings, which are still true."""
     rules = tuple(rule for rule in _RULES if rule is not duplicates)
     listed = _with_model_proposals(vault, by_rule(Survey(vault, (note.path for note in notes)), rules))
@@ -58,7 +58,7 @@ def _with_model_proposals(vault: Snapshot, from_rules: list[Outdated]) -> list[O
         else item
         for item in retirements(vault)
     ]
-    leaving, dismissed = Leaving(proposed), set(curation_of(vault).dismissed)
+    leaving, dismissed = CompatibleRetirements(proposed), set(curation_of(vault).dismissed)
     standing = (item for item in from_rules if item.suggestion.certain or item.suggestion.id not in dismissed)
     compatible = [item for item in standing if not leaving.clashes(item)]
     return [_with_capped_certainty(vault, item) for item in (*proposed, *compatible)]
@@ -92,7 +92,7 @@ def _may_be_listed(vault: Snapshot, fault: Fault) -> bool:
     """
     if any(topic_listed_by(vault, entry) or is_a_pointer(entry.text) for entry in fault.part.entries):
         return False
-    if verdicts(vault).keeps(fault.part.entries, fault.kind):
+    if verdicts(vault).keeps(fault.part.entries, fault.kind, fault.since):
         return False
     return not must_stay(vault, fault.part) or (fault.kind in ("superseded", "finished") and bool(fault.grounds))
 

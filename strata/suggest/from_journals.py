@@ -13,7 +13,7 @@ from strata.memory.visibility import SUGGESTION, Reason, View
 from strata.model.note import Note
 from strata.model.statement import Kind, Statement
 from strata.model.suggestion import Place
-from strata.statements.gate import fault_of, makes_the_cut
+from strata.statements.gate import makes_the_cut, why_not_promotable
 from strata.statements.kinds import (
     is_a_projects_news,
     is_anothers_order,
@@ -69,7 +69,7 @@ def _may_be_certain(vault: Snapshot, statement: Statement) -> bool:
     return stands_out(vault, statement, score, Kind.LESSON)
 
 
-def passed_over(vault: Snapshot, note: Note) -> Iterator[Judgement]:
+def explain_passages(vault: Snapshot, note: Note) -> Iterator[Judgement]:
     """For each passage of a journal, the signals that counted, and why it is no suggestion if ranking left it out."""
     recurrence, day, passages = recurrence_of(vault), vault.layout.day_of(note.path), passages_in(note)
     if not day or day > vault.today:
@@ -77,7 +77,7 @@ def passed_over(vault: Snapshot, note: Note) -> Iterator[Judgement]:
     for passage, text_features in zip(passages, features_of(passages), strict=True):
         statement = statement_of_passage(vault, passage, score_of(text_features), day)
         features = text_features | recurrence.features(statement)
-        why = objection_to_words(vault, passage.entry) or fault_of(passage) or _why_too_little(vault, passage)
+        why = objection_to_words(vault, passage.entry) or why_not_promotable(passage) or _why_too_little(vault, passage)
         judgement = refuse(passage.entry, why)._replace(place=_place(passage))
         yield judgement._replace(score=round(score_of(features), 1), signals=what_counted(features))
 

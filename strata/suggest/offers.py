@@ -24,7 +24,7 @@ from strata.statements.kinds import gives_a_rule
 from strata.statements.passages import passages_in
 from strata.statements.voices import is_from_outside
 from strata.suggest.judgement import place_of
-from strata.suggest.shortlist import says_already
+from strata.suggest.shortlist import is_already_said
 from strata.vault.layout import Role
 from strata.vault.snapshot import Project, Snapshot, remembered
 
@@ -56,11 +56,11 @@ def offers(vault: Snapshot) -> list[Suggestion]:
     return [offer for offer in unsettled if (offer.kind, offer.destination) not in declined]
 
 
-def expired_though_lasting(vault: Snapshot) -> list[Archived]:
+def wrongly_expired(vault: Snapshot) -> list[Archived]:
     """What was archived for a tag of Strata's own, and has since been neither withdrawn, replaced nor said again."""
     view = View(vault, CURRENT)
     records = (record for record in old_tags(vault).expired if view.shows(record.entries[0]))
-    return [record for record in records if not says_already(vault, record.text, record.label.home.path)]
+    return [record for record in records if not is_already_said(vault, record.text, record.label.home.path)]
 
 
 @remembered
@@ -87,7 +87,7 @@ def _pause_offer(vault: Snapshot, project: Project, updated: date) -> Suggestion
 
 
 def _restore_offers(vault: Snapshot) -> Iterator[Suggestion]:
-    if records := expired_though_lasting(vault):
+    if records := wrongly_expired(vault):
         text = f"Bring back {counted(len(records), 'lasting entry')} from the archive"
         view = View(vault, GENERATED_NOTE)
         names = [f"“{excerpt(record.text, 60)}”" for record in records if view.shows(record.entries[0])]
@@ -134,7 +134,7 @@ def _outside_runs(inbox: Note) -> Iterator[list[Entry]]:
     pasted = {
         passage.entry
         for passage in passages_in(inbox)
-        if passage.is_pasted or passage.is_the_hosts or (is_from_outside(passage) and gives_a_rule(passage.text))
+        if passage.is_pasted or passage.is_from_host or (is_from_outside(passage) and gives_a_rule(passage.text))
     }
 
     def is_pasted(entry: Entry) -> bool:

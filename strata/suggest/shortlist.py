@@ -162,7 +162,7 @@ def _entry_that_says(vault: Snapshot, suggestion: Suggestion, wordings: list[str
     return None
 
 
-def says_already(vault: Snapshot, text: str, path: str) -> bool:
+def is_already_said(vault: Snapshot, text: str, path: str) -> bool:
     """True if the note at `path` says it already, or a stratum that is seen with that note does."""
     project = vault.project_at(path)
     return any(

@@ -3,18 +3,21 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from operator import itemgetter
+from itertools import takewhile
+from operator import eq, itemgetter
 
-from strata.language.changes import says_it_is_unblocked
+from strata.language.changes import did_not_last, says_it_is_unblocked
 from strata.language.compare import Comparison, compare
 from strata.language.key_words import denied_words, key_words, share_of, size_of, topic_words, value_words
+from strata.language.noise import BARE_COMMAND, noise
+from strata.language.qualifiers import qualifiers_in
 from strata.language.sentences import first_sentence
 from strata.language.signals import Signal
 from strata.language.values import NUMBER, Value, values_in
 from strata.language.words import CJK, content_words, phrase_key
 from strata.markdown.dates import MONTHS
 from strata.markdown.quoting import plain
-from strata.model.statement import Kind, Statement, Update, Verb
+from strata.model.statement import Kind, Statement, Update, Verb, Voice
 from strata.timeline.relations import Bearing, Effect, Sureness
 from strata.timeline.sharing import (
     FEW_WORDS,
@@ -37,6 +40,7 @@ _ASIDE = re.compile(r"[(（][^()（）]*[)）]|(?: [-–—] |, ).*")
 _NAME = rf"(?<=[\w:*] )[A-Z][\w.-]*|`[^`]+`|(?<=[{CJK}]) ?[A-Za-z]+"
 """Slow to compile, so that is left until it is used."""
 _OPENS_WITH_A_TIME = re.compile(rf"(?i)\W*(?:(?:in|on) (?:{'|'.join(MONTHS)}|\d)|last \w+ )")
+_SUBJECT_AND_NAME = re.compile(r"(.{2,60}?)(?: is |: |：|是) ?[^\W\d]\S*(?: [A-Z]\S*)?")
 _WHEN = ("date", "time", "weekday", "year")
 _SINCE = re.compile(r"(?i)\S (?:since|starting|as of|effective|from|on) |[:：(]")
 _LONG_ENTRY = 24
@@ -58,11 +62,14 @@ def by_another_value(earlier: Statement, later: Statement) -> Bearing | None:
     """REPLACES for the same label or sentence with another value, where no word of change names a subject."""
     if any(update.subject for update in later.updates) or not _may_bear_on(earlier, later):
         return None
-    return _no_surer_than_its_place(earlier, later, _restated(earlier, later))
+    bearing = _restated(earlier, later)
+    return _no_surer_than_its_place(earlier, later, bearing) if bearing and not did_not_last(later.text) else None
 
 
 def _may_bear_on(earlier: Statement, later: Statement) -> bool:
-    return later.is_asserted and not stand_under_two_subjects(earlier, later)
+    """One project's exception does not end a rule for all."""
+    is_an_exception = earlier.kind is Kind.RULE and not key_words(later.project) <= all_words(earlier)
+    return later.is_asserted and not is_an_exception and not stand_under_two_subjects(earlier, later)
 
 
 def _no_surer_than_its_place(earlier: Statement, later: Statement, answer: Bearing | None) -> Bearing | None:
@@ -71,9 +78,10 @@ def _no_surer_than_its_place(earlier: Statement, later: Statement, answer: Beari
         return answer
     leans_on_its_heading = size_of(things_named(earlier) & later.words) < FEW_WORDS
     is_elsewhere = later.subject and leans_on_its_heading and share_of_its_subject(earlier, later) < HALF
-    is_doubtful = (
-        is_elsewhere or _is_history(earlier) or size_of(earlier.words) > _LONG_ENTRY or earlier.kind is Kind.NOISE
-    )
+    is_long = size_of(earlier.words) > _LONG_ENTRY
+    if is_long and answer[1] is Sureness.POSSIBLE:
+        return None
+    is_doubtful = is_elsewhere or _is_history(earlier) or is_long or noise(earlier.text) == BARE_COMMAND
     return (answer[0], Sureness.POSSIBLE) if is_doubtful else answer
 
 
@@ -92,7 +100,7 @@ def _finishes(task: Statement, report: Statement) -> Sureness | None:
         first_clause = first_sentence(plain(report.text)).partition(",")[0]
         return Sureness.LIKELY if size_of(key_words(first_clause) - project) <= 2 else None
     if task.kind is Kind.BLOCKER and report.ends_a_wait:
-        is_named = shared >= 2 and share >= HALF
+        is_named = shared > 2 or (shared == 2 and share > HALF)
         return Sureness.LIKELY if is_named or says_it_is_unblocked(report.text) else Sureness.POSSIBLE
     if shared < 2 or share < HALF:
         return None
@@ -102,10 +110,12 @@ def _finishes(task: Statement, report: Statement) -> Sureness | None:
 def _updated(earlier: Statement, later: Statement, update: Update) -> Bearing | None:
     """What one clause that tells of a change does to the earlier statement."""
     subject = topic_words(update.subject) - key_words(later.project)
-    if subject and subject.isdisjoint(all_words(earlier)):
+    if (subject and subject.isdisjoint(all_words(earlier))) or not key_words(update.actor) <= all_words(earlier):
         return None
-    if update.verb is not Verb.SETS:
-        sureness = _reverses(earlier, update.verb, subject)
+    if update.verb is Verb.RETURNS_TO:
+        found = _returns(earlier, subject)
+    elif update.verb is not Verb.SETS:
+        sureness = _reverses(earlier, later, update.verb, subject)
         found = (Effect.REVERSES, sureness) if sureness else None
     elif update.old and not key_words(f"the {update.old}").isdisjoint(earlier.words):
         found = _replaces_the_named(earlier, update, subject)
@@ -119,27 +129,43 @@ def _updated(earlier: Statement, later: Statement, update: Update) -> Bearing | 
     return found if found and not names_a_rival(earlier, later, values_named) else None
 
 
-def _reverses(earlier: Statement, verb: Verb, thing: frozenset[str]) -> Sureness | None:
+def _returns(earlier: Statement, thing: frozenset[str]) -> Bearing | None:
+    """Going back to a thing reverses the step that left it, and confirms what held before."""
+    if not thing or share_of(thing, all_words(earlier)) < HALF:
+        return None
+    left = (
+        own.old if own.verb is Verb.SETS else own.subject for own in earlier.updates if own.verb is not Verb.RETURNS_TO
+    )
+    return Effect.REVERSES if any(thing & key_words(words) for words in left) else Effect.CONFIRMS, Sureness.LIKELY
+
+
+def _reverses(earlier: Statement, later: Statement, verb: Verb, thing: frozenset[str]) -> Sureness | None:
     """Only what is held can be given up, only what is forbidden be allowed, and only a step be taken back."""
-    ours = topic_words(earlier.text)
-    shared, share = size_of(thing & ours), share_of(thing, ours | earlier.setting)
-    if not shared or share < HALF or verb in verbs_of(earlier):
+    ours = things_named(earlier)
+    shared, share = size_of(ours & later.words), share_of(thing, ours | earlier.setting)
+    if thing.isdisjoint(ours) or share < HALF or verb in verbs_of(earlier):
         return None
     is_denied = not thing.isdisjoint(denied_words(earlier.text))
     is_a_step = earlier.kind in (Kind.DECISION, Kind.RULE) or bool(earlier.updates) or earlier.is_done
     applies = {
         Verb.GIVES_UP: not is_denied,
         Verb.ALLOWS: is_denied or earlier.kind is Kind.RULE or bool(_IS_NEGATIVE.search(plain(earlier.text))),
-        Verb.TAKES_BACK: is_a_step,
+        Verb.TAKES_BACK: is_a_step or (size_of(thing) > 2 and share == 1),
     }
-    if not applies[verb]:
+    # A rule or a lesson names things that are also stopped and removed in the course of a day.
+    is_beside_its_point = earlier.kind in (Kind.RULE, Kind.LESSON) and share_of(ours, later.words) <= HALF
+    if not applies[verb] or (is_beside_its_point and verb is Verb.GIVES_UP and later.voice is not Voice.OWNER):
         return None
     # A line that only mentions the thing, or tells of its past, says much that still holds.
-    is_its_point = size_of(ours - thing) <= FEW_WORDS * shared and earlier.kind is not Kind.LESSON
-    is_history = verb is Verb.GIVES_UP and earlier.is_of_the_past and earlier.kind is not Kind.DECISION
-    if is_its_point and not is_history and (share >= MOST or shared > 2):
+    is_its_point = size_of(ours - later.words) <= FEW_WORDS * size_of(thing & ours) and earlier.kind is not Kind.LESSON
+    is_past = verb is Verb.GIVES_UP and earlier.is_of_the_past and earlier.kind is not Kind.DECISION
+    if is_its_point and not is_past and (share >= MOST or size_of(thing & ours) > 2):
         return Sureness.LIKELY
-    return Sureness.POSSIBLE if shared >= 2 or (share == 1 and (is_its_point or is_a_step)) else None
+    return (
+        Sureness.POSSIBLE
+        if shared >= max(2, size_of(ours) / 3) or (share == 1 and (is_its_point or is_a_step))
+        else None
+    )
 
 
 def _replaces_the_named(earlier: Statement, update: Update, subject: frozenset[str]) -> Bearing | None:
@@ -148,10 +174,13 @@ def _replaces_the_named(earlier: Statement, update: Update, subject: frozenset[s
     old, new, subject = old - new, new - old, subject | (old & new)
     if not old or share_of(subject, all_words(earlier)) < HALF or not (subject or "".join(old).isalpha()):
         return None
+    # `The npm account` is not npm.
+    if not subject and any(old <= qualifiers for qualifiers in qualifiers_in(earlier.text).values()):
+        return None
     held = earlier.words - {word for own in earlier.updates for word in key_words(own.old) - key_words(own.new)}
-    if new and new <= held and (not old <= held or subject <= held):
-        return None if old <= held else (Effect.CONFIRMS, Sureness.LIKELY)
     if share_of(old, held) < MOST:
+        return (Effect.CONFIRMS, Sureness.LIKELY) if new and new <= held else None
+    if new | key_words(update.subject) <= held:
         return None
     is_its_point = size_of(earlier.words - old - subject) <= FEW_WORDS * size_of((subject | old) & earlier.words)
     return Effect.REPLACES, Sureness.LIKELY if is_its_point else Sureness.POSSIBLE
@@ -168,6 +197,9 @@ def _replaces_a_value(earlier: Statement, later: Statement, update: Update, new:
         is_confirmed = share >= MOST and {value.key for value in new} & {value.key for value in values_in(earlier.text)}
         return (Effect.CONFIRMS, Sureness.LIKELY) if is_confirmed else None
     is_its_subject = shared > 2 or (share >= MOST and (shared >= 2 or size_of(ours) <= FEW_WORDS))
+    # Any two lines about one tool have two paths, so the subject must be much of what the earlier one says.
+    if all(value.type == "address" for value in new) and size_of(ours - later.words) > 2:
+        return None
     # An old value that the earlier statement does not have may be of another count.
     is_likely = is_its_subject and not update.old
     return Effect.REPLACES, Sureness.LIKELY if is_likely else Sureness.POSSIBLE
@@ -182,12 +214,24 @@ def _replaces_a_name(earlier: Statement, update: Update, subject: frozenset[str]
     if new <= known:
         return (Effect.CONFIRMS, Sureness.LIKELY) if subject else None
     rest = earlier.words - subject - new
-    if update.old or not 0 < size_of(rest) <= FEW_WORDS or values_in(earlier.text) or earlier.is_of_the_past:
+    if update.old or not 0 < size_of(rest) <= FEW_WORDS or earlier.is_of_the_past:
+        return None
+    # `Changed the model to B` replaces `The model is A`. `The shop is now open` replaces nothing that it is.
+    is_a_plain_change = subject and size_of(new) <= 2 and not update.subject.endswith((" is", " are"))
+    if is_a_plain_change and _says_what_it_is(earlier, subject):
+        return Effect.REPLACES, Sureness.LIKELY
+    if values_in(earlier.text):
         return None
     # Nothing shows whether two plain words are values of one property. Two names mostly are.
     if rest & _names_in(earlier.text) and new - known <= _names_in(f"the {update.new}"):
         return Effect.REPLACES, Sureness.LIKELY
     return (Effect.REPLACES, Sureness.POSSIBLE) if size_of((subject | new) & earlier.words) >= 2 else None
+
+
+def _says_what_it_is(statement: Statement, subject: frozenset[str]) -> bool:
+    """True for `SUBJECT is NAME` and `SUBJECT: NAME`."""
+    found = _SUBJECT_AND_NAME.fullmatch(plain(statement.text))
+    return bool(found) and topic_words(found[1] if found else "") == subject
 
 
 def _new_values(update: Update) -> tuple[Value, ...]:
@@ -226,7 +270,7 @@ def _restated(earlier: Statement, later: Statement) -> Bearing | None:
     if earlier.kind is later.kind is Kind.MILESTONE and topic_words(earlier.text) == topic_words(later.text):
         # Of the releases of one thing, only the last is worth filing.
         return Effect.REPLACES, Sureness.POSSIBLE
-    if earlier.is_of_the_past or later.is_of_the_past or earlier.kind in (Kind.TASK, Kind.NOISE):
+    if earlier.is_of_the_past or earlier.kind in (Kind.TASK, Kind.NOISE):
         return None
     if earlier.kind is Kind.FACT and _have_one_label(earlier, later):
         sureness = _gives_the_label_another_value(earlier, later)
@@ -235,7 +279,7 @@ def _restated(earlier: Statement, later: Statement) -> Bearing | None:
     if not sureness:
         return None
     has_one_subject = min(share_of_its_subject(earlier, later), share_of_its_subject(later, earlier)) > HALF
-    return Effect.REPLACES, sureness if has_one_subject else Sureness.POSSIBLE
+    return Effect.REPLACES, sureness if has_one_subject and not later.is_of_the_past else Sureness.POSSIBLE
 
 
 def _have_one_label(earlier: Statement, later: Statement) -> bool:
@@ -265,7 +309,13 @@ def _gives_the_label_another_value(earlier: Statement, later: Statement) -> Sure
         if not is_a_clash:
             return None
     is_one_value = all(_is_one_value(value) for value in (old, re.split(r", | \(", new)[0]))
-    return Sureness.LIKELY if is_one_value else Sureness.POSSIBLE if values_in(old) else None
+    return (
+        Sureness.LIKELY
+        if is_one_value
+        else Sureness.POSSIBLE
+        if values_in(old) and ":" not in old.replace("://", "")
+        else None
+    )
 
 
 def _is_one_value(text: str) -> bool:
@@ -282,27 +332,40 @@ def are_two_values(first: str, second: str) -> bool:
 
 
 def _says_it_with_another_value(earlier: Statement, later: Statement) -> Sureness | None:
-    if len(earlier.words & later.words) < max(2, len(earlier.words) / 3):
+    if len(earlier.words & later.words) < len(earlier.words) / 3:
         return None
     ours, theirs = things_named(earlier), things_named(later)
-    if size_of(ours & theirs) < 2 or share_of(ours, all_words(later)) < HALF:
+    if not ours or (size_of(ours & theirs) < 2 and ours != theirs) or share_of(ours, all_words(later)) < HALF:
         return None
-    if names_a_rival(earlier, later):
-        # Late in one long sentence, it is the value that differs and not the subject.
-        is_late = later.text.startswith(earlier.text[: len(earlier.text) // 2])
-        return Sureness.POSSIBLE if is_late and size_of(ours & theirs) > 2 * FEW_WORDS else None
+    ours_alone, theirs_alone = size_of(ours - all_words(later)), size_of(theirs - all_words(earlier))
+    is_of_another = names_a_rival(earlier, later)
     values = values_in(later.text)
     if _has_another_value(earlier, later, values):
+        # With one word for another beside the new value, it is the same said of something else.
+        is_of_another |= 0 < ours_alone == theirs_alone <= 2
         is_a_reading = len(values) > 1 and any(value.type == "date" for value in (*values, *values_in(earlier.text)))
-        is_the_same_sentence = size_of(ours - all_words(later)) + size_of(theirs - all_words(earlier)) <= 1
-        return None if is_a_reading else Sureness.LIKELY if is_the_same_sentence else Sureness.POSSIBLE
-    given = (earlier.project or later.project,)
-    if size_of(ours - theirs) <= 2 and compare(later.text, earlier.text, given=given) is Comparison.CONFLICTS:
-        return Sureness.LIKELY if size_of(ours ^ theirs) <= 2 else Sureness.POSSIBLE
-    # `Rehearsals are held in the library`, and `Rehearsals are held in the gym from this month on`.
-    *start, last = content_words(plain(earlier.text))
-    rest = content_words(plain(later.text))
-    return Sureness.POSSIBLE if len(start) > 1 and rest[: len(start)] == start != rest and last not in rest else None
+        if is_of_another or is_a_reading:
+            return None
+        if ours_alone + theirs_alone <= 1:
+            return Sureness.LIKELY
+        return (
+            Sureness.POSSIBLE
+            if _has_another_value(earlier, later, [value for value in values if value.type != "address"])
+            else None
+        )
+    if not is_of_another and ours_alone + theirs_alone == 0:
+        given = (earlier.project or later.project,)
+        return Sureness.LIKELY if compare(later.text, earlier.text, given=given) is Comparison.CONFLICTS else None
+    # People have many likings and rules that begin alike.
+    return Sureness.POSSIBLE if earlier.kind is not Kind.RULE and _ends_otherwise(earlier, later) else None
+
+
+def _ends_otherwise(earlier: Statement, later: Statement) -> bool:
+    """True for `Rehearsals are held in the library` and `Rehearsals are held in the gym from this month on`."""
+    ours, theirs = content_words(plain(earlier.text)), content_words(plain(later.text))
+    alike = len(list(takewhile(bool, map(eq, ours, theirs))))
+    rest = set(ours[alike:]) - set(theirs)
+    return alike >= max(2, HALF * len(ours)) and alike < len(theirs) and 0 < size_of(rest) <= 1.5
 
 
 def _names_in(markdown: str) -> frozenset[str]:

@@ -8,7 +8,15 @@ from strata.model.statement import Statement
 from strata.statements.subjects import subject_words
 from strata.timeline.endings import by_another_value, by_its_wording
 from strata.timeline.relations import Bearing, Effect, Relation, Sureness
-from strata.timeline.sharing import FEW_WORDS, HALF, names_a_rival, stand_under_two_subjects, verbs_of, was_made_from
+from strata.timeline.sharing import (
+    FEW_WORDS,
+    HALF,
+    WHO_SAID_IT,
+    names_a_rival,
+    stand_under_two_subjects,
+    verbs_of,
+    was_made_from,
+)
 
 _MODALS = frozenset({"must", "shall", "may"})
 _PASSIVE = re.compile(r"\b(?:is|are|be) \w+ed\b")
@@ -75,7 +83,7 @@ def _is_reworded(
     """True for the same words in another order, and for a long line with most words of another and no other value."""
     if bool(denied_words(earlier.text)) != bool(denied_words(later.text)) or earlier.is_asserted != later.is_asserted:
         return False
-    if ours - _MODALS == theirs - _MODALS:
+    if ours - _MODALS - WHO_SAID_IT == theirs - _MODALS - WHO_SAID_IT:
         return comparison is Comparison.UNRELATED or bool(_PASSIVE.search(earlier.text)) != bool(
             _PASSIVE.search(later.text)
         )

@@ -1,13 +1,15 @@
 """What two statements have in common: their subject, and their words."""
 
+from itertools import product
+
 from strata.language.key_words import key_words, share_of, topic_words
 from strata.language.qualifiers import qualifiers_in
-from strata.language.words import CJK_RUN, phrase_key
+from strata.language.words import phrase_key
 from strata.markdown.quoting import plain
 from strata.model.statement import Statement, Verb
 from strata.statements.subjects import subject_words
 
-_WHO_SAID_IT = frozenset({"owner", "user", "said", "say"})
+WHO_SAID_IT = frozenset({"owner", "user", "said", "say"})
 
 MOST = 0.75
 HALF = 0.5
@@ -32,23 +34,23 @@ def all_words(statement: Statement) -> frozenset[str]:
     return statement.words | statement.setting
 
 
-def names_a_rival(earlier: Statement, later: Statement, values: frozenset[str] = frozenset()) -> bool:
-    """True if one has `staging database` where the other has `production database`. The new values are no rivals."""
+def names_a_rival(earlier: Statement, later: Statement, new_words: frozenset[str] = frozenset()) -> bool:
+    """True if one has `staging database` where the other has `production database`. A new value is no rival."""
     ours, theirs = qualifiers_in(earlier.text), qualifiers_in(later.text)
-    return any(
-        ours[head] - theirs[head] - _words_and_characters(later)
-        and theirs[head] - ours[head] - _words_and_characters(earlier) - values
+    rivals = (
+        pair
         for head in ours.keys() & theirs.keys()
+        for pair in product(
+            ours[head] - theirs[head] - all_words(later), theirs[head] - ours[head] - all_words(earlier) - new_words
+        )
     )
-
-
-def _words_and_characters(statement: Statement) -> set[str]:
-    return {*all_words(statement), *"".join(CJK_RUN.findall(statement.text + statement.subject))}
+    # Two pairs of Chinese characters that end alike are a word cut in half.
+    return any(first.isascii() or first[-1] != second[-1] for first, second in rivals)
 
 
 def verbs_of(statement: Statement) -> set[Verb]:
     """What it says besides giving a value."""
-    return {update.verb for update in statement.updates} - {Verb.SETS}
+    return {update.verb for update in statement.updates} - {Verb.SETS, Verb.RETURNS_TO}
 
 
 def was_made_from(entry: Statement, line: Statement) -> bool:
@@ -61,4 +63,4 @@ def was_made_from(entry: Statement, line: Statement) -> bool:
 
 def things_named(statement: Statement) -> frozenset[str]:
     """The words that name what it is about, less its project and who said it."""
-    return topic_words(statement.text) - key_words(statement.project) - _WHO_SAID_IT
+    return topic_words(statement.text) - key_words(statement.project) - WHO_SAID_IT

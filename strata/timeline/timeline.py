@@ -33,7 +33,7 @@ class Timeline:
 
     def __init__(self, vault: Snapshot, statements: Iterable[Statement]) -> None:
         self._vault = vault
-        self._statements = list(statements)
+        self.statements = list(statements)
         self._endings: dict[tuple[Statement, Sureness], Relation | None] = {}
 
     def ending_of(self, statement: Statement, sureness: Sureness) -> Relation | None:
@@ -62,90 +62,75 @@ class Timeline:
 
     def _by_later_text(self, statement: Statement, sureness: Sureness) -> Relation | None:
         """A value that is said again, or comes back, holds. So does one whose replacement was taken back."""
-        relations = (relation for relation in self._relations_to(statement) if relation.sureness >= sureness)
         endings: list[Relation] = []
-        for relation in relations:
+        for relation in self._relations_to(statement):
             if relation.is_an_ending:
-                endings.append(relation)
-            elif endings and self._restores(relation) and self._may_be_told(relation.later):
+                endings += [relation] if relation.sureness >= sureness else []
+            elif endings and _says_it_again(relation) and self._may_be_told(relation.later):
                 endings = []
         for ending in reversed(endings):
-            if self._may_be_told(ending.later) and (followed := self._followed(ending, sureness)):
+            if self._may_be_told(ending.later) and (followed := self._followed(ending)):
                 return followed
         return None
 
-    def _restores(self, agreement: Relation) -> bool:
-        """A task that is listed again is open again. Else it takes a statement of fact."""
-        return agreement.later.is_asserted or agreement.later.kind in (Kind.TASK, Kind.BLOCKER)
-
-    def _followed(self, ending: Relation, sureness: Sureness) -> Relation | None:
+    def _followed(self, ending: Relation) -> Relation | None:
         """The ending with the newest value in place of its own, or None if it was itself taken back."""
-        further = self.ending_of(ending.later, sureness)
+        further = self.ending_of(ending.later, Sureness.LIKELY)
         if not further:
             return ending
-        if any(update.verb is Verb.TAKES_BACK for update in further.later.updates):
+        if any(update.verb in (Verb.TAKES_BACK, Verb.RETURNS_TO) for update in further.later.updates):
             return None
         return ending._replace(later=further.later) if ending.effect is Effect.REPLACES else ending
 
-    def _by_later_steps(self, statement: Statement) -> Relation | None:
-        """A `Next:` line is over once a later journal has a new one. A status note's list lasts until the third."""
-        role = self._vault.layout.role(statement.path)
-        if statement.kind is not Kind.TASK or not statement.has_a_next_step or not (day := self._day_of(statement)):
+    def _by_later_steps(self, step: Statement) -> Relation | None:
+        """A `Next:` line is over once a later journal has a new one. A status note's lasts until the third."""
+        role = self._vault.layout.role(step.path)
+        if (
+            step.kind is not Kind.TASK
+            or not step.has_a_next_step
+            or role not in (Role.JOURNAL, Role.STATUS, Role.CONTEXT)
+        ):
             return None
-        if role not in (Role.JOURNAL, Role.STATUS, Role.CONTEXT):
+        day = step.day or (last_updated(self._vault, step.path).day if role is Role.STATUS else date.max)
+        newer = (other for other in self._next_steps.get(step.project, ()) if other.order[0] > day)
+        by_day = {other.day: other for other in newer if self._may_be_told(other)}
+        if len(by_day) <= (_STEPS_THAT_A_PLAN_OUTLIVES if role is Role.STATUS else 0):
             return None
-        steps = self._next_steps.get(statement.project, ())
-        later = {step.day: step for step in steps if step.day and step.day > day and self._may_be_told(step)}
-        outlives = _STEPS_THAT_A_PLAN_OUTLIVES if role is Role.STATUS and self._is_one_of_several(statement) else 0
-        if len(later) <= outlives:
-            return None
-        return Relation(statement, list(later.values())[-1], Effect.OUTDATES, Sureness.LIKELY)
-
-    def _is_one_of_several(self, step: Statement) -> bool:
-        others = statements_in(self._vault, [step.path])[step.path]
-        return any(
-            other.has_a_next_step and other.setting == step.setting and other.line != step.line for other in others
-        )
+        return Relation(step, list(by_day.values())[-1], Effect.OUTDATES, Sureness.LIKELY)
 
     def _later_than(self, statement: Statement) -> Callable[[Statement], bool]:
+        """Tells whether another statement was made after this one."""
         if statement.is_of_a_journal:
-            return lambda other: other.order > statement.order and other.is_of_a_journal
+            return lambda other: other.is_of_a_journal and other.order > statement.order
         since = earliest_day_of(self._vault, statement)
-
-        def is_later(other: Statement) -> bool:
-            if other.is_of_a_journal:
-                return (other.day or date.min) >= since
-            if other.path == statement.path and (
-                other.line <= statement.line <= other.last_line or statement.line <= other.line <= statement.last_line
-            ):
-                return False
-            # Of two memories, the one that tells of a change is the later, unless their days say otherwise.
-            if other.day and statement.day:
-                return other.day > since or (other.day == since and self._was_captured_later(other, statement))
-            return (bool(other.updates) or other.is_done) and (other.day or since) >= since and not statement.day
-
-        return is_later
-
-    def _was_captured_later(self, capture: Statement, other: Statement) -> bool:
-        """Of two memories of one day. A note's own order tells nothing, since some people write the newest first."""
-        is_waiting = self._vault.layout.role(capture.path) is Role.INBOX
-        return bool(capture.sources and other.sources) and (
-            capture.line > other.line if capture.path == other.path else is_waiting
+        return lambda other: (
+            other.order[0] >= since if other.is_of_a_journal else self._is_a_later_memory(other, statement, since)
         )
 
-    def _day_of(self, statement: Statement) -> date | None:
-        """A line of a status note with no day of its own is as old as the note's last update."""
-        if not statement.day and statement.has_a_next_step and self._vault.layout.role(statement.path) is Role.STATUS:
-            return last_updated(self._vault, statement.path).day
-        return statement.day
+    def _is_a_later_memory(self, other: Statement, memory: Statement, since: date) -> bool:
+        """By their days. With none, one that reports a change is later than those above it and those of other notes."""
+        layout, is_below = self._vault.layout, other.line > memory.last_line
+        if other.path == memory.path:
+            # A note that an index lists is all one memory.
+            is_one_memory = layout.kind.is_an_index and layout.role(memory.path) is Role.TOPIC
+            if is_one_memory or not (is_below or other.last_line < memory.line):
+                return False
+        if other.day and (memory.day or other.sources):
+            comes_after = (
+                is_below if other.path == memory.path else layout.role(other.path) is Role.INBOX or not memory.day
+            )
+            return other.day > since or (other.day == since and bool(other.sources) and comes_after)
+        is_a_report = other.is_done or (bool(other.updates) and (other.is_of_the_past or " now " in other.text))
+        is_in_order = other.day >= since if other.day else other.path != memory.path or is_below
+        return is_a_report and is_in_order and not memory.day
 
     def _still_holds(self, ending: Relation) -> bool:
-        """True for a memory of which the owner has rejected that, and for work with a step still open."""
+        """True for work with a step still open, and for a memory whose ending the owner has rejected."""
         vault = self._vault
         if ending.earlier.is_of_a_journal or not (entry := entry_of(vault, ending.earlier)):
             return False
         has_open_steps = any(step.task == " " for step in vault.note(entry.path).family(entry)[1:])
-        return has_open_steps or verdicts(vault).keeps([entry], kind_of_fault(ending))
+        return has_open_steps or verdicts(vault).keeps([entry], kind_of_fault(ending), day_of_the_news(ending))
 
     def _may_be_told(self, statement: Statement) -> bool:
         entry = entry_of(self._vault, statement)
@@ -155,7 +140,7 @@ class Timeline:
     def _indexes(self) -> tuple[WordIndex[Statement], WordIndex[Statement]]:
         """Those that tell of a change or an end, and the others. The first are few, and must not be crowded out."""
         news, others = WordIndex[Statement](), WordIndex[Statement]()
-        for statement in self._statements:
+        for statement in self.statements:
             if statement.updates or statement.is_done or statement.ends_a_wait:
                 news.add(statement.key_words.split(), statement)
             elif statement.voice in (Voice.OWNER, Voice.AGENT):
@@ -166,10 +151,20 @@ class Timeline:
     def _next_steps(self) -> dict[str, list[Statement]]:
         """Of the journals, by project."""
         steps: dict[str, list[Statement]] = {}
-        for statement in self._statements:
+        for statement in self.statements:
             if statement.has_a_next_step and statement.is_of_a_journal:
                 steps.setdefault(statement.project, []).append(statement)
         return steps
+
+
+def _says_it_again(agreement: Relation) -> bool:
+    """True for a statement of fact, and for a task that is listed again."""
+    return agreement.later.is_asserted or agreement.later.kind in (Kind.TASK, Kind.BLOCKER)
+
+
+def day_of_the_news(ending: Relation) -> date:
+    """A rejection before this day does not cover the ending. Only a line that tells of a change is news."""
+    return ending.later.order[0] if ending.later.updates else date.min
 
 
 def earliest_day_of(vault: Snapshot, memory: Statement) -> date:

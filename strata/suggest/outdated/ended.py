@@ -14,10 +14,12 @@ from strata.statements.passages import passage_of
 from strata.statements.standalone import retold, shown_by
 from strata.suggest.outdated.survey import Fault, Memory, Survey, place_of_part
 from strata.timeline.relations import Effect, Relation, Sureness
-from strata.timeline.timeline import kind_of_fault, timeline_of
+from strata.timeline.timeline import day_of_the_news, kind_of_fault, timeline_of
+from strata.vault.layout import STRATA
 from strata.vault.snapshot import Snapshot
 
 _LAST_CHANGE = Signal("last_change_stamp")
+_JOINS_STATEMENTS = re.compile(r"[,;.] \w| (?:and|or) |[，；。]\w")
 _STRUCK_OUT = re.compile(r"\W{0,3}~~[^~]+~~(?:[^~]{0,30}~~[^~]+~~)*[^~]{0,30}")
 
 
@@ -50,19 +52,29 @@ def _is_struck_out(memory: Memory) -> bool:
 
 def _by_later_text(vault: Snapshot, memory: Memory, ending: Relation) -> Fault:
     later, kind = ending.later, kind_of_fault(ending)
-    if not later.is_of_a_journal:
-        parts = parts_of(vault.note(later.path)).walk()
-        other = next(part for part in parts if part.entry and part.line == later.line)
-        reason = "Another entry says that it is done." if kind == "finished" else "A later entry says otherwise."
-        newer = other.text if kind == "superseded" else None
-        return Fault(kind, memory.part, reason, (later.place,), replacement=newer, relies_on=other)
     if ending.effect is Effect.OUTDATES:
         return Fault(kind, memory.part, f"The journals have had newer next steps, the last on {later.day}.")
-    if kind == "finished":
-        return Fault(kind, memory.part, f"It was done or dropped on {later.day}.", (later.place,))
-    passage, view = passage_of(vault, later), View(vault, SUGGESTION)
-    newer = retold(passage, later.day, shown_by(view)).text if passage else later.text
-    return Fault(kind, memory.part, f"The journal of {later.day} says otherwise.", (later.place,), replacement=newer)
+    other = None
+    if later.is_of_a_journal:
+        passage = passage_of(vault, later)
+        newer = retold(passage, later.day, shown_by(View(vault, SUGGESTION))).text if passage else later.text
+        reasons = f"It was done or dropped on {later.day}.", f"The journal of {later.day} says otherwise."
+    else:
+        other = next(part for part in parts_of(vault.note(later.path)).walk() if part.entry and part.line == later.line)
+        newer, reasons = other.text, ("Another entry says that it is done.", "A later entry says otherwise.")
+    # A session does not load a topic note or the inbox, so words from there take the entry's place.
+    is_seen_with_it = later.path == memory.entry.path or vault.layout.role(later.path) in STRATA
+    says_more = memory.part.children or _JOINS_STATEMENTS.search(memory.text)
+    warning = " The entry may say more than that line replaces, and would go whole." if says_more else ""
+    return Fault(
+        kind=kind,
+        part=memory.part,
+        reason=reasons[0] if kind == "finished" else reasons[1] + warning,
+        grounds=(later.place,),
+        replacement=None if kind == "finished" else newer,
+        relies_on=other if is_seen_with_it else None,
+        since=day_of_the_news(ending),
+    )
 
 
 def _old_stamp(vault: Snapshot, memory: Memory) -> Fault | None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from datetime import date
 from typing import NamedTuple
 
 from strata.markdown.parts import Part, parts_of
@@ -52,6 +53,8 @@ class Fault(NamedTuple):
     replacement: str | None = None
     relies_on: Part | None = None
     """The memory that must stay if this one goes."""
+    since: date = date.min
+    """A rejection before this day does not cover it."""
 
 
 class Outdated(NamedTuple):

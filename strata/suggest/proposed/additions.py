@@ -18,7 +18,7 @@ from strata.statements.kinds import (
     is_certain,
     kind_of,
     may_be_filed_unasked,
-    why_no_order,
+    why_no_standing_rule,
 )
 from strata.statements.passages import key_of_passage
 from strata.suggest.judgement import Judgement, Origin, destinations_of, suggest
@@ -132,7 +132,7 @@ def _may_be_filed(vault: Snapshot, quotation: Quotation, kind: Kind, project: Pr
     passage = quotation.passage
     if not quotation.is_recent and not (quotation.day and quotation.day <= vault.today and is_certain(vault, passage)):
         return False
-    if project_of(vault, passage.entry) not in (None, project) or why_no_order(passage):
+    if project_of(vault, passage.entry) not in (None, project) or why_no_standing_rule(passage):
         return False
     statement = quotation.statement
     is_overturned = statement and timeline_of(vault).ending_of(statement, Sureness.POSSIBLE)

@@ -8,7 +8,7 @@ from strata.language.key_words import denied_words, key_words, size_of, value_wo
 from strata.language.sentences import sentences
 from strata.language.signals import Signal
 from strata.markdown.quoting import excerpt, plain
-from strata.suggest.proposed.quotations import Quotation, with_its_context
+from strata.suggest.proposed.quotations import Quotation, passage_with_context
 from strata.suggest.proposed.restatements import Restatement, restatements
 from strata.suggest.proposed.subjects import has_another_subject, names_lost, stranger_in
 
@@ -23,7 +23,7 @@ _NARROWS_A_CLAUSE = re.compile(r"(?i) (?:in|on|for|at|with|without|from|before|a
 
 def why_doubtful(text: str, quotation: Quotation) -> str:
     """What the text may have changed, as the end of the sentence `It …`. Or nothing."""
-    passages = (part for passage in quotation.passages for part in with_its_context(passage))
+    passages = (part for passage in quotation.passages for part in passage_with_context(passage))
     sources = [sentence for passage in passages for sentence in sentences(passage.text)]
     lead_ins = [plain(lead_in.text) for lead_in in quotation.passage.lead_ins() if lead_in.introduces]
     if stranger := stranger_in(text, quotation):

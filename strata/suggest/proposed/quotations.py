@@ -25,7 +25,7 @@ from strata.statements.gate import has_happened
 from strata.statements.kinds import is_the_owners_rule
 from strata.statements.passages import Passage, passages_in
 from strata.statements.store import statement_at
-from strata.statements.voices import is_its_own_word
+from strata.statements.voices import is_unquoted
 from strata.vault.snapshot import Snapshot
 
 NOT_FOUND = "its quote is in no note that you may read"
@@ -61,7 +61,7 @@ class Quotation(NamedTuple):
     @property
     def grounds(self) -> str:
         """All that a proposal may take its values from."""
-        told = (other for passage in self.passages for other in with_its_context(passage))
+        told = (other for passage in self.passages for other in passage_with_context(passage))
         texts = [other.text for other in told if self.view.shows(other.entry)]
         text = "\n".join([self.lines, *texts, *(heading.text for heading in self.passage.entry.headings)])
         return f"{text}\n{self.day}\n{dated(text, self.day)}" if self.day else text
@@ -89,11 +89,11 @@ class Quotation(NamedTuple):
         ]
         prose = phrase_key(plain(" ".join(texts)))
         is_prose = all(_key_of(line) in prose for line in self.lines.split("\n") if _key_of(line).strip())
-        is_own = all(has_happened(passage) and is_its_own_word(passage) for passage in self.passages)
+        is_own = all(has_happened(passage) and is_unquoted(passage) for passage in self.passages)
         asked_or_told = _QUESTION.findall(self.lines)
         if not is_the_owners_rule(self.passage):
             asked_or_told += _IN_QUOTATION_MARKS.findall(self.lines)
-        is_told = any(key_of_a_quote(quote) in _key_of(text) for quote in self.quotes for text in asked_or_told)
+        is_told = any(quote_key(quote) in _key_of(text) for quote in self.quotes for text in asked_or_told)
         return is_prose and is_own and not is_told
 
     def joined_by(self, quotes: Iterable[str]) -> "Quotation":
@@ -110,7 +110,7 @@ class Quotation(NamedTuple):
         return joined
 
 
-def with_its_context(passage: Passage) -> list[Passage]:
+def passage_with_context(passage: Passage) -> list[Passage]:
     """The passage, what introduces it, its list, and its cause or remedy."""
     prequels = [passage.leader] if passage.leader else []
     return [passage, *passage.lead_ins(), *prequels, *passage.followers(), *passage.details[:_MOST_DETAILS]]
@@ -148,7 +148,7 @@ class _Text:
 
     def lines_with(self, quote: str) -> Iterator[tuple[int, int]]:
         """The first and the last line of each place that has the quote."""
-        wanted = key_of_a_quote(quote)
+        wanted = quote_key(quote)
         if wanted.strip():
             for match in re.finditer(f"{re.escape(wanted.rstrip())}(?= )", self._words):
                 yield bisect_right(self._starts, match.start()), bisect_right(self._starts, match.end() - 1)
@@ -165,7 +165,7 @@ class _Text:
 _text_of = lru_cache(maxsize=64)(_Text)
 
 
-def key_of_a_quote(quote: str) -> str:
+def quote_key(quote: str) -> str:
     return "".join(_key_of(line).rstrip() for line in quote.splitlines()) + " "
 
 

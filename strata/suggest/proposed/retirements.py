@@ -30,7 +30,7 @@ from strata.vault.snapshot import Snapshot, remembered
 _LONGEST_REWRITE = 2_000
 
 
-class Leaving:
+class CompatibleRetirements:
     """Keeps suggestions apart, so that all can be accepted: no entry goes twice, and no copy goes with its twin."""
 
     def __init__(self, candidates: list[Outdated]) -> None:
@@ -60,7 +60,7 @@ def retirements(vault: Snapshot) -> list[Outdated]:
         if proposal.action != "add":
             with suppress(DroppedError):
                 candidates += retirement(vault, proposal)
-    return Leaving(candidates).chosen
+    return CompatibleRetirements(candidates).chosen
 
 
 def retirement(vault: Snapshot, proposal: Proposal) -> list[Outdated]:
