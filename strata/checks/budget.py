@@ -2,9 +2,9 @@ from collections.abc import Iterator
 
 from strata.markdown.parts import parts_of
 from strata.markdown.quoting import excerpt
+from strata.memory.anchors import is_pinned
 from strata.memory.budget import Budget, budget_of, pinned_share
 from strata.memory.movable import was_taken_back
-from strata.memory.pins import is_pinned
 from strata.memory.visibility import GENERATED_NOTE, View
 from strata.model.finding import Code, Finding
 from strata.model.note import Entry, Note

@@ -18,7 +18,7 @@ from strata.memory.visibility import CURRENT, GENERATED_NOTE, View, name_of
 from strata.model.finding import Code, Finding, Severity
 from strata.model.note import Entry, Form, Note
 from strata.model.wording import listed
-from strata.timeline.endings import are_two_values
+from strata.timeline.restatements import are_two_values
 from strata.vault.layout import LIVE, STRATA, Role
 from strata.vault.snapshot import Snapshot, remembered
 

@@ -5,7 +5,7 @@ from datetime import date
 
 from strata.memory.lifetimes import lifetimes
 from strata.memory.lookup import one_entry
-from strata.memory.recalls import recalls
+from strata.memory.uses import recalls
 from strata.memory.visibility import name_of
 from strata.model.change import Action
 from strata.model.errors import LockedError

@@ -1,6 +1,7 @@
-"""An entry as the context gives it: with all that it needs to be understood, and nothing that the view hides."""
+"""An entry as the context gives it: with all that it needs to be understood, and with what has overtaken it."""
 
 import re
+from collections.abc import Mapping
 
 from strata.language.key_words import key_words
 from strata.language.signals import Signal
@@ -14,11 +15,18 @@ from strata.markdown.tags import without_a_hosts_scores, without_bookkeeping
 from strata.memory.facts import day_written
 from strata.memory.visibility import View
 from strata.model.note import Entry, Form, Note
+from strata.model.wording import clipped
+from strata.statements.days import is_a_stamp
+from strata.suggest.archiving import outdated_in
 from strata.suggest.outdated.junk import is_a_placeholder
+from strata.suggest.outdated.survey import Outdated
+from strata.vault.snapshot import Snapshot
 
 _LINK_TO_A_NOTE = re.compile(r"(?:see(?: also)?|back to)?\W*\[\[([^\[\]|#]+)[^\[\]]*\]\]\W*", re.IGNORECASE)
 _LAST_CHANGE = Signal("last_change_stamp")
 _LONGEST_STAMP = 40
+
+_LONGEST_LATER_TEXT = 400
 
 
 def is_bookkeeping(view: View, entry: Entry) -> bool:
@@ -85,3 +93,44 @@ def _as_an_item(note: Note, entry: Entry, hidden: list[Entry]) -> list[str]:
     children = (child for child in note.family(entry)[1:] if not any(outer in hidden for outer in child.lineage()))
     code = readable(note.shown[entry.end : with_its_code(note, entry).end]).strip().splitlines()
     return [f"- {entry.text}", *(f"  - {child.text}" for child in children), *(f"  {line}" for line in code)]
+
+
+def doubts_by_entry(vault: Snapshot, notes: list[Note]) -> dict[Entry, Outdated]:
+    doubts: dict[Entry, Outdated] = {}
+    for outdated in outdated_in(vault, notes):
+        # What a date stamp heads is not untrue because the stamp is old.
+        for entry in outdated.entries[:1] if is_a_stamp(outdated.part) else outdated.entries:
+            doubts.setdefault(entry, outdated)
+    return doubts
+
+
+def with_its_doubts(view: View, entry: Entry, doubts: Mapping[Entry, Outdated]) -> str:
+    """The entry's text, or its replacement if it is certainly outdated. If it may be, the later words follow it."""
+    text, family = rendered(view, entry), view.vault.note(entry.path).family(entry)
+    in_family = [doubts[member] for member in family if member in doubts and view.shows(member)] if text else []
+    if in_family and (doubt := doubts.get(entry)) and doubt.suggestion.certain:
+        if doubt.suggestion.kind != "superseded":
+            return ""
+        if len(family) == 1 and (later := _later_words(view, doubt)):
+            return f"- {later}"
+    return "\n".join([text, *filter(None, dict.fromkeys(_remark_on(view, outdated) for outdated in in_family))])
+
+
+def _remark_on(view: View, outdated: Outdated) -> str:
+    if later := _later_words(view, outdated):
+        return f"  - Later: {later}"
+    return "" if outdated.suggestion.kind == "junk" else "  - (This may no longer hold.)"
+
+
+def _later_words(view: View, outdated: Outdated) -> str:
+    """What the suggestion's grounds say, with their day. Nothing if this audience may not read them."""
+    vault, suggestion = view.vault, outdated.suggestion
+    for place in outdated.grounds if suggestion.kind in ("superseded", "finished") else ():
+        entries = [entry for entry in vault.note(place.path).entries if entry.line <= place.line <= entry.last_line]
+        if entries and view.shows(entries[-1]):
+            day = vault.layout.day_of(place.path) or day_written(vault, entries[-1])
+            text, label = suggestion.replacement or entries[-1].text, f"{view.audience.project}: "
+            text = text if entries[-1].text.startswith(label) else text.removeprefix(label)
+            text = clipped(without_picture_data(text), _LONGEST_LATER_TEXT)
+            return f"{text} ({day})" if day else text
+    return ""

@@ -7,14 +7,13 @@ from textwrap import indent
 
 from msgspec.structs import replace
 
-from strata.context.doubts import doubts_by_entry, with_its_doubts
-from strata.context.excerpts import is_bookkeeping, lead_in_of, rendered_aside
+from strata.context.excerpts import doubts_by_entry, is_bookkeeping, lead_in_of, rendered_aside, with_its_doubts
 from strata.context.lately import items_of, progress_of
 from strata.context.ordering import Ordering
 from strata.context.repeats import without_repeats
 from strata.context.stock import Item, Section, Stock
-from strata.language.days import days_in
 from strata.language.key_words import key_words
+from strata.language.times import days_in
 from strata.markdown.lead_ins import introduced_items
 from strata.markdown.quoting import one_line
 from strata.markdown.suspects import without_labelled_suspects
@@ -25,7 +24,6 @@ from strata.memory.index_lines import topic_listed_by
 from strata.memory.projects import owner_of
 from strata.memory.visibility import View, waking_agent
 from strata.model.note import Entry, name_of_note
-from strata.model.statement import Kind
 from strata.model.wording import listed
 from strata.records.curation import a_round_is_due
 from strata.statements.store import statement_at
@@ -111,7 +109,7 @@ class _Gathering:
 
     def _is_open_work(self, entry: Entry) -> bool:
         statement = statement_at(self._view.vault, entry.path, entry.line)
-        is_open = statement and statement.kind in (Kind.TASK, Kind.BLOCKER)
+        is_open = statement and statement.is_open_work
         return bool(is_open) and self._view.vault.layout.role(entry.path) is Role.STATUS
 
     def _is_superseded(self, entry: Entry) -> bool:
@@ -133,7 +131,7 @@ class _Gathering:
         day, statement = self._as_of(entry), statement_at(vault, entry.path, entry.line)
         if len(self._days_of_work_after(entry)) > _DAYS_TO_OUTLIVE_A_SNAPSHOT:
             return True
-        if day and statement and statement.kind in (Kind.TASK, Kind.BLOCKER) and statement.last_line <= entry.line:
+        if day and statement and statement.is_open_work and statement.last_line <= entry.line:
             return bool(timeline_of(vault).ending_of(replace(statement, day=day), Sureness.LIKELY))
         return False
 

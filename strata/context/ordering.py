@@ -6,10 +6,10 @@ from datetime import date
 from strata.language.signals import Signal
 from strata.markdown.parts import parts_of
 from strata.markdown.quoting import plain
+from strata.memory.anchors import is_pinned, is_pinned_from_afar
 from strata.memory.facts import day_written
 from strata.memory.index_lines import holds_rules
 from strata.memory.lifetimes import lifetimes
-from strata.memory.pins import is_pinned, is_pinned_from_afar
 from strata.model.note import Entry, Note
 from strata.statements.days import day_of
 from strata.suggest.need import Need, rules_in

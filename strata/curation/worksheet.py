@@ -8,11 +8,9 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
-from strata.curation.about_journals import about_journals
-from strata.curation.about_memories import about_memories
 from strata.curation.instructions import ANSWER, instructions
 from strata.curation.page import Memory, Page, as_json, shown
-from strata.curation.questions import Question
+from strata.curation.questions import Question, about_journals, about_memories
 from strata.language.size import estimate_tokens
 from strata.memory.visibility import View
 from strata.model import limits

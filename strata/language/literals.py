@@ -4,7 +4,7 @@ import re
 import unicodedata
 from datetime import date
 
-from strata.language.days import days_in
+from strata.language.times import days_in
 from strata.language.vocabulary import vocabulary
 from strata.language.words import STOP_WORDS, stem
 from strata.markdown.dates import with_iso_dates

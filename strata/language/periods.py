@@ -6,8 +6,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from strata.language.days import days_in
-from strata.language.times import relative_times
+from strata.language.times import days_in, relative_times
 from strata.markdown.dates import MONTHS, month_number
 
 _MAY_NAME_A_TIME = re.compile(rf"\d|day|night|week|month|year|this|{'|'.join(MONTHS)}|[天日晚周期月年]", re.IGNORECASE)

@@ -1,9 +1,13 @@
-"""Times that are told from the day of writing, such as `next Friday`, and mean nothing a month later."""
+"""The days that a text names: outright, or from the day of writing, as `next Friday` does."""
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import date, timedelta
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from strata.markdown.dates import MONTHS, month_number, with_iso_dates
 
 _DAYS_AWAY = {
     "the day before yesterday": -2,
@@ -39,6 +43,15 @@ _DAYS_IN = {"day": 1, "week": 7, "天": 1, "周": 7}
 _NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "一": 1, "两": 2, "三": 3, "四": 4}
 
 _Resolver = Callable[[re.Match[str], date], str]
+
+_MONTH = "|".join([*MONTHS, "sept", *(month[:3] for month in MONTHS)])
+_FORMS = (
+    r"(?<![\w/.-])(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)(?![\d/]|[.-][A-Za-z])",
+    rf"\b(?P<month>{_MONTH})\.? (?:\d\d? ?[-–] ?)?(?P<day>\d\d?)(?:st|nd|rd|th)?\b(?![:%])(?:,? (?P<year>\d{{4}}))?",
+    rf"(?<![\w.])(?P<day>\d\d?)(?:st|nd|rd|th)? (?:of )?(?P<month>{_MONTH})\b",
+    r"(?P<month>\d\d?) ?月 ?(?P<day>\d\d?) ?[日号]",
+    r"(?<![\w/.:-])(?P<month>0\d|1[0-2](?=-(?:0|[12]\d\))))-(?P<day>[0-3]\d)(?![\w/.:%-])",
+)
 
 
 def dated(text: str, written: date) -> str:
@@ -115,3 +128,28 @@ def _counted(time: re.Match[str], written: date) -> str:
     count, unit = (part.casefold() for part in time.groups() if part)
     days = (_NUMBERS.get(count) or int(count)) * _DAYS_IN[unit]
     return str(written + timedelta(-days if time[0].casefold().endswith(("ago", "前")) else days))
+
+
+class Day(NamedTuple):
+    day: date
+    has_a_year: bool
+    before: str
+    after: str
+    """The words that lead up to it, and those that follow."""
+
+
+@lru_cache(maxsize=5_000)
+def days_in(text: str, near: date) -> tuple[Day, ...]:
+    """One with no year gets the year that puts it nearest to this day. A date in a path or a file name is none."""
+    if not re.search(r"\d", text):
+        return ()
+    text, days = with_iso_dates(text), []
+    for form in _FORMS:
+        for found in re.finditer(form, text, re.IGNORECASE | re.ASCII):
+            stated = found.groupdict().get("year")
+            years = [int(stated)] if stated else [near.year - 1, near.year, near.year + 1]
+            with suppress(ValueError):
+                each = (date(year, month_number(found["month"]), int(found["day"])) for year in years)
+                nearest = min(each, key=lambda day: abs(day - near))
+                days.append(Day(nearest, bool(stated), text[: found.start()], text[found.end() :]))
+    return tuple(days)

@@ -6,102 +6,24 @@ from functools import lru_cache
 from strata.language.signals import Signal, names_found
 from strata.markdown.quoting import plain
 
-_FOR = (
-    Signal("cause_label"),
-    Signal("remedy_label"),
-    Signal("owner_speaks"),
-    Signal("owner_wishes"),
-    Signal("owner_decides"),
-    Signal("names_the_owner"),
-    Signal("about_the_owner"),
-    Signal("person"),
-    Signal("identity"),
-    Signal("taste"),
-    Signal("declares_a_rule"),
-    Signal("standing_rule"),
-    Signal("always_or_never"),
-    Signal("obligation"),
-    Signal("prohibition"),
-    Signal("rule_word"),
-    Signal("instruction"),
-    Signal("condition"),
-    Signal("generality"),
-    Signal("explicitly"),
-    Signal("emphasis"),
-    Signal("shouting"),
-    Signal("to_remember"),
-    Signal("permission"),
-    Signal("declares_a_lesson"),
-    Signal("learning"),
-    Signal("cause"),
-    Signal("remedy"),
-    Signal("limit"),
-    Signal("contrast"),
-    Signal("persistence"),
-    Signal("declares_a_decision"),
-    Signal("choice"),
-    Signal("change"),
-    Signal("renaming"),
-    Signal("launch"),
-    Signal("purpose"),
-    Signal("way_of_working"),
-    Signal("infrastructure"),
-    Signal("machine"),
-    Signal("setting"),
-    Signal("whereabouts"),
-    Signal("repository"),
-    Signal("schedule"),
-    Signal("automation"),
-    Signal("model_name"),
-    Signal("host_address"),
-    Signal("long_id"),
-    Signal("home_path"),
-    Signal("option"),
-    Signal("arrow"),
-)
-_AGAINST = (
-    Signal("chore"),
-    Signal("still_to_do"),
-    Signal("proposal"),
-    Signal("asks"),
-    Signal("state_of_the_day"),
-    Signal("health"),
-    Signal("monitoring"),
-    Signal("tally"),
-    Signal("reading_matter"),
-    Signal("bookkeeping"),
-    Signal("file_list"),
-    Signal("code_detail"),
-    Signal("describes_code"),
-    Signal("improvement"),
-    Signal("stage"),
-    Signal("time_of_day"),
-    Signal("clock"),
-    Signal("a_date"),
-    Signal("commit_hash"),
-    Signal("enumeration"),
-    Signal("ornament"),
-    Signal("about_the_note"),
-    Signal("addresses_the_reader"),
-)
-_EITHER_WAY = (
-    Signal("trouble_label"),
-    Signal("failure"),
-    Signal("discovery"),
-    Signal("creation"),
-    Signal("states"),
-    Signal("product_name"),
-    Signal("web_address"),
-    Signal("file_name"),
-    Signal("money"),
-    Signal("quotation"),
-    Signal("first_person"),
-    Signal("denial"),
-    Signal("tick"),
-    Signal("warning"),
-)
-SCORED = (*_FOR, *_AGAINST, *_EITHER_WAY)
-_DIRECTIONS = {signal.name: 1 for signal in _FOR} | {signal.name: -1 for signal in _AGAINST}
+_FOR = """
+    cause_label remedy_label owner_speaks owner_wishes owner_decides names_the_owner about_the_owner person identity
+    taste declares_a_rule standing_rule always_or_never obligation prohibition rule_word instruction condition
+    generality explicitly emphasis shouting to_remember permission declares_a_lesson learning cause remedy limit
+    contrast persistence declares_a_decision choice change renaming launch purpose way_of_working infrastructure
+    machine setting whereabouts repository schedule automation model_name host_address long_id home_path option arrow
+"""
+_AGAINST = """
+    chore still_to_do proposal asks state_of_the_day health monitoring tally reading_matter bookkeeping file_list
+    code_detail describes_code improvement stage time_of_day clock a_date commit_hash enumeration ornament
+    about_the_note addresses_the_reader
+"""
+_EITHER_WAY = """
+    trouble_label failure discovery creation states product_name web_address file_name money quotation first_person
+    denial tick warning
+"""
+SCORED = tuple(map(Signal, (_FOR + _AGAINST + _EITHER_WAY).split()))
+_DIRECTIONS = dict.fromkeys(_FOR.split(), 1) | dict.fromkeys(_AGAINST.split(), -1)
 
 # A text says what it is early on.
 _OPENING_CHARACTERS = 700

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from strata.links.resolver import ResolvedLink, heading_key, links_of
 from strata.markdown.lead_ins import introduces_a_block
+from strata.memory.anchors import is_pinned
 from strata.memory.breaks import days_aged
 from strata.memory.index_lines import topic_listed_by
 from strata.memory.lifetimes import lifetimes
 from strata.memory.old_tags import old_tags
-from strata.memory.pins import is_pinned
 from strata.memory.uses import block_named, uses
 from strata.model.note import Entry, Form, LastUsed, Note
 from strata.model.settings import Settings

@@ -1,13 +1,17 @@
-"""The anchors that are there now, and those that went missing."""
+"""Which entries never decay, which of those are anchors, and which anchors went missing."""
+
+import re
+from functools import lru_cache
 
 from msgspec.structs import replace
 
+from strata.language.words import CJK_RUN
 from strata.markdown.extent import home_of, source_of
 from strata.memory.lifetimes import lifetimes
 from strata.memory.matching import LASTING_NOTES
-from strata.memory.pins import is_anchor
 from strata.memory.private_copies import has_a_private_source
 from strata.model.note import Entry, Form
+from strata.model.settings import Settings
 from strata.records.archive import archived
 from strata.records.history import history_of
 from strata.records.state import Anchor
@@ -74,3 +78,36 @@ def _is_an_anchor_of_its_own(vault: Snapshot, entry: Entry) -> bool:
     if not entry.text or entry.kind is Form.SECTION or not is_anchor(entry, vault.settings):
         return False
     return not (entry.parent_item and is_anchor(entry.parent_item, vault.settings))
+
+
+def is_pinned(entry: Entry, settings: Settings) -> bool:
+    return is_anchor(entry, settings) or _is_under(entry, settings.preference_headings)
+
+
+def is_pinned_from_afar(entry: Entry, settings: Settings) -> bool:
+    """Only by one word of a longer heading, which stands above its own."""
+    names = {*settings.anchor_headings, *settings.preference_headings}
+    exact = [heading for heading in entry.headings[:-1] if heading.text.casefold() in names]
+    seen_from_near = replace(entry, headings=(*exact, *entry.headings[-1:]))
+    return is_pinned(entry, settings) and not is_pinned(seen_from_near, settings)
+
+
+def is_anchor(entry: Entry, settings: Settings) -> bool:
+    if any(entry.has_tag(name.lstrip("#").lower()) for name in settings.pin_tags):
+        return entry.has_tag("anchor") or not is_preference(entry, settings)
+    return _is_under(entry, settings.anchor_headings)
+
+
+def is_preference(entry: Entry, settings: Settings) -> bool:
+    return _is_under(entry, settings.preference_headings)
+
+
+def _is_under(entry: Entry, words: tuple[str, ...]) -> bool:
+    """A note's title does not count, or `# Notes and lessons` would pin all of it."""
+    return any(heading.level > 1 and _holds(heading.text, words) for heading in entry.headings)
+
+
+@lru_cache(maxsize=1_000)
+def _holds(heading: str, words: tuple[str, ...]) -> bool:
+    whole = (re.escape(word) if CJK_RUN.search(word) else rf"(?<![a-z]){re.escape(word)}(?![a-z])" for word in words)
+    return bool(words and re.search("|".join(whole), heading, re.IGNORECASE))

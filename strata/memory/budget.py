@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from strata.markdown.lines import merged
-from strata.memory.pins import is_pinned
+from strata.memory.anchors import is_pinned
 from strata.model.note import Note
 from strata.model.settings import USUAL_CHARACTERS
 from strata.vault.layouts import Loading, PastTheLimit

@@ -4,8 +4,8 @@ from strata.links.resolver import heading_key, links_of
 from strata.markdown.comments import MANAGED_BEGIN, lone_markers
 from strata.markdown.lines import overlaps
 from strata.markdown.parts import Part
+from strata.memory.anchors import is_pinned
 from strata.memory.lifetimes import lifetimes
-from strata.memory.pins import is_pinned
 from strata.memory.uses import block_named
 from strata.memory.visibility import SUGGESTION, Reason, View
 from strata.model.note import Note

@@ -1,4 +1,4 @@
-"""The days on which each entry was used: touched, recalled, named in a journal or linked from one."""
+"""The days on which each entry was used: touched, recalled, named in a journal or linked to."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -13,9 +13,14 @@ from strata.markdown.secrets import readable
 from strata.memory.breaks import calendar_days_for
 from strata.memory.lifetimes import lifetimes
 from strata.model.note import Entry
+from strata.records.history import history_of
+from strata.records.state import Recall
+from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot, remembered
 
 _NAMES_NO_SUBJECT = Signal("field_label"), Signal("generic_heading"), Signal("everyday_title")
+
+_DAYS_KEPT = 30
 
 
 class Uses:
@@ -70,3 +75,20 @@ def last_use(vault: Snapshot, entry: Entry) -> date | None:
 
 def block_named(link: ResolvedLink) -> str:
     return link.target.partition("#^")[2].strip().lower()
+
+
+@remembered
+def recalls(vault: Snapshot) -> dict[str, Recall]:
+    """By id."""
+    history = history_of(vault)
+    since = [
+        Recall(seen.id, seen.path, (run.day,))
+        for run in history.runs_since_the_state
+        for seen in run.sightings
+        if seen.id in run.used and vault.layout.role(seen.path) is Role.JOURNAL
+    ]
+    days: dict[tuple[str, str], set[date]] = {}
+    for recall in (*history.state.recalls, *since):
+        recent = (day for day in recall.days if 0 <= (vault.today - day).days <= _DAYS_KEPT)
+        days.setdefault((recall.id, recall.path), set()).update(recent)
+    return {name: Recall(name, path, tuple(sorted(some))) for (name, path), some in days.items() if some}

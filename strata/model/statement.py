@@ -121,6 +121,10 @@ class Statement(Struct, frozen=True, array_like=True, gc=False, eq=False):
         return self.worth.span != (0, 0)
 
     @property
+    def is_open_work(self) -> bool:
+        return self.kind in (Kind.TASK, Kind.BLOCKER)
+
+    @property
     def order(self) -> tuple[date, str, int]:
         """Sorts by time, and those with no day first."""
         return self.day or date.min, self.path, self.line

@@ -24,10 +24,9 @@ from strata.model.note import Entry, Form, Note
 from strata.model.suggestion import OUTSIDE
 from strata.plans import arrivals, own_notes
 from strata.plans.capture import KINDS
-from strata.plans.homes import home_for, is_passing
+from strata.plans.homes import Repeats, home_for, is_passing
 from strata.plans.plan import Plan, edit
 from strata.plans.relinking import for_another_note, relinked
-from strata.plans.repeats import Repeats
 from strata.suggest.offers import outside_words
 from strata.vault.layout import LIVE, STRATA
 from strata.vault.snapshot import Project, Snapshot

@@ -10,8 +10,7 @@ from strata.memory.breaks import days_of_use
 from strata.memory.lifetimes import lifetimes
 from strata.memory.old_tags import old_tags
 from strata.memory.private_copies import notes_with_marks
-from strata.memory.recalls import recalls
-from strata.memory.uses import last_use
+from strata.memory.uses import last_use, recalls
 from strata.model.results import Inspection
 from strata.records.history import history_of
 from strata.records.lifetimes import Lifetime

@@ -7,8 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from strata.language.periods import Period, period_in
-from strata.language.small_words import without_chinese_small_words, without_small_words
-from strata.language.words import CJK_RUN
+from strata.language.words import CJK_RUN, STOP_WORDS
 from strata.search.terms import is_unspaced, parts_of_a_name, terms_in, terms_of, words_in
 
 _MOST_QUERY_TERMS = 64
@@ -27,6 +26,59 @@ _LIGHT_WORDS = """
     mention much need often one please put really say settle sort suppose take tell thing think type use usually want
     way
 """
+
+# In lower case and without accents, as search reads words.
+_BY_LANGUAGE = {
+    "German": """
+        aber alle als also am an auch auf aus bei beim bin bis bist da damit dann daraus daruber das dass dabei dafur
+        dazu dein deine deinem deinen deiner dem den denn der des dich die diese diesem diesen dieser dieses dir doch
+        du ein eine einem einen einer eines er es fur gibt ging hab habe haben hast hat hatte hatten hattest ich ihm
+        ihn ihr ihre im in ins ist kann konnen mal man mein meine meinem meinen meiner mich mir mit muss mussen nach
+        nicht noch nur ob oder schon sein seine sich sie sind so soll sollen sollst sollte sollten solltest uber um
+        ums und uns unser unsere unserem unseren unserer vom von vor wann war waren warum was weil welche welchem
+        welchen welcher welches wem wen wenn wer werden wie wieso wir wird wo wofur woher wohin womit woran worauf
+        worum wurde wurden zu zum zur
+    """,
+    "French": """
+        a ai au aux avais avait avec avons c ca ce ces cet cette combien comment d dans de des doit dois du elle en
+        est et etait ete faut il ils j je l la laquelle le lequel les leur m ma mais me mes mon n ne nos notre nous on
+        ont ou par pas pour pourquoi qu quand que quel quelle quelles quels qui quoi s sa se ses son sont suis sur t
+        ta te tes ton tu un une vos votre vous y
+    """,
+    "Spanish": """
+        a al como con cual cuales cuando cuanto cuantos de del donde el ella en era es esa ese esta estan este fue ha
+        han hay he hemos la las le lo los me mi mis no nos nuestra nuestro o para pero por porque que quien se si
+        sobre son su sus te tu tus un una y ya yo
+    """,
+    "Italian": """
+        a abbiamo al alla che chi ci come con cosa da dal dei del della delle di dove e era gli ha hai hanno ho i il
+        in l la le lo ma mi mia mio nel nella non nostra nostro o per perche qual quale quali quando quanto se si sono
+        su sul un una uno
+    """,
+    "Portuguese": """
+        a ao as com como da das de do dos e ela ele em era essa esse esta este eu foi mas me meu minha na nao nas no
+        nos nossa nosso o onde os ou para pela pelo por porque quais qual quando quanto que quem sao se sobre tem um
+        uma voce
+    """,
+    "Dutch": """
+        aan als bij dan dat de deze die dit een en er had hadden heb hebben heeft het hoe hoeveel ik in is je met mijn
+        moet moeten naar niet of om ons onze ook op over te uit van voor waar waarom wanneer was wat we welk welke
+        werd wie wij wordt zijn
+    """,
+    "Swedish": """
+        ar att av de den det du en ett for fran hade han har hon hur i inte jag med min mitt nar och om pa ska som
+        till vad var varfor vart vem vi vilka vilken vilket
+    """,
+    "Russian": """
+        а без бы был была были было в во вы где да для до его ее если есть же за зачем и из или их к как какая какие
+        какое какой когда кто ли мне мой моя мы на нас наш наша не но о об он она они от по почему при про с сколько
+        со так то ты у уже что чтобы это этот я
+    """,
+}
+_CHINESE = (
+    "为什么|为了|什么|怎么样?|如何|哪[一]?[个些里儿种]?|多少|是不是|有没有|我们|咱们|之前|以后|后来|当时|当初|上次|来着|到底|"
+    "[的了是吗呢我你]"
+)
 
 
 class Term(NamedTuple):
@@ -81,3 +133,15 @@ def _words(text: str, *, or_small_ones: bool) -> list[Term]:
     for term in terms:
         firsts.setdefault(term.text, term)
     return list(firsts.values())[:_MOST_QUERY_TERMS]
+
+
+def without_small_words(words: list[str]) -> list[str]:
+    """Those of English, and those of the language that has more of these words than English has."""
+    english = len(STOP_WORDS.intersection(words))
+    other = max((set(text.split()).intersection(words) for text in _BY_LANGUAGE.values()), key=len)
+    small = STOP_WORDS | other if len(other) > max(1, english) else STOP_WORDS
+    return [word for word in words if word not in small]
+
+
+def without_chinese_small_words(text: str) -> str:
+    return text if text.isascii() else re.sub(_CHINESE, " ", text)

@@ -3,8 +3,8 @@
 import re
 from datetime import date, timedelta
 
-from strata.language.days import days_in
 from strata.language.signals import Signal
+from strata.language.times import days_in
 from strata.markdown.parts import Part
 from strata.markdown.quoting import plain
 from strata.memory.facts import day_written

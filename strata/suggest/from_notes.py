@@ -10,10 +10,10 @@ from strata.language.topics import Topic, heading_topic, topic_of
 from strata.language.worth import signals_in
 from strata.markdown.dates import dates_in
 from strata.markdown.quoting import plain
+from strata.memory.anchors import is_preference
 from strata.memory.facts import field_date
 from strata.memory.filing import CORE_FACTS, FACTS, SHELVES
 from strata.memory.lifetimes import lifetimes
-from strata.memory.pins import is_preference
 from strata.memory.projects import owner_of, project_named, project_of
 from strata.memory.visibility import SUGGESTION, View
 from strata.model.note import Entry

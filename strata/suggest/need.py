@@ -9,15 +9,15 @@ from statistics import mean
 
 import msgspec
 
-from strata.language.days import days_in
 from strata.language.signals import Signal
+from strata.language.times import days_in
 from strata.markdown.parts import Part
 from strata.markdown.quoting import plain
+from strata.memory.anchors import is_pinned, is_pinned_from_afar
 from strata.memory.budget import budget_of
 from strata.memory.index_lines import holds_rules, topic_listed_by
 from strata.memory.lifetimes import lifetimes
 from strata.memory.movable import holds_a_pin
-from strata.memory.pins import is_pinned, is_pinned_from_afar
 from strata.memory.uses import last_use
 from strata.model.note import Entry, Note
 from strata.model.statement import Kind

@@ -20,9 +20,8 @@ from strata.model.suggestion import OUTSIDE, Place, Suggestion, suggestion_id
 from strata.model.wording import counted, listed
 from strata.records.archive import Archived
 from strata.records.ledgers import VERDICTS
-from strata.statements.kinds import gives_a_rule
+from strata.statements.kinds import gives_a_rule, is_from_outside
 from strata.statements.passages import passages_in
-from strata.statements.voices import is_from_outside
 from strata.suggest.judgement import place_of
 from strata.suggest.shortlist import is_already_said
 from strata.vault.layout import Role

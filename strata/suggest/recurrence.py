@@ -8,7 +8,7 @@ from itertools import chain
 from operator import attrgetter
 
 from strata.language.key_words import WordIndex
-from strata.memory.recalls import recalls
+from strata.memory.uses import recalls
 from strata.model.statement import Statement
 from strata.statements.reading import statement_of_passage
 from strata.statements.routine import routine_of

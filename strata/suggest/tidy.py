@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import takewhile
 
-from strata.language.days import days_in
+from strata.language.times import days_in
 from strata.markdown.parts import Part, parts_of, with_what_they_empty
 from strata.markdown.quoting import plain
 from strata.markdown.removal import removal_of_parts

@@ -159,7 +159,7 @@ class Timeline:
 
 def _says_it_again(agreement: Relation) -> bool:
     """True for a statement of fact, and for a task that is listed again."""
-    return agreement.later.is_asserted or agreement.later.kind in (Kind.TASK, Kind.BLOCKER)
+    return agreement.later.is_asserted or agreement.later.is_open_work
 
 
 def day_of_the_news(ending: Relation) -> date:
@@ -181,7 +181,7 @@ def earliest_day_of(vault: Snapshot, memory: Statement) -> date:
 
 def kind_of_fault(ending: Relation) -> str:
     """What the review calls an entry that was ended so."""
-    return "finished" if ending.earlier.kind in (Kind.TASK, Kind.BLOCKER) else "superseded"
+    return "finished" if ending.earlier.is_open_work else "superseded"
 
 
 @remembered

@@ -7,6 +7,7 @@ import pytest
 
 from strata.language import signals
 from strata.language.signals import Signal, compile_patterns, tables
+from strata.language.worth import SCORED
 from tests.vaults import REPOSITORY
 
 WORDINGS = {
@@ -56,7 +57,7 @@ def test_clues_rule_out_most_patterns_and_change_no_answer(monkeypatch):
 
 def test_the_code_and_the_data_name_the_same_signals():
     sources = [path.read_text() for path in (REPOSITORY / "strata").rglob("*.py") if path.parent.name != "signals"]
-    assert set(re.findall(r'\bSignal\("([^"]*)"\)', "\n".join(sources))) == set(tables())
+    assert set(re.findall(r'\bSignal\("([^"]*)"\)', "\n".join(sources))) | {one.name for one in SCORED} == set(tables())
 
 
 def test_match_looks_at_the_start_only():

@@ -13,8 +13,8 @@ from strata.links.resolver import notes_linked_from
 from strata.markdown.dates import dates_in
 from strata.markdown.parts import Part
 from strata.markdown.tags import without_bookkeeping
+from strata.memory.anchors import is_pinned
 from strata.memory.matching import LASTING_NOTES
-from strata.memory.pins import is_pinned
 from strata.model.note import Form
 from strata.statements.days import is_a_stamp
 from strata.statements.subjects import subject_words

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from datetime import date
 
 from strata.language.changes import is_of_the_past, says_it_is_done
-from strata.language.days import Day, days_in
 from strata.language.key_words import key_words, size_of
 from strata.language.signals import Signal
-from strata.language.times import dated
+from strata.language.times import Day, dated, days_in
 from strata.markdown.parts import Part, parts_of
 from strata.markdown.quoting import plain
 from strata.model.note import Form

@@ -22,10 +22,9 @@ from strata.model.suggestion import Place
 from strata.records.erasure import line_key
 from strata.records.proposal import Proposal
 from strata.statements.gate import has_happened
-from strata.statements.kinds import is_the_owners_rule
+from strata.statements.kinds import is_the_owners_rule, is_unquoted
 from strata.statements.passages import Passage, passages_in
 from strata.statements.store import statement_at
-from strata.statements.voices import is_unquoted
 from strata.vault.snapshot import Snapshot
 
 NOT_FOUND = "its quote is in no note that you may read"
