@@ -111,9 +111,9 @@ def _by_its_values(earlier: Statement, later: Statement, ours_alone: float, thei
     """For two sentences with two values, given how many words each has that the other lacks."""
     values = values_in(later.text)
     # With one word for another beside the new value, the same is said of something else.
-    is_of_another_thing = 0 < ours_alone == theirs_alone <= TWO_WORDS or names_a_rival(earlier, later)
+    is_swapped = min(ours_alone, theirs_alone) > 0 and max(ours_alone, theirs_alone) <= TWO_WORDS
     is_a_dated_reading = len(values) > 1 and any(value.type == "date" for value in (*values, *values_in(earlier.text)))
-    if is_of_another_thing or is_a_dated_reading:
+    if is_swapped or is_a_dated_reading or names_a_rival(earlier, later):
         return None
     if ours_alone + theirs_alone <= 1:
         return Sureness.LIKELY

@@ -2,6 +2,8 @@
 
 import pytest
 
+from strata.statements.store import statements_in
+from strata.timeline.relate import tell_one_fact
 from tests.vaults import MEMORY, STATUS
 
 RULE = "- Never deploy on Fridays.\n"
@@ -200,3 +202,53 @@ def test_the_cache_follows_a_new_project_and_the_owners_name(vault, monkeypatch)
     assert ended(vault) == {}
     vault.write("strata.yaml", "owner: [Ilse]\n")
     assert list(ended(vault)) == ["The owner drinks black coffee."]
+
+
+@pytest.mark.parametrize(
+    ("heading", "memory", "journal", "count"),
+    [
+        ("Wiki server", "The port is 80.", "The port is now 81.", 1),
+        ("Mail gateway", "The port is 80.", "The port is now 81.", 0),
+        ("Wiki", "The port is 80.", "The port is now 81.", 1),
+        ("Server room move", "The admin port is 80.", "The admin port is now 81.", 1),
+        ("Review", "The wiki admin console port is 80.", "The wiki admin console port is now 81.", 1),
+        ("Review", "The wiki admin port is 80.", "The wiki admin port is now 81.", 1),
+        ("Mail server", "**Port**: 80", "**Port**: 81", 0),
+    ],
+)
+def test_a_few_words_lean_on_their_heading(vault, heading, memory, journal, count):
+    vault.memory(f"### Wiki server\n\n- {memory}\n")
+    vault.journal("03-20", f"## {heading}\n\n- {journal}\n")
+    assert len(ended(vault)) == count
+
+
+@pytest.mark.parametrize(("line", "count"), [("The rack admin port is", 0), ("The rack admin console port is", 1)])
+def test_it_takes_four_words_to_do_without_most_of_a_heading(vault, line, count):
+    vault.memory(f"### Blue wiki server\n\n- {line} 80.\n")
+    vault.journal("03-20", f"## Server move\n\n- {line} now 81.\n")
+    assert len(ended(vault)) == count
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "are_one"),
+    [
+        ("Backups run nightly to the cold bucket.", "Backups run nightly.", True),
+        ("Backups run nightly to the cold bucket, encrypted, with weekly checks.", "Backups run nightly.", False),
+        (
+            "Uploads over 25 MB go through the resumable endpoint.",
+            "Big uploads from the phone app failed again today in testing: over 25 MB needs the resumable endpoint.",
+            True,
+        ),
+        ("## Staging\n\n- Backups run nightly.", "## Production\n\n- Backups run nightly.", False),
+        (
+            "## Morning jobs\n\n- Backups run nightly to the cold bucket.",
+            "## Storage\n\n- Backups run nightly to the cold bucket.",
+            True,
+        ),
+    ],
+)
+def test_which_lines_of_two_journals_tell_one_fact(vault, first, second, are_one):
+    vault.journal("03-10", f"{first}\n")
+    vault.journal("03-20", f"{second}\n")
+    [one], [other] = statements_in(vault.snapshot(), ["10-journal/2026-03-10.md", "10-journal/2026-03-20.md"]).values()
+    assert tell_one_fact(one, other) == are_one
