@@ -34,4 +34,5 @@ with scratch():
     rounds = [(first_and_next(STRATA), first_and_next(OTHER)) for _ in range(ROUNDS)]
     for run, name in enumerate(["first", "next"]):
         seconds, ratios = [this[run] for this, _ in rounds], [this[run] / other[run] for this, other in rounds]
-        print(f"{name}: {median(seconds):.1f} s, {median(ratios):.2f} of the other's ({min(ratios):.2f} to {max(ratios):.2f})")
+        spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
+        print(f"{name}: {median(seconds):.1f} s, {median(ratios):.2f} of the other's ({spread})")

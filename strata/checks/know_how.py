@@ -13,7 +13,7 @@ from strata.memory.visibility import GENERATED_NOTE, View, words_of
 from strata.model.finding import Code, Finding, Severity
 from strata.model.note import Entry, Form, Note
 from strata.model.statement import Statement
-from strata.statements.know_how import fields_in, is_a_how_to
+from strata.statements.know_how import HOW_TO, fields_in
 from strata.statements.store import entry_at, journal_statements
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
@@ -39,7 +39,7 @@ _Work = dict[str, _Mention]
 
 def work_without_a_how(vault: Snapshot) -> Iterator[Finding]:
     """What was done can be seen later. How it was done is gone unless it is written down that week."""
-    for day, note in _journals_with_records(vault, vault.settings.journal_check_days):
+    for day, note in _journals_with_a_field(vault, vault.settings.journal_check_days, "what"):
         for work in _work_in(note, day):
             what, has_a_how = work["what"], "how" in work and work["how"].text
             if what.text and not has_a_how and _is_finished(work) and _is_shown(vault, what):
@@ -91,9 +91,9 @@ def _is_finished(work: _Work) -> bool:
 def _how_tos(vault: Snapshot) -> list[_Mention]:
     """Oldest first."""
     days = vault.settings.recent_days
-    lines = (statement for statement in _know_how(vault, days) if is_a_how_to(statement.text))
+    lines = (statement for statement in _recent(vault, days) if HOW_TO in statement.know_how)
     told = [_Mention(line.path, line.line, plain(line.text), line.order[0]) for line in lines]
-    works = (work for day, note in _journals_with_records(vault, days) for work in _work_in(note, day))
+    works = (work for day, note in _journals_with_a_field(vault, days, "how") for work in _work_in(note, day))
     return sorted([*told, *(work["how"] for work in works if "how" in work)], key=lambda mention: mention.day)
 
 
@@ -133,16 +133,16 @@ def _fields_in(note: Note) -> Iterator[tuple[Entry, str, str]]:
             yield from ((entry, name, text) for name, text in fields_in(entry, with_its_heading=not position))
 
 
-def _know_how(vault: Snapshot, days: int) -> list[Statement]:
-    """Of the journals of today and so many days before, oldest first."""
-    every = (statement for statement in journal_statements(vault) if statement.has_know_how)
+def _recent(vault: Snapshot, days: int) -> list[Statement]:
+    """The know-how in the journals of today and so many days before, oldest first."""
+    every = (statement for statement in journal_statements(vault) if statement.know_how)
     return [statement for statement in every if (vault.today - statement.order[0]).days <= days]
 
 
-def _journals_with_records(vault: Snapshot, days: int) -> Iterator[tuple[date, Note]]:
-    """Those that have a What or a How. The others need not be parsed."""
-    fields = (statement for statement in _know_how(vault, days) if not is_a_how_to(statement.text))
-    return ((day, vault.note(path)) for path, day in {field.path: field.order[0] for field in fields}.items())
+def _journals_with_a_field(vault: Snapshot, days: int, name: str) -> Iterator[tuple[date, Note]]:
+    """Those that have a What, or a How. The others need not be parsed."""
+    found = {statement.path: statement.order[0] for statement in _recent(vault, days) if name in statement.know_how}
+    return ((day, vault.note(path)) for path, day in found.items())
 
 
 def _steps_under(note: Note, entry: Entry) -> str:

@@ -9,15 +9,16 @@ from msgspec.structs import replace
 
 from strata.context.stock import Item, Section
 from strata.language.changes import says_it_is_unblocked
-from strata.language.key_words import key_words
+from strata.language.key_words import key_words, size_of
 from strata.language.noise import noise
-from strata.language.sentences import sentences
+from strata.language.sentences import first_sentence, sentences
 from strata.language.topics import Topic, stated_topic
 from strata.markdown.pictures import without_picture_data
+from strata.markdown.quoting import plain
 from strata.markdown.tags import without_bookkeeping
 from strata.memory.visibility import View
 from strata.model.note import Entry, Form, Note
-from strata.model.statement import Statement, Verb, Voice
+from strata.model.statement import Statement, Update, Verb, Voice
 from strata.model.wording import clipped
 from strata.statements.highlights import highlights
 from strata.statements.passages import Passage, passages_in
@@ -27,6 +28,7 @@ from strata.timeline.relations import Sureness
 from strata.timeline.timeline import timeline_of
 from strata.vault.snapshot import Project, Snapshot
 
+_KEY_WORDS_OF_A_PLAIN_REVERSAL = 7
 _DAYS_OF_A_PROJECT = 30
 _DAYS_WITH_NO_PROJECT = 5
 _DAYS_OF_OTHER_LINES = 3
@@ -110,12 +112,21 @@ def _with_implied_topic(passage: Passage, statement: Statement) -> tuple[Stateme
     """A topic for a line with no word such as `decided`. Outside a project, only changes and rules are worth room."""
     if passage.entry.task or passage.introduces or noise(passage.text):
         return None
-    is_a_change = any(update.old or update.verb is not Verb.SETS or statement.project for update in statement.updates)
+    is_a_change = any(statement.project or _is_worth_telling(statement, update) for update in statement.updates)
     if statement.worth.is_a_standing_rule or is_a_change:
         return statement, Topic.DECISION
     if not statement.project or passage.text.startswith("**How**"):
         return None
     return statement, Topic.DONE if statement.is_done or statement.ends_a_wait else None
+
+
+def _is_worth_telling(statement: Statement, update: Update) -> bool:
+    """True for a change from a named value, and for a reversal that is all the line says."""
+    if update.verb is Verb.SETS:
+        # Two numbers or paths with no subject are a line of a log.
+        return bool(update.old) and (bool(update.subject) or not re.search(r"[\d/]", update.old))
+    opens_with_it = key_words(update.subject) & key_words(first_sentence(plain(statement.text)))
+    return bool(opens_with_it) and size_of(statement.words) <= _KEY_WORDS_OF_A_PLAIN_REVERSAL
 
 
 def _with_their_lists(

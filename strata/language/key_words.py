@@ -28,6 +28,7 @@ _ASIDE = re.compile(
     re.IGNORECASE,
 )
 _DATE = re.compile(r"\b(\d{4})-(\d\d)-(\d\d)\b")
+_HAS_A_DATE_OR_TIME = re.compile(r"-\d\d-\d|:\d\d")
 _PATH = re.compile(r"(?<![\w/])~?/[\w./-]+")
 _FOLDERS = re.compile(r"(?<![\w.~:@/-])(?:[\w.~:@-]*/){2,}(?=\w)", re.ASCII)
 _DENIAL = re.compile(
@@ -39,9 +40,13 @@ _DENIAL = re.compile(
 @lru_cache(maxsize=20_000)
 def key_words(markdown: str) -> frozenset[str]:
     """Stems, values among them. Suggestions' ids and stored lifetimes are made of these, so they must not change."""
-    text = _ASIDE.sub(" ", plain(markdown[:2_000]))
-    text = _DATE.sub(r"\1\2\3", text) if "-" in text else text
-    return frozenset(content_words(_DENIAL.sub(r" \1", text))) - _FRAMING
+    text = plain(markdown[:2_000])
+    # The patterns are slow, and most lines have nothing for them. `No` and `not` are stop words anyway.
+    if not text.isascii() or "#" in text or _HAS_A_DATE_OR_TIME.search(text):
+        text = _DATE.sub(r"\1\2\3", _ASIDE.sub(" ", text))
+    if not text.isascii() or any(map(text.lower().__contains__, ("never", "longer", "cannot", "without", "n't"))):
+        text = _DENIAL.sub(r" \1", text)
+    return frozenset(content_words(text)) - _FRAMING
 
 
 @lru_cache(maxsize=20_000)

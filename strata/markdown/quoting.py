@@ -24,7 +24,7 @@ _UNLINKABLE = re.compile(r"[\[\]|#^\\<>\n\r]|%%")
 
 
 def one_line(text: str) -> str:
-    return " ".join(_CONTROL.sub(" ", text).split())
+    return " ".join((text if text.isprintable() else _CONTROL.sub(" ", text)).split())
 
 
 @lru_cache(maxsize=10_000)
@@ -39,7 +39,7 @@ def plain(markdown: str) -> str:
 
 def _without_markup(markdown: str) -> str:
     text = _MARKDOWN_LINK.sub(r"\1", _WIKILINK.sub(r"\1", markdown)) if "[" in markdown else markdown
-    return _EMPHASIS.sub("", text)
+    return _EMPHASIS.sub("", text) if "*" in text or "`" in text or "~" in text else text
 
 
 def excerpt(markdown: str, most: int = 100) -> str:

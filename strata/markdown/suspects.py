@@ -148,7 +148,7 @@ class _LineReader:
         if _has_a_clue(ending) and (label := _pattern("label at the end").search(ending)):
             yield from _under_a_label(line, label[0], is_its_value=not above.lstrip().startswith("#"))
             self._list_label = label[0] if _has("password", label[0]) else ""
-        elif _has("list item", line) and self._list_label:
+        elif self._list_label and _has("list item", line):
             yield from _shaped_for(line, self._list_label)
         else:
             self._list_label = ""

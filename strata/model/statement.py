@@ -98,8 +98,8 @@ class Statement(Struct, frozen=True, array_like=True, gc=False, eq=False):
     """It reports finished work."""
     ends_a_wait: bool = False
     has_a_next_step: bool = False
-    has_know_how: bool = False
-    """It says how something is done, or is a field of a record of work."""
+    know_how: tuple[str, ...] = ()
+    """The fields of a record of work that it is or has, such as `how`."""
     worth: Worth = Worth()
     """Only a journal's lines are ranked."""
 

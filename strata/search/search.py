@@ -163,7 +163,7 @@ def _newer_first(vault: Snapshot, rows: list[Found], query: Query) -> list[Found
         return rows
     statements_in(vault, {row.path for row in top})
     hits = {statement: row for row in top if (statement := statement_at(vault, row.path, row.line))}
-    timeline, ordered = Timeline(vault, hits), list(rows)
+    timeline, ordered = Timeline(vault, hits, are_shown=True), list(rows)
     for statement, row in hits.items():
         ending = timeline.ending_of(statement, Sureness.POSSIBLE)
         if ending and ordered.index(newer := hits[ending.later]) > ordered.index(row):

@@ -25,7 +25,7 @@ from strata.model.suggestion import Place
 from strata.statements.days import day_of
 from strata.statements.gate import has_happened, makes_the_cut, why_not_promotable
 from strata.statements.kinds import reads_as_a_standing_rule, stated_kind, unstated_kind, voice_of
-from strata.statements.know_how import has_know_how
+from strata.statements.know_how import know_how_in
 from strata.statements.passages import Passage, passages_in
 from strata.statements.scores import scored
 from strata.statements.standalone import retold
@@ -112,7 +112,7 @@ def _statement(
         is_done=is_asserted and not is_open and (entry.task in ("x", "X") or says_it_is_done(text)),
         ends_a_wait=is_asserted and not is_open and says_a_wait_is_over(text),
         has_a_next_step=voice in (Voice.OWNER, Voice.AGENT) and _has_a_next_step(passage),
-        has_know_how=voice is not Voice.HOST and has_know_how(entry),
+        know_how=know_how_in(entry) if passage.line == entry.line else (),
     )
 
 

@@ -54,7 +54,11 @@ def _finishes(task: Statement, report: Statement) -> Sureness | None:
     wording = _VERB_OF_A_TASK.removed_from(_ASIDE_OF_A_TASK.sub("", first_sentence(plain(task.text))))
     work = key_words(wording) - key_words(task.project)
     shared, share = size_of(work & report.words), share_of(work, all_words(report))
-    if not shared or not value_words(wording) <= all_words(report) or names_a_rival(task, report):
+    if (
+        share_of(work, report.words) < A_THIRD
+        or not value_words(wording) <= all_words(report)
+        or names_a_rival(task, report)
+    ):
         return None
     if size_of(work) <= 1:
         # The report may add only its verb: a typo in the importer is not the importer.

@@ -29,10 +29,11 @@ _STEPS_THAT_A_PLAN_OUTLIVES = 2
 
 
 class Timeline:
-    """Some statements in order of time. Nothing that is hidden from a model ends another."""
+    """Some statements in order of time. One that is hidden from a model ends no other, unless all `are_shown`."""
 
-    def __init__(self, vault: Snapshot, statements: Iterable[Statement]) -> None:
+    def __init__(self, vault: Snapshot, statements: Iterable[Statement], *, are_shown: bool = False) -> None:
         self._vault = vault
+        self._are_shown = are_shown
         self.statements = list(statements)
         self._endings: dict[tuple[Statement, Sureness], Relation | None] = {}
 
@@ -133,6 +134,8 @@ class Timeline:
         return has_open_steps or verdicts(vault).keeps([entry], kind_of_fault(ending), day_of_the_news(ending))
 
     def _may_be_told(self, statement: Statement) -> bool:
+        if self._are_shown:
+            return True
         entry = entry_of(self._vault, statement)
         return bool(entry and View(self._vault, SUGGESTION).shows(entry))
 

@@ -199,6 +199,14 @@ def test_a_number_in_common_corrects_nothing(vault, later):
     assert "Later" not in context(vault, "")
 
 
+def test_a_log_of_moved_files_is_no_news(empty):
+    empty.write("MEMORY.md", "# Memory\n")
+    empty.write(
+        "memory/2026-03-30.md", "- `notes/2026-03-01.md` → archive/2026-03/\n- Switched from Jenkins to Buildkite\n"
+    )
+    assert re.findall("archive|Jenkins", context(empty, "")) == ["Jenkins"]
+
+
 def test_a_decision_to_move_ends_the_one_before_and_a_filed_milestone_has_no_next_step(vault):
     status_of(vault, "03-01", "")
     vault.write("strata.yaml", "autopilot: true\n")

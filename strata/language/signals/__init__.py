@@ -48,15 +48,8 @@ class Signal:
         return _first_match(possible, text) if possible else None
 
     def match(self, text: str) -> re.Match[str] | None:
-        """Like `search`, at the start of the text only."""
-        if not _clues:
-            return self._expression_for(text).match(text)
-        possible = _clues[0].possible_in(text) & self._bits
-        return (
-            next(filter(None, [pattern.match(text) for pattern in _expressions_with(possible)]), None)
-            if possible
-            else None
-        )
+        """Like `search`, at the start of the text only. That is quick enough without clues."""
+        return self._expression_for(text).match(text)
 
     def matches(self, text: str) -> Iterator[re.Match[str]]:
         return self._expression_for(text).finditer(text) if self.search(text) else iter(())

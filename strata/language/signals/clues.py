@@ -18,7 +18,7 @@ _UNKNOWN = "\0"
 _STRETCH = re.compile(rf"( |(?<=[^a-z{_UNKNOWN}]))?([a-z]+)(?=([^a-z{_UNKNOWN}])?)|([^a-z\s{_UNKNOWN}]+)")
 _LONGEST_IN_LETTERS = 6
 _LONGEST_IN_OTHERS = 2
-_MOST_SPELLINGS = 150
+_MOST_SPELLINGS = 60
 
 
 class Clues:
