@@ -86,6 +86,13 @@ class Side:
     def keys(self, *, denied: bool) -> set[str]:
         return {term.key for term in self.terms if term.weight and term.denied == denied}
 
+    @property
+    def opening_denial(self) -> set[tuple[str, str]]:
+        """If its first clause denies something: each word of the subject, paired with the first word denied."""
+        opening = [term for term in self.terms if term.weight and term.clause == 0]
+        denied = [term.key for term in opening if term.denied]
+        return {(term.key, first) for term in opening if term.in_subject and not term.denied for first in denied[:1]}
+
 
 class Difference:
     def __init__(self, first: Sequence[Term], second: Sequence[Term]) -> None:
@@ -129,10 +136,16 @@ class Difference:
     @cached_property
     def is_denied(self) -> bool:
         """Whether one only denies a term that the other only affirms."""
-        return any(
-            (one.keys(denied=True) - one.keys(denied=False)) & (other.keys(denied=False) - other.keys(denied=True))
+        disputed = {
+            key
             for one, other in ((self.first, self.second), (self.second, self.first))
-        )
+            for key in (one.keys(denied=True) - one.keys(denied=False))
+            & (other.keys(denied=False) - other.keys(denied=True))
+        }
+        if self.first.opening_denial & self.second.opening_denial:
+            # `The two keys are not valid` and `The two are not valid keys` differ only in what stands before the `not`.
+            disputed &= {term.key for side in (self.first, self.second) for term in side.terms if term.clause}
+        return bool(disputed)
 
     @cached_property
     def has_two_values(self) -> bool:

@@ -54,6 +54,8 @@ def _number(term: Term, before: Sequence[Term], after: Term | None) -> Value:
         return Value("duration", term.key)
     if after and (after.group == "unit" or after.key in _TYPE_OF_A_UNIT):
         return Value(_TYPE_OF_A_UNIT.get(after.key, after.key), f"{term.key} {after.key}")
+    if after and after.key in ("st", "nd", "rd", "th") and not any(other.form in _MONTH_NAMES for other in before):
+        return Value("ordinal", term.key)
     if month := next((other.form for other in beside if other.form in _MONTH_NAMES), ""):
         return Value("year", term.key) if _YEAR.fullmatch(term.key) else Value("date", f"{month[:3]} {term.key}")
     return Value(NUMBER, term.key, frozenset(other.key for other in beside))

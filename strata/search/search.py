@@ -158,7 +158,7 @@ def _page(view: View, scores: dict[Found, float], query: Query, limit: int | Non
 
 def _newer_first(vault: Snapshot, rows: list[Found], query: Query) -> list[Found]:
     """Puts a hit just above the one that it may end, since an agent acts on the top hit. Age alone buries nothing."""
-    top = [row for row in rows[:_MOST_HITS_REORDERED] if row.id and row.stratum not in ("note", "archive")]
+    top = [row for row in rows[:_MOST_HITS_REORDERED] if row.id and row.stratum != "note" and row.status == "active"]
     if query.period or not query.words or len(top) < 2:
         return rows
     statements_in(vault, {row.path for row in top})

@@ -35,7 +35,7 @@ _ASIDE_OF_A_TASK = re.compile(r"[(（][^()（）]*[)）]|(?: [-–—] |, ).*")
 _NAME = r"(?<=[\w:*] )[A-Z][\w.-]*|`[^`]+`|(?<=[^\x00-\u2e7f]) ?[A-Za-z]+"
 """What has a capital within a sentence, is code, or is Latin among Chinese."""
 _SUBJECT_AND_NAME = re.compile(r"(.{2,60}?)(?: is |: |：|是) ?[^\W\d]\S*(?: [A-Z]\S*)?")
-_TYPES_OF_A_TIME = ("date", "time", "weekday", "year")
+_TYPES_OF_A_TIME = ("date", "time", "weekday", "year", "ordinal")
 _SAYS_SINCE_WHEN = re.compile(r"(?i)\S (?:since|starting|as of|effective|from|on) |[:：(]")
 
 

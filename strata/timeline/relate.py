@@ -115,7 +115,8 @@ def _agreement(earlier: Statement, later: Statement) -> Bearing | None:
     if was_made_from(earlier, later):
         return Effect.CONFIRMS, Sureness.LIKELY
     # `Stop copying Ben` has nearly all the words of the rule that it ends.
-    if verbs_of(earlier) != verbs_of(later):
+    are_both_denied = not denied_words(earlier.text).isdisjoint(denied_words(later.text))
+    if verbs_of(later) - verbs_of(earlier) or (verbs_of(earlier) - verbs_of(later) and not are_both_denied):
         return None
     if comparison in _BY_COMPARISON:
         return _BY_COMPARISON[comparison], Sureness.LIKELY

@@ -15,6 +15,9 @@ from strata.statements.subjects import subject_words
 
 WHO_SAID_IT = frozenset({"owner", "user", "said", "say"})
 
+_PREPOSITIONS = frozenset({"within", "around", "across"})
+"""Those that are key words."""
+
 MOST = 0.75
 HALF = 0.5
 A_THIRD = 1 / 3
@@ -109,7 +112,7 @@ def was_made_from(entry: Statement, line: Statement) -> bool:
 
 def things_named(statement: Statement) -> frozenset[str]:
     """The words that name what it is about, less its project and who said it."""
-    return topic_words(statement.text) - key_words(statement.project) - WHO_SAID_IT
+    return topic_words(statement.text) - key_words(statement.project) - WHO_SAID_IT - _PREPOSITIONS
 
 
 def has_another_value(earlier: Statement, later: Statement, new: Sequence[Value]) -> bool:
