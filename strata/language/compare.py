@@ -7,6 +7,7 @@ from enum import Enum
 from functools import cached_property, lru_cache
 from itertools import pairwise, product
 
+from strata.language.changes import updates_in
 from strata.language.key_words import key_words, value_words
 from strata.language.terms import LONGEST, Term, TermRole, terms_of_text
 from strata.language.vocabulary import vocabulary
@@ -254,7 +255,10 @@ def are_one_fact(first: str, second: str, *, given: tuple[str, ...] = ()) -> boo
     first_values, second_values = value_words(first) - known, value_words(second) - known
     if first_values - second_values and second_values - first_values:
         return False
-    return compare(first, second, given=given) in AGREEING
+    if compare(first, second, given=given) not in AGREEING:
+        return False
+    # `Moved the account from the bank` has the words of `The account is at the bank`, and ends it.
+    return bool(updates_in(first)) == bool(updates_in(second))
 
 
 def _by_terms(first: str, second: str, given: tuple[str, ...]) -> Comparison:

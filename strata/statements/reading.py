@@ -14,6 +14,7 @@ from strata.language.noise import noise, shape
 from strata.language.sentences import sentences
 from strata.language.signals import Signal
 from strata.language.topics import Topic, topic_of
+from strata.markdown.entries import read_note
 from strata.markdown.parts import Part, parts_of
 from strata.markdown.quoting import plain
 from strata.markdown.tags import source_named
@@ -66,6 +67,12 @@ def statement_of_passage(
     )
     statement = _statement(vault, passage, stated, subject_of(passage), above, day)
     return replace(statement, worth=_worth(passage, score, bool(stated), is_wanted))
+
+
+def statement_of_text(vault: Snapshot, text: str, path: str) -> Statement | None:
+    """What these words would be as the only entry of the note at `path`. None if they would be no entry."""
+    note = read_note(path, f"- {' '.join(text.split())}\n".encode())
+    return next(iter(read_statements(vault, note, vault.today)), None)
 
 
 def _of_an_entry(vault: Snapshot, part: Part, entry: Entry, first_passage: Passage | None, today: date) -> Statement:

@@ -5,18 +5,21 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from strata.language.compare import Comparison, are_one_fact, compare, have_two_subjects
-from strata.language.key_words import LIKENESS_OF_ONE_MATTER, WordIndex, key_words, likeness, value_words
+from strata.language.compare import Comparison, compare, have_two_subjects
+from strata.language.key_words import LIKENESS_OF_ONE_MATTER, WordIndex, key_words, likeness
 from strata.memory.budget import budget_of, pinned_share
 from strata.memory.verdicts import verdicts
 from strata.memory.visibility import SUGGESTION, View
-from strata.model.note import Entry
+from strata.model.statement import Statement
 from strata.model.suggestion import Place, Suggestion, suggestion_id
+from strata.statements.reading import statement_of_text
+from strata.statements.store import statements_in
 from strata.suggest.from_journals import from_journals
 from strata.suggest.from_notes import from_core, from_status, from_topics
 from strata.suggest.judgement import Judgement
 from strata.suggest.proposed.additions import additions
 from strata.suggest.tidy import from_memory
+from strata.timeline.relate import says_it_already
 from strata.vault.layout import STRATA, STRATUM_NAMES, Role
 from strata.vault.snapshot import Snapshot, remembered
 
@@ -95,7 +98,7 @@ class Shortlist:
             return "it was withdrawn"
         if verdict := verdicts(vault).on(suggestion, judgement.entry, wordings):
             return f"it was {verdict.what} on {verdict.day}"
-        if known := _entry_that_says(vault, suggestion, wordings[:2]):
+        if known := _memory_that_says(vault, suggestion, wordings[:2]):
             return f"{known.path}:{known.line} already says it"
         if judgement.origin and not judgement.origin.from_model:
             for better in self._retold_by_a_model:
@@ -107,7 +110,7 @@ class Shortlist:
                 and better.from_stratum == "L4" == suggestion.from_stratum
             )
             is_in_one_place = is_for_one_project or better.destination == suggestion.destination
-            if is_in_one_place and are_one_fact(better.text, suggestion.text):
+            if is_in_one_place and _adds_nothing_to(vault, better, suggestion):
                 return f"suggestion {better.id} says the same"
         return ""
 
@@ -116,14 +119,14 @@ class Shortlist:
         origin = judgement.origin
         wording = origin.wordings[0] if origin and origin.wordings else suggestion.text
         words, is_sure = key_words(wording), not origin or origin.is_sure_by_its_words
-        known, chosen = _known_entries(self._vault).near(words)[:5], self._chosen.near(words)[:5]
+        known, chosen = _memories(self._vault).near(words)[:5], self._chosen.near(words)[:5]
 
         def is_like(other: str) -> bool:
             if len(words - key_words(other)) <= len(words) / 4 and not have_two_subjects(wording, other):
                 return True
             return not is_sure and likeness(words, key_words(other)) >= LIKENESS_OF_ONE_MATTER
 
-        others = [*(entry.text for entry in known), *(better.text for better in chosen)]
+        others = [*(memory.text for memory in known), *(better.text for better in chosen)]
         return any(is_like(other) and compare(wording, other) is not Comparison.CONFLICTS for other in others)
 
     def _objection_to_destination(self, suggestion: Suggestion, judgement: Judgement) -> str:
@@ -145,43 +148,36 @@ class Shortlist:
         return budget.fits(len(arriving) + _HEADING_LINES, characters)
 
 
+def _adds_nothing_to(vault: Snapshot, better: Suggestion, other: Suggestion) -> bool:
+    known, new = (statement_of_text(vault, twin.text, other.destination) for twin in (better, other))
+    return bool(known and new and says_it_already(known, new))
+
+
 def _overlap(place: Place, other: Place) -> bool:
     return place.path == other.path and place.line <= other.last_line and other.line <= place.last_line
 
 
-def _entry_that_says(vault: Snapshot, suggestion: Suggestion, wordings: list[str]) -> Entry | None:
-    """The entry that says it in the target stratum or higher. For a journal's, in any: it can rise on from there."""
-    project = vault.project_at(suggestion.destination)
+def _memory_that_says(vault: Snapshot, suggestion: Suggestion, wordings: list[str]) -> Statement | None:
+    """The one that says it in the target stratum or higher. For a journal's, in any: it can rise on from there."""
     lowest = "L3" if suggestion.from_stratum == "L4" else suggestion.to_stratum
-    for text in wordings:
-        for entry in _known_entries(vault).near(key_words(text)):
-            is_high_enough = STRATUM_NAMES[vault.layout.role(entry.path)] <= lowest
-            is_in_scope = not project or vault.project_at(entry.path) in (None, project)
-            if is_high_enough and is_in_scope and _covers(entry.text, text, project.name if project else ""):
-                return entry
-    return None
+    saying_it = (known for text in wordings for known in _memories_that_say(vault, text, suggestion.destination))
+    return next((known for known in saying_it if STRATUM_NAMES[vault.layout.role(known.path)] <= lowest), None)
 
 
 def is_already_said(vault: Snapshot, text: str, path: str) -> bool:
     """True if the note at `path` says it already, or a stratum that is seen with that note does."""
-    project = vault.project_at(path)
     return any(
-        _covers(entry.text, text, project.name if project else "")
-        for entry in _known_entries(vault).near(key_words(text))
-        if entry.path == path
-        or (
-            vault.layout.role(entry.path) in STRATA and (not project or vault.project_at(entry.path) in (None, project))
-        )
+        known.path == path or vault.layout.role(known.path) in STRATA for known in _memories_that_say(vault, text, path)
     )
 
 
-def _covers(known: str, text: str, project: str) -> bool:
-    """True if `known` says what `text` does. A few more words are no news, but another value is."""
-    if not value_words(text) - key_words(project) <= value_words(known):
-        return compare(known, text, given=(project,)) is Comparison.SAME
-    return are_one_fact(known, text, given=(project,)) or compare(known, text, given=(project,)) is Comparison.SAYS_MORE
+def _memories_that_say(vault: Snapshot, text: str, destination: str) -> Iterator[Statement]:
+    near = _memories(vault).near(key_words(text))
+    new = statement_of_text(vault, text, destination) if near else None
+    return (known for known in near if new and says_it_already(known, new))
 
 
 @remembered
-def _known_entries(vault: Snapshot) -> WordIndex[Entry]:
-    return WordIndex((key_words(entry.text), entry) for entry in vault.entries(*STRATA, Role.TOPIC, Role.PROCEDURE))
+def _memories(vault: Snapshot) -> WordIndex[Statement]:
+    by_note = statements_in(vault, vault.paths_of(*STRATA, Role.TOPIC, Role.PROCEDURE))
+    return WordIndex((statement.words, statement) for statement in chain.from_iterable(by_note.values()))

@@ -23,6 +23,7 @@ from strata.timeline.relations import (
     all_words,
     has_another_value,
     names_a_rival,
+    names_in,
     things_named,
     verbs_of,
     was_made_from,
@@ -32,8 +33,6 @@ _VERB_OF_A_TASK = Signal("verb_of_a_task")
 _IS_NEGATIVE = Signal("is_negative")
 
 _ASIDE_OF_A_TASK = re.compile(r"[(（][^()（）]*[)）]|(?: [-–—] |, ).*")
-_NAME = r"(?<=[\w:*] )[A-Z][\w.-]*|`[^`]+`|(?<=[^\x00-\u2e7f]) ?[A-Za-z]+"
-"""What has a capital within a sentence, is code, or is Latin among Chinese."""
 _SUBJECT_AND_NAME = re.compile(r"(.{2,60}?)(?: is |: |：|是) ?[^\W\d]\S*(?: [A-Z]\S*)?")
 _TYPES_OF_A_TIME = ("date", "time", "weekday", "year", "ordinal")
 _SAYS_SINCE_WHEN = re.compile(r"(?i)\S (?:since|starting|as of|effective|from|on) |[:：(]")
@@ -199,10 +198,6 @@ def _replaces_a_word(earlier: Statement, update: Update, subject: frozenset[str]
     if values_in(earlier.text):
         return None
     # Nothing shows whether two plain words are values of one property. Two names mostly are.
-    if rest & _names_in(earlier.text) and new - known <= _names_in(f"the {update.new}"):
+    if rest & names_in(earlier.text) and new - known <= names_in(f"the {update.new}"):
         return Effect.REPLACES, Sureness.LIKELY
     return (Effect.REPLACES, Sureness.POSSIBLE) if size_of((subject | new) & earlier.words) >= TWO_WORDS else None
-
-
-def _names_in(markdown: str) -> frozenset[str]:
-    return _words_of(" ".join(re.findall(_NAME, markdown)))

@@ -7,6 +7,7 @@ from operator import attrgetter
 from strata.language.compare import Comparison, compare
 from strata.language.key_words import denied_words, key_words, share_of, size_of, value_words
 from strata.language.noise import BARE_COMMAND, noise
+from strata.language.values import values_in
 from strata.markdown.dates import MONTHS
 from strata.markdown.quoting import plain
 from strata.model.statement import Kind, Statement
@@ -23,6 +24,7 @@ from strata.timeline.relations import (
     Sureness,
     all_words,
     names_a_rival,
+    names_in,
     share_of_its_subject,
     stand_under_two_subjects,
     things_named,
@@ -72,6 +74,19 @@ def tell_one_fact(first: Statement, second: Statement) -> bool:
     return is_reworded or share_of_the_longer >= HALF
 
 
+def says_it_already(known: Statement, new: Statement) -> bool:
+    """True if the new statement adds nothing to the known one. A few more words are no news; a value or name is."""
+    project = key_words(known.project or new.project)
+    if share_of(new.words - project, all_words(known)) < HALF or not (relation := relate(known, new)):
+        return False
+    if relation.is_an_ending:
+        return False
+    values = {value.key for value in values_in(new.text)} - project
+    # Where the two may only be alike, any further thing may be the point.
+    telling = things_named(new) if relation.sureness is Sureness.POSSIBLE else names_in(new.text)
+    return values <= {value.key for value in values_in(known.text)} and telling - project <= all_words(known)
+
+
 def _in_its_place(
     rule: Callable[[Statement, Statement], Bearing | None], earlier: Statement, later: Statement
 ) -> Bearing | None:
@@ -114,6 +129,8 @@ def _agreement(earlier: Statement, later: Statement) -> Bearing | None:
         return Effect.REPEATS, Sureness.CERTAIN if has_one_subject else Sureness.LIKELY
     if was_made_from(earlier, later):
         return Effect.CONFIRMS, Sureness.LIKELY
+    if earlier.kind is Kind.TASK and later.is_asserted and not later.is_open_work:
+        return None
     # `Stop copying Ben` has nearly all the words of the rule that it ends.
     are_both_denied = not denied_words(earlier.text).isdisjoint(denied_words(later.text))
     if verbs_of(later) - verbs_of(earlier) or (verbs_of(earlier) - verbs_of(later) and not are_both_denied):

@@ -1,5 +1,6 @@
 """The ways in which one statement can bear on another, and the measures of what two have in common."""
 
+import re
 from collections.abc import Sequence
 from enum import Enum, IntEnum
 from itertools import product
@@ -15,6 +16,7 @@ from strata.statements.subjects import subject_words
 
 WHO_SAID_IT = frozenset({"owner", "user", "said", "say"})
 
+_NAME = re.compile(r"(?<=[\w:*] )[A-Z][\w.-]*|`[^`]+`|(?<=[^\x00-\u2e7f]) ?[A-Za-z]+")
 _PREPOSITIONS = frozenset({"within", "around", "across"})
 """Those that are key words."""
 
@@ -113,6 +115,11 @@ def was_made_from(entry: Statement, line: Statement) -> bool:
 def things_named(statement: Statement) -> frozenset[str]:
     """The words that name what it is about, less its project and who said it."""
     return topic_words(statement.text) - key_words(statement.project) - WHO_SAID_IT - _PREPOSITIONS
+
+
+def names_in(markdown: str) -> frozenset[str]:
+    """The key words of what has a capital within a sentence, is code, or is Latin among Chinese."""
+    return key_words(" ".join(["the", *_NAME.findall(markdown)]))
 
 
 def has_another_value(earlier: Statement, later: Statement, new: Sequence[Value]) -> bool:

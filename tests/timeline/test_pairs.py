@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import pytest
 
+from strata.language.compare import are_one_fact
 from strata.language.periods import period_in
 from strata.statements import gate, scores
 from tests.vaults import MEMORY, TODAY
@@ -45,6 +46,11 @@ def test_the_table_is_large_and_strata_is_mostly_right_about_it():
     near_misses = Counter(pair.mark for pair in PAIRS if pair.truth not in ENDINGS)
     assert len(PAIRS) >= 300 and near_misses.total() >= 150
     assert true["likely"] >= 0.55 * true.total() and near_misses["likely"] <= 0.04 * near_misses.total()
+
+
+def test_a_change_is_not_one_fact_with_what_it_ends():
+    changes = [pair for pair in PAIRS if pair.truth in ("replaces_a_number", "reverses") and pair.may_end]
+    assert changes and [pair for pair in changes if are_one_fact(pair.earlier, pair.later)] == []
 
 
 @every_pair
@@ -85,3 +91,15 @@ def test_a_journals_line_is_kept_from_being_filed_by_what_may_end_it(empty, pair
     is_vetoed = bool(re.search("replaced its value|gave it up", told["why"]))
     # What is never filed, such as a to-do, is not asked about.
     assert is_vetoed == pair.may_end or not (is_vetoed or told["suggestion"])
+
+
+@every_pair
+def test_a_journals_line_is_known_already_only_if_it_agrees_with_the_memory(empty, pair, monkeypatch):
+    monkeypatch.setitem(scores.weights(), scores.BASE, 50)
+    monkeypatch.setattr(gate, "has_a_reason", lambda texts: True)
+    empty.write(MEMORY, f"# Memory\n\n- {pair.earlier}\n")
+    empty.journal("03-28", f"- {pair.later}\n")
+    [told] = (one for one in empty.run("review --explain --json").json if one["path"].endswith("03-28.md"))
+    assert pair.mark == "agrees" or "already says it" not in told["why"]
+    if (pair.truth, pair.mark) == ("same", "agrees"):
+        assert not any(suggestion["certain"] for suggestion in empty.suggestions())

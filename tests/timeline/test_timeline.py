@@ -252,3 +252,29 @@ def test_which_lines_of_two_journals_tell_one_fact(vault, first, second, are_one
     vault.journal("03-20", f"{second}\n")
     [one], [other] = statements_in(vault.snapshot(), ["10-journal/2026-03-10.md", "10-journal/2026-03-20.md"]).values()
     assert tell_one_fact(one, other) == are_one
+
+
+@pytest.mark.parametrize(("others", "count"), [(11, 1), (12, 0)])
+def test_a_memory_is_weighed_against_the_twelve_changes_nearest_to_it(vault, others, count):
+    vault.memory("- The studio rent is $900, paid to the agency.\n")
+    vault.journal("03-10", "- The studio rent is now $1000.\n")
+    nearer = (f"- Dropped plan {number}, on which the agency paid the studio rent.\n" for number in range(others))
+    vault.journal("03-20", "".join(nearer))
+    assert len(ended(vault)) == count
+
+
+@pytest.mark.parametrize(("between", "count"), [(1, 0), (2, 1)])
+def test_a_bare_undoing_takes_back_the_two_lines_before_it(vault, between, count):
+    vault.memory(RENT)
+    vault.journal("03-10", "- The rent is now $1000.\n" + "- Nobody liked that.\n" * between + "- So I undid it.\n")
+    assert len(ended(vault)) == count
+
+
+@pytest.mark.parametrize(
+    ("heading", "count"),
+    [("Open items around the garden", 1), ("Open items that the last tenant once wrote about the garden", 0)],
+)
+def test_only_a_short_heading_makes_tasks_of_its_lines(vault, heading, count):
+    vault.write(MEMORY, f"# Memory\n\n## {heading}\n\n- Paint the shed door\n")
+    vault.journal("03-10", "- Painted the shed door.\n")
+    assert len(ended(vault)) == count
