@@ -24,7 +24,6 @@ _PATTERNS = {
     "label at the end": rf"(?:{_PASSWORD}|{_KEY})(?:[^\n.:：]{{0,30}}[:：=]| is)?[\s*_`]*$",
     "fence or blank": r"[\s>]*(?:(?:```|~~~)\w*\s*)?",
     "list item": r"^[\s>]*(?:[-*+]|\d+[.)]) ",
-    "long run": r"(?<![a-z\d])[a-z\d]{16}",
     "tight colon": r":[^\s/:]{8}",
     "table rule": r"[\s>|]*:?-[\s|:-]*",
     "word": r"""[^\s`"'=:,;|()\[\]{}<>\\\x00-\x1f\x7f-\U0010ffff]{4,}""",
@@ -72,6 +71,7 @@ _CLUES = (
     *"码碼令凭憑钥鑰",
 )
 """Every label has one. Most lines have none, and a plain search is many times faster than an expression."""
+_LONG_RUN = re.compile(r"[A-Za-z0-9]{16}")
 _SHORTEST_PASSWORD = 6
 _SHORTEST_KEY = 16
 _SHORTEST_WITH_NO_LABEL = 24
@@ -162,7 +162,7 @@ class _LineReader:
 
 def _in_text(line: str) -> Iterator[Span]:
     has_a_label = _has_a_clue(line)
-    if has_a_label or _has("long run", line):
+    if has_a_label or _LONG_RUN.search(line):
         yield from _shaped_for(line)
     if has_a_label and _has("password", line):
         for found in _pattern("pointed at").finditer(line):
@@ -172,7 +172,7 @@ def _in_text(line: str) -> Iterator[Span]:
         yield from (found.span("value") for name in _SHAPES for found in _pattern(name).finditer(line))
         further_on = _pattern("further on").finditer(line)
         yield from (found.span("value") for found in further_on if not _is("a name", found["value"]))
-    if " / " in line or _has("tight colon", line):
+    if " / " in line or (":" in line and _has("tight colon", line)):
         pairs = _pattern("login").finditer(line)
         yield from (pair.span("value") for pair in pairs if _is_strong(pair["value"]))
 
@@ -190,7 +190,7 @@ def _shaped_for(text: str, label: str = "") -> Iterator[Span]:
     """The words that look like what this label names, or like what one near them does."""
     for word in _pattern("word").finditer(text):
         value = word[0].lstrip("*_").rstrip("*_.?")
-        if len(value) < _SHORTEST_PASSWORD or not re.search(r"[\d!@#$%^]", value):
+        if len(value) < _SHORTEST_PASSWORD or value.isalpha() or not re.search(r"[\d!@#$%^]", value):
             continue
         start = word.start() + word[0].index(value)
         end, lead = start + len(value), text[max(0, start - _LONGEST_LEAD) : start]

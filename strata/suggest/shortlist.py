@@ -6,7 +6,7 @@ from itertools import chain
 from msgspec.structs import replace
 
 from strata.language.compare import Comparison, compare, have_two_subjects
-from strata.language.key_words import LIKENESS_OF_ONE_MATTER, WordIndex, key_words, likeness
+from strata.language.key_words import LIKENESS_OF_ONE_MATTER, WordIndex, key_words, likeness, share_of
 from strata.memory.budget import budget_of, pinned_share
 from strata.memory.verdicts import verdicts
 from strata.memory.visibility import SUGGESTION, View
@@ -20,6 +20,7 @@ from strata.suggest.judgement import Judgement
 from strata.suggest.proposed.additions import additions
 from strata.suggest.tidy import from_memory
 from strata.timeline.relate import says_it_already
+from strata.timeline.relations import HALF
 from strata.vault.layout import STRATA, STRATUM_NAMES, Role
 from strata.vault.snapshot import Snapshot, remembered
 
@@ -149,6 +150,8 @@ class Shortlist:
 
 
 def _adds_nothing_to(vault: Snapshot, better: Suggestion, other: Suggestion) -> bool:
+    if share_of(key_words(other.text), key_words(better.text)) < HALF:
+        return False
     known, new = (statement_of_text(vault, twin.text, other.destination) for twin in (better, other))
     return bool(known and new and says_it_already(known, new))
 
