@@ -18,7 +18,7 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-from benchmarks.harness import scratch, write
+from benchmarks.harness import drop_cache, scratch, write
 from fitting import Row, fit, labelled, lay_out
 
 from strata.commands.maintain import maintain
@@ -141,6 +141,8 @@ def use(weights: dict[str, float], file: Path) -> None:
     write(file, json.dumps(weights, indent=0) + "\n")
     scores.WEIGHTS_FILE = file
     scores.weights.cache_clear()
+    # A cached statement has its score.
+    drop_cache()
 
 
 def main() -> None:
