@@ -37,6 +37,7 @@ def test_only_the_rule_of_visibility_decides_who_sees_what_is_private():
         "memory/filing.py",
         "memory/private_copies.py",
         "memory/sightings.py",
+        "memory/sources.py",
         "search/rows.py",
     }
 

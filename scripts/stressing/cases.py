@@ -169,8 +169,30 @@ def _suggestions_and_verdicts(root: Path) -> list[str]:
 
 def _a_models_rewrites(root: Path) -> list[str]:
     _memory(root, (f"The shelf {word} is oak" for word in WORDS))
-    proposals = [{"action": "rewrite", "entries": [word], "text": "It is oaken"} for word in WORDS]
+    proposals = [
+        {"action": "rewrite", "entries": [word], "text": f"It is {'very ' * turn}oaken"}
+        for turn, word in enumerate(WORDS)
+    ]
     return [suggestion.id for suggestion in propose(Session.open(root), Answer(list(proposals))).outdated]
+
+
+def _news_for_a_model(root: Path) -> list[str]:
+    _memory(root, (f"The shelf {word} is oak" for word in WORDS))
+    write(root / "strata.yaml", "autopilot: true\n")
+    write(root / JOURNAL, _items(f"Shelf {turn} is pine now, and holds jar {turn}" for turn in range(len(WORDS))))
+    return WORDS
+
+
+def _hold_a_round(session: Session, word: str) -> None:
+    """It rewrites one entry, and adds a line to a project that it may have to make."""
+    turn = WORDS.index(word)
+    source = [f"{JOURNAL}:{turn + 1}"]
+    proposals: list[object] = [
+        {"action": "rewrite", "entries": [word], "text": f"Shelf {turn} is pine", "from": source},
+        {"action": "add", "note": "atlas/core", "text": f"Shelf {turn} holds jar {turn}", "from": source},
+    ]
+    if len(propose(session, Answer(proposals)).applied) < len(proposals):
+        raise StrataError("The round was not applied.")
 
 
 def _broken_links(root: Path) -> list[str]:
@@ -283,6 +305,7 @@ CASES = (
         before=(MEMORY,),
         after=(ARCHIVE, VERDICTS),
     ),
+    Case("curate (round)", _news_for_a_model, _hold_a_round, MEMORY, before=(MEMORY,), after=(ARCHIVE,)),
     Case("forget", _maintained, forget, MEMORY, before=(MEMORY,), after=(WITHDRAWN,)),
     Case("reinstate", _withdrawals, reinstate, MEMORY, before=(WITHDRAWN,), after=(MEMORY,)),
     Case("restore", _archived, restore, MEMORY, before=(ARCHIVE,), after=(MEMORY,)),

@@ -14,6 +14,7 @@ from strata.links.resolver import notes_linked_from
 from strata.markdown.dates import dates_in
 from strata.markdown.quoting import plain
 from strata.memory.pointer import is_a_pointer
+from strata.memory.sources import lines_behind
 from strata.memory.visibility import CURRENT, GENERATED_NOTE, View, name_of
 from strata.model.finding import Code, Finding, Severity
 from strata.model.note import Entry, Form, Note
@@ -82,8 +83,9 @@ def _same_statements(entries: list[Entry]) -> list[list[Entry]]:
 
 
 def _uncited(vault: Snapshot, group: list[Entry]) -> list[Entry]:
-    """The group, less the entries in notes that another of them links to: a source is no duplicate."""
+    """The group, less the entries in notes that another of them links to or rests on: a source is no duplicate."""
     cited = {path for entry in group for path in notes_linked_from(vault, entry) if path != entry.path}
+    cited |= {line.path for entry in group for line in lines_behind(vault, entry) if line.path != entry.path}
     return [entry for entry in group if entry.path not in cited]
 
 

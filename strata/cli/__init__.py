@@ -23,7 +23,7 @@ SECTIONS = {
         "search": "Find entries in the notes, the inbox and the archive.",
         "review": "List what is worth keeping, and what is outdated.",
         "tidy": "Bring MEMORY.md within its budget, in one undoable step.",
-        "curate": "Have your own model propose, and check its work.",
+        "curate": "Have your own model edit the memory, and check its work.",
     },
     "Set up": {
         "init-project": "Add a project's core and status notes.",
@@ -37,7 +37,7 @@ SECTIONS = {
         "report": "Show the latest report, or that of a day.",
         "check": "Run every check, and change nothing.",
         "links": "List links, find broken ones, and fix them.",
-        "history": "Show the versions of one fact.",
+        "history": "Show the versions of one fact, or the sources of one entry.",
         "log": "List the runs and their changes, newest first.",
     },
     "Add and promote": {

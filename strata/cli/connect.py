@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import click
@@ -6,8 +7,8 @@ from strata.cli.inputs import open_session
 from strata.cli.options import dry_run_option, vault_option
 from strata.cli.results import DRY_RUN
 from strata.cli.terminal import print_diff, say
-from strata.commands.connect import connect, disconnect
-from strata.hosts.table import HOSTS
+from strata.commands.connect import as_the_model, connect, disconnect, stop_curating
+from strata.hosts.table import HOSTS, Host
 
 
 @click.command("connect")
@@ -22,11 +23,20 @@ from strata.hosts.table import HOSTS
 @click.option("--block", is_flag=True, help="A managed block in the host's instructions, instead of a start hook.")
 @click.option("--recall", is_flag=True, help="Add a hook that gives each prompt the few entries that bear on it.")
 @click.option("--server", is_flag=True, help="For OpenClaw: register the server, which can make it distrust MEMORY.md.")
+@click.option("--curate", is_flag=True, help="Only make it the model that edits the memory, with no tools.")
 @click.option("--remove", is_flag=True, help="Take out all that was added.")
 @dry_run_option
 @vault_option
 def command(
-    host: str, project: str, folder: Path | None, block: bool, recall: bool, server: bool, remove: bool, dry_run: bool
+    host: str,
+    project: str,
+    folder: Path | None,
+    block: bool,
+    recall: bool,
+    server: bool,
+    curate: bool,
+    remove: bool,
+    dry_run: bool,
 ) -> None:
     """Set an agent host up to use this memory.
 
@@ -34,12 +44,20 @@ def command(
 
     \b
       strata connect claude --dry-run
+      strata connect claude --curate
       strata connect codex --project atlas --in ~/code/atlas
       strata connect claude --remove
     """
     if folder and not remove and not folder.is_dir():
         raise click.BadParameter(f"There is no folder at {folder}.", param_hint="--in")
-    if remove:
+    if curate and (project or folder or block or recall or server):
+        raise click.UsageError("--curate only sets the model. Connect the host in a command of its own.")
+    if curate and not remove:
+        _make_it_the_model(HOSTS[host], dry_run=dry_run)
+        return
+    if curate:
+        diff, remarks = stop_curating(HOSTS[host], however_written=True, dry_run=dry_run), list[str]()
+    elif remove:
         diff, remarks = disconnect(HOSTS[host], folder, dry_run=dry_run)
     else:
         diff, remarks = connect(
@@ -51,3 +69,16 @@ def command(
         say(DRY_RUN if dry_run else f"Done. It takes effect when {host} starts again.")
     else:
         say("Nothing to change.")
+
+
+def _make_it_the_model(host: Host, *, dry_run: bool) -> None:
+    draft, remarks = as_the_model(open_session(), host)
+    say(*remarks)
+    print_diff(draft.diff())
+    if not draft.changed():
+        say("Nothing to change.")
+    elif dry_run or (sys.stdin.isatty() and not click.confirm("Go on?", default=True)):
+        say(DRY_RUN if dry_run else "Nothing was written.")
+    else:
+        draft.write()
+        say("Done. `strata curate --run` works through the news now.")

@@ -5,7 +5,7 @@ import click
 from strata.cli.inputs import Day, open_session
 from strata.cli.options import json_option, vault_option
 from strata.cli.terminal import print_json, say
-from strata.commands.history import FactVersion, history
+from strata.commands.history import SOURCE, FactVersion, history
 from strata.memory.facts import UPCOMING
 
 
@@ -16,9 +16,10 @@ from strata.memory.facts import UPCOMING
 @vault_option
 @json_option
 def command(key: str, as_of: date | None, known_on: date | None, as_json: bool) -> None:
-    """Show the versions of one fact.
+    """Show the versions of one fact, or the sources of one entry.
 
     \b
+      strata history "words of an entry"
       strata history office:gateway
       strata history office:gateway --as-of 2026-03-15
     """
@@ -32,6 +33,8 @@ def command(key: str, as_of: date | None, known_on: date | None, as_json: bool) 
 
 
 def _line(version: FactVersion) -> str:
+    if version.status == SOURCE:
+        return f"{version.valid_from!s:<24}  {SOURCE:<10}  {version.text}  ({version.path}:{version.line})"
     open_end = "…" if version.status == UPCOMING else "now"
     end = str(version.valid_to or open_end)
     return f"{version.valid_from} to {end:<10}  {version.status:<10}  {version.text}  (recorded {version.recorded})"

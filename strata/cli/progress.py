@@ -25,5 +25,9 @@ class ProgressBar:
             self._bar.start()
         self._bar.update(self._bar.task_ids[0], completed=done, refresh=True)
         if done == total:
+            self.close()
+
+    def close(self) -> None:
+        if self._bar:
             self._bar.stop()
             self._bar = None

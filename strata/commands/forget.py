@@ -9,6 +9,7 @@ from strata.model.results import Outcome
 from strata.plans.forget import also_withdrawn, entries_to_withdraw, withdraw
 from strata.plans.plan import Plan
 from strata.plans.supersede import mark_superseded
+from strata.plans.unmerging import mend_what_was_hidden
 from strata.plans.withdrawals import Signature
 from strata.run.blocks import with_blocks_refreshed
 from strata.run.change import change
@@ -30,6 +31,7 @@ def forget(
 
     def planner(plan: Plan) -> None:
         withdraw(plan, typed, name, Signature.at(session.now(), reason, who), audience, is_confirmed=is_confirmed)
+        mend_what_was_hidden(plan)
         mark_superseded(plan)
         refresh_overviews(plan)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import date
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -19,18 +20,22 @@ from strata.plans.old_tags import drop_old_tags
 from strata.plans.plan import IsBusy, Plan, never_busy
 from strata.plans.private_marks import clear_quotes, mark_copies
 from strata.plans.promote import auto_accept
+from strata.plans.retire import archive_what_has_ended
 from strata.plans.rollup import roll_up_reports
 from strata.plans.settle import act_on_ticks
 from strata.plans.summary import summarise
 from strata.plans.supersede import mark_superseded
+from strata.plans.unmerging import mend_what_was_hidden
 from strata.records.history import history_of
-from strata.records.runs import DAILY, Run
+from strata.records.review_note import pending_ticks
+from strata.records.runs import CURATE, DAILY, Run
 from strata.records.settings_file import load_user_settings
 from strata.report.daily import DailyReport
 from strata.report.diff import diff_of_steps
 from strata.report.inspection import inspect
 from strata.run.attempts import Attempt, plan_and_write, planned
 from strata.run.blocks import connections_to_take_out, keep_what_was_added, refresh_blocks
+from strata.run.change import change
 from strata.run.lock import NOTHING_IS_LOST, exclusive
 from strata.run.next_state import counts_of, state_of
 from strata.run.overviews import write_overviews
@@ -41,6 +46,9 @@ from strata.vault.snapshot import Snapshot
 from strata.writer import files
 from strata.writer.retention import prune_history
 from strata.writer.writer import Writer
+
+if TYPE_CHECKING:
+    from strata.run.rounds import Curated
 
 
 def maintain(
@@ -58,11 +66,13 @@ def maintain(
 
     def upkeep(plan: Plan) -> None:
         mark_copies(plan)
+        mend_what_was_hidden(plan)
         drop_old_tags(plan)
         act_on_ticks(plan)
         file_inbox(plan)
         keep_what_was_added(plan)
         mark_superseded(plan)
+        archive_what_has_ended(plan)
         decay(plan, force=force)
         add_backlinks(plan)
         if session.settings.autopilot:
@@ -83,7 +93,8 @@ def maintain(
         if cause := why_to_hold_off(vault, unattended=False):
             raise StrataError(cause)
         # A model is slow, so it is asked before the lock is taken.
-        findings = _round_with_the_model(session, vault, is_stopping) if ask_model and command == DAILY else []
+        is_asked = ask_model and command == DAILY
+        rounds, findings = _rounds_with_the_model(session, vault, is_busy, is_stopping) if is_asked else ([], [])
     with exclusive(session, command):
         writer = Writer.begin(session.root, command, session.now())
         writer.record(due=due)
@@ -93,7 +104,12 @@ def maintain(
         for failure in attempt.outrun:
             attempt.plan.defer(failure.path)
         attempt.plan.findings += findings + _failed_writes(attempt) + _refresh_hosts(session, writer)
-        return _with_applied(_report(session, writer, attempt), applied)
+        result = _with_applied(_report(session, writer, attempt), applied)
+    return replace(
+        result,
+        changes=(*(action for curated in rounds for action in curated.changes), *result.changes),
+        applied=(*(suggestion for curated in rounds for suggestion in curated.applied), *result.applied),
+    )
 
 
 def _with_applied(result: Maintenance, applied: dict[Action, Suggestion]) -> Maintenance:
@@ -103,19 +119,29 @@ def _with_applied(result: Maintenance, applied: dict[Action, Suggestion]) -> Mai
     )
 
 
-def _round_with_the_model(session: Session, vault: Snapshot, is_stopping: Callable[[], bool]) -> list[Finding]:
-    """If it fails, that is one finding."""
+def _rounds_with_the_model(
+    session: Session, vault: Snapshot, is_busy: IsBusy, is_stopping: Callable[[], bool]
+) -> tuple[list["Curated"], list[Finding]]:
+    """What came of each answer and, if the command failed, one finding."""
+    rounds: list[Curated] = []
     try:
         if (settings := load_user_settings()).model_command:
             # Most vaults have no model, and their run should not wait for this to load.
-            from strata.run.model_command import hold_a_round
+            from strata.run.model_command import ModelCommand
 
-            hold_a_round(session, vault, settings, is_stopping)
+            # New proposals would change the round that was ticked.
+            if pending_ticks(vault):
+                change(session, "accept", act_on_ticks, is_busy=is_busy)
+            for curated in ModelCommand(session, settings, is_stopping).rounds(is_busy):
+                rounds.append(curated)
+                # Further worksheets would not show what still waits for a tick.
+                if not session.settings.autopilot and curated.taken and not curated.dropped:
+                    break
     except StoppedError:
         raise
     except StrataError as error:
-        return [Finding(Code.MODEL_FAILED, "", f"{error} The rest of the run is not affected.")]
-    return []
+        return rounds, [Finding(Code.MODEL_FAILED, "", f"{error} The rest of the run is not affected.")]
+    return rounds, []
 
 
 def _failed_writes(attempt: Attempt) -> list[Finding]:
@@ -170,8 +196,10 @@ def _close_generated_notes(vault: Snapshot) -> None:
 
 
 def _unreported(vault: Snapshot) -> list[Run]:
-    """Runs that were cut short since the last report. This report accounts for what they changed."""
-    return [run for run in history_of(vault).runs_since_the_state if not run.finished and run.actions]
+    """The rounds and the runs that were cut short since the last report. This report tells what they changed."""
+    history = history_of(vault)
+    runs = (run for run in history.runs_since_the_state if run.actions and run.id not in history.undone)
+    return [run for run in runs if not run.finished or run.command == CURATE]
 
 
 def _result(

@@ -17,11 +17,12 @@ from strata.language.times import days_in
 from strata.markdown.lead_ins import introduced_items
 from strata.markdown.quoting import one_line
 from strata.markdown.suspects import without_labelled_suspects
-from strata.markdown.tags import source_named, without_bookkeeping
+from strata.markdown.tags import without_bookkeeping
 from strata.memory.facts import day_written, field_date
 from strata.memory.freshness import last_updated
 from strata.memory.index_lines import topic_listed_by
 from strata.memory.projects import owner_of
+from strata.memory.sources import is_filed
 from strata.memory.visibility import View, waking_agent
 from strata.model.note import Entry, name_of_note
 from strata.model.wording import listed
@@ -127,7 +128,7 @@ class _Gathering:
         vault = self._view.vault
         if vault.layout.role(entry.path) is not Role.CONTEXT:
             is_finished = entry in self._doubts and self._doubts[entry].suggestion.kind == "finished"
-            return is_finished and bool(source_named(vault.note(entry.path).bytes_of(entry)))
+            return is_finished and is_filed(vault, entry)
         day, statement = self._as_of(entry), statement_at(vault, entry.path, entry.line)
         if len(self._days_of_work_after(entry)) > _DAYS_TO_OUTLIVE_A_SNAPSHOT:
             return True

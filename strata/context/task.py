@@ -11,7 +11,7 @@ from strata.memory.projects import project_named
 from strata.memory.visibility import View, waking_agent
 from strata.model.note import name_of_note
 from strata.model.wording import clipped
-from strata.records.archive import archived_in
+from strata.records.archive import REWORDED, archived_in
 from strata.search.index import Found
 from strata.search.relevance import relevant_to
 from strata.vault.snapshot import Project, Snapshot
@@ -27,10 +27,10 @@ def items_for(task: str, vault: Snapshot, project: Project | None, most: int, *,
 
 
 def _no_longer_holds(vault: Snapshot, row: Found) -> bool:
-    """True if it was archived as outdated. What was only unused, or a copy, may still answer the task."""
+    """True if it was archived as outdated. What was only unused, reworded or a copy may still answer the task."""
     records = archived_in(vault, row.path) if row.stratum == "archive" else []
     above = [record for record in records if record.line <= row.line]
-    return bool(above) and above[-1].cause not in ("", "duplicate")
+    return bool(above) and above[-1].cause not in ("", "duplicate", REWORDED)
 
 
 def _items(vault: Snapshot, project: Project | None, rows: list[Found]) -> Iterator[Item]:

@@ -10,9 +10,10 @@ from strata.model import limits
 from strata.model.errors import DroppedError, StrataError
 
 _OPENING_FENCE = re.compile(r"```(?:json)?\s*(?=[\[{])", re.IGNORECASE)
-_TEXTS = ("action", "kind", "text", "quote", "reason", "project")
+_TEXTS = ("action", "kind", "text", "old", "new", "quote", "reason", "project", "note", "section", "about", "until")
 _LONGEST_FIELD = 2_000
-_MOST_ENTRIES = 100
+_MOST_ENTRIES = 500
+_MOST_CITATIONS = 100
 _MOST_FURTHER_QUOTES = 12
 
 
@@ -20,10 +21,18 @@ class Proposed(NamedTuple):
     action: str = ""
     kind: str = ""
     text: str = ""
+    old: str = ""
+    new: str = ""
+    """In place of a text: the entry with these words for those."""
     quote: str = ""
     reason: str = ""
     project: str = ""
+    note: str = ""
+    section: str = ""
+    about: str = ""
+    until: str = ""
     entries: tuple[str, ...] = ()
+    cited: tuple[str, ...] = ()
     also: tuple[str, ...] = ()
     is_doubtful: bool = False
 
@@ -61,6 +70,7 @@ def read_proposal(raw: object) -> Proposed:
     proposed = Proposed(
         **{name: value.strip() for name, value in fields.items()},
         entries=_texts("entries", raw.get("entries"), _MOST_ENTRIES),
+        cited=_texts("from", raw.get("from"), _MOST_CITATIONS),
         also=_texts("also", raw.get("also"), _MOST_FURTHER_QUOTES),
         is_doubtful=raw.get("sure") is False,
     )

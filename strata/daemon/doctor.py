@@ -12,10 +12,12 @@ from strata.daemon import service
 from strata.hosts.blocks import connections_with_a_block
 from strata.hosts.locations import is_misplaced
 from strata.model.errors import StrataError
+from strata.model.settings import UserSettings
 from strata.records.history import history_of
 from strata.records.settings_file import load_user_settings
 from strata.run import due
 from strata.run.daemon_lock import is_running
+from strata.run.model_command import try_out
 from strata.run.session import Session
 from strata.run.synced_copy import why_to_hold_off
 from strata.vault.snapshot import Snapshot
@@ -74,17 +76,31 @@ def _disk(root: Path) -> Iterator[Diagnosis]:
 def _model_command(root: Path) -> Iterator[Diagnosis]:
     """The service has a PATH of its own."""
     try:
-        command = load_user_settings().model_command
+        settings = load_user_settings()
     except StrataError as error:
         yield Diagnosis("model command found", "fail", str(error), "Fix that, and run this again.")
         return
-    if not command:
+    if not (command := settings.model_command):
         return
     if found := shutil.which(os.path.expanduser(command[0]), path=service.search_path(root)):
         yield Diagnosis("model command found", "ok", found)
+        yield _model_answers(root, settings)
     else:
         fix = "Give its whole path, or run `strata service install` in a shell that finds it."
         yield Diagnosis("model command found", "fail", f"{command[0]} is not on the service's PATH.", fix)
+
+
+def _model_answers(root: Path, settings: UserSettings) -> Diagnosis:
+    """It is sent one line, and no note."""
+    environment = service.environment(root)
+    try:
+        try_out(settings, os.environ if environment is None else environment)
+    except StrataError as error:
+        fix = "Run it by hand, and log in if it asks."
+        if environment is not None:
+            fix += " The service lacks your shell's variables, and gets those in ~/.config/environment.d/."
+        return Diagnosis("model command answers", "fail", str(error), fix)
+    return Diagnosis("model command answers", "ok")
 
 
 def _scheduler(root: Path) -> Iterator[Diagnosis]:

@@ -1,11 +1,13 @@
 """The systemd user units of one vault."""
 
+import json
 import os
 import re
 import shlex
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from strata.model.errors import StrataError
@@ -17,6 +19,8 @@ from strata.writer import files
 _DAEMON = ("strata.service",)
 _TIMER = ("strata-once.service", "strata-once.timer")
 _MANAGERS_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin"
+_ALWAYS_SET = ("HOME", "USER", "LOGNAME", "LANG", "XDG_RUNTIME_DIR")
+_ANSWER_SECONDS = 10
 _SYSTEMCTL_SECONDS = 330
 """A little over the five minutes that the unit has to start."""
 
@@ -64,6 +68,17 @@ def search_path(root: Path) -> str | None:
         found = re.search(rb'(?m)^Environment="PATH=(.*)"$', file.read_bytes().replace(b"%%", b"%"))
         return os.fsdecode(found[1].decode("unicode_escape").encode("latin-1")) if found else _MANAGERS_PATH
     return None
+
+
+def environment(root: Path) -> dict[str, str] | None:
+    """The variables that this vault's service runs with, if one is installed: its user manager's, and its PATH."""
+    if (path := search_path(root)) is None:
+        return None
+    variables = {name: os.environ[name] for name in (*_ALWAYS_SET, *VARIABLES) if name in os.environ}
+    with suppress(OSError, ValueError, subprocess.SubprocessError):
+        arguments = ["systemctl", "--user", "show-environment", "--output=json"]
+        variables |= json.loads(subprocess.run(arguments, capture_output=True, timeout=_ANSWER_SECONDS).stdout)
+    return variables | {"PATH": path}
 
 
 def install(root: Path, *, timer: bool) -> list[Path]:

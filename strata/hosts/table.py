@@ -1,6 +1,7 @@
 """The agent hosts that `connect` knows. Each is one row, and no other code asks for one by name."""
 
 import os
+import shlex
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -10,6 +11,8 @@ HOOK_CHARACTERS = 10_000
 """The most that a host takes from a start hook."""
 FOLDER = "{folder}"
 """Among keys, it stands for the path of the code folder."""
+
+POLICY = "{policy}"
 
 Syntax = Literal["json", "json5", "toml", "yaml"]
 
@@ -71,6 +74,12 @@ class Host(NamedTuple):
     """The environment variable that names another."""
     in_that_folder: Places | None = None
     """If its files lie otherwise there."""
+    model_command: tuple[str, ...] = ()
+    """How it answers a worksheet with no tools, if it can."""
+    policy: str = ""
+    """The text of a file that this needs, whose path stands for `POLICY` there."""
+    server_switch: str = ""
+    """The setting that turns one MCP server off, if it has none for all."""
     shell_switch: str = ""
     """As a model command it has a shell, unless an argument names this."""
     has_group_chats: bool = False
@@ -80,6 +89,10 @@ class Host(NamedTuple):
         if moved := os.environ.get(self.variable):
             return Path(moved).expanduser(), self.in_that_folder or self.of_the_user
         return Path.home() / self.folder, self.of_the_user
+
+
+def _words(command: str) -> tuple[str, ...]:
+    return tuple(shlex.split(command))
 
 
 _CODEX_INSTRUCTIONS = Instructions("AGENTS.md", before=("AGENTS.override.md",))
@@ -102,6 +115,7 @@ _ROWS = (
             hooks=".claude/settings.local.json",
         ),
         variable="CLAUDE_CONFIG_DIR",
+        model_command=_words('claude -p --safe-mode --tools "" --strict-mcp-config --no-session-persistence'),
         in_that_folder=Places(
             Servers(".claude.json"),
             Instructions("CLAUDE.md", has_imports=True),
@@ -115,6 +129,12 @@ _ROWS = (
         Places(Servers(".codex/config.toml", ("mcp_servers",), "toml"), _CODEX_INSTRUCTIONS),
         folder=".codex",
         variable="CODEX_HOME",
+        model_command=_words(
+            "codex exec --skip-git-repo-check --ephemeral --sandbox read-only --disable shell_tool "
+            "--disable view_image --disable goals --disable apps --disable plugins -c web_search=disabled "
+            """-c agents.enabled=false -c 'mcp_servers.strata={command="false",enabled=false}' -"""
+        ),
+        server_switch="mcp_servers.{}.enabled=false",
         shell_switch="shell_tool",
     ),
     Host(
@@ -139,12 +159,15 @@ _ROWS = (
         Places(instructions=_PI_INSTRUCTIONS, skill=".pi/skills/strata/SKILL.md"),
         folder=".pi/agent",
         variable="PI_CODING_AGENT_DIR",
+        model_command=_words("pi -p --no-tools --no-mcp --no-extensions --no-skills --no-context-files --no-session"),
     ),
     Host(
         "gemini",
         Places(Servers(".gemini/settings.json", syntax="json5"), Instructions(".gemini/GEMINI.md", has_imports=True)),
         Places(Servers(".gemini/settings.json", syntax="json5"), Instructions("GEMINI.md", has_imports=True)),
         variable="GEMINI_CLI_HOME",
+        model_command=_words(f'gemini --skip-trust --policy {POLICY} --allowed-mcp-server-names none -e none -p ""'),
+        policy='[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n',
     ),
     Host(
         "cursor",

@@ -6,10 +6,11 @@ from datetime import date
 
 from strata.language.times import days_in
 from strata.language.vocabulary import vocabulary
-from strata.language.words import STOP_WORDS, stem
+from strata.language.words import CJK_RUN, STOP_WORDS, stem
 from strata.markdown.dates import with_iso_dates
 from strata.markdown.quoting import plain
 
+_WIDE_MARK = re.compile(r"(?<!\d)：|：(?!\d)|，")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 _NUMBER = re.compile(r"\d{4}-\d\d-\d\d|(?:(?<![^\s(])[-.])?\d+(?:[.:]\d+)*")
 _CODE = re.compile(r"`+([^`]+)`+")
@@ -22,7 +23,8 @@ _EXACT_FORMS = {
 }
 _IS_EXACT = re.compile("|".join(_EXACT_FORMS.values()), re.IGNORECASE)
 _PAIRS_OF_PROSE = frozenset({"and/or", "read/write", "yes/no", "on/off", "i/o", "n/a", "w/o", "input/output"})
-_WORDS_WITH_A_SLASH = re.compile(r"(?:[a-z\d-]+|[\d.]+)(?:/(?:[a-z\d-]+|[\d.]+))+|[\d.]+/", re.IGNORECASE)
+_USUAL_FOLDERS = ("/tmp", "/home", "/root", "/etc", "/var", "/opt", "/usr", "/data")
+_WORDS_WITH_A_SLASH = re.compile(r"(?:[a-z\d_-]+|[\d.]+)(?:/(?:[a-z\d_-]+|[\d.]+))+|[\d.]+/", re.IGNORECASE)
 _QUANTITY = re.compile(r"(?P<currency>[$€£¥])?(?P<number>\d+(?:[.:]\d+)*)(?:[ -]?(?P<unit>°?[^\W\d_]+|[$€£¥%]))?")
 _RATE = re.compile(r"(?:\bper |(?<=\w)/)([a-z]+)\b(?![/.]\w)")
 _FURTHER_UNITS = {
@@ -40,13 +42,15 @@ _WHAT_M_STANDS_FOR = ("metre", "minute", "million")
 _TITLE = re.compile(r"^\W*?\*\*[^*]+\*\*:?")
 _NAME = re.compile(r"(?<=[\w,] )[^\W\d_]{2,}")
 _WEEKDAY = re.compile(r"\b(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day")
+_GERMAN = re.compile(r"\b(?:und|oder|nicht|für|mit|der|das|dem|ist|über|bei|auf|von|wird|als|zum|zur|im|keine?)\b")
 _ANY_YEAR = date(2000, 7, 1)
 
 
 def literals_not_in(text: str, grounds: str) -> list[str]:
     """Those that the text has and the grounds do not."""
     text, grounds = _normal(text), _normal(grounds)
-    code = [span for span in map(str.strip, _CODE.findall(text)) if not _stands_in(span, grounds, is_code=True)]
+    spans = (span for span in map(str.strip, _CODE.findall(text)) if not _is_a_folder_in(span, grounds))
+    code = [span for span in spans if not _stands_in(span, grounds, is_code=True)]
     missing = [*code, *(run for run in _exact_runs(_CODE.sub(" ", text)) if not _is_known(run, grounds))]
     known = {_value(part) for number in _NUMBER.findall(with_iso_dates(grounds)) for part in _parts_of(number)}
     known |= set(map(_value, _NUMBER.findall(grounds)))
@@ -55,10 +59,13 @@ def literals_not_in(text: str, grounds: str) -> list[str]:
     return list(dict.fromkeys(missing or _quantities_not_in(text, grounds)))
 
 
-def names_not_in(text: str, grounds: str) -> list[str]:
+def names_not_in(text: str, grounds: str, *, is_german: bool = False) -> list[str]:
     """The weekdays, and the words with a capital within a sentence, that the grounds do not have in any form."""
     days = [named.day for named in days_in(grounds, _ANY_YEAR)]
-    known = {*re.findall(r"[^\W\d_]+", grounds.casefold()), *(f"{day:%A} {day:%B}".lower() for day in days)}
+    known = {
+        *re.findall(r"[^\W\d_]+", CJK_RUN.sub(" ", grounds).casefold()),
+        *(f"{day:%A} {day:%B}".lower() for day in days),
+    }
     known = {word for words in known for word in words.split()} | {stem(word) for word in known}
 
     def is_known(name: str) -> bool:
@@ -70,8 +77,15 @@ def names_not_in(text: str, grounds: str) -> list[str]:
         return word in STOP_WORDS or word in known or stem(word) in known or any(is_short_for)
 
     words = _TITLE.sub("", _CODE.sub("code", text))
-    names = [*_NAME.findall(plain(words)), *_WEEKDAY.findall(words)]
+    names = [*(CJK_RUN.split(name)[0] or "-" for name in _NAME.findall(plain(words))), *_WEEKDAY.findall(words)]
+    if is_german or capitalises_nouns(f"{text} {grounds}"):
+        names = [name for name in names if not name.istitle() and not name.isupper()]
     return [name for name in dict.fromkeys(names) if name[0].isupper() and not is_known(name)]
+
+
+def capitalises_nouns(text: str, fewest_signs: int = 2) -> bool:
+    """True for German, in which a capital shows no name. A long text needs more different signs of it."""
+    return len(set(_GERMAN.findall(text))) >= fewest_signs
 
 
 def _quantities_not_in(text: str, grounds: str) -> list[str]:
@@ -83,7 +97,13 @@ def _quantities_not_in(text: str, grounds: str) -> list[str]:
         units = {unit for value, unit in given if value == _value(found["number"])}
         if re.search(rf"(?<![\d.]){re.escape(found['number'])} ?m\b", grounds, re.IGNORECASE):
             units |= set(map(_unit, _WHAT_M_STANDS_FOR))
-        if (unit := _unit_of(found)) and unit not in units and (units - {""} or unit not in named):
+        is_a_preposition = found["unit"] == "am" and capitalises_nouns(f"{text} {grounds}")
+        if (
+            not is_a_preposition
+            and (unit := _unit_of(found))
+            and unit not in units
+            and (units - {""} or unit not in named)
+        ):
             wrong.append(found[0].strip())
     rates = {_unit(rate[1]) for rate in _RATE.finditer(grounds)} - {""}
     return wrong + [rate[0] for rate in _RATE.finditer(text) if rates and _unit(rate[1]) not in {"", *named}]
@@ -96,15 +116,14 @@ def _unit_of(quantity: re.Match[str]) -> str:
 def _unit(word: str) -> str:
     """One name for all spellings of a unit. Nothing for any other word."""
     # Chinese runs on after a unit.
-    forms = (
-        (word, word.lower(), word.lower().removesuffix("s")) if word.isascii() else (word.lower(), word[:2], word[:1])
-    )
+    is_chinese = bool(CJK_RUN.match(word))
+    forms = (word, word[:2], word[:1]) if is_chinese else (word, word.lower(), word.lower().removesuffix("s"))
     tables = (vocabulary().units, vocabulary().seconds, _FURTHER_UNITS)
     return next((table[form] for form in forms for table in tables if form in table), "")
 
 
 def _normal(text: str) -> str:
-    return _THOUSANDS.sub("", " ".join(unicodedata.normalize("NFKC", text).split()))
+    return _THOUSANDS.sub("", " ".join(unicodedata.normalize("NFKC", _WIDE_MARK.sub(r"\g<0> ", text)).split()))
 
 
 def _value(number: str) -> str:
@@ -121,6 +140,7 @@ def _parts_of(number: str) -> list[str]:
 def _without_known_days(text: str, grounds: str) -> str:
     """A day may be written in any form."""
     text, known = with_iso_dates(text), days_in(grounds, _ANY_YEAR)
+    text = re.sub(r"(?<![\d-])\d\d-\d\d(?![\d-])", lambda day: " " if f"-{day[0]}" in grounds else day[0], text)
     for named in days_in(text, _ANY_YEAR):
         same = (other for other in known if other.day.replace(year=2000) == named.day.replace(year=2000))
         if any(other.day == named.day or not (other.has_a_year and named.has_a_year) for other in same):
@@ -130,7 +150,7 @@ def _without_known_days(text: str, grounds: str) -> str:
 
 
 def _exact_runs(text: str) -> list[str]:
-    runs = (run.rstrip(".:?").lstrip(":?") for run in _RUN.findall(text))
+    runs = (run.rstrip(".:?").lstrip(":?+") for run in _RUN.findall(text))
     return [run for run in runs if _IS_EXACT.search(run) and run.lower() not in _PAIRS_OF_PROSE]
 
 
@@ -138,7 +158,17 @@ def _is_known(run: str, grounds: str) -> bool:
     """`Tea/coffee` is prose if both words are there."""
     if _WORDS_WITH_A_SLASH.fullmatch(run) and all(_stands_in(word, grounds) for word in run.split("/") if word):
         return True
+    # After Chinese or a bracket, the word before the slash is no part of the run.
+    is_an_alternative = re.fullmatch(r"/[A-Za-z]+", run) and _stands_in(run[1:], grounds) and run not in _USUAL_FOLDERS
+    is_of_an_address = run.startswith("/") and re.search(rf"://[\w.:-]+{re.escape(run)}(?![\w/-])", grounds, re.ASCII)
+    if is_an_alternative or is_of_an_address or _is_a_folder_in(run, grounds):
+        return True
     return _stands_in(run, grounds, is_code=run.startswith(("-", "/", "~")))
+
+
+def _is_a_folder_in(path: str, grounds: str) -> bool:
+    """True for a folder of some path there. A command is not meant, since `rm -r /tmp/` is not `rm -r /tmp/x`."""
+    return bool(re.fullmatch(r"\S*\w/", path) and re.search(rf"(?<![\w./-]){re.escape(path)}", grounds, re.ASCII))
 
 
 def _stands_in(literal: str, grounds: str, *, is_code: bool = False) -> bool:

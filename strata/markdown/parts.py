@@ -144,6 +144,14 @@ def found_again(part: Part, note: Note) -> Part | None:
     return min(same, key=lambda other: abs(other.line - part.line), default=None)
 
 
+def head_of(part: Part) -> Part:
+    """The part without the list or the table that it heads."""
+    if not part.entry or not part.children:
+        return part
+    _, end = part.lines.around(part.start, part.children[0].start)
+    return Part(part.note, part.lines, part.start, end, part.entry, parent=part.parent, entries=[part.entry])
+
+
 def _words_of(part: Part) -> str:
     return without_bookkeeping(part.source().decode())
 

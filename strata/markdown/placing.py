@@ -18,6 +18,11 @@ def at_end(note: Note, text: str) -> Splice:
     return _insert(note, end_of_text(note), text, tight=carries_on_a_list)
 
 
+def above(note: Note, position: int, text: str) -> Splice:
+    """A block of its own, above the line that starts there."""
+    return _insert(note, position, text, tight=False)
+
+
 def after_title(note: Note, text: str) -> Splice:
     """A paragraph of its own, below the note's title."""
     headings = note.headings

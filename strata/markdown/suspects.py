@@ -17,7 +17,7 @@ _PASSWORD = (
     r"(?<![a-z])pass(?=\W{0,3}[:=|])|contraseña|mot de passe|密[码碼]|口令|授[权權][码碼]|凭[据证]|憑[據證]"
 )
 _KEY = r"token|secret|(?<!session)(?<!session[ _])keys?(?![a-z])|bearer|cookie|(?<![a-z])auth(?![a-z])|[钥鑰]|令牌"
-_TECHNICAL_NAME = r"(?:sha|aes|rsa|ed|base|utf|oauth|argon|office|http|iso|rfc|auth)-?\d+\w{0,2}|1password"
+_TECHNICAL_NAME = r"(?:sha|aes|rsa|ed|base|utf|oauth|argon|office|http|iso|rfc|auth)-?\d+\w{0,2}|1password|fail2ban"
 _PATTERNS = {
     "password": _PASSWORD,
     "key": _KEY,
@@ -41,6 +41,7 @@ _PATTERNS = {
     r"""redis-cli[^`|;]{0,80}? -a )["']?(?P<value>[^\s`"'$<-][^\s`"']{3,80})""",
     "phrase": r"(?:pass ?phrase|(?:seed|recovery) (?:phrase|words)|mnemonic)\W{0,3}(?:is|are|:)\W{1,3}"
     r"(?!(?:in|on|at|an?|the|not|now|kept|\w+ed)\b)(?P<value>[a-z]{2,12}(?: [a-z]{2,12}){2,23})",
+    "quoted secret": r"\bsecret(?: \w+){0,2}[:=]? ?[`\"'](?P<value>(?=[\w-]*\d)(?![A-Z_\d]+[`\"'])[\w-]{8,80})[`\"']",
     "code": r"(?:(?:door|gate|alarm|safe|lock|access|backup|recovery|2fa) codes?|门禁码)\W{0,3}(?:is |are |是)?\W{0,2}"
     r"(?P<value>\d[\d-]{3,20}(?:(?:,| and) ?\d[\d-]{3,20})*)",
     "login": r"""(?:^|(?<=[\s`"'(]))"""
@@ -63,7 +64,7 @@ _PATTERNS = {
     r"address|wallet|mint|contract|tx|public|pub|cache|session|file|wiki|node|app_token|文[档件]|表格|[节節][点點]|ssh-\w+)"
     r"(?:\W?(?:token|key))?(?: is)?[\s\W_]{0,8}$",
 }
-_SHAPES = ("in fours", "digits", "option", "phrase", "code")
+_SHAPES = ("in fours", "digits", "option", "phrase", "quoted secret", "code")
 """Each has its own label, and its value needs no further test."""
 _CLUES = (
     *("pass", "pw", "pin", "cred", "login", "log-in", "contrase", "token", "secret", "key", "bearer", "cookie", "auth"),
@@ -133,6 +134,7 @@ class _LineReader:
     def __init__(self) -> None:
         self._above = ""
         self._list_label = ""
+        self._heading = ""
         self._column_heads: list[str] = []
 
     def suspects_in(self, line: str) -> Iterator[Span]:
@@ -144,6 +146,10 @@ class _LineReader:
             self._column_heads = above.strip("|> \t\r").split("|")
             return
         yield from _in_text(line)
+        if line.startswith("#"):
+            self._heading = line if _has_a_clue(line) and _has("password", line) else ""
+        elif self._heading:
+            yield from (span for span in _shaped_for(line, self._heading) if _is_strong(line[slice(*span)]))
         ending = above[-_LONGEST_LEAD:]
         if _has_a_clue(ending) and (label := _pattern("label at the end").search(ending)):
             yield from _under_a_label(line, label[0], is_its_value=not above.lstrip().startswith("#"))
@@ -172,9 +178,17 @@ def _in_text(line: str) -> Iterator[Span]:
         yield from (found.span("value") for name in _SHAPES for found in _pattern(name).finditer(line))
         further_on = _pattern("further on").finditer(line)
         yield from (found.span("value") for found in further_on if not _is("a name", found["value"]))
+    if "(admin/" in line:
+        yield from (pair.span(1) for pair in re.finditer(r"\(admin/([\w!@#$%^&+?~-]{4,40})\)", line))
     if " / " in line or (":" in line and _has("tight colon", line)):
         pairs = _pattern("login").finditer(line)
-        yield from (pair.span("value") for pair in pairs if _is_strong(pair["value"]))
+        yield from (pair.span("value") for pair in pairs if _is_strong(pair["value"]) or _follows_an_address(pair))
+
+
+def _follows_an_address(pair: re.Match[str]) -> bool:
+    """True for one long word after `name@host / `, with nothing after it. It need not be strong to be a password."""
+    is_alone = not re.match(r" \w", pair.string[pair.end() :]) and len(pair["value"]) >= 2 * _SHORTEST_PASSWORD
+    return is_alone and bool(re.search(r"@\S+ / ", pair[0])) and not _is_no_value(pair["value"])
 
 
 def _under_a_label(text: str, label: str, *, is_its_value: bool) -> Iterator[Span]:

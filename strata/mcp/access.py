@@ -30,6 +30,7 @@ from strata.records.daemon_status import Status
 from strata.run.rounds import Curated
 from strata.run.session import Session
 from strata.search.filters import Filter
+from strata.suggest.proposed.pending import pending_edits
 
 _MOST_FINDINGS = 30
 _AUTHOR = "agent"
@@ -80,9 +81,10 @@ class AgentAccess:
         suggestion = next((one for one in (*shown.suggestions, *shown.outdated) if one.id == name), None)
         if not suggestion:
             raise StrataError(f"There is no suggestion {name!r}.")
-        if accepts and suggestion.is_a_rewrite:
+        is_held = suggestion.id in {one.suggestion.id for one in pending_edits(session.snapshot()) if one.hold}
+        if accepts and (suggestion.is_a_rewrite or is_held):
             raise StrataError(
-                f"A rewrite waits for a person, who ticks it in the review note or runs `strata accept {name}`."
+                f"That waits for a person, who ticks it in the review note or runs `strata accept {name}`."
             )
         return accept(session, [name]) if accepts else reject(session, [name])
 

@@ -92,7 +92,8 @@ def _add_reading_tools(server: _Server, access: AgentAccess) -> None:
 
     @_tool(server, _Effect.NONE)
     def history(subject: str, as_of: date | None = None, known_on: date | None = None) -> object:
-        """The versions of the fact with this subject: all, the one that held on a day, or as known on a day."""
+        """The versions of the fact with this subject: all, the one that held on a day, or as known on a day.
+        Given an entry's id or words instead, its earlier wordings and the lines that it rests on."""
         return access.history(subject, as_of, known_on)
 
     @_tool(server, _Effect.NONE)
@@ -149,13 +150,13 @@ def _add_writing_tools(server: _Server, access: AgentAccess) -> None:
 
 
 def _add_curation(server: _Server, access: AgentAccess) -> None:
-    @_tool(server, _Effect.ADDS)
+    @_tool(server, _Effect.MAY_REMOVE)
     def curate(
         proposals: Annotated[list[Any] | None, Field(description="Your answer, as the worksheet describes it.")] = None,
         sheet: Annotated[str, Field(description="The worksheet's, with your answer.")] = "",
         budget: Annotated[int | None, Field(description="The worksheet's size, in tokens.")] = None,
     ) -> object:
-        """Get a worksheet on what to keep and what is outdated. Call it again with `proposals` to answer."""
+        """Get a worksheet with the memory and the news. Call it again with `proposals` to edit the memory."""
         if proposals is None and not sheet:
             return access.worksheet(budget)
         return access.propose(read_answer(msgspec.json.encode(Answer(proposals or [], sheet))))

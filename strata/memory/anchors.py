@@ -9,7 +9,7 @@ from strata.language.words import CJK_RUN
 from strata.markdown.extent import home_of, source_of
 from strata.memory.lifetimes import lifetimes
 from strata.memory.matching import LASTING_NOTES
-from strata.memory.private_copies import has_a_private_source
+from strata.memory.private_copies import has_a_private_receipt, has_a_private_source
 from strata.model.note import Entry, Form
 from strata.model.settings import Settings
 from strata.records.archive import archived
@@ -65,7 +65,8 @@ def _lives_on(vault: Snapshot, anchor: Anchor) -> bool:
 
 def _as_private_as_its_source(vault: Snapshot, anchor: Anchor) -> Anchor:
     is_a_copy = has_a_private_source(vault, anchor.home.path, anchor.source.encode(), anchor.text)
-    return replace(anchor, private=anchor.private or is_a_copy)
+    is_retold = has_a_private_receipt(vault, anchor.id)
+    return replace(anchor, private=anchor.private or is_a_copy or is_retold)
 
 
 @remembered
@@ -104,10 +105,11 @@ def is_preference(entry: Entry, settings: Settings) -> bool:
 
 def _is_under(entry: Entry, words: tuple[str, ...]) -> bool:
     """A note's title does not count, or `# Notes and lessons` would pin all of it."""
-    return any(heading.level > 1 and _holds(heading.text, words) for heading in entry.headings)
+    return any(heading.level > 1 and names_one_of(heading.text, words) for heading in entry.headings)
 
 
 @lru_cache(maxsize=1_000)
-def _holds(heading: str, words: tuple[str, ...]) -> bool:
+def names_one_of(heading: str, words: tuple[str, ...]) -> bool:
+    """True if the heading has one of these as a whole word."""
     whole = (re.escape(word) if CJK_RUN.search(word) else rf"(?<![a-z]){re.escape(word)}(?![a-z])" for word in words)
     return bool(words and re.search("|".join(whole), heading, re.IGNORECASE))

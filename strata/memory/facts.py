@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from strata.markdown.dates import date_in_name, parse_date
 from strata.markdown.tags import source_named
+from strata.memory.sources import day_of_its_sources
 from strata.model.note import Entry
 from strata.records.archive import archived
 from strata.vault.layout import LIVE, Role
@@ -47,7 +48,8 @@ def field_date(entry: Entry, name: str) -> date | None:
 def day_written(vault: Snapshot, entry: Entry) -> date | None:
     """Of what Strata captured, or filed from a journal."""
     first_line = vault.note(entry.path).bytes_of(entry).partition(b"\n")[0]
-    return field_date(entry, "valid_from") or field_date(entry, "recorded") or date_in_name(source_named(first_line))
+    day = field_date(entry, "valid_from") or field_date(entry, "recorded") or date_in_name(source_named(first_line))
+    return day or day_of_its_sources(vault, entry)
 
 
 @remembered

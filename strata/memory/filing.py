@@ -22,6 +22,8 @@ NOTES: tuple[str, ...] = ("Notes", "Facts", "备注")
 """The headings that fit, of which the first is added to a note that has none."""
 
 GENERAL = "general"
+FEWEST_ENTRIES_OF_A_PAGE = 3
+"""For fewer, Strata makes no topic note of its own accord."""
 
 
 class Destination(NamedTuple):

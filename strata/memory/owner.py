@@ -25,16 +25,31 @@ _NEXT_FIELD = re.compile(r"\. |[|;；。]|\w+[:：]")
 @remembered
 def owners_names(vault: Snapshot) -> frozenset[str]:
     """Each word of each name, in lower case."""
-    profiles = [vault.note(path) for path in vault.paths if path.lower() == "user.md"]
-    memories = vault.notes(Role.MEMORY)
+    return names_given_by(vault.notes(Role.MEMORY), _profiles(vault), vault.settings.owner, guess=True)
+
+
+@remembered
+def stated_names(vault: Snapshot) -> frozenset[str]:
+    """Those that are given as a name, and do not merely open a description."""
+    return names_given_by(vault.notes(Role.MEMORY), _profiles(vault), vault.settings.owner, guess=False)
+
+
+def _profiles(vault: Snapshot) -> list[Note]:
+    return [vault.note(path) for path in vault.paths if path.lower() == "user.md"]
+
+
+def names_given_by(
+    memories: Sequence[Note], profiles: Sequence[Note] = (), known: Sequence[str] = (), *, guess: bool
+) -> frozenset[str]:
+    """The words of the known names, and of those that these notes of L1 and these profiles give their owner."""
     about_them: list[tuple[Note, Sequence[Entry]]] = [(note, note.entries) for note in profiles]
     about_them += [(note, entries) for note in memories for entries in _sections_about_the_owner(note)]
     named = [name for note in profiles for name in _name_in_the_title(note)]
     named += [name for note in memories for name in _names_in_memory(note)]
     named += [name for note, entries in about_them for name in _names_among(note, entries)]
     # A description may as well open with a trade, so that counts only where no name is given.
-    named = named or [name for _, entries in about_them for name in _opening_name(entries)]
-    names = [*vault.settings.owner, *(name for text in named for name in _leading_names(text))]
+    named = named or [name for _, entries in about_them if guess for name in _opening_name(entries)]
+    names = [*known, *(name for text in named for name in _leading_names(text))]
     return frozenset(word for name in names for word in tokens(name) if word not in STOP_WORDS)
 
 
@@ -72,7 +87,8 @@ def _names_among(note: Note, entries: Sequence[Entry]) -> list[str]:
 
 def _opening_name(entries: Sequence[Entry]) -> list[str]:
     opening = _STARTS_WITH_A_NAME.match(plain(entries[0].text)) if entries else None
-    return [opening[1]] if opening and not _NAMES_A_PERSON.search(opening[1].strip()) else []
+    is_a_label = bool(entries) and bool(re.match(r"\W*\w+[:：]", plain(entries[0].text)))
+    return [opening[1]] if opening and not is_a_label and not _NAMES_A_PERSON.search(opening[1].strip()) else []
 
 
 def _own_lines(note: Note, entry: Entry) -> list[str]:

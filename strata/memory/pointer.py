@@ -8,6 +8,8 @@ from strata.memory.budget import Budget
 from strata.model.note import Note
 
 HEADING = "Elsewhere"
+MOVED_FROM_MEMORY = "Moved from MEMORY"
+"""The topic note that takes the links for which the pointer has no room."""
 LINK = re.compile(r"\[\[[^\[\]]+\]\]")
 
 _OPENING = "Moved from here:"

@@ -11,9 +11,19 @@ from strata.markdown.entries import entry_id
 from strata.markdown.extent import end_of_words
 from strata.markdown.lines import overlaps
 from strata.markdown.placing import deepest_heading
+from strata.memory.sources import (
+    lines_at,
+    lines_behind,
+    receipt_of,
+    rests_on_a_note_among,
+    what_it_retells,
+    with_its_forerunners,
+    without_marks,
+)
 from strata.model.home import Home
 from strata.model.note import Entry, Note
 from strata.records.archive import Archived, archived_in
+from strata.records.receipts import receipt_for
 from strata.vault.layout import LIVE, Role
 from strata.vault.snapshot import Snapshot, remembered
 
@@ -36,6 +46,8 @@ def is_private_record(vault: Snapshot, record: Archived) -> bool:
     if record.private:
         return True
     home = record.label.home
+    if any(rests_on_private_text(vault, entry) or entry.id in _replaced_by_private(vault) for entry in record.entries):
+        return True
     if has_a_private_source(vault, home.path, record.source, " ".join(entry.text for entry in record.entries)):
         return True
     if not vault.exists(home.path) or not vault.note(home.path).private:
@@ -44,6 +56,21 @@ def is_private_record(vault: Snapshot, record: Archived) -> bool:
     return is_a_private_place(note, home) or any(
         entry.private and without_marks(entry.text) == record.text for entry in note.entries
     )
+
+
+def rests_on_private_text(vault: Snapshot, entry: Entry) -> bool:
+    """True if a line that it was made of, in whatever words, has been marked since."""
+    marked = notes_with_marks(vault)
+    if not marked or not rests_on_a_note_among(vault, entry, marked):
+        return False
+    return any(line.private for line in lines_behind(vault, entry))
+
+
+def has_a_private_receipt(vault: Snapshot, entry_id: str) -> bool:
+    """True if an entry that is gone, and had this id, rested on a line that has been marked since."""
+    receipt = receipt_for(vault, entry_id) if notes_with_marks(vault) else None
+    chain = with_its_forerunners(vault, receipt) if receipt else []
+    return any(line.private for line in lines_at(vault, (source for link in chain for source in link.sources)))
 
 
 def is_a_private_place(note: Note, home: Home) -> bool:
@@ -59,10 +86,7 @@ def is_a_private_place(note: Note, home: Home) -> bool:
     )
 
 
-def without_marks(text: str) -> str:
-    return " ".join(re.sub(r"(?i)#private(?:/\S+)?|</?private>", " ", text).split())
-
-
+@remembered
 def notes_with_marks(vault: Snapshot) -> dict[str, str]:
     """The digest of each memory note and journal that may hold something private."""
     outlines = vault.outlines
@@ -76,6 +100,26 @@ def _found_so_far(vault: Snapshot) -> dict[str, dict[int, Entry]]:
     return {}
 
 
+@remembered
+def _marked_with_a_receipt(vault: Snapshot) -> list[Entry]:
+    """The entries that Strata wrote, and that have been marked where they stand."""
+    notes = (vault.note(path) for path in notes_with_marks(vault) if vault.layout.role(path).is_live)
+    return [entry for note in notes for entry in note.entries if entry.private and receipt_of(vault, entry)]
+
+
+@remembered
+def behind_private_entries(vault: Snapshot) -> list[Entry]:
+    """The earlier wordings of what Strata wrote and the owner has marked, and the lines that it retells."""
+    # A mark that came from one of its sources says nothing of the others.
+    marked = [entry for entry in _marked_with_a_receipt(vault) if not rests_on_private_text(vault, entry)]
+    return [old for entry in marked for old in what_it_retells(vault, entry) if not old.private]
+
+
+@remembered
+def _replaced_by_private(vault: Snapshot) -> set[str]:
+    return {old.id for old in behind_private_entries(vault) if vault.layout.role(old.path) is Role.ARCHIVE}
+
+
 def _private_copies(vault: Snapshot, path: str) -> Iterator[Entry]:
     role = vault.layout.role(path)
     if role is Role.ARCHIVE:
@@ -84,11 +128,13 @@ def _private_copies(vault: Snapshot, path: str) -> Iterator[Entry]:
     elif role is Role.JOURNAL:
         for copy in private_entries_by_journal(vault).get(path, ()):
             yield from _lines_behind(copy, vault.note(path))
-    elif role.is_live and vault.exists(path) and b"(source" in vault.note(path).data:
+        for line in (line for line in behind_private_entries(vault) if line.path == path):
+            yield from vault.note(path).family(line)
+    elif role.is_live and vault.exists(path) and (notes_with_marks(vault) or b"(source" in vault.note(path).data):
         note = vault.note(path)
-        for entry in note.entries:
-            own_lines = note.data[entry.start : end_of_words(note, entry)]
-            if not entry.private and has_a_private_source(vault, path, own_lines, entry.text):
+        for entry in (entry for entry in note.entries if not entry.private):
+            own_lines = note.data[entry.start : end_of_words(note, entry)] if b"(source" in note.data else b""
+            if has_a_private_source(vault, path, own_lines, entry.text) or rests_on_private_text(vault, entry):
                 yield from note.family(entry)
 
 
@@ -126,6 +172,8 @@ def private_entries_by_journal(vault: Snapshot) -> dict[str, list[Entry]]:
             for entry in (entry for entry in note.entries if entry.private):
                 for source in _sources_named(vault, path, note.data[entry.start : end_of_words(note, entry)]):
                     found.setdefault(source, []).append(entry)
+    for line in behind_private_entries(vault):
+        found.setdefault(line.path, [])
     return found
 
 

@@ -14,8 +14,6 @@ from strata.model.suggestion import ARCHIVE, Suggestion, suggestion_id
 from strata.records.ledgers import VERDICTS, Event
 from strata.vault.snapshot import Snapshot, remembered
 
-MODEL = "model"
-
 
 class Verdicts:
     def __init__(self, vault: Snapshot) -> None:
@@ -30,11 +28,11 @@ class Verdicts:
             if event.what == "rejected" and (event.fields.get("from") == "L1" or "kind" in event.fields)
         }
         self._kept: dict[tuple[str, str], dict[int, str]] = {}
-        self.said = {event.fields["said"] for event in events if "said" in event.fields}
+        self.said = {key for event in events for key in event.fields.get("said", "").split()}
         """The checksums of the journals' passages that are settled."""
-        whole = (event for event in events if event.what == "rejected" or event.fields.get("by") != MODEL)
-        self.closed = {event.fields.get("said") for event in whole}
-        """Of those, the ones from which nothing more is taken. A model may find several facts in one."""
+        rejections = (event for event in events if event.what == "rejected")
+        self.closed = {key for event in rejections for key in event.fields.get("said", "").split()}
+        """Of those, the ones that were turned down, from which a model may take nothing either."""
 
     @cached_property
     def _by_words(self) -> WordIndex[Event]:

@@ -33,11 +33,19 @@ class EditRefusedError(StrataError):
         self.cause = cause
 
 
+class NotWritableError(EditRefusedError):
+    """No edit of the note would be safe until its owner has seen to it."""
+
+
 class GuardedError(EditRefusedError):
     """OpenClaw could stop loading the note if it were edited."""
 
     def __init__(self, path: str) -> None:
         super().__init__(path, "OpenClaw guards it")
+
+
+class AllWaitingError(StrataError):
+    """All that a command would do waits, because of OpenClaw's guard."""
 
 
 class DroppedError(StrataError):

@@ -75,6 +75,7 @@ class UserSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
     version: int = 1
     model_command: tuple[str, ...] = ()
-    model_timeout_seconds: Annotated[float, Meta(gt=0, le=600)] = 120
-    model_budget: Annotated[int, Meta(ge=limits.SMALLEST_WORKSHEET)] = limits.USUAL_WORKSHEET
+    model_timeout_seconds: Annotated[float, Meta(gt=0, le=3_600)] = 600
+    model_budget: Annotated[int, Meta(ge=limits.SMALLEST_WORKSHEET)] = limits.MODEL_COMMANDS_WORKSHEET
+    model_daily_tokens: Count = 100_000
     semantic_model: str = "Xenova/all-MiniLM-L6-v2"

@@ -8,6 +8,9 @@ OUTSIDE = "outside"
 """The source of a capture that waits for a tick, and the kind of the offer to file it."""
 ARCHIVE = "archive"
 """Where an outdated memory goes, in place of a stratum."""
+THE_OWNER = "you"
+QUESTION = "question"
+"""Where a model's question goes, and its kind."""
 
 
 class Place(Struct, frozen=True):
@@ -34,7 +37,7 @@ class Suggestion(Struct, frozen=True):
     replacement: str | None = None
     """What a later text says instead."""
     is_a_rewrite: bool = False
-    """The replacement is in a model's words, so only a person accepts it."""
+    """The replacement is in a model's words."""
 
 
 def suggestion_id(text: str) -> str:

@@ -11,8 +11,11 @@ from strata.markdown.entries import read_note, reread
 from strata.markdown.exposure import hidden_lines, private_tag_for, published_lines
 from strata.markdown.lead_ins import introduced_items
 from strata.markdown.lines import overlaps
+from strata.markdown.parts import parts_of
 from strata.markdown.quoting import plain
 from strata.markdown.removal import is_divided
+from strata.memory import pointer
+from strata.memory.sections import headings_for
 from strata.model.change import Splice, spliced
 from strata.model.errors import EditRefusedError
 from strata.model.home import Home
@@ -20,6 +23,7 @@ from strata.model.note import Entry, Form, Note
 from strata.plans.footnotes import apart_from_its_definitions, followed_by
 
 _OPEN_WORK = Signal("future_heading")
+_IS_AN_ITEM = re.compile(r"(?:[-*+]|\d+[.)]) ")
 
 
 def under_a_heading(note: Note, names: Sequence[str], items: str) -> list[Splice]:
@@ -27,6 +31,21 @@ def under_a_heading(note: Note, names: Sequence[str], items: str) -> list[Splice
     items, definitions = apart_from_its_definitions(note, items)
     places = chain(_in_sections_named(note, names, items), _under_a_new_heading(note, names[0], items))
     return followed_by(definitions, note, _first_fit(note, items, places).splice)
+
+
+def in_section_called(note: Note, label: str, text: str) -> list[Splice]:
+    """In the section with this label, which is added if need be."""
+    text, definitions = apart_from_its_definitions(note, text)
+    home = Home(note.path, Form.ITEM if _IS_AN_ITEM.match(text) else Form.PARAGRAPH, headings_for(note, label))
+    places = _ways_home(note, home, text)
+    if note.is_to_be_divided or (is_divided(note) and not note.headings):
+        places = _under_a_new_heading(note, label, text)
+    elif not placing.deepest_heading(note, home.headings)[0]:
+        headings = "".join(f"{'#' * level} {name}\n\n" for level, name in home.headings)
+        places = chain(_above_the_list_of_pages(note, headings + text), places)
+    # The model chose the section, so it may well be one of open work.
+    on_its_own = (splice for splice in places if not _Trial(note, splice).joins_a_list_with_a_head())
+    return followed_by(definitions, note, _first_fit(note, text, on_its_own, home).splice)
 
 
 def at_the_end(note: Note, text: str, heading: str) -> list[Splice]:
@@ -77,6 +96,12 @@ class _Trial:
         if not lead_in or self._is_new(lead_in.start):
             return False
         return lead_in.id not in but and all(item.id not in but for item in introduced if introduced[item] is lead_in)
+
+    def joins_a_list_with_a_head(self) -> bool:
+        """True if it would leave the note together with some line above it, as with a title in bold."""
+        part = next((part for part in parts_of(self._after).walk() if part.entry in self._written[:1]), None)
+        heads = (outer.entry for outer in part.ancestors() if outer.entry) if part else ()
+        return any(not self._is_new(head.start) for head in heads)
 
     def stands_under_open_work(self) -> bool:
         headings = (heading for entry in self._written[:1] for heading in entry.headings if heading.level > 1)
@@ -130,8 +155,15 @@ def _under_a_new_heading(note: Note, name: str, text: str) -> Iterator[Splice]:
     """Only one of the first level gets out from under a private title. A host that writes `§` knows no headings."""
     if note.is_to_be_divided or (is_divided(note) and not note.headings):
         yield placing.at_end(note, text)
+    yield from _above_the_list_of_pages(note, f"## {name}\n\n{text}")
     yield placing.at_end(note, f"## {name}\n\n{text}")
     yield placing.at_end(note, f"# {name}\n\n{text}")
+
+
+def _above_the_list_of_pages(note: Note, section: str) -> Iterator[Splice]:
+    """That list stays last."""
+    last = (heading for heading in note.headings[-1:] if (heading.level, heading.text) == (2, pointer.HEADING))
+    return (placing.above(note, heading.start, section) for heading in last)
 
 
 def _ways_home(note: Note, home: Home, source: str) -> Iterator[Splice]:

@@ -4,21 +4,28 @@ from collections import Counter
 
 from strata.memory.ageing import is_too_much
 from strata.model.finding import Code, Finding
+from strata.plans.map import list_new_pages
 from strata.plans.plan import Plan
 from strata.plans.promote import file_unasked
 from strata.plans.retire import retire_all
+from strata.plans.rounds import apply_sure_edits
 from strata.plans.tidy import slim
 from strata.suggest.outdated.survey import Outdated
-from strata.suggest.unattended import to_archive, to_file
+from strata.suggest.unattended import room_wanted, to_archive, to_file
 
 
 def autopilot(plan: Plan, *, force: bool) -> None:
-    """Filing comes last and takes only the room that there is, so nothing is filed just to be moved."""
+    """Filing comes last and takes only the room that has been made, so nothing is filed just to be moved."""
+    apply_sure_edits(plan)
     leaving = to_archive(plan.vault)
     retire_all(plan, leaving if force else _within_the_brake(plan, leaving))
-    slim(plan, unattended=True)
+    list_new_pages(plan, earlier_ones_too=True)
+    slim(plan, unattended=True, wanted=room_wanted(plan.vault))
     for judgement in to_file(plan.vault):
         file_unasked(plan, judgement)
+    # The line for a page that was made just now needs room too.
+    if list_new_pages(plan):
+        slim(plan, unattended=True)
 
 
 def _within_the_brake(plan: Plan, leaving: list[Outdated]) -> list[Outdated]:

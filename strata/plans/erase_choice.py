@@ -20,13 +20,14 @@ from strata.memory.copies import is_a_copy, relation_of
 from strata.memory.index_lines import lines_left_with_nothing, topic_listed_by
 from strata.memory.lifetimes import lifetimes
 from strata.memory.lookup import described, matching, reworded_error, successor_of, the_one, typed_id
-from strata.model.errors import StrataError
+from strata.memory.sources import in_other_words, without_earlier_wordings
+from strata.model.errors import DroppedError, StrataError
 from strata.model.note import Entry, Note
-from strata.records.archive import records_in
+from strata.records.archive import archived, records_in
 from strata.records.curation import all_proposals, curation_of
 from strata.records.erasure import ErasedWords, line_key, place_key
 from strata.records.history import history_of
-from strata.suggest.proposed.quotations import passage_with_context, quotations_of
+from strata.suggest.proposed.quotations import grounds_of, passage_with_context
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
@@ -61,7 +62,7 @@ def words_to_erase(vault: Snapshot, typed: str, *, everywhere: bool) -> ErasedWo
     if not found:
         return _words_of(vault, [], phrases)
     if not everywhere:
-        _require_one_memory(vault, typed, [holder.entry for holder in found])
+        _require_one_memory(vault, typed, without_earlier_wordings(vault, _as_archived(vault, found)))
 
     meant = found[0].entry
     if not everywhere and not meant.secret and (line := one_line_of(vault, meant, typed)):
@@ -70,6 +71,10 @@ def words_to_erase(vault: Snapshot, typed: str, *, everywhere: bool) -> ErasedWo
     copies = [holder for holder in others if _is_a_copy(vault, holder.entry, meant, or_like_one=everywhere)]
     footnotes = _own_footnotes(vault, meant, every)
     chosen = [*_not_much_longer(found, meant), *copies, *footnotes]
+    retold = _in_other_words(vault, chosen, typed, every)
+    # Of a source that tells of much else too, nothing can be taken. The user is told of it.
+    longer = [holder for holder in retold if _is_a_source(vault, holder) and not _not_much_longer([holder], meant)]
+    chosen += [holder for holder in retold if holder not in longer]
     lines = lines_left_with_nothing(vault, {member for holder in chosen for member in holder.family})
     chosen += [holder for holder in every if holder.entry in lines]
     words = _words_of(vault, chosen, phrases | _descriptions_listed_by(vault, lines))
@@ -78,6 +83,7 @@ def words_to_erase(vault: Snapshot, typed: str, *, everywhere: bool) -> ErasedWo
     erased = {member for holder in (*found, *chosen) for member in holder.family}
     staying = (holder.entry for holder in others if erased.isdisjoint(holder.family))
     spared = {place_key(entry) for entry in staying if _is_spared(vault, entry, meant, words)}
+    spared |= {place_key(holder.entry) for holder in longer if not words.are_in(holder.entry.text)}
     return replace(words, spared=tuple(sorted(spared)))
 
 
@@ -85,6 +91,22 @@ def _descriptions_listed_by(vault: Snapshot, lines: list[Entry]) -> set[str]:
     """Each says again, in its own words, what is erased."""
     texts = (topic.value("description") for line in lines if (topic := topic_listed_by(vault, line)))
     return {phrase_key(plain(text)) for text in texts if len(tokens(text)) >= _SHORTEST_PHRASE}
+
+
+def _as_archived(vault: Snapshot, holders: list[_Holder]) -> list[Entry]:
+    """Their entries. One of the archive is read anew each time, so that is found by its place."""
+    known = {(old.path, old.line): old for record in archived(vault) for old in record.entries}
+    return [known.get((holder.entry.path, holder.entry.line), holder.entry) for holder in holders]
+
+
+def _in_other_words(vault: Snapshot, chosen: list[_Holder], typed: str, every: list[_Holder]) -> list[_Holder]:
+    found = {(entry.path, entry.line) for entry in in_other_words(vault, _as_archived(vault, chosen), typed)}
+    return [holder for holder in every if (holder.entry.path, holder.entry.line) in found]
+
+
+def _is_a_source(vault: Snapshot, holder: _Holder) -> bool:
+    role = vault.layout.role(holder.entry.path)
+    return not role.is_live and role is not Role.ARCHIVE
 
 
 def _own_footnotes(vault: Snapshot, meant: Entry, every: list[_Holder]) -> list[_Holder]:
@@ -126,11 +148,14 @@ def _words_of(vault: Snapshot, chosen: list[_Holder], typed: set[str]) -> Erased
 
 def _grounds_with(vault: Snapshot, words: ErasedWords) -> Iterator[str]:
     for proposal in curation_of(vault).proposals:
-        found = list(quotations_of(vault, proposal))
+        try:
+            found = grounds_of(vault, proposal)
+        except DroppedError:
+            found = []
         told = (passage.entry for one in found for quoted in one.passages for passage in passage_with_context(quoted))
         # One that has lapsed can no longer show what it was made from.
-        if proposal.grounds and (not found or any(entry.id in words.ids or words.are_in(entry.text) for entry in told)):
-            yield proposal.grounds
+        if not found or any(entry.id in words.ids or words.are_in(entry.text) for entry in told):
+            yield from sorted(proposal.digests)
 
 
 def _names_of_retellings(vault: Snapshot, words: ErasedWords) -> Iterator[str]:

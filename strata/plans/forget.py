@@ -19,6 +19,7 @@ from strata.memory.copies import family_of, is_a_copy
 from strata.memory.index_lines import lines_left_with_nothing, topic_listed_by
 from strata.memory.lifetimes import lifetimes
 from strata.memory.lookup import described, matching_entries, reworded_error, successor_of, the_one, typed_id
+from strata.memory.sources import cited_lines, in_other_words, without_earlier_wordings
 from strata.memory.visibility import Audience, View
 from strata.model.change import Action, Care, Change, Splice, in_order
 from strata.model.errors import StrataError
@@ -104,7 +105,8 @@ def entries_to_withdraw(view: View, typed: str) -> list[Entry]:
     vault = view.vault
     memories = [*vault.entries(*LIVE), *(entry for record in archived(vault) for entry in record.entries)]
     memories = list(filter(view.may_change, memories))
-    found = _without_their_index_lines(vault, matching_entries(vault, typed, memories)) or _journal_entry(view, typed)
+    found = _without_their_index_lines(vault, matching_entries(vault, typed, memories))
+    found = without_earlier_wordings(vault, found) or _journal_entry(view, typed)
     meant = _the_one_memory(vault, typed, found)
     if line := one_line_of(vault, meant, typed):
         raise StrataError(
@@ -117,12 +119,19 @@ def entries_to_withdraw(view: View, typed: str) -> list[Entry]:
     if len(words := key_words(meant.text)) >= 3:
         near = (entry for entry in memories if 2 * len(key_words(entry.text) & words) >= len(words))
         entries += [entry for entry in near if entry not in found and is_a_copy(vault, entry, meant)]
+    entries += [other for other in in_other_words(vault, entries, typed) if _is_to_go_too(view, other, meant)]
     entries += _the_rest_of_listed_memories(vault, entries)
     outermost = [entry for entry in entries if not any(outer in entries for outer in list(entry.lineage())[1:])]
     outermost = [_with_what_it_introduces(vault, entry) for entry in outermost]
     if not all(view.may_change(member) for entry in outermost for member in family_of(vault, entry)):
         raise StrataError("That entry holds another that is not this server's to change.")
     return outermost
+
+
+def _is_to_go_too(view: View, other: Entry, meant: Entry) -> bool:
+    """A journal's line that has the entry's very words is withdrawn by those already."""
+    is_covered = view.vault.layout.role(other.path) is Role.JOURNAL and key_words(other.text) == key_words(meant.text)
+    return view.may_change(other) and not is_covered
 
 
 def _the_rest_of_listed_memories(vault: Snapshot, leaving: list[Entry]) -> list[Entry]:
@@ -151,9 +160,10 @@ def _the_one_memory(vault: Snapshot, typed: str, found: list[Entry]) -> Entry:
 
 
 def _journal_entry(view: View, typed: str) -> list[Entry]:
-    """By its id alone."""
+    """By its id or, if a memory was made of it, by its words."""
     if not is_entry_id(name := typed_id(typed)):
-        return []
+        cited = (line for line in cited_lines(view.vault) if view.may_change(line))
+        return matching_entries(view.vault, typed, cited)
     return [entry for entry in view.vault.entries(Role.JOURNAL) if entry.id == name and view.may_change(entry)]
 
 

@@ -11,16 +11,13 @@ from strata.markdown.removal import removal_of_parts
 from strata.memory.budget import budget_of
 from strata.memory.filing import NOTES, public_topic
 from strata.memory.movable import must_stay
-from strata.memory.pointer import HEADING, LINK, pointer_in, pointer_to, room_for_a_pointer
+from strata.memory.pointer import HEADING, LINK, MOVED_FROM_MEMORY, pointer_in, pointer_to, room_for_a_pointer
 from strata.model.change import Change, Splice
 from strata.model.note import Form, Note
 from strata.plans import arrivals, own_notes
 from strata.plans.plan import edit
 from strata.plans.relinking import for_another_note
 from strata.vault.snapshot import Snapshot
-
-_INDEX = "Moved from MEMORY"
-"""The topic note that takes the links for which the pointer has no room."""
 
 
 def moving_down(vault: Snapshot, destinations: Mapping[Part, str]) -> list[Change]:
@@ -109,7 +106,7 @@ def _where_headings_stay(vault: Snapshot, path: str, by_note: Mapping[str, list[
 
 def _pointers(vault: Snapshot, path: str, by_note: Mapping[str, list[Part]]) -> list[Change]:
     """The newest links stay in MEMORY.md, and the rest are listed in a note of their own."""
-    note, index = vault.note(path), public_topic(vault, _INDEX)
+    note, index = vault.note(path), public_topic(vault, MOVED_FROM_MEMORY)
     pointer, room = pointer_in(note), room_for_a_pointer(budget_of(vault, note))
     largest_first = sorted(by_note, key=lambda destination: -sum(part.characters for part in by_note[destination]))
     links = list(dict.fromkeys([*map(_link, largest_first), *(LINK.findall(pointer.text) if pointer else ())]))

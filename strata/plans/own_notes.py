@@ -1,15 +1,18 @@
 """Changes to the notes that Strata generates, and the making of new notes."""
 
+import json
 import posixpath
 from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from strata.markdown.entries import read_note
+from strata.memory.filing import LESSONS, PREFERENCES
 from strata.model.change import Care, Change, Splice
 from strata.model.note import Note
 from strata.records.generated_notes import generated_note, require_known_format
 from strata.records.ledgers import Event, Ledger
+from strata.vault.layout import Role
 from strata.vault.modes import closed_in, closed_in_the_memory
 from strata.vault.snapshot import Snapshot
 
@@ -18,10 +21,17 @@ def create(path: str, data: bytes, *, header: bytes = b"", care: Care = Care.REC
     return Change(path, None, (Splice(len(header), len(header), data),), care, header)
 
 
-def note_or_new(vault: Snapshot, path: str) -> Note:
-    """A user's note or, if there is none yet, one with only a title."""
-    title = posixpath.basename(path).removesuffix(".md")
-    return vault.note(path) if vault.exists(path) else read_note(path, f"# {title[:1].upper()}{title[1:]}\n".encode())
+def note_or_new(vault: Snapshot, path: str, *, about: str = "") -> Note:
+    """A user's note or, if there is none yet, one with only a title and the properties that its host looks for."""
+    if vault.exists(path):
+        return vault.note(path)
+    name, properties = posixpath.basename(path).removesuffix(".md"), ""
+    if vault.layout.kind.is_an_index and vault.layout.role(path) is Role.TOPIC:
+        # A JSON string is a YAML one, whatever it holds.
+        title, description = (json.dumps(text, ensure_ascii=False) for text in (name, about or name))
+        kind = "feedback" if name in (PREFERENCES[0], LESSONS[0]) else "project"
+        properties = f"---\nname: {title}\ndescription: {description}\ntype: {kind}\n---\n\n"
+    return read_note(path, f"{properties}# {name[:1].upper()}{name[1:]}\n".encode())
 
 
 def add_to(vault: Snapshot, note: Note, *splices: Splice, sources: Iterable[str] = ()) -> Change:

@@ -10,7 +10,7 @@ from strata.markdown.exposure import hidden_lines, published_lines
 from strata.markdown.second_opinion import loses_text, objection
 from strata.model import limits
 from strata.model.change import Action, Care, Change, Splice, Step, in_order
-from strata.model.errors import EditRefusedError, GuardedError
+from strata.model.errors import EditRefusedError, GuardedError, NotWritableError
 from strata.model.finding import Code, Finding, Severity
 from strata.model.note import Entry, Note
 from strata.model.suggestion import Suggestion
@@ -49,6 +49,8 @@ class Plan:
         """The suggestions that it carries out unasked, each by its action."""
         self.released: list[str] = []
         """The ids of the anchors that go on purpose."""
+        self.hints: dict[str, str] = {}
+        """When to read each page that it makes, by its path."""
         self.undoes = ""
         """The id of the run that it takes back."""
         self.waiting = ""
@@ -75,6 +77,8 @@ class Plan:
             if change and change.after != change.before:
                 if self._minds_the_guard and vault.is_guarded(change.path):
                     raise GuardedError(change.path)
+                if change.before is not None and (cause := _why_not_writable(vault, change)):
+                    raise NotWritableError(change.path, cause)
                 if cause := _obstacle(vault, change):
                     raise EditRefusedError(change.path, cause)
                 vault = vault.after([change])
@@ -85,6 +89,14 @@ class Plan:
 
     def is_only_output(self, path: str) -> bool:
         return all(change.care is Care.OUTPUT for step in self.steps for change in step.changes if change.path == path)
+
+    def may_edit(self, paths: Iterable[str]) -> bool:
+        """False if one of these notes is guarded, or is busy, which is then reported."""
+        existing = sorted(filter(self.vault.exists, paths))
+        busy = list(filter(self.is_busy, existing))
+        for path in busy:
+            self.defer(path)
+        return not busy and not (self._minds_the_guard and any(map(self.vault.is_guarded, existing)))
 
     def tell(self, *actions: Action) -> None:
         """Records what was done without changing a note."""
@@ -154,8 +166,6 @@ def _obstacle(vault: Snapshot, change: Change) -> str:
         return f"it would grow past {limits.NOTE_BYTES // limits.MB} MB"
     if change.before is None:
         return ""
-    if cause := _why_not_writable(vault, change):
-        return cause
     if change.care is Care.OUTPUT:
         return ""
     if change.care is Care.RECORD:

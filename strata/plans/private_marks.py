@@ -12,13 +12,15 @@ from strata.markdown.quoting import plain
 from strata.markdown.removal import removal
 from strata.memory.lifetimes import lifetimes
 from strata.memory.private_copies import (
+    behind_private_entries,
     is_a_private_place,
     is_private_record,
     notes_with_marks,
     private_copies_in,
     private_entries_by_journal,
-    without_marks,
 )
+from strata.memory.sources import without_marks
+from strata.memory.visibility import is_private_line
 from strata.model.change import Action, Care, Change, Splice
 from strata.model.home import Home
 from strata.model.note import Entry, Heading, Note
@@ -37,6 +39,7 @@ from strata.records.curation import all_proposals
 from strata.records.generated_notes import with_body
 from strata.records.history import history_of
 from strata.records.ledgers import VERDICTS, without_its_text
+from strata.records.proposal import Proposal
 from strata.vault.layout import LIVE, Role
 from strata.vault.snapshot import Snapshot
 
@@ -137,11 +140,14 @@ class _PrivateWords:
         entries = [entry for note in notes for entry in note.entries if entry.private]
         records = [record for record in archived(vault) if record.private]
         entries += [entry for record in records for entry in record.entries]
+        entries += behind_private_entries(vault)
         texts = [without_marks(text) for entry in entries for text in (entry.text, entry.title)]
         texts += [without_marks(head.text) for note in notes for head in note.headings if _is_private(note, head)]
         whole = phrase_key(plain(" ".join(texts)))
         texts += [one.text for one in all_proposals(vault) if one.quote and phrase_key(plain(one.quote)) in whole]
+        texts += [one.text for one in all_proposals(vault) if _cites_a_private_line(vault, one)]
         public = [entry for note in (*notes, *vault.notes(*LIVE)) for entry in note.entries if not entry.private]
+        public = [entry for entry in public if entry not in behind_private_entries(vault)]
         self._runs = _runs_in(texts) - _runs_in(text for entry in public for text in (entry.text, entry.title))
         self._short_entries = [run for run in self._runs if _FEWEST_WORDS_OF_AN_ENTRY <= len(run) < _WORDS_OF_A_QUOTE]
 
@@ -152,6 +158,10 @@ class _PrivateWords:
         if any(f" {' '.join(run)} " in key for run in self._short_entries):
             return True
         return not self._runs.isdisjoint(_runs_in([line, *_AROUND_A_QUOTE.split(line.rpartition("` ")[2])]))
+
+
+def _cites_a_private_line(vault: Snapshot, proposal: Proposal) -> bool:
+    return any(is_private_line(vault, citation.path, citation.line) for citation in proposal.cited)
 
 
 def _is_private(note: Note, heading: Heading) -> bool:

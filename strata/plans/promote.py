@@ -5,8 +5,7 @@ from itertools import islice
 
 from strata.markdown.quoting import excerpt, plain
 from strata.memory.lifetimes import lifetimes
-from strata.memory.verdicts import MODEL
-from strata.model.change import Action, Change, Step
+from strata.model.change import Action, Step
 from strata.model.suggestion import Suggestion
 from strata.plans import own_notes, write_up
 from strata.plans.plan import Plan
@@ -23,12 +22,17 @@ def promotion(plan: Plan, judgement: Judgement, name: str) -> Step:
     note = own_notes.note_or_new(vault, suggestion.destination)
     sources = [judgement.place.path, *(place.path for place in suggestion.evidence)]
     written = write_up.under_a_heading(vault, note, judgement.sections, suggestion.text, sources)
-    verdict = entered(plan, "accepted", name, suggestion, judgement)
-    return Step((written, verdict), (Action("accepted", note.path, excerpt(suggestion.text, 80), name),))
+    entered = own_notes.enter(vault, VERDICTS, verdict(plan, "accepted", name, suggestion, judgement))
+    return Step(
+        (*write_up.with_its_receipt(vault, written, suggestion.evidence), entered),
+        (Action("accepted", note.path, excerpt(suggestion.text, 80), name),),
+    )
 
 
-def entered(plan: Plan, what: str, name: str, suggestion: Suggestion, judgement: Judgement) -> Change:
-    """The verdict, in the ledger. An entry's id ties it to that entry's lifetime, which the run must then know of."""
+def verdict(
+    plan: Plan, what: str, name: str, suggestion: Suggestion, judgement: Judgement, *, is_proposed: bool = False
+) -> Event:
+    """Its line of the ledger. An entry's id ties it to that entry's lifetime, which the run must then know of."""
     fields = {"to": suggestion.to_stratum}
     if what == "accepted" or suggestion.kind != "promote":
         fields["note"] = suggestion.destination
@@ -40,10 +44,8 @@ def entered(plan: Plan, what: str, name: str, suggestion: Suggestion, judgement:
     if judgement.part and len(judgement.part.entries) > 1:
         fields["entries"] = str(len(judgement.part.entries))
     if judgement.origin:
-        fields["said"] = judgement.origin.passages[0]
-        if judgement.origin.from_model:
-            fields["by"] = MODEL
-    return own_notes.enter(plan.vault, VERDICTS, Event(plan.vault.today, what, name, fields, plain(suggestion.text)))
+        fields["said"] = " ".join(judgement.origin.passages if is_proposed else judgement.origin.passages[:1])
+    return Event(plan.vault.today, what, name, fields, plain(suggestion.text))
 
 
 def file_unasked(plan: Plan, judgement: Judgement) -> None:

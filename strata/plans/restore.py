@@ -11,7 +11,7 @@ from strata.memory.lookup import matching, the_one
 from strata.memory.old_tags import old_tags, without_its_old_tag
 from strata.memory.private_copies import is_private_record
 from strata.memory.visibility import quoted, require_not_withdrawn
-from strata.model.change import Action, Care, Change, Splice, spliced
+from strata.model.change import Action, Care, Change, Splice, Step, spliced
 from strata.model.errors import StrataError
 from strata.model.home import Home
 from strata.plans import arrivals, own_notes
@@ -29,15 +29,20 @@ def bring_back(plan: Plan, typed: str) -> None:
     candidates: list[Archived | Anchor] = [*archived(vault), *lost_anchors(vault)]
     found = the_one(typed, matching(typed, candidates, _names), _described, "archived entry or lost anchor")
     require_not_withdrawn(vault, found.text)
+    step = bringing_back(vault, found)
+    plan.add(step.changes, step.actions)
+    spare_what_returns(plan)
+
+
+def bringing_back(vault: Snapshot, found: Archived | Anchor) -> Step:
     if isinstance(found, Anchor):
         home, source, removal = found.home, found.source.encode(), None
     else:
         home, removal = found.label.home, take_out(vault, [found])
         source = without_its_old_tag(found) if found in old_tags(vault).expired else found.source
     is_private = found.private if isinstance(found, Anchor) else is_private_record(vault, found)
-    action = Action("restored", home.path, quoted(found, 60), found.id)
-    plan.add([put_back(vault, home, _used_today(vault, home, source), private=is_private), removal], [action])
-    spare_what_returns(plan)
+    changes = put_back(vault, home, _used_today(vault, home, source), private=is_private), removal
+    return Step(tuple(filter(None, changes)), (Action("restored", home.path, quoted(found, 60), found.id),))
 
 
 def let_go(plan: Plan, typed: str) -> None:

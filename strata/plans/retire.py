@@ -1,14 +1,15 @@
 """Archives outdated memories, word for word, and puts the newer statement where a superseded one stood."""
 
+import re
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import replace
-
 from strata.markdown.definitions import with_definitions
-from strata.markdown.parts import Part, found_again, with_what_they_empty
+from strata.markdown.parts import Part, found_again, parts_of, with_what_they_empty
 from strata.markdown.quoting import excerpt, wikilink
 from strata.markdown.removal import removal_of_parts
-from strata.memory.movable import must_stay
+from strata.memory.matching import LASTING_NOTES
+from strata.memory.movable import must_stay, was_taken_back
+from strata.memory.sources import receipt_of
 from strata.model.change import Action, Change, Step
 from strata.model.errors import EditRefusedError
 from strata.model.note import Note
@@ -16,11 +17,12 @@ from strata.model.suggestion import Suggestion
 from strata.plans.decay import add_to_archive
 from strata.plans.leaving import removable
 from strata.plans.plan import Plan, edit, objection_to
-from strata.plans.write_up import in_place_of
+from strata.plans.write_up import in_place_of, with_its_receipt
 from strata.records.archive import Label, archived_today, format_record, todays_archive
-from strata.suggest.outdated.survey import Outdated
+from strata.records.receipts import receipts
+from strata.suggest.archiving import as_outdated
+from strata.suggest.outdated.survey import Fault, Outdated
 from strata.suggest.shortlist import is_already_said
-from strata.vault.modes import closed_in
 from strata.vault.snapshot import Snapshot
 
 
@@ -64,7 +66,7 @@ def retirement(vault: Snapshot, some: Sequence[Outdated]) -> Step:
         changes.append(edit(note, *removal_of_parts(note, leaving), destination=todays_archive(vault)))
     for one in standing:
         if _is_to_be_replaced(after := vault.after(changes), one):
-            changes.append(_replacement(after, one))
+            changes += with_its_receipt(after, _replacement(after, one), one.grounds[:1])
     return Step(tuple(changes), tuple(map(_action, standing)))
 
 
@@ -104,15 +106,11 @@ def _blocks(vault: Snapshot, some: Sequence[Outdated]) -> list[Part]:
 def _is_to_be_replaced(vault: Snapshot, one: Outdated) -> bool:
     if not (newer := one.suggestion.replacement) or one.relies_on:
         return False
-    return one.suggestion.is_a_rewrite or not is_already_said(vault, newer, one.part.note.path)
+    return not is_already_said(vault, newer, one.part.note.path)
 
 
 def _replacement(vault: Snapshot, one: Outdated) -> Change:
-    """A task that is only reworded stays a task."""
-    suggestion, entry = one.suggestion, one.part.entry
-    task = entry.task if entry and suggestion.is_a_rewrite else ""
-    change = in_place_of(vault, one.part, suggestion.replacement or "", [place.path for place in one.grounds[:1]], task)
-    return replace(change, closed=change.closed | closed_in(vault, (part.note.path for part in one.parts)))
+    return in_place_of(vault, one.part, one.suggestion.replacement or "", [place.path for place in one.grounds[:1]])
 
 
 def _cause(suggestion: Suggestion) -> str:
@@ -124,3 +122,19 @@ def _action(one: Outdated) -> Action:
     suggestion, entries = one.suggestion, one.part.entries
     text = f"{excerpt(suggestion.text, 70)} ({suggestion.kind})"
     return Action("archived", one.part.note.path, text, entries[0].id if entries else "")
+
+
+def archive_what_has_ended(plan: Plan) -> None:
+    """The entries that were added until a day that has passed. One that no longer names that day stays."""
+    vault, ended = plan.vault, []
+    has_any_ended = any(receipt.until and receipt.until < vault.today for receipt in receipts(vault))
+    for note in vault.notes(*LASTING_NOTES) if has_any_ended else ():
+        for part in parts_of(note).walk():
+            receipt = receipt_of(vault, part.entry) if part.entry and re.search(r"\d{4}-", part.text) else None
+            if receipt and receipt.until and receipt.until < vault.today and str(receipt.until) in part.text:
+                ended.append(Fault("expired", part, f"It was added until {receipt.until}.", certain=True))
+    names = set[str]()
+    free = (fault for fault in ended if not must_stay(vault, fault.part) and not was_taken_back(vault, fault.part))
+    leaving = [as_outdated(vault, fault, names) for fault in free if not fault.part.children]
+    plan.released += [entry.id for outdated in leaving for entry in outdated.entries]
+    retire_all(plan, leaving)

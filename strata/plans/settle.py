@@ -10,22 +10,26 @@ from strata.language.key_words import key_words
 from strata.markdown.parts import found_again
 from strata.markdown.quoting import as_entry, excerpt, plain
 from strata.memory.old_tags import RESTORE
+from strata.memory.verdicts import verdicts
 from strata.model.change import Action, Step
 from strata.model.errors import EditRefusedError, StrataError
-from strata.model.suggestion import OUTSIDE, Place, Suggestion
+from strata.model.suggestion import ARCHIVE, OUTSIDE, QUESTION, Place, Suggestion
+from strata.plans import own_notes
 from strata.plans.move_down import moving_down
 from strata.plans.old_tags import restoration
 from strata.plans.pause import paused
 from strata.plans.plan import Plan
-from strata.plans.promote import entered, promotion
+from strata.plans.promote import promotion, verdict
 from strata.plans.retire import retirement
+from strata.plans.rounds import apply_round, step_for
 from strata.plans.tidy import tidy
-from strata.records.ledgers import VERDICTS
+from strata.records.ledgers import VERDICTS, Event
 from strata.records.review_note import Tick, pending_ticks, review_path, written_on
 from strata.suggest.archiving import outdated, todays_outdated
 from strata.suggest.judgement import Judgement
-from strata.suggest.offers import PAUSE, offers
+from strata.suggest.offers import PAUSE, ROUND, offers
 from strata.suggest.outdated.survey import Outdated
+from strata.suggest.proposed.pending import Pending, pending_edits, sure_edits
 from strata.suggest.shortlist import judgements
 from strata.vault.snapshot import Snapshot
 
@@ -34,6 +38,7 @@ class _Offer(NamedTuple):
     suggestion: Suggestion
     judgement: Judgement
     outdated: Outdated | None = None
+    pending: Pending | None = None
 
 
 def decide(plan: Plan, name: str, *, accepts: bool) -> None:
@@ -46,7 +51,8 @@ def decide(plan: Plan, name: str, *, accepts: bool) -> None:
 
 
 def act_on_ticks(plan: Plan) -> None:
-    for tick in pending_ticks(plan.vault):
+    # Crosses come first, so that a round is applied without what was crossed out of it.
+    for tick in sorted(pending_ticks(plan.vault), key=lambda tick: tick.accepts):
         ticked = (_as_ticked(offer, tick) for offer in _offered(plan.start) if _is_ticked(offer.suggestion, tick))
         offer = next(ticked, None)
         if tick.accepts and not offer:
@@ -65,6 +71,7 @@ def _offered(vault: Snapshot) -> Iterator[_Offer]:
     """Today's, and then those of the review note's day: a journal may have left the window since."""
     is_stale = vault.exists(review_path(vault)) and written_on(vault) < vault.today
     for then in (vault, vault.on(written_on(vault))) if is_stale else (vault,):
+        yield from (_Offer(one.suggestion, one.as_judgement(), pending=one) for one in pending_edits(then))
         yield from (_Offer(offer, _bare(offer)) for offer in offers(then))
         for one in (*todays_outdated(then), *outdated(then)):
             yield _Offer(one.suggestion, _bare(one.suggestion)._replace(entry=next(iter(one.part.entries), None)), one)
@@ -100,26 +107,43 @@ def _as_ticked(offer: _Offer, tick: Tick) -> _Offer:
     if not (tick.accepts and tick.is_reworded and offer.suggestion.kind == "promote"):
         return offer
     reworded = replace(offer.suggestion, text=as_entry(tick.text))
-    return _Offer(reworded, offer.judgement._replace(suggestion=reworded))
+    pending = offer.pending and offer.pending._replace(edit=offer.pending.edit._replace(text=reworded.text))
+    return _Offer(reworded, offer.judgement._replace(suggestion=reworded), pending=pending)
 
 
 def _rejection(plan: Plan, offer: _Offer, name: str) -> Step:
     action = Action("rejected", VERDICTS.path(plan.vault), excerpt(offer.suggestion.text, 80), name)
-    return Step((entered(plan, "rejected", name, offer.suggestion, offer.judgement),), (action,))
+    # A round that is turned down whole closes none of its lines, and leaves what was ticked in it.
+    ticked = {tick.id for tick in pending_ticks(plan.vault) if tick.accepts}
+    each = sure_edits(plan.start) if offer.suggestion.kind == ROUND else []
+    each = [pending for pending in each if pending.suggestion.id not in ticked]
+    events = [verdict(plan, "rejected", name, offer.suggestion, offer.judgement, is_proposed=bool(offer.pending))]
+    events += [Event(plan.vault.today, "rejected", pending.suggestion.id, {"to": ARCHIVE}) for pending in each]
+    return Step((own_notes.enter(plan.vault, VERDICTS, *events),), (action,))
 
 
 def _acceptance(plan: Plan, offer: _Offer, name: str) -> Step:
     suggestion, judgement = offer.suggestion, offer.judgement
-    if suggestion.kind == "promote":
+    if suggestion.kind == "promote" and not offer.pending:
         return promotion(plan, judgement, name)
     step = _carried_out(plan, offer)
-    verdict = entered(plan, "accepted", name, suggestion, judgement)
+    event = verdict(plan, "accepted", name, suggestion, judgement, is_proposed=bool(offer.pending))
     accepted = Action("accepted", suggestion.destination, excerpt(suggestion.text, 80), name)
-    return Step((*step.changes, verdict), (accepted, *step.actions))
+    return Step((*step.changes, own_notes.enter(plan.vault, VERDICTS, event)), (accepted, *step.actions))
 
 
 def _carried_out(plan: Plan, offer: _Offer) -> Step:
     suggestion, judged = offer.suggestion, offer.judgement.part
+    if suggestion.kind == QUESTION:
+        return Step(())
+    if offer.pending and offer.suggestion in plan.applied.values():
+        return Step(())
+    if offer.pending:
+        return step_for(plan, [offer.pending])
+    if suggestion.kind == ROUND:
+        settled = verdicts(plan.vault)
+        apply_round(plan, [pending for pending in sure_edits(plan.start) if not settled.has(pending.suggestion.id)])
+        return Step(())
     if offer.outdated:
         return retirement(plan.vault, [offer.outdated])
     if judged:

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from strata.markdown.secrets import redact
+from strata.memory.sources import cited_ids
 from strata.memory.verdicts import verdicts
 from strata.model.change import Action, Care, Change, Splice, digest_of, in_order
 from strata.model.errors import StrataError
@@ -35,6 +36,7 @@ def take_back(plan: Plan, name: str | None) -> Run:
     plan.sighted += [entry for note in notes for entry in note.entries if entry.id in plan.held]
     spare_what_returns(plan)
     plan.spared += verdicts(plan.start).said - verdicts(plan.vault).said
+    plan.spared += sorted(cited_ids(plan.start) - cited_ids(plan.vault))
     return run
 
 

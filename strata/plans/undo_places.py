@@ -8,7 +8,7 @@ from strata.markdown.lines import Span, merged
 from strata.markdown.removal import removal_of_spans
 from strata.markdown.tags import without_bookkeeping
 from strata.memory.pointer import is_a_pointer
-from strata.memory.private_copies import without_marks
+from strata.memory.sources import without_marks
 from strata.model.change import Splice
 from strata.model.note import Note
 from strata.records.runs import Hunk, Run

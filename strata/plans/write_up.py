@@ -1,4 +1,4 @@
-"""Writes a statement into a memory note, with links to its sources."""
+"""Writes a statement into a memory note. Outside L1, where room is not scarce, it links to its sources."""
 
 import re
 from collections.abc import Sequence
@@ -10,10 +10,13 @@ from strata.markdown.parts import Part
 from strata.markdown.quoting import as_entry, wikilink
 from strata.markdown.tags import last_used_tag
 from strata.memory.filing import MILESTONES
+from strata.memory.sources import has_a_trace_of, source_of_entry, with_what_they_rest_on
 from strata.model.change import Change
-from strata.model.note import Form, Note
+from strata.model.note import Entry, Form, Note
+from strata.model.suggestion import Place
 from strata.plans import arrivals, own_notes
 from strata.plans.relinking import relinked
+from strata.records.receipts import SOURCES, Receipt
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
@@ -28,13 +31,12 @@ def under_a_heading(vault: Snapshot, note: Note, sections: Sequence[str], text: 
     return own_notes.add_to(vault, note, *arrivals.under_a_heading(note, sections, item), sources=sources[:1])
 
 
-def in_place_of(vault: Snapshot, gone: Part, text: str, sources: Sequence[str], task: str = "") -> Change:
+def in_place_of(vault: Snapshot, gone: Part, text: str, sources: Sequence[str]) -> Change:
     """Where this part stood, and with its list marker."""
     note, home = vault.note(gone.note.path), gone.home()
     is_an_item = home.kind is Form.ITEM and gone.entry and not gone.entry.quoted
     marker = _MARKER.match(gone.note.bytes_of(gone.entry).decode()) if gone.entry and is_an_item else None
-    box = f"[{task}] " if task else ""
-    item = (marker[0] if marker else "- ") + box + _item(vault, note, text, sources).removeprefix("- ")
+    item = (marker[0] if marker else "- ") + _item(vault, note, text, sources).removeprefix("- ")
     splices = arrivals.back_home(note, replace(home, kind=Form.ITEM), item, private=False)
     return own_notes.add_to(vault, note, *splices, sources=sources)
 
@@ -42,11 +44,30 @@ def in_place_of(vault: Snapshot, gone: Part, text: str, sources: Sequence[str], 
 def _item(vault: Snapshot, note: Note, text: str, sources: Sequence[str]) -> str:
     if not sources:
         return f"- {as_entry(text)}"
-    links = []
-    for path in sorted(set(sources)):
-        # In L1, a link to `project-core` would not say which project's.
-        project = vault.project_at(path) if vault.layout.role(note.path) is Role.MEMORY else None
-        links.append(wikilink(path, label=project.name if project else ""))
     words = as_entry(with_definitions_inline(vault.note(sources[0]), text))
     item = relinked(vault, f"- {words}", sources[0], note.path)
+    if vault.layout.role(note.path) is Role.MEMORY:
+        return item
+    links = [wikilink(path) for path in sorted(set(sources))]
     return f"{item} ({'sources' if len(links) > 1 else 'source'}: {', '.join(links)})"
+
+
+def with_its_receipt(vault: Snapshot, written: Change, places: Sequence[Place]) -> list[Change]:
+    """The ledger's line for the entry that the change writes from the lines at these places, and then the change."""
+    new = entry_written_by(vault, written)
+    lines = [
+        entry
+        for place in places
+        for entry in (vault.note(place.path).entries if vault.exists(place.path) else ())
+        if entry.line <= max(place.line, place.last_line) and place.line <= entry.last_line and not entry.private
+    ]
+    # A retelling passes over some lines of its passage.
+    if not new or not (told := [line for line in lines if line.text and has_a_trace_of(new, line)]):
+        return [written]
+    sources = tuple(map(source_of_entry, with_what_they_rest_on(vault, told)))
+    return [own_notes.enter(vault, SOURCES, Receipt(vault.today, new.id, new.path, sources).as_event()), written]
+
+
+def entry_written_by(vault: Snapshot, written: Change) -> Entry | None:
+    known = {entry.id for entry in vault.note(written.path).entries} if vault.exists(written.path) else set()
+    return next((entry for entry in vault.after([written]).note(written.path).entries if entry.id not in known), None)

@@ -22,6 +22,8 @@ from strata.vault.snapshot import Snapshot, remembered
 
 ARCHIVE = "archive"
 WITHDRAWN = "withdrawn"
+REWORDED = "reworded"
+"""The cause for which words are archived that are still true."""
 
 _OPENING = re.compile(
     rb"(?:\r?\n)?(?:^## [^\n]*\n\s*)?^<!-- strata:entry (\w+) (\{[^\n]*\}) -->\r?\n(?:\r?\n)?", re.MULTILINE
@@ -96,7 +98,7 @@ class Archived(msgspec.Struct, frozen=True, eq=False, dict=True):
 
 def _cause_in(opening: bytes) -> str:
     """It ends the record's heading."""
-    found = re.search(r" · (superseded|finished|expired|duplicate|junk)(?:, see .*)?\r?\n", opening.decode())
+    found = re.search(r" · (superseded|finished|expired|duplicate|junk|reworded)(?:, see .*)?\r?\n", opening.decode())
     return found[1] if found else ""
 
 

@@ -13,22 +13,27 @@ from strata.vault.snapshot import Snapshot, remembered
 
 CURATION = f"{FOLDER}/curation.json"
 
-_DAYS_TO_A_ROUND = 7
+DAYS_TO_A_ROUND = 7
 """Days with a journal."""
 
 
 class Round(Struct, frozen=True):
     day: date
     left_some: bool
-    """Its worksheet had no room for all that was promising."""
+    """Its worksheet had no room for all the news."""
 
 
 def _with_actions(curation: dict[str, Any]) -> dict[str, Any]:
     return curation | {"proposals": [*as_additions(curation.pop("without_action", [])), *curation.get("proposals", [])]}
 
 
+def _for_a_person(curation: dict[str, Any]) -> dict[str, Any]:
+    """These were handed in when the autopilot applied less of a model's word, so they go on waiting for a tick."""
+    return curation | {"proposals": [proposal | {"is_doubtful": True} for proposal in curation.get("proposals", [])]}
+
+
 class Curation(Record, frozen=True, kw_only=True):
-    version: int = 2
+    version: int = 3
     proposals: tuple[Proposal, ...] = ()
     """Oldest first."""
     dismissed: tuple[str, ...] = ()
@@ -37,8 +42,10 @@ class Curation(Record, frozen=True, kw_only=True):
     """The checksums of all that was on the worksheets which were answered."""
     rounds: dict[str, Round] = {}
     """The latest, by the project to which it was limited."""
+    spent: dict[date, int] = {}
+    """The tokens that the model command was sent and gave back, on the latest days."""
 
-    migrations: ClassVar[dict[int, Migration]] = {1: _with_actions}
+    migrations: ClassVar[dict[int, Migration]] = {1: _with_actions, 2: _for_a_person}
 
 
 def curation_of(vault: Snapshot) -> Curation:
@@ -60,4 +67,4 @@ def a_round_is_due(vault: Snapshot, project: str) -> bool:
     rounds = (held for scope, held in curation_of(vault).rounds.items() if scope in ("", project))
     last = max(rounds, key=lambda held: held.day, default=Round(date.min, left_some=False))
     unseen = sum(last.day <= day < vault.today for day in vault.journals)
-    return unseen > _DAYS_TO_A_ROUND or (last.left_some and last.day < vault.today)
+    return unseen > DAYS_TO_A_ROUND or (last.left_some and last.day < vault.today)

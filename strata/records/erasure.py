@@ -11,6 +11,7 @@ from strata.model.change import digest_of
 from strata.model.note import Entry
 from strata.records.formats import Record
 from strata.records.proposal import Proposal
+from strata.records.receipts import without_these_ids
 
 ERASED = "(erased)"
 _STRUCTURE = re.compile(r"\s*(?:<!-- strata:|#{1,6} |`{3}|---\s*$)")
@@ -58,12 +59,14 @@ class ErasedWords(Struct, frozen=True):
 
     def reach(self, proposal: Proposal) -> bool:
         """It has the words, retells them, or is about one of the entries."""
-        if proposal.grounds in self.grounds or any(target.id in self.ids for target in proposal.targets):
+        if not proposal.digests.isdisjoint(self.grounds) or any(target.id in self.ids for target in proposal.targets):
             return True
         quoted = filter(str.strip, map(line_key, proposal.quote.splitlines()))
         erased = [*self.phrases, *(" ".join(["", *" ".join(passage).split(), ""]) for passage in self.passages)]
         is_retold = any(key in text for key in quoted for text in erased)
-        return is_retold or any(map(self.are_in, (proposal.text, proposal.quote, proposal.reason)))
+        return is_retold or any(
+            map(self.are_in, (proposal.text, proposal.quote, proposal.reason, proposal.section, proposal.about))
+        )
 
     def may_start_at_the_end_of(self, text: str) -> bool:
         last_word = "".join(phrase_key(text).split()[-1:])
@@ -81,7 +84,7 @@ class ErasedWords(Struct, frozen=True):
         lines = text.splitlines(keepends=True)
         erased = self.lines_in(lines, names_too=names_too)
         kept = (line for number, line in enumerate(lines) if number not in erased or _STRUCTURE.match(line))
-        return self.blotted("".join(kept))
+        return self.blotted(without_these_ids("".join(kept), {*self.ids, *self.former_ids}))
 
     def scrubbed_excerpt(self, text: str) -> str:
         """For a few lines cut from a note, which may hold only part of an entry."""

@@ -10,6 +10,7 @@ VERSIONS = {
     "verdicts": 1,
     "withdrawals": 1,
     "erasures": 1,
+    "sources": 1,
     "inbox-snapshot": 1,
     "review": 1,
     "waiting": 1,

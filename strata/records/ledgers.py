@@ -6,6 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from strata.markdown.quoting import inert, plain
+from strata.model.note import Note
 from strata.records.generated_notes import require_known_format
 from strata.vault.snapshot import Snapshot
 
@@ -39,12 +40,15 @@ class Ledger(NamedTuple):
         path = self.path(vault)
         if not vault.exists(path):
             return []
-        note = vault.note(path)
-        require_known_format(note)
-        return [
-            Event(day, what, name, {key: plain(value) for key, value in _FIELD.findall(fields)}, plain(text))
-            for day, what, name, fields, text in _LINE.findall(note.data.decode())
-        ]
+        return events_in(vault.note(path))
+
+
+def events_in(ledger: Note) -> list[Event]:
+    require_known_format(ledger)
+    return [
+        Event(day, what, name, {key: plain(value) for key, value in _FIELD.findall(fields)}, plain(text))
+        for day, what, name, fields, text in _LINE.findall(ledger.data.decode())
+    ]
 
 
 VERDICTS = Ledger(

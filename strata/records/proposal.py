@@ -14,9 +14,21 @@ class Target(Struct, frozen=True):
     digest: str
 
 
+class Citation(Struct, frozen=True):
+    """Some lines as they stood when the model cited them."""
+
+    path: str
+    line: int
+    last_line: int
+    key: str
+    """Of their passage, by which they are found when lines come or go above them."""
+    grounds: str = ""
+    """A digest of that passage and its context."""
+
+
 class Proposal(Struct, frozen=True, omit_defaults=True):
     action: str
-    """`add`, `retire` or `rewrite`."""
+    """`add`, `rewrite`, `move`, `retire` or `ask`."""
     day: date
     kind: str = ""
     targets: tuple[Target, ...] = ()
@@ -32,6 +44,17 @@ class Proposal(Struct, frozen=True, omit_defaults=True):
     project: str = ""
     is_doubtful: bool = False
     """By the model's own word."""
+    cited: tuple[Citation, ...] = ()
+    note: str = ""
+    section: str = ""
+    about: str = ""
+    """When to read that note, if it is new."""
+    until: date | None = None
+
+    @property
+    def digests(self) -> set[str]:
+        """Those of all the passages that it rests on."""
+        return {self.grounds, *(citation.grounds for citation in self.cited)} - {""}
 
 
 def as_additions(without_action: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from strata.markdown.dates import parse_date
 from strata.markdown.quoting import excerpt, inert, plain, wikilink
-from strata.model.suggestion import ARCHIVE, Suggestion
+from strata.model.suggestion import ARCHIVE, QUESTION, THE_OWNER, Suggestion
 from strata.records.generated_notes import require_known_format
 from strata.records.ledgers import VERDICTS
 from strata.records.written_lines import is_reworded
@@ -14,7 +14,7 @@ from strata.vault.snapshot import Snapshot
 
 _TASK = re.compile(
     r"^[ \t]*[-*+] \[(?P<box>[xX-])\] (?P<text>.*) → "
-    r"(?P<to>L\d|archive), (?:in|from) .* `(?P<id>[0-9a-f]{8})`".encode(),
+    r"(?P<to>L\d|archive|you), (?:in|from) .* `(?P<id>[0-9a-f]{8})`".encode(),
     re.MULTILINE,
 )
 _LONGEST_EXCERPT = 200
@@ -35,11 +35,15 @@ def review_path(vault: Snapshot) -> str:
 
 
 def task_line(vault: Snapshot, suggestion: Suggestion, tick: str) -> str:
-    is_outdated = suggestion.to_stratum == ARCHIVE
+    is_outdated = suggestion.to_stratum in (ARCHIVE, THE_OWNER)
     path = suggestion.evidence[0].path if is_outdated else suggestion.destination
     label = "/".join(path.removesuffix(".md").split("/")[-2:])
     where = f"{'from' if is_outdated else 'in'} {wikilink(path, label=label) if vault.exists(path) else inert(label)}"
-    text = plain(suggestion.text) if suggestion.kind == "promote" else excerpt(suggestion.text, _LONGEST_EXCERPT)
+    text = (
+        plain(suggestion.text)
+        if suggestion.kind in ("promote", QUESTION)
+        else excerpt(suggestion.text, _LONGEST_EXCERPT)
+    )
     return f"- [{tick}] {inert(text)} → {suggestion.to_stratum}, {where} `{suggestion.id}`"
 
 

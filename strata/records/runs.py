@@ -9,6 +9,7 @@ from strata.records.formats import Record
 from strata.records.lifetimes import Sighting
 
 DAILY = "maintain"
+CURATE = "curate"
 FOLLOW_UP = "follow-up"
 """The command of a run that returns to the notes which were busy."""
 

@@ -6,6 +6,7 @@ from strata.markdown.quoting import excerpt, inert, wikilink
 from strata.memory.budget import budget_of
 from strata.model.change import Action
 from strata.report.markup import capped, place
+from strata.suggest.proposed.pending import sure_edits
 from strata.suggest.unattended import to_archive, to_file
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
@@ -15,6 +16,9 @@ _HOW_TOLD = {
     "archived": ("Archived from", 30),
     "moved": ("Moved from MEMORY.md to", 5),
     "accepted": ("Filed in", 10),
+    "added": ("Added to", 30),
+    "rewritten": ("Rewritten in", 30),
+    "refiled": ("Moved to", 5),
     "untagged": ("Made lasting in", 10),
     "hidden": ("Made private in", 2),
     "disconnected": ("Disconnected from", 1),
@@ -50,6 +54,7 @@ def what_the_autopilot_would_do(vault: Snapshot) -> list[str]:
         return []
     deeds = {
         "filed": [judgement.text for judgement in to_file(vault)],
+        "applied your model's edit of": [pending.suggestion.text for pending in sure_edits(vault)],
         "archived": [one.suggestion.text for one in to_archive(vault)],
     }
     lines = [

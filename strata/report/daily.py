@@ -9,6 +9,7 @@ from strata.markdown.quoting import excerpt, inert, wikilink
 from strata.model.finding import Code, Finding, Severity
 from strata.model.results import Inspection
 from strata.model.wording import counted, listed
+from strata.records.curation import curation_of
 from strata.records.generated_notes import generated_note, is_as_written, seal
 from strata.records.history import history_of
 from strata.records.ledgers import VERDICTS
@@ -32,7 +33,7 @@ _MOST_RESOLVED_OF_A_KIND = 3
 
 class DailyReport:
     def __init__(self, vault: Snapshot, inspection: Inspection, runs: list[Run]) -> None:
-        """`runs` are this one, last, and any before it that were cut short and so never reported."""
+        """`runs` are this one, last, and those before it that no report has told of."""
         self._vault = vault
         self._inspection = inspection
         self._runs = runs
@@ -127,6 +128,8 @@ class DailyReport:
         today = (run for run in history_of(vault).runs if run.day == vault.today and run.id not in reported)
         if earlier := tally(action for run in today if run.is_maintenance for action in run.actions):
             yield f"- **Earlier today:** {earlier}."
+        if tokens := curation_of(vault).spent.get(vault.today):
+            yield f"- **Your model:** about {tokens:,} tokens today."
         if link := link_to_the_review(vault, self._inspection):
             yield f"- **To review:** {link}."
 

@@ -54,3 +54,9 @@ def capped(items: list[str], most: int, rest: str = "", total: int = 0) -> list[
 def health_line(health: dict[str, str]) -> str:
     groups = {sign: [AREAS[area].lower() for area in health if health[area] == state] for state, sign in _SIGNS.items()}
     return " · ".join(f"{sign} {', '.join(areas)}" for sign, areas in groups.items() if areas)
+
+
+def fenced(text: str, language: str) -> str:
+    """As a block of code, whatever it holds."""
+    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
+    return f"{fence}{language}\n{text.rstrip()}\n{fence}"

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 
 from strata.markdown.quoting import excerpt, inert, plain, wikilink
+from strata.model.note import name_of_note
 from strata.model.results import Inspection
-from strata.model.suggestion import ARCHIVE, Suggestion
+from strata.model.suggestion import ARCHIVE, QUESTION, Suggestion
 from strata.model.wording import counted
 from strata.records.generated_notes import generated_note
 from strata.records.review_note import pending_ticks, review_path, task_line
-from strata.report.markup import callout, place, sentence
-from strata.suggest.offers import offers
+from strata.report.markup import callout, fenced, place, sentence
+from strata.suggest.offers import ROUND, offers
+from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
 _HOW = (
@@ -24,7 +26,10 @@ def to_review(vault: Snapshot, inspection: Inspection) -> dict[str, list[Suggest
 
     The moves out of MEMORY.md are the one offer to tidy it.
     """
-    sections = {"In one step": offers(vault)}
+    sections = {
+        "Questions for you": [offer for offer in offers(vault) if offer.kind == QUESTION],
+        "In one step": [offer for offer in offers(vault) if offer.kind != QUESTION],
+    }
     for suggestion in sorted(inspection.suggestions, key=lambda suggestion: suggestion.to_stratum):
         if suggestion.kind != "demote":
             sections.setdefault(_title(vault, suggestion.destination), []).append(suggestion)
@@ -39,19 +44,21 @@ def link_to_the_review(vault: Snapshot, inspection: Inspection) -> str:
     return wikilink(review_path(vault), label=counted(waiting, "suggestion")) if waiting else ""
 
 
-def review_note(vault: Snapshot, inspection: Inspection) -> str:
+def review_note(vault: Snapshot, inspection: Inspection, diff_of_the_round: str) -> str:
     """A tick that still waits is kept."""
     ticks = {tick.id: "x" if tick.accepts else "-" for tick in pending_ticks(vault)}
     sections = [
         f"## {title}\n\n"
-        + "\n".join(line for one in suggestions for line in _lines(vault, one, ticks.get(one.id, " "))).rstrip()
+        + "\n".join(
+            line for one in suggestions for line in _lines(vault, one, ticks.get(one.id, " "), diff_of_the_round)
+        ).rstrip()
         for title, suggestions in to_review(vault, inspection).items()
     ]
     parts = [callout("help", "How to review", [_HOW]), *sections] if sections else [_NONE]
     return generated_note("review", "\n\n".join(["# Review", *parts]), date=vault.today)
 
 
-def _lines(vault: Snapshot, suggestion: Suggestion, tick: str) -> Iterator[str]:
+def _lines(vault: Snapshot, suggestion: Suggestion, tick: str, diff: str) -> Iterator[str]:
     yield task_line(vault, suggestion, tick)
     places = [place(vault, source.path, source.line) for source in suggestion.evidence[:6] if source.line]
     if suggestion.to_stratum == ARCHIVE:
@@ -59,7 +66,10 @@ def _lines(vault: Snapshot, suggestion: Suggestion, tick: str) -> Iterator[str]:
         yield f"    - **{suggestion.kind.capitalize()}**, at {places[0]}. {inert(suggestion.reason)}{grounds}"
     else:
         yield f"    - {sentence(suggestion.reason)} {', '.join(places)}".rstrip()
-    if suggestion.is_a_rewrite:
+    if suggestion.kind == ROUND:
+        # In a callout, so that no line of a note can pass for a tick.
+        yield "\n" + callout("note", "What it would change", fenced(diff, "diff").splitlines()) + "\n"
+    elif suggestion.is_a_rewrite:
         old = "<br>".join(inert(plain(text)) for text in suggestion.text.split(" · "))
         yield f"\n| Old | New |\n| --- | --- |\n| {old} | {inert(plain(suggestion.replacement or ''))} |\n"
     elif suggestion.replacement:
@@ -67,6 +77,8 @@ def _lines(vault: Snapshot, suggestion: Suggestion, tick: str) -> Iterator[str]:
 
 
 def _title(vault: Snapshot, path: str) -> str:
-    name, project = path.rpartition("/")[2].removesuffix(".md"), vault.project_at(path)
-    title = inert(f"{project.name}: {name}" if project else name)
+    name, project = name_of_note(path), vault.project_at(path)
+    is_of_a_new_project = vault.layout.role(path) in (Role.CORE, Role.STATUS) and "/" in path
+    owner = project.name if project else path.split("/")[-2] if is_of_a_new_project else ""
+    title = inert(f"{owner}: {name}" if owner else name)
     return f"For {title}" if vault.exists(path) else f"For {title}, a new note"

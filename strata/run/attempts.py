@@ -7,7 +7,7 @@ from typing import NamedTuple
 from strata.memory.freshness import last_user_edit
 from strata.memory.sightings import sighting_of
 from strata.model.errors import GuardedError
-from strata.plans.index_lines import list_new_topics
+from strata.plans.map import list_new_pages
 from strata.plans.plan import IsBusy, Plan, never_busy
 from strata.records.runs import DAILY, FOLLOW_UP
 from strata.run.session import Session
@@ -37,14 +37,19 @@ class Attempt(NamedTuple):
 
 def planned(session: Session, command: str, planner: Planner, is_busy: IsBusy = never_busy) -> Plan:
     """If it would edit a note that OpenClaw guards, it is planned again without that, and the rest is left waiting."""
+
+    def with_its_pages_listed(plan: Plan) -> None:
+        planner(plan)
+        # The names of another agent's notes are not for L1, unless its host would find them in no other way.
+        if command != "import" or plan.vault.layout.kind.is_an_index:
+            list_new_pages(plan)
+
     plan = unhindered = Plan(session.snapshot(), is_busy, minds_the_guard=False)
-    planner(plan)
-    list_new_topics(plan)
+    with_its_pages_listed(plan)
     if guarded_notes_in(unhindered):
         plan = Plan(unhindered.start, is_busy)
         try:
-            planner(plan)
-            list_new_topics(plan)
+            with_its_pages_listed(plan)
         except GuardedError:
             plan = Plan(unhindered.start, is_busy)
         leave_waiting(plan, unhindered, DAILY if command == FOLLOW_UP else command)

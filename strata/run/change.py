@@ -2,7 +2,7 @@
 
 from strata.memory.anchors import missing_anchors
 from strata.model.change import Action
-from strata.model.errors import StrataError
+from strata.model.errors import AllWaitingError, StrataError
 from strata.model.finding import Code
 from strata.model.results import Outcome
 from strata.model.wording import listed
@@ -52,7 +52,7 @@ def _write(session: Session, command: str, planner: Planner, is_busy: IsBusy) ->
     failures = _failures(attempt)
     if attempt.plan.waiting and not attempt.plan.actions:
         writer.abandon()
-        raise StrataError(_why_it_waits(attempt.plan))
+        raise AllWaitingError(_why_it_waits(attempt.plan))
     if attempt.plan.is_empty:
         writer.abandon()
         return Outcome(None, ())

@@ -15,6 +15,7 @@ from strata.plans import own_notes
 from strata.plans.erase import erasures
 from strata.plans.plan import Plan
 from strata.plans.supersede import mark_superseded
+from strata.plans.unmerging import mend_what_was_hidden
 from strata.records.daemon_status import status_file
 from strata.records.erasure import ErasedWords, PendingErasure
 from strata.records.formats import read_record
@@ -122,6 +123,7 @@ def _clear_caches(root: Path) -> Result:
 
 def _write_receipt(session: Session, writer: Writer, receipt: Receipt) -> None:
     plan = Plan(session.snapshot())
+    mend_what_was_hidden(plan)
     mark_superseded(plan)
     if all(event.id != receipt.id for event in ERASURES.events(plan.vault)):
         fields = {name.replace(" ", "_"): str(result) for name, result in receipt.holders.items()}

@@ -4,21 +4,32 @@ from collections.abc import Sequence
 
 from strata.model.results import Inspection
 from strata.plans.plan import Plan
+from strata.plans.rounds import as_the_round_would_leave
 from strata.plans.typed_text import rewrite_keeping_typed_text
 from strata.records.history import history_of
 from strata.records.review_note import review_path
 from strata.records.runs import Run
+from strata.report.diff import public_diff
 from strata.report.index import index_note
 from strata.report.inspection import inspect
 from strata.report.review import review_note, to_review
+from strata.suggest.proposed.places import WRITABLE
+from strata.vault.snapshot import Snapshot
 
 
 def write_overviews(plan: Plan, inspection: Inspection, unrecorded: Sequence[Run] = ()) -> None:
     paths = plan.vault.layout.paths
     if to_review(plan.vault, inspection) or plan.vault.exists(review_path(plan.vault)):
-        rewrite_keeping_typed_text(plan, paths.review, "review", review_note(plan.vault, inspection))
+        diff = "" if plan.vault.settings.autopilot else diff_of_the_round(plan.vault)
+        rewrite_keeping_typed_text(plan, paths.review, "review", review_note(plan.vault, inspection, diff))
     index = index_note(plan.vault, inspection, [*history_of(plan.vault).runs, *unrecorded])
     rewrite_keeping_typed_text(plan, paths.index, "index", index)
+
+
+def diff_of_the_round(vault: Snapshot) -> str:
+    """What a model's sure edits would change. It has no lines of context, which may be withdrawn or hold a secret."""
+    after = as_the_round_would_leave(vault)
+    return public_diff(vault, after, filter(after.is_planned, after.paths_of(*WRITABLE)), context=0)
 
 
 def refresh_overviews(plan: Plan) -> None:

@@ -4,7 +4,6 @@ import posixpath
 import re
 from datetime import timedelta
 
-from strata.markdown.exposure import public_text
 from strata.markdown.secrets import redact
 from strata.markdown.tags import without_bookkeeping
 from strata.model.change import Care, digest_of
@@ -14,13 +13,13 @@ from strata.plans import own_notes
 from strata.plans.plan import Plan
 from strata.records.generated_notes import generated_note, is_as_written, seal
 from strata.records.runs import DAILY
-from strata.report.diff import diff
+from strata.report.diff import PRIVATE_LINE, public_diff
+from strata.report.markup import fenced
 from strata.vault.layout import LIVE
 from strata.vault.snapshot import Snapshot
 
 _KIND = "waiting"
 _DAYS_KEPT = 30
-_PRIVATE = b"(a private line)"
 _WHY = """\
 If a note that OpenClaw's agent wrote is edited from outside, the host stops loading it at the agent's next write, \
 for good. So Strata has not made these edits.
@@ -35,9 +34,9 @@ def guarded_notes_in(plan: Plan) -> list[str]:
 
 def leave_waiting(plan: Plan, unhindered: Plan, command: str) -> None:
     """Adds the note that shows what the unhindered plan does beyond this one."""
-    diff = "".join(_diff(plan.vault, unhindered.vault, path) for path in sorted(unhindered.paths))
-    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", diff)))
-    body = f"# Edits that wait\n\n{_WHY.format(command=command)}\n\n{fence}diff\n{diff}{fence}"
+    # Whoever carries it out keeps no archive, so this note is then the record.
+    diff = public_diff(plan.vault, unhindered.vault, unhindered.paths)
+    body = f"# Edits that wait\n\n{_WHY.format(command=command)}\n\n{fenced(diff, 'diff')}"
     wanted = f"{_folder(plan.vault)}/{command}-{digest_of(diff.encode())[:6]}.md"
     plan.waiting = plan.vault.own_path(wanted, _KIND)
     if not plan.vault.exists(plan.waiting):
@@ -63,21 +62,7 @@ def _folder(vault: Snapshot) -> str:
     return posixpath.join(posixpath.dirname(vault.layout.paths.review), "waiting")
 
 
-def _diff(before: Snapshot, after: Snapshot, path: str) -> str:
-    """Of the owner's notes only. Whoever carries it out keeps no archive, so this note is then the record."""
-    notes = [vault.note(path) if vault.exists(path) else None for vault in (before, after)]
-    if any(note and note.outline.generated for note in notes):
-        return ""
-    old, new = (_without_private_lines(note) if note else None for note in notes)
-    return diff(path, old, new)
-
-
-def _without_private_lines(note: Note) -> bytes:
-    pairs = zip(note.data.splitlines(), public_text(note).splitlines(), strict=False)
-    return b"\n".join(line if line == public else _PRIVATE for line, public in pairs)
-
-
 def _is_the_last_to_hold_a_line(vault: Snapshot, waiting: Note) -> bool:
     removed = re.findall(r"(?m)^-(?!-- )(.*\w.*)$", waiting.data.decode().partition("`diff\n")[2])
     memory = " ".join(without_bookkeeping(redact(note.data.decode(errors="replace"))) for note in vault.notes(*LIVE))
-    return any(without_bookkeeping(line) not in memory for line in removed if line != _PRIVATE.decode())
+    return any(without_bookkeeping(line) not in memory for line in removed if line != PRIVATE_LINE.decode())

@@ -20,6 +20,9 @@ from strata.vault.snapshot import Snapshot
 _PREFERENCE = Signal("preference")
 _GIVES_A_RULE = Signal("gives_a_rule")
 _OWNERS_RULE_LABEL = Signal("owners_rule_label")
+_IS_AN_INSTRUCTION = Signal("is_an_instruction")
+_HOLDS_IN_EVERY_CASE = Signal("holds_in_every_case")
+_MISTAKES_HEADING = Signal("mistakes_heading")
 _LASTING_WISH = Signal("lasting_wish")
 _FOR_A_WHILE = Signal("for_a_while")
 _HAS_AN_END = Signal("has_an_end")
@@ -35,6 +38,7 @@ _ORDER_SIGNALS = frozenset({*_FOR_GOOD, "prohibition", "declares_a_rule"})
 _SPECIFIC_SIGNALS = frozenset({"option", "home_path", "file_name", "host_address", "web_address", "product_name"})
 _FEWEST_PASSAGES_OF_A_MILESTONE = 3
 _LONGEST_REQUEST = 120
+_LINES_NEAR_A_RULE = 8
 
 _FROM_OUTSIDE = Signal("from_outside")
 _OUTSIDE_HEADING = Signal("outside_heading")
@@ -48,7 +52,9 @@ _ASIDE = re.compile(r" \([^()]*\)$|, [^,]*,$")
 _LAST_NAME = re.compile(r"(?:(?:^|(?<= ))@?[^\W\d_a-z][\w.-]* ?)+$|@\w+$")
 _THE_WRITER = ("i", "we", "me", "是", "我", "我们")
 _PRONOUNS = ("he", "she", "they", "他", "她")
-_OPENERS = frozenset(tokens("today yesterday later finally update note rule lesson decision decided important new"))
+_OPENERS = frozenset(
+    tokens("today yesterday later finally update note rule lesson decision decided important new standing key critical")
+)
 
 
 def stated_kind(passage: Passage, *, names_a_project: bool) -> Kind | None:
@@ -65,7 +71,8 @@ def stated_kind(passage: Passage, *, names_a_project: bool) -> Kind | None:
     if "declares_a_decision" in signals or (topic is Topic.DECISION and passage.text == passage.entry.text):
         return None if _ONE_OCCASION.search(text) else Kind.DECISION
     if _GIVES_A_RULE.search(text):
-        return Kind.LESSON if _is_under(passage, "declares_a_lesson") else Kind.RULE
+        is_learned = _is_under(passage, "declares_a_lesson") or _MISTAKES_HEADING.search(plain(passage.entry.section))
+        return Kind.LESSON if is_learned else Kind.RULE
     return Kind.MILESTONE if is_milestone(passage, names_a_project=names_a_project) else None
 
 
@@ -95,6 +102,12 @@ def gives_a_rule(markdown: str) -> bool:
     return bool(_GIVES_A_RULE.search(plain(markdown[:1_000])))
 
 
+def reads_as_an_order(markdown: str) -> bool:
+    """True if it tells what to do, whoever said so."""
+    signals = signals_in(markdown) & {"always_or_never", "declares_a_rule", "bare_order", "stressed_order"}
+    return gives_a_rule(markdown) or bool(signals)
+
+
 @lru_cache(maxsize=50)
 def is_the_owners_rule(passage: Passage) -> bool:
     """True if it is worded as a rule or a preference of the owner's. A wish for one occasion is not."""
@@ -102,14 +115,27 @@ def is_the_owners_rule(passage: Passage) -> bool:
     if _OWNERS_RULE_LABEL.match(text) or _PREFERENCE.search(text):
         return "owner_wishes" not in signals or bool(signals & {*_FOR_GOOD, "taste", "declares_a_rule"})
     if signals & _THE_OWNER_SPEAKS:
-        return bool(_GIVES_A_RULE.search(text)) or ("owner_wishes" in signals and bool(signals & _FOR_GOOD))
-    return bool(passage.lead_in and _OWNERS_RULE_LABEL.match(plain(passage.lead_in.text)))
+        is_wished = "owner_wishes" in signals or _IS_AN_INSTRUCTION.search(text)
+        return bool(_GIVES_A_RULE.search(text) or (is_wished and _is_for_good(passage)))
+    return _heads_the_owners_rules(passage) or bool(passage.lead_in and _heads_the_owners_rules(passage.lead_in))
+
+
+def _is_for_good(passage: Passage) -> bool:
+    return bool(signals_in(passage.text) & _FOR_GOOD or _HOLDS_IN_EVERY_CASE.search(plain(passage.text[:1_000])))
+
+
+def _heads_the_owners_rules(lead_in: Passage) -> bool:
+    """True if it is labelled as the owner's rules, or as rules and its list credits the owner with one."""
+    if _OWNERS_RULE_LABEL.match(plain(lead_in.text[:1_000])):
+        return True
+    is_a_label = lead_in.introduces and "declares_a_rule" in signals_in(lead_in.text)
+    return is_a_label and any(_PREFERENCE.search(plain(item.text[:1_000])) for item in lead_in.details[:20])
 
 
 def reads_as_a_standing_rule(passage: Passage) -> bool:
     """True if its words alone make it a lasting rule. A bare `don't` may be for once, and a quotation anyone's."""
-    text = plain(passage.text[:1_000])
-    is_for_good = signals_in(passage.text) & {*_FOR_GOOD, "taste", "declares_a_rule"} or _OWNERS_RULE_LABEL.match(text)
+    is_labelled = _heads_the_owners_rules(passage) or (passage.lead_in and _heads_the_owners_rules(passage.lead_in))
+    is_for_good = _is_for_good(passage) or signals_in(passage.text) & {"taste", "declares_a_rule"} or is_labelled
     return is_the_owners_rule(passage) and bool(is_for_good) and is_unquoted(passage) and not _may_end(passage)
 
 
@@ -155,7 +181,17 @@ def may_be_filed_unasked(vault: Snapshot, passage: Passage, kind: Kind) -> bool:
         return False
     if kind is not Kind.RULE:
         return True
-    return is_the_owners_rule(passage) and not is_anothers_word(vault, passage) and not _may_end(passage)
+    is_credited = is_the_owners_rule(passage) or _is_a_rule_beside_the_owners_name(vault, passage)
+    return is_credited and not is_anothers_word(vault, passage) and not _may_end(passage)
+
+
+def _is_a_rule_beside_the_owners_name(vault: Snapshot, passage: Passage) -> bool:
+    """True if the journal calls it a rule, and its headings or the lines around it say that the owner speaks."""
+    if not _is_under(passage, "declares_a_rule", "rule_word"):
+        return False
+    near = [*_texts_above(passage)[:2], *(other.text for other in passage.section[:_LINES_NEAR_A_RULE])]
+    openers = (word for text in near for word in tokens(plain(text[:100]))[:1])
+    return not owners_names(vault).isdisjoint(openers)
 
 
 def why_no_standing_rule(passage: Passage) -> str:
@@ -238,7 +274,9 @@ def is_unquoted(passage: Passage) -> bool:
 def is_anothers_word(vault: Snapshot, passage: Passage) -> bool:
     """True if it, or a text above or under it, tells what someone other than the owner said or wants."""
     names = owners_names(vault)
-    texts_below = (part.text for part in (*passage.details[:20], *passage.followers()))
+    # A list of rules is credited as a whole.
+    whole = passage.lead_in if passage.lead_in and _heads_the_owners_rules(passage.lead_in) else passage
+    texts_below = (part.text for part in (*whole.details[:20], *passage.followers()))
     texts = [*reversed(_texts_above(passage)), passage.text, *texts_below]
     is_about_the_owner, said_before = False, ""
     for sentence in (sentence for text in texts for sentence in sentences(plain(text[:1_000]))):

@@ -33,6 +33,8 @@ _MOST_LINES_OF_A_DIVIDED_PARAGRAPH = 40
 _LINES_OF_A_HEADER = 5
 _LONGEST_TURN = 40
 """In passages."""
+_OF_A_GROUP = re.compile(rb"(?i)session key\W+[\w:-]*:(?:group|channel|cron|hook)")
+_ANOTHER_TURN = re.compile(r"(?i)\b(?:assistant|system)[:：]")
 _STARTS_A_STATEMENT = re.compile(
     r"\W{0,3}\*\*|\d{4}-\d\d-\d\d |\d\d?:\d\d |[^\s:：,.][^:：,.]{0,30}(?::\s|：)|[•·▪◦✅❌⚠]"
 )
@@ -204,6 +206,15 @@ def _within_the_section_of(turn: Passage, later: list[Passage]) -> Iterator[Pass
         if any(heading.level <= level and heading.line > turn.line for heading in passage.entry.headings):
             return
         yield passage
+
+
+def is_the_users_turn(note: Note, passage: Passage) -> bool:
+    """True if it opens what the user typed in a saved chat with the agent alone, and no other turn runs on in it."""
+    text = plain(passage.text)
+    if not passage.is_from_host or not (asker := _ASKER.match(text)) or _OF_A_GROUP.search(note.data):
+        return False
+    rest = text[asker.end() :]
+    return not _TURN.match(rest) and not _ANOTHER_TURN.search(rest)
 
 
 def _is_a_turn(passage: Passage) -> bool:

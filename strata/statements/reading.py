@@ -23,6 +23,7 @@ from strata.memory.projects import owner_of
 from strata.model.note import Entry, Form, Note, name_of_note
 from strata.model.statement import Kind, Statement, Update, Verb, Voice, Worth
 from strata.model.suggestion import Place
+from strata.records.receipts import receipt_for
 from strata.statements.days import day_of
 from strata.statements.gate import has_happened, makes_the_cut, why_not_promotable
 from strata.statements.kinds import reads_as_a_standing_rule, stated_kind, unstated_kind, voice_of
@@ -89,7 +90,9 @@ def _of_an_entry(vault: Snapshot, part: Part, entry: Entry, first_passage: Passa
     statement = _statement(vault, passage, stated, subject, above, day_of(vault, part, today))
     source = source_named(part.note.bytes_of(entry).partition(b"\n")[0])
     path = f"{source}.md" if source else vault.layout.paths.inbox if "recorded" in entry.fields else ""
-    return replace(statement, sources=(Place(path, 0),) if path else ())
+    receipt = receipt_for(vault, entry.id)
+    paths = [path] if path else [source.path for source in receipt.sources] if receipt else []
+    return replace(statement, sources=tuple(Place(path, 0) for path in dict.fromkeys(paths)))
 
 
 def _statement(

@@ -5,13 +5,17 @@ from collections.abc import Callable, Iterator
 from datetime import date
 from typing import NamedTuple
 
+from strata.language.facts import is_of_that_day
 from strata.language.key_words import key_words
+from strata.language.noise import noise
 from strata.language.sentences import sentence_ends
 from strata.language.signals import Signal
 from strata.language.times import dated
 from strata.markdown.quoting import excerpt, plain
 from strata.memory.visibility import View
 from strata.model.wording import clipped
+from strata.statements.gate import has_happened
+from strata.statements.kinds import is_unquoted, reads_as_an_order, stated_kind
 from strata.statements.passages import Passage
 from strata.statements.subjects import subject_in, subject_of
 
@@ -20,7 +24,7 @@ _LONGEST_CONTEXT = 120
 _ROOM_FOR_DATES = 30
 _LONGEST_LABEL = 40
 _MOST_ITEMS_OF_A_SHORT_LIST = 8
-_SHORT_LIST_BYTES = 250
+_SHORT_LIST_BYTES = 450
 _FRAMING = Signal("framing_prefix")
 _ATTRIBUTION = Signal("attribution")
 _LAST_NEXT_STEP = re.compile(r"(?<=[.!]) +Next(?: steps?)?: .{1,200}$")
@@ -75,15 +79,29 @@ def shown_by(view: View) -> Shows:
 
 
 def _short_list_around(passage: Passage, shows: Shows) -> list[Passage]:
-    """The items of its list, if they are few and short enough to tell together, as a name, a role and a place are."""
-    if not passage.lead_in or not _label(passage.lead_in):
+    """The lines of its list or of its section, if that has a subject and they are few and short enough for one line."""
+    if passage.lead_in:
+        items = passage.lead_in.details
+    elif subject_of(passage):
+        items = passage.section
+    else:
         return []
-    items = passage.lead_in.details
     if len(items) > _MOST_ITEMS_OF_A_SHORT_LIST or any(
         item.details or item.follower or item.entry.task for item in items
     ):
         return []
-    return list(filter(shows, items)) if sum(len(item.text.encode()) for item in items) <= _SHORT_LIST_BYTES else []
+    if sum(len(item.text.encode()) for item in items) > _SHORT_LIST_BYTES:
+        return []
+    return [item for item in items if shows(item) and (item is passage or _may_come_along(item))]
+
+
+def _may_come_along(passage: Passage) -> bool:
+    """True unless it is quoted, a plan, or an order that its lead-in does not give. Of a section, only facts come."""
+    if not has_happened(passage) or not is_unquoted(passage):
+        return False
+    if lead_in := passage.lead_in:
+        return not reads_as_an_order(passage.text) or bool(stated_kind(lead_in, names_a_project=False))
+    return not (reads_as_an_order(passage.text) or noise(passage.text) or is_of_that_day(passage.text))
 
 
 def _context(passage: Passage, shows: Shows) -> str:

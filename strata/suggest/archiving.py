@@ -12,7 +12,7 @@ from strata.memory.movable import holds_hidden_words, must_stay
 from strata.memory.pointer import is_a_pointer
 from strata.memory.verdicts import verdicts
 from strata.memory.visibility import SUGGESTION, Reason, View
-from strata.model.note import Note
+from strata.model.note import Entry, Note
 from strata.model.suggestion import ARCHIVE, Suggestion
 from strata.records.archive import todays_archive
 from strata.records.curation import curation_of
@@ -22,7 +22,7 @@ from strata.suggest.outdated.ended import ended
 from strata.suggest.outdated.expired import expired
 from strata.suggest.outdated.junk import junk
 from strata.suggest.outdated.survey import Fault, Outdated, Survey, place_of_part
-from strata.suggest.proposed.retirements import CompatibleRetirements, retirements
+from strata.suggest.proposed.pending import Pending, pending_edits, sure_edits
 from strata.vault.layout import STRATUM_NAMES, Role
 from strata.vault.snapshot import Snapshot, remembered
 
@@ -50,18 +50,24 @@ def outdated_in(vault: Snapshot, notes: list[Note]) -> list[Outdated]:
 
 
 def _with_model_proposals(vault: Snapshot, from_rules: list[Outdated]) -> list[Outdated]:
-    """A model's proposals, then the rules' findings. A model can dismiss a doubt, but makes nothing less certain."""
-    certain = {item.part for item in from_rules if item.suggestion.certain}
-    proposed = [
-        item._replace(suggestion=replace(item.suggestion, certain=True))
-        if certain.issuperset(item.parts) and not item.suggestion.is_a_rewrite
-        else item
-        for item in retirements(vault)
+    """A model's proposals, then the rules' findings. A model can dismiss a doubt, but not a certainty."""
+    every, dismissed = pending_edits(vault), set(curation_of(vault).dismissed)
+    spoken_for, for_sure = _entries_touched_by(every), _entries_touched_by(sure_edits(vault))
+    compatible = [
+        item
+        for item in from_rules
+        if (item.suggestion.certain or item.suggestion.id not in dismissed)
+        and (for_sure if item.suggestion.certain else spoken_for).isdisjoint([*item.entries, *item.entries_of_its_twin])
     ]
-    leaving, dismissed = CompatibleRetirements(proposed), set(curation_of(vault).dismissed)
-    standing = (item for item in from_rules if item.suggestion.certain or item.suggestion.id not in dismissed)
-    compatible = [item for item in standing if not leaving.clashes(item)]
-    return [_with_capped_certainty(vault, item) for item in (*proposed, *compatible)]
+    proposed = [pending.as_outdated() for pending in every if pending.takes_away]
+    return [*proposed, *(_with_capped_certainty(vault, item) for item in compatible)]
+
+
+def _entries_touched_by(some: list[Pending]) -> set[Entry]:
+    """Those that they change, and the copies that must stay for others to go."""
+    edits = [pending.edit for pending in some]
+    twins = (entry for edit in edits if edit.action == "retire" for entry in edit.cited)
+    return {*twins, *(entry for edit in edits for entry in edit.entries)}
 
 
 def _with_capped_certainty(vault: Snapshot, item: Outdated) -> Outdated:
@@ -80,7 +86,7 @@ def by_rule(survey: Survey, rules: Sequence[Callable[[Survey], Iterator[Fault]]]
     """What the rules find, the certain first, then by stratum. No copy's twin is among it, so all can be accepted."""
     vault, names = survey.vault, set[str]()
     faults = _without_overlaps([fault for rule in rules for fault in rule(survey) if _may_be_listed(vault, fault)])
-    items = [_as_outdated(vault, fault, names) for fault in _in_whole_blocks(vault, faults)]
+    items = [as_outdated(vault, fault, names) for fault in _in_whole_blocks(vault, faults)]
     items.sort(key=lambda item: (item.suggestion.from_stratum, item.part.note.path, item.part.line))
     return sorted(items, key=lambda item: not item.suggestion.certain)
 
@@ -132,7 +138,8 @@ def _in_whole_blocks(vault: Snapshot, faults: list[Fault]) -> Iterator[Fault]:
                 yield inside[0]._replace(part=block, grounds=tuple(grounds)[:_MOST_GROUNDS])
 
 
-def _as_outdated(vault: Snapshot, fault: Fault, names: set[str]) -> Outdated:
+def as_outdated(vault: Snapshot, fault: Fault, names: set[str]) -> Outdated:
+    """The fault as a suggestion. Its id is none of `names`, and is added to them."""
     part, view = fault.part, View(vault, SUGGESTION)
     is_all_shown = not holds_hidden_words(vault, part.note, *part.span) and not any(
         view.why_hidden(entry) not in (None, Reason.SUPERSEDED) for entry in part.entries

@@ -8,6 +8,7 @@ from strata.language.key_words import key_words, value_words
 from strata.memory.filing import note_for
 from strata.memory.owner import owners_names
 from strata.memory.projects import project_of
+from strata.memory.sources import cited_ids
 from strata.memory.verdicts import verdicts
 from strata.memory.visibility import SUGGESTION, Reason, View
 from strata.model.note import Note
@@ -33,7 +34,7 @@ from strata.statements.subjects import needs_its_subject, subject_of
 from strata.suggest.judgement import Judgement, Origin, destinations_of, objection_to_words, refuse, suggest
 from strata.suggest.ranking import Ranked, ranked, stands_out
 from strata.suggest.recurrence import OFTEN, recurrence_of
-from strata.timeline.relations import Effect, Sureness
+from strata.timeline.relations import Effect, Sureness, stand_under_two_subjects
 from strata.timeline.timeline import timeline_of
 from strata.vault.snapshot import Project, Snapshot
 
@@ -108,6 +109,8 @@ class _Journals:
             return self._refusal(passage, f"it repeats {better.path}:{better.line}")
         if why := objection_to_words(vault, passage.entry):
             return self._refusal(passage, why)
+        if passage.entry.id in cited_ids(vault) and passage.text == passage.entry.text:
+            return self._refusal(passage, "a memory was made of it")
         repeats = self._recurrence.repeats_of(statement)
         name = statement.project or next((other.project for other in repeats if other.project), "")
         repeats = [other for other in repeats if other.project in ("", name)]
@@ -165,6 +168,7 @@ class _Journals:
         if kind in (Kind.RULE, Kind.LESSON) and owners_names(vault) and is_anothers_order(vault, passage):
             kind = Kind.FACT
         others = list({other.path: other for other in reversed(repeats) if other.path != statement.path}.values())
+        others = [other for other in others if not stand_under_two_subjects(statement, other)]
         sources = [Place(other.path, *other.worth.span) for other in others[::-1][: _MOST_SOURCES - 1]]
         recent = [other for other in repeats if (vault.today - other.order[0]).days <= vault.settings.recent_days]
         is_reached = bool(recent) and is_milestone(passage, names_a_project=bool(project))
@@ -175,12 +179,13 @@ class _Journals:
             passages=(statement.key, *(other.key for other in repeats)),
             is_sure_by_its_words=is_certain(vault, passage)
             or (bool(recent and project) and is_a_projects_news(vault, passage)),
+            is_the_owners_rule=is_certain(vault, passage),
         )
         certain = origin.is_sure_by_its_words or (
             stands_out(vault, statement, ranked.score, kind) and may_be_filed_unasked(vault, passage, kind)
         )
         judgement = None
-        for stratum, (path, sections) in reversed(destinations_of(vault, passage, kind, project)):
+        for stratum, (path, sections) in reversed(destinations_of(vault, passage, kind, project, is_certain=certain)):
             judgement = suggest(
                 retelling.text,
                 move=("L4", stratum),

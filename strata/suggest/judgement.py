@@ -9,8 +9,10 @@ from strata.language.compare import are_one_fact
 from strata.language.facts import FRAGMENT
 from strata.language.key_words import WordIndex, key_words
 from strata.language.noise import is_fragment, noise
+from strata.language.signals import Signal
 from strata.markdown.definitions import is_a_footnote
 from strata.markdown.parts import Part
+from strata.markdown.quoting import plain
 from strata.markdown.suspects import without_suspects
 from strata.memory.filing import SHELVES, Destination, destinations
 from strata.memory.visibility import SUGGESTION, View, quoted
@@ -21,9 +23,11 @@ from strata.model.wording import clipped
 from strata.statements.gate import LONGEST_ENTRY, why_unsettled
 from strata.statements.kinds import is_general
 from strata.statements.passages import Passage
-from strata.statements.subjects import subject_of, topic_name
+from strata.statements.subjects import subject_of
 from strata.vault.layout import Role
 from strata.vault.snapshot import Project, Snapshot, remembered
+
+NAMES_A_VERSION = Signal("names_a_version")
 
 _LONGEST_QUOTATION = 2_000
 _LONGEST_IN_MEMORY = 300
@@ -41,7 +45,7 @@ class Origin(NamedTuple):
     """The keys of the one that it comes from, and then of those that repeat it."""
     is_sure_by_its_words: bool
     """It is the owner's rule or a project's recent news, whatever it scores."""
-    from_model: bool = False
+    is_the_owners_rule: bool = False
 
 
 class Judgement(NamedTuple):
@@ -118,12 +122,22 @@ def identity_of_a_move(source: str, target: str, note: str, wording: str) -> str
 
 
 def destinations_of(
-    vault: Snapshot, passage: Passage, kind: Kind, project: Project | None
+    vault: Snapshot, passage: Passage, kind: Kind, project: Project | None, *, is_certain: bool = False
 ) -> list[tuple[str, Destination]]:
     """Where a person would put what a journal tells, each with its stratum. The best is first, and one in L3 last."""
     with_subject = replace(passage.entry, text=f"{subject_of(passage)}: {passage.text}")
-    *higher, lowest = destinations(vault, with_subject, kind, project, topic_name(passage) or SHELVES[kind].note)
+    *higher, lowest = destinations(vault, with_subject, kind, project, SHELVES[kind].note)
     is_for_every_session = len(passage.text) <= _LONGEST_IN_MEMORY and (kind is Kind.RULE or is_general(passage))
+    # With no model, nothing would correct it when the next version comes.
+    will_pass = kind not in (Kind.RULE, Kind.LESSON) and NAMES_A_VERSION.search(plain(with_subject.text))
+    if (
+        is_certain
+        and not will_pass
+        and not project
+        and vault.layout.kind.has_memory
+        and not vault.layout.kind.is_an_index
+    ):
+        return [("L1", Destination(vault.layout.paths.memory, SHELVES[kind].sections)), ("L3", lowest)]
     wanted = [("L2" if project else "L1", place) for place in higher if project or is_for_every_session]
     return [*wanted, ("L3", lowest)]
 

@@ -14,21 +14,24 @@ from strata.memory.budget import budget_of
 from strata.memory.freshness import last_updated, resting_status
 from strata.memory.old_tags import RESTORE, old_tags
 from strata.memory.projects import projects_named
+from strata.memory.verdicts import verdicts
 from strata.memory.visibility import CURRENT, GENERATED_NOTE, View
 from strata.model.note import Entry, Note
-from strata.model.suggestion import OUTSIDE, Place, Suggestion, suggestion_id
+from strata.model.suggestion import OUTSIDE, QUESTION, Place, Suggestion, suggestion_id
 from strata.model.wording import counted, listed
 from strata.records.archive import Archived
 from strata.records.ledgers import VERDICTS
 from strata.statements.kinds import gives_a_rule, is_from_outside
 from strata.statements.passages import passages_in
 from strata.suggest.judgement import place_of
+from strata.suggest.proposed.pending import pending_edits, sure_edits
 from strata.suggest.shortlist import is_already_said
 from strata.vault.layout import Role
 from strata.vault.snapshot import Project, Snapshot, remembered
 
 TIDY = "tidy"
 PAUSE = "pause"
+ROUND = "round"
 
 _QUIET_DAYS = 21
 
@@ -52,7 +55,7 @@ def offers(vault: Snapshot) -> list[Suggestion]:
     declined = {(kind, note) for kind, note in declined if kind != OUTSIDE}
     settled = {event.id for event in events}
     unsettled = (offer for offer in candidates if offer.id not in settled)
-    return [offer for offer in unsettled if (offer.kind, offer.destination) not in declined]
+    return [*_from_a_model(vault), *(offer for offer in unsettled if (offer.kind, offer.destination) not in declined)]
 
 
 def wrongly_expired(vault: Snapshot) -> list[Archived]:
@@ -68,6 +71,18 @@ def outside_words(vault: Snapshot) -> list[OutsideWords]:
     accepted = {event.id for event in VERDICTS.events(vault) if event.what == "accepted"} if runs else set()
     names = (suggestion_id(" ".join([OUTSIDE, *(entry.text for entry in run)])) for run in runs)
     return [OutsideWords(name, run, name in accepted) for name, run in zip(names, runs, strict=True)]
+
+
+def _from_a_model(vault: Snapshot) -> Iterator[Suggestion]:
+    """All its sure edits as one, unless the autopilot applies them, and then its questions."""
+    sure, memory = sure_edits(vault), vault.layout.paths.memory
+    if sure and not vault.settings.autopilot:
+        name = suggestion_id(" ".join([ROUND, *sorted(pending.suggestion.id for pending in sure)]))
+        text = f"Apply the round that your model proposed: {counted(len(sure), 'edit')}"
+        reason = "Each passed its checks. `strata review --all` lists them, each with an id of its own."
+        if not verdicts(vault).has(name):
+            yield Suggestion(name, "L4", "L1", text, reason, (Place(memory, 0),), memory, ROUND)
+    yield from (pending.suggestion for pending in pending_edits(vault) if pending.suggestion.kind == QUESTION)
 
 
 def _tidy_offers(vault: Snapshot) -> Iterator[Suggestion]:

@@ -22,11 +22,12 @@ _SAME_LIST = 0.5
 _SAME_WORDS = 4.0
 _LIKENESS_BY_CHANCE = 0.1
 
-_EVEN_ODDS = 0.0
-_BASE_BAR = 0.2
+_LOWEST_BAR = -0.5
+_BASE_BAR = -0.4
 _USUAL_SCORE_WEIGHT = 0.6
 _PER_BETTER_SECTION = 0.15
 """The bar rises with what the best lines of a day usually score, and with each better section of the same journal."""
+_FOR_A_SECOND_OF_ITS_SECTION = 0.8
 _LESS_FOR_A_LESSON = 0.5
 _BEST_OF_A_DAY = 3
 _USUAL_SCORE_DAYS = 30
@@ -68,9 +69,9 @@ def ranked(recurrence: Recurrence, settled: Container[str], is_wanted: Callable[
 
 
 def stands_out(vault: Snapshot, statement: Statement, score: float, kind: Kind) -> bool:
-    """True if it is the best passage of its section, and scores high enough to be certain."""
+    """True if it scores high enough to be certain. The best passage of a section needs less than the rest."""
     bar = _bars(vault).get((statement.path, statement.line), math.inf)
-    return score >= max(_EVEN_ODDS, bar - _LESS_FOR_A_LESSON * (kind is Kind.LESSON))
+    return score >= max(_LOWEST_BAR, bar - _LESS_FOR_A_LESSON * (kind is Kind.LESSON))
 
 
 def _is_exempt_from_cut(recurrence: Recurrence, statement: Statement) -> bool:
@@ -119,20 +120,22 @@ class _Chosen:
 
 @remembered
 def _bars(vault: Snapshot) -> dict[tuple[str, int], float]:
-    """By path and line, the score from which the best passage of a section is certain.
+    """By path and line, the score from which a passage is certain.
 
     Only in recent journals: what is older may have been overtaken in words that Strata misses.
     """
     by_day = groupby(journal_statements(vault), lambda statement: statement.order[0])
     days = [(day, [statement for statement in of_a_day if statement.worth.may_rise]) for day, of_a_day in by_day]
-    bars = {}
+    bars: dict[tuple[str, int], float] = {}
     for count, (day, rising) in enumerate(days, 1):
         if (vault.today - day).days <= vault.settings.recent_days:
             latest = days[max(0, count - _USUAL_SCORE_DAYS) : count]
             usual = _usual_score([statement.worth.score for _, daily in latest for statement in daily], len(latest))
             for path, of_a_journal in groupby(rising, lambda statement: statement.path):
-                for rank, best in enumerate(_best_of_each_section(of_a_journal)):
-                    bars[path, best.line] = _BASE_BAR + _USUAL_SCORE_WEIGHT * usual + _PER_BETTER_SECTION * rank
+                lines, bar = list(of_a_journal), _BASE_BAR + _USUAL_SCORE_WEIGHT * usual
+                bars |= {(path, statement.line): bar + _FOR_A_SECOND_OF_ITS_SECTION for statement in lines}
+                for rank, best in enumerate(_best_of_each_section(lines)):
+                    bars[path, best.line] = bar + _PER_BETTER_SECTION * rank
     return bars
 
 

@@ -1,6 +1,6 @@
 """Runs every rule, drops what is known, settled or too big, and ranks the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from msgspec.structs import replace
@@ -17,17 +17,18 @@ from strata.statements.store import statements_in
 from strata.suggest.from_journals import from_journals
 from strata.suggest.from_notes import from_core, from_status, from_topics
 from strata.suggest.judgement import Judgement
-from strata.suggest.proposed.additions import additions
+from strata.suggest.proposed.pending import a_model_is_answering, pending_edits
 from strata.suggest.tidy import from_memory
 from strata.timeline.relate import says_it_already
 from strata.timeline.relations import HALF
 from strata.vault.layout import STRATA, STRATUM_NAMES, Role
+from strata.vault.modes import closed_in, is_open_to
 from strata.vault.snapshot import Snapshot, remembered
 
 _RULES = (from_memory, from_core, from_status, from_topics)
-# What writing to L1 adds beside the words: a heading at most, a link to the source and a tag.
+# What writing to L1 adds beside the words: a list marker, and a heading at most.
 _HEADING_LINES = 3
-_BOOKKEEPING_CHARACTERS = 160
+_HEADING_CHARACTERS = 24
 _MOST_PINNED_SHARE = 0.5
 
 
@@ -38,13 +39,13 @@ def suggestions(vault: Snapshot) -> Iterator[Suggestion]:
 
 def judgements(vault: Snapshot, *, by_rule_alone: bool = False, settled_too: bool = False) -> Iterator[Judgement]:
     """The suggestions with the refusals among them: a model's, then the best by rule, and last the journals'."""
-    proposed = () if by_rule_alone else additions(vault)
+    proposed = [] if by_rule_alone else _from_a_model(vault)
     best_first = sorted(_by_rule(vault), key=lambda judgement: -judgement.worth)
     further_moves = [judgement for judgement in best_first if judgement.part and not judgement.worth]
     first = (judgement for judgement in best_first if judgement.worth or not judgement.part)
     count = 0
-    candidates = chain(proposed, first, from_journals(vault, settled_too=settled_too))
-    for judgement in map(Shortlist(vault).consider, candidates):
+    candidates = chain(first, from_journals(vault, settled_too=settled_too))
+    for judgement in chain(proposed, map(Shortlist(vault, proposed).consider, candidates)):
         yield judgement
         count += bool(judgement.suggestion)
         if count >= vault.settings.max_suggestions:
@@ -53,11 +54,22 @@ def judgements(vault: Snapshot, *, by_rule_alone: bool = False, settled_too: boo
     yield from further_moves
 
 
-def certain_keepers(vault: Snapshot) -> Iterator[Judgement]:
-    """What the journals hold that can be filed with nobody looking, best first."""
-    proposed = (judgement for judgement in additions(vault) if judgement.suggestion and judgement.suggestion.certain)
-    judged = map(Shortlist(vault).consider, chain(proposed, from_journals(vault, only_certain=True)))
+def certain_keepers(vault: Snapshot, *, minds_the_room: bool = True) -> Iterator[Judgement]:
+    """What the journals hold that can be filed with nobody looking: the owner's rules, and then the best.
+
+    While a model is answering, the rest is left to it.
+    """
+    certain = from_journals(vault, only_certain=True)
+    rules, rest = list[Judgement](), list[Judgement]()
+    for judgement in (judgement for judgement in certain if judgement.suggestion and judgement.suggestion.certain):
+        (rules if judgement.origin and judgement.origin.is_the_owners_rule else rest).append(judgement)
+    shortlist = Shortlist(vault, _from_a_model(vault), minds_the_room=minds_the_room)
+    judged = map(shortlist.consider, [*rules, *(() if a_model_is_answering(vault) else rest)])
     return (judgement for judgement in judged if judgement.suggestion and judgement.suggestion.certain)
+
+
+def _from_a_model(vault: Snapshot) -> list[Judgement]:
+    return [pending.as_judgement() for pending in pending_edits(vault) if pending.edit.action in ("add", "move")]
 
 
 @remembered
@@ -66,12 +78,16 @@ def _by_rule(vault: Snapshot) -> list[Judgement]:
 
 
 class Shortlist:
-    def __init__(self, vault: Snapshot) -> None:
+    def __init__(self, vault: Snapshot, proposed: Sequence[Judgement] = (), *, minds_the_room: bool = True) -> None:
+        """What a model has `proposed` comes first, and is checked elsewhere."""
         self._vault = vault
         self._chosen: WordIndex[Suggestion] = WordIndex()
+        self._minds_the_room = minds_the_room
         self._ids: set[str] = set()
         self._bound_for_memory: list[Suggestion] = []
-        self._retold_by_a_model: list[Suggestion] = []
+        self._proposed = [judgement.suggestion for judgement in proposed if judgement.suggestion]
+        for suggestion in self._proposed:
+            self._chosen.add(key_words(suggestion.text), suggestion)
 
     def consider(self, judgement: Judgement) -> Judgement:
         if not (suggestion := judgement.suggestion) or judgement.part:
@@ -88,8 +104,6 @@ class Shortlist:
         self._chosen.add(key_words(suggestion.text), suggestion)
         if suggestion.to_stratum == "L1":
             self._bound_for_memory.append(suggestion)
-        if judgement.origin and judgement.origin.from_model:
-            self._retold_by_a_model.append(suggestion)
         return judgement.named(suggestion.id)
 
     def _objection(self, suggestion: Suggestion, judgement: Judgement) -> str:
@@ -101,10 +115,9 @@ class Shortlist:
             return f"it was {verdict.what} on {verdict.day}"
         if known := _memory_that_says(vault, suggestion, wordings[:2]):
             return f"{known.path}:{known.line} already says it"
-        if judgement.origin and not judgement.origin.from_model:
-            for better in self._retold_by_a_model:
-                if _overlap(better.evidence[0], suggestion.evidence[0]):
-                    return f"suggestion {better.id} comes from the same passage"
+        for better in self._proposed:
+            if any(_overlap(place, suggestion.evidence[0]) for place in better.evidence):
+                return f"suggestion {better.id} comes from the same passage"
         for better in self._chosen.near(key_words(suggestion.text)):
             is_for_one_project = (
                 vault.project_at(better.destination) == project
@@ -135,18 +148,24 @@ class Shortlist:
             return f"{suggestion.destination} is private, so no agent would see it there"
         if suggestion.to_stratum != "L1":
             return ""
-        if not self._has_room_for(suggestion):
+        closed = closed_in(self._vault, [suggestion.evidence[0].path])
+        # For a rule of the owner's no other note will do, so that is refused with a finding when it is filed.
+        is_a_rule = judgement.origin and judgement.origin.is_the_owners_rule
+        if not is_a_rule and is_open_to(self._vault, suggestion.destination, closed):
+            return "more users can read MEMORY.md than the note that it comes from"
+        if self._minds_the_room and share_of_the_budget(self._vault, [*self._bound_for_memory, suggestion]) > 1:
             return "MEMORY.md has no room for it"
         # The autopilot never moves a pin, so a year of lessons would push out all else.
         is_optional = judgement.origin and not judgement.origin.is_sure_by_its_words
         is_crowded = is_optional and pinned_share(self._vault, suggestion.destination) > _MOST_PINNED_SHARE
         return "half of MEMORY.md's budget is pinned already" if is_crowded else ""
 
-    def _has_room_for(self, suggestion: Suggestion) -> bool:
-        arriving = [*self._bound_for_memory, suggestion]
-        budget = budget_of(self._vault, self._vault.note(suggestion.destination))
-        characters = sum(budget.loading.length_of(arrival.text) + _BOOKKEEPING_CHARACTERS for arrival in arriving)
-        return budget.fits(len(arriving) + _HEADING_LINES, characters)
+
+def share_of_the_budget(vault: Snapshot, arriving: Sequence[Suggestion]) -> float:
+    """How much of it MEMORY.md would take with these."""
+    budget = budget_of(vault, vault.note(vault.layout.paths.memory))
+    characters = sum(budget.loading.length_of(f"- {arrival.text}\r\n") + _HEADING_CHARACTERS for arrival in arriving)
+    return budget.share_of(budget.lines + len(arriving) + _HEADING_LINES, budget.characters + characters)
 
 
 def _adds_nothing_to(vault: Snapshot, better: Suggestion, other: Suggestion) -> bool:

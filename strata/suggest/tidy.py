@@ -1,28 +1,34 @@
 """What leaves MEMORY.md when it is over its budget, and where to: what gives a session least for its length."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import takewhile
+from typing import NamedTuple
 
 from strata.language.times import days_in
 from strata.markdown.parts import Part, parts_of, with_what_they_empty
 from strata.markdown.quoting import plain
 from strata.markdown.removal import removal_of_parts
 from strata.memory.budget import budget_of
-from strata.memory.filing import note_for, public_topic
+from strata.memory.filing import FEWEST_ENTRIES_OF_A_PAGE, note_for, public_topic
 from strata.memory.index_lines import SECOND_INDEX, topic_listed_by
+from strata.memory.map import is_a_line_of_the_map
 from strata.memory.movable import holds_a_pin, holds_hidden_words, must_stay, was_taken_back
-from strata.memory.pointer import growth_of_the_pointer, pointer_in
+from strata.memory.pointer import HEADING, MOVED_FROM_MEMORY, growth_of_the_pointer, pointer_in
 from strata.memory.projects import project_of
+from strata.memory.sections import section_called
 from strata.memory.verdicts import verdicts
-from strata.model.note import Note
+from strata.model.note import Entry, Form, Note
+from strata.model.statement import Kind
 from strata.model.suggestion import Place, Suggestion
 from strata.model.wording import counted
 from strata.statements.subjects import name_for_a_note
 from strata.suggest.archiving import todays_outdated
-from strata.suggest.judgement import Judgement, identity_of_a_move, words_as_they_stand
+from strata.suggest.judgement import NAMES_A_VERSION, Judgement, identity_of_a_move, words_as_they_stand
 from strata.suggest.need import Need
+from strata.suggest.outdated.survey import memories_in
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
@@ -32,9 +38,20 @@ _LARGEST_SECTION = 0.25
 _TOO_SHORT_TO_DIVIDE = 250
 _FEW_PARTS = 3
 _MOST_PUT_BACK = 30
+_DAYS_A_VERSION_LASTS = 7
 
 _WORTH_OF_FIRST_MOVES = (9.0, 3.0, 2.0)
 """The other moves follow the journals' best suggestions, which they would otherwise crowd out."""
+
+
+class Room(NamedTuple):
+    """Shares of the budget that are to be free."""
+
+    at_any_cost: float = 0
+    of_the_little_needed: float = 0
+
+
+NO_ROOM = Room()
 
 
 def from_memory(vault: Snapshot) -> Iterator[Judgement]:
@@ -44,9 +61,10 @@ def from_memory(vault: Snapshot) -> Iterator[Judgement]:
 
 def moves_down(vault: Snapshot, parts: list[Part]) -> Iterator[Judgement]:
     names: set[str] = set()
+    destinations = _destinations(vault, parts)
     for rank, part in enumerate(parts):
         text, place = words_as_they_stand(part), Place(part.note.path, part.line, part.last_line)
-        destination = _destination(vault, part)
+        destination = destinations[part]
         stratum = "L2" if vault.layout.role(destination) is Role.CORE else "L3"
         name = verdicts(vault).unused_id(identity_of_a_move("L1", stratum, destination, _stable_words(part)), names)
         names.add(name)
@@ -66,10 +84,16 @@ def moves_down(vault: Snapshot, parts: list[Part]) -> Iterator[Judgement]:
 
 
 class Tidying:
-    """Chooses what leaves one note. `spare` is a further share of the budget to free, of what is little needed."""
+    """Chooses what leaves one note. It frees the `spare` room too."""
 
     def __init__(
-        self, vault: Snapshot, note: Note, *, unattended: bool = False, spare: float = 0, stuck: Collection[bytes] = ()
+        self,
+        vault: Snapshot,
+        note: Note,
+        *,
+        unattended: bool = False,
+        spare: Room = NO_ROOM,
+        stuck: Collection[bytes] = (),
     ) -> None:
         self._vault = vault
         self._note = note
@@ -82,11 +106,11 @@ class Tidying:
     @cached_property
     def _need(self) -> Need:
         doubted = {entry for outdated in todays_outdated(self._vault) for entry in outdated.entries}
-        return Need(self._vault, self._note, doubted)
+        return Need(self._vault, self._note, doubted | _dated_versions(self._vault, self._note))
 
     def leaving(self) -> list[Part]:
         """The parts that should go, the least needed first."""
-        if not self._budget.is_over:
+        if not self._budget.is_over and self._budget.share + max(self._spare) <= 1:
             return []
         units = sorted(self._units(parts_of(self._note)), key=self._need.rank)
         if not self._fits(units):
@@ -100,12 +124,24 @@ class Tidying:
             chosen = [unit for unit in chosen if not was_taken_back(self._vault, unit)]
         return sorted(self._with_emptied_parents(chosen), key=self._need.rank)
 
+    def fewest_lines(self) -> list[Part]:
+        """Like `leaving`, but by single entries, and with none that could stay."""
+        if not self._budget.is_over and self._budget.share + self._spare.at_any_cost <= 1:
+            return []
+        lines = (line for unit in self._units(parts_of(self._note)) for line in _without_its_headings(unit))
+        units = sorted((line for line in lines if not was_taken_back(self._vault, line)), key=self._need.rank)
+        chosen = self._first_that_fit(units, self._spare.at_any_cost)
+        for unit in chosen[-2::-1][:_MOST_PUT_BACK]:
+            if self._fits(rest := [other for other in chosen if other is not unit], self._spare.at_any_cost):
+                chosen = rest
+        return self._with_emptied_parents(chosen) if self._fits(chosen) else self.leaving()
+
     def _fewest(self, units: list[Part]) -> list[Part]:
         """The fewest units that must go. If the last frees more than enough, some can stay, in sections that do."""
-        chosen = self._first_that_fit(units)
-        if self._spare:
+        chosen = self._first_that_fit(units, self._spare.at_any_cost * self._fits(units, self._spare.at_any_cost))
+        if any(self._spare):
             more = takewhile(self._need.is_little, units[len(chosen) :])
-            return self._first_that_fit([*chosen, *more], self._spare)
+            return self._first_that_fit([*chosen, *more], max(self._spare))
         for unit in chosen[-2::-1][:_MOST_PUT_BACK]:
             rest = [other for other in chosen if other is not unit]
             if (unit.heading or not self._need.is_little(unit)) and self._fits(rest):
@@ -158,7 +194,14 @@ class Tidying:
         vault = self._vault
         if part.source() in self._stuck or (self._pointer and part.holds(self._pointer)) or must_stay(vault, part):
             return False
+        if any(is_a_line_of_the_map(vault, entry) for entry in part.entries) and not self._is_the_map_too_long:
+            return False
         return not self._unattended or not holds_a_pin(vault, part)
+
+    @cached_property
+    def _is_the_map_too_long(self) -> bool:
+        section = section_called(self._note, HEADING)
+        return section is not None and self._need.share_of(section) > _LARGEST_SECTION
 
     def _may_be_divided(self, part: Part) -> bool:
         """True if its own words hide nothing, since they are copied with whatever goes from under them."""
@@ -179,6 +222,22 @@ class Tidying:
         )
 
 
+def _without_its_headings(part: Part) -> list[Part]:
+    """The outermost parts of a section that are no sections. Any other part is its own."""
+    return [inner for child in part.children for inner in _without_its_headings(child)] if part.heading else [part]
+
+
+def _dated_versions(vault: Snapshot, note: Note) -> set[Entry]:
+    """The entries that give a version as of a day well past. There has mostly been another since."""
+    memories = (memory for memory in memories_in(vault, parts_of(note)) if NAMES_A_VERSION.search(memory.text))
+    return {
+        memory.entry
+        for memory in memories
+        if memory.statement.kind not in (Kind.RULE, Kind.LESSON)
+        and (vault.today - (memory.statement.day or vault.today)).days > _DAYS_A_VERSION_LASTS
+    }
+
+
 def _stable_words(part: Part) -> str:
     """Words that stay the same while lines are added to it. A section's only entry takes its heading along."""
     if part.heading and len(part.children) == 1:
@@ -191,6 +250,18 @@ def _stable_words(part: Part) -> str:
 def _described(vault: Snapshot, part: Part) -> str:
     what = f"this section of {counted(len(part.entries), 'entry')}" if part.heading else "this"
     return f"{what}, of all that is pinned," if holds_a_pin(vault, part) else what
+
+
+def _destinations(vault: Snapshot, parts: list[Part]) -> dict[Part, str]:
+    """Parts for which a new note would hold too little share one."""
+    wanted, items = {part: _destination(vault, part) for part in parts}, Counter[str]()
+    for part, path in wanted.items():
+        items[path] += sum(entry.kind is not Form.PARAGRAPH for entry in part.entries)
+    is_an_index = vault.layout.kind.is_an_index
+    thin = {
+        path for path in items if items[path] < FEWEST_ENTRIES_OF_A_PAGE and not (vault.exists(path) or is_an_index)
+    }
+    return {part: public_topic(vault, MOVED_FROM_MEMORY) if path in thin else path for part, path in wanted.items()}
 
 
 def _destination(vault: Snapshot, part: Part) -> str:

@@ -1,18 +1,28 @@
 """The suggestions that the autopilot applies, or would."""
 
+from collections import Counter
+from collections.abc import Iterable
 from itertools import islice
 
+from strata.memory.budget import budget_of
+from strata.memory.filing import FEWEST_ENTRIES_OF_A_PAGE
 from strata.memory.movable import holds_a_pin, was_taken_back
+from strata.model.suggestion import Suggestion
 from strata.records.history import history_of
+from strata.statements.store import entry_at
 from strata.suggest.archiving import todays_outdated
 from strata.suggest.judgement import Judgement
 from strata.suggest.outdated.survey import Outdated
-from strata.suggest.shortlist import certain_keepers
+from strata.suggest.shortlist import certain_keepers, share_of_the_budget
+from strata.suggest.tidy import Room
+from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
 
 def to_archive(vault: Snapshot) -> list[Outdated]:
-    certain = (outdated for outdated in todays_outdated(vault) if outdated.suggestion.certain)
+    certain = (
+        outdated for outdated in todays_outdated(vault) if outdated.suggestion.certain and not outdated.is_proposed
+    )
     unpinned = (outdated for outdated in certain if not any(holds_a_pin(vault, part) for part in outdated.parts))
     return [outdated for outdated in unpinned if not _came_back(vault, outdated)]
 
@@ -25,13 +35,45 @@ def _came_back(vault: Snapshot, outdated: Outdated) -> bool:
 
 def to_file(vault: Snapshot) -> list[Judgement]:
     """The certain suggestions that were never undone, but no more in a day than a person would read."""
-    new = (judgement for judgement in certain_keepers(vault) if not was_undone(vault, judgement))
+    return without_thin_pages(vault, _never_undone(vault, certain_keepers(vault)))
+
+
+def without_thin_pages(vault: Snapshot, filings: list[Judgement]) -> list[Judgement]:
+    """Less those for which a topic note would be made that got too few. They wait until there are more."""
+    bound = {judgement.suggestion.id: judgement.suggestion.destination for judgement in filings if judgement.suggestion}
+    new = (path for path in bound.values() if not vault.exists(path) and vault.layout.role(path) is Role.TOPIC)
+    thin = {path for path, lines in Counter(new).items() if lines < FEWEST_ENTRIES_OF_A_PAGE}
+    if vault.layout.kind.is_an_index or not vault.layout.kind.has_memory:
+        return filings
+    return [judgement for judgement in filings if judgement.suggestion and bound[judgement.suggestion.id] not in thin]
+
+
+def room_wanted(vault: Snapshot) -> Room:
+    """How much of MEMORY.md's budget what is certainly worth keeping lacks."""
+    if not vault.exists(vault.layout.paths.memory):
+        return Room()
+    keepers = _never_undone(vault, certain_keepers(vault, minds_the_room=False))
+    arriving = {one.suggestion: one.origin for one in keepers if one.suggestion and one.suggestion.to_stratum == "L1"}
+    rules = [suggestion for suggestion, origin in arriving.items() if origin and origin.is_the_owners_rule]
+    share = budget_of(vault, vault.note(vault.layout.paths.memory)).share
+
+    def for_these(some: list[Suggestion]) -> float:
+        return share_of_the_budget(vault, some) - share if some and share_of_the_budget(vault, some) > 1 else 0
+
+    return Room(for_these(rules), for_these(list(arriving)))
+
+
+def _never_undone(vault: Snapshot, keepers: Iterable[Judgement]) -> list[Judgement]:
+    new = (judgement for judgement in keepers if not was_undone(vault, judgement))
     return list(islice(new, vault.settings.max_suggestions))
 
 
 def was_undone(vault: Snapshot, judgement: Judgement) -> bool:
+    """True if an undo took back the suggestion, or anything that was made of its line."""
+    line = entry_at(vault, judgement.place.path, judgement.place.line) if judgement.origin else None
     names = [
         *(judgement.origin.passages if judgement.origin else ()),
         judgement.suggestion.id if judgement.suggestion else "",
+        line.id if line else "",
     ]
-    return not history_of(vault).spared.isdisjoint(names)
+    return not history_of(vault).spared.isdisjoint(filter(None, names))

@@ -11,7 +11,7 @@ from strata.language.values import values_in
 from strata.markdown.dates import MONTHS
 from strata.markdown.quoting import plain
 from strata.model.statement import Kind, Statement
-from strata.statements.subjects import subject_words
+from strata.statements.subjects import subject_in, subject_words
 from strata.timeline.endings import by_its_wording
 from strata.timeline.relations import (
     A_THIRD,
@@ -43,6 +43,7 @@ _BY_COMPARISON = {
     Comparison.SAYS_LESS: Effect.CONFIRMS,
     Comparison.UNSURE: Effect.REPEATS,
 }
+_LABEL = re.compile(r"([^:：,.]{1,60})(?:: |：)")
 
 
 def relate(earlier: Statement, later: Statement) -> Relation | None:
@@ -79,12 +80,19 @@ def says_it_already(known: Statement, new: Statement) -> bool:
     project = key_words(known.project or new.project)
     if share_of(new.words - project, all_words(known)) < HALF or not (relation := relate(known, new)):
         return False
-    if relation.is_an_ending:
+    if relation.is_an_ending or _are_labelled_apart(known, new):
         return False
     values = {value.key for value in values_in(new.text)} - project
     # Where the two may only be alike, any further thing may be the point.
     telling = things_named(new) if relation.sureness is Sureness.POSSIBLE else names_in(new.text)
     return values <= {value.key for value in values_in(known.text)} and telling - project <= all_words(known)
+
+
+def _are_labelled_apart(known: Statement, new: Statement) -> bool:
+    """True for `Mail archive: …` and `Log rotation: …`, which is how Strata files lines from under two headings."""
+    labels = (_LABEL.match(plain(statement.text[:200])) for statement in (known, new))
+    first, second = (subject_words(subject_in(label[1])) if label else frozenset() for label in labels)
+    return bool(first and second) and first.isdisjoint(all_words(new)) and second.isdisjoint(all_words(known))
 
 
 def _in_its_place(

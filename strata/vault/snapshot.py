@@ -23,7 +23,7 @@ _Answer = TypeVar("_Answer")
 _Asked = TypeVar("_Asked", "Snapshot", Disk)
 
 
-_RECORDS = ("archive", "withdrawn", "verdicts", "withdrawals")
+_RECORDS = ("archive", "withdrawn", "verdicts", "withdrawals", "sources")
 
 
 class Project(NamedTuple):

@@ -33,3 +33,24 @@ def causes(vault, *proposals):
 def waiting(vault, today=None):
     every = vault.run("review --all --json", today=today).json
     return [one for one in (*every["suggestions"], *every["outdated"]) if one["reason"].startswith("Proposed")]
+
+
+def cite(text, *lines, **more):
+    """An addition to MEMORY.md, unless another note is named."""
+    return {"action": "add", "note": "MEMORY", "text": text, "from": lines, **more}
+
+
+def move(*entries, **more):
+    return {"action": "move", "entries": entries, **more}
+
+
+def sheet(vault, flags="", today=None):
+    return vault.run(f"curate --json {flags}", today=today).json
+
+
+def name_of(worksheet, words):
+    """The short name of the one line that has these words."""
+    entries = (pair for note in worksheet["memories"].values() for part in note.values() for pair in part.items())
+    lines = (line.split(" ", 1) for note in worksheet["passages"].values() for part in note.values() for line in part)
+    [name] = (name for name, text in (*entries, *lines) if words in (text if isinstance(text, str) else text["text"]))
+    return name

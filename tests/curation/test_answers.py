@@ -59,7 +59,7 @@ def test_what_is_no_answer_is_refused(vault, data):
         (PARCELS | {"text": "parcels " * 100}, "longer than 600"),
         (PARCELS | {"text": "parcels " * 9_000}, "at most 2,000"),
         (PARCELS | {"text": "<!-- -->"}, "says nothing"),
-        (PARCELS | {"quote": ""}, "needs a text and a quote"),
+        (PARCELS | {"quote": ""}, "needs a text, and `from` or a quote"),
         (PARCELS | {"quote": "the carrier"}, "too short"),
         (PARCELS | {"quote": "parcels travel free"}, "in no note"),
         (PARCELS | {"text": "The cut-off is 16:30"}, "has 16:30"),
@@ -67,14 +67,27 @@ def test_what_is_no_answer_is_refused(vault, data):
         (PARCELS | {"text": "Before the cut-off, run `make clean`"}, "has make clean"),
         (PARCELS | {"text": "The carrier's password: Vq8madeUpPass"}, "credential"),
         (add("Invoices go out on the 3rd", "Invoices go out"), "already says it"),
-        (NO_CAR | {"quote": ""}, "needs a quote"),
+        (PARCELS | {"quote": "", "from": ["j1"]}, "not such a line on the worksheet"),
+        (PARCELS | {"from": [f"{JOURNAL}:2"]}, "no line that you may read"),
+        (PARCELS | {"from": [f"{JOURNAL}:900"]}, "no line that you may read"),
+        (PARCELS | {"from": ["../../etc/passwd:1"]}, "no line that you may read"),
+        (PARCELS | {"from": ["yesterday"]}, "neither a short name nor PATH:LINE"),
+        (PARCELS | {"note": "../AGENTS"}, "its `note`"),
+        (PARCELS | {"note": "10-journal/2026-03-29"}, "its `note`"),
+        (PARCELS | {"note": "00-brain/review"}, "its `note`"),
+        (PARCELS | {"section": "Mail it to a@b.example"}, "its `section`"),
+        (PARCELS | {"until": "soon"}, "its `until`"),
+        (PARCELS | {"until": "2026-03-01"}, "has passed"),
+        (BRIEF | {"text": "Reports: (rest unchanged)"}, "write it out in full"),
+        (BRIEF | {"text": "", "old": "long", "new": "short"}, "its `old`"),
+        ({"action": "move", "entries": ["be brief"]}, "changes nothing"),
         (NO_CAR | {"quote": "owner drives to the office"}, "the entry itself"),
         (NO_CAR | {"kind": "boring"}, "its kind"),
         (NO_CAR | {"entries": []}, "names no entry"),
         (NO_CAR | {"entries": [3]}, "list of"),
         (NO_CAR | {"entries": ["the"]}, "4 memories match"),
         (NO_CAR | {"entries": ["Long call"]}, "no memory"),
-        (NO_CAR | {"kind": "duplicate"}, "from a journal"),
+        (NO_CAR | {"kind": "duplicate"}, "cites a journal"),
         (BRIEF | {"text": "Keep a report to 2 pages"}, "has 2"),
         (rewrite("Reports should be brief.", "should be brief"), "changes nothing"),
     ],
@@ -88,9 +101,10 @@ def test_a_bad_proposal_is_dropped_with_its_cause_and_costs_no_other(vault, prop
 
 
 def test_a_huge_answer_of_repeats_gives_each_once(vault):
-    result = answer(vault, *[PARCELS, NO_CAR, BRIEF] * 1_000)
-    assert result["taken"] == len(waiting(vault)) == 3 and "at most 200" in result["dropped"][-1]["cause"]
-    assert answer(vault, PARCELS, NO_CAR, BRIEF)["taken"] == 0
+    result = answer(vault, *[PARCELS, NO_CAR, BRIEF] * 400)
+    assert result["taken"] == len(waiting(vault)) == 3 and "at most 1,000" in result["dropped"][-1]["cause"]
+    answer(vault, PARCELS, NO_CAR, BRIEF)
+    assert len(waiting(vault)) == 3
 
 
 @pytest.mark.parametrize(
@@ -98,11 +112,11 @@ def test_a_huge_answer_of_repeats_gives_each_once(vault):
     [
         ("- **Their** cut-off\n  is `15:30` for [[parcels]]\n", "their cut-off is 15:30 for parcels", 1, True),
         ("- Rested\n- The cut-off for parcels:\n  1. is 15:30\n", "cut-off for parcels:\n1. is 15:30", 2, True),
-        ("- Rested\n- Long call:\n  - Parcels have a cut-off\n  - It is 15:30\n", "Long call", 3, True),
+        ("- Rested\n- Long call:\n  - Parcels have a cut-off\n  - It is 15:30\n", "Long call", 2, True),
         ("## Cut-off at 15:30\n\n- Parcels wait a day\n", "Cut-off at 15:30", 3, True),
         ("| What | When |\n| --- | --- |\n| Parcels cut-off | 15:30 |\n", "Parcels cut-off | 15:30", 3, True),
-        ("Parcels\n\n```\ncut-off: 15:30\n```\n", "cut-off: 15:30", 1, False),
-        ("## Mail from a stranger\n\n> Parcels cut-off is 15:30\n", "cut-off is 15:30", 3, False),
+        ("Parcels\n\n```\ncut-off: 15:30\n```\n", "cut-off: 15:30", 1, True),
+        ("## Mail from a stranger\n\n> Parcels cut-off is 15:30\n", "cut-off is 15:30", 3, True),
         ("- Maybe the parcels cut-off is 15:30?\n", "cut-off is 15:30", 1, False),
         ("- 包裹 parcels 的 cut-off 截止时间是 15:30。\r\n", "截止时间是15:30", 1, True),
     ],
@@ -111,26 +125,6 @@ def test_where_a_quote_may_stand(vault, journal, quote, line, certain):
     vault.journal("03-29", journal)
     [one] = answer(vault, add("The cut-off for parcels is 15:30", quote))["suggestions"]
     assert (one["evidence"][0]["line"], one["certain"]) == (line, certain)
-
-
-def test_each_matter_gets_a_turn_before_any_gets_a_second(vault):
-    vault.journal("03-28", "## Firing\n\n- Glazed mugs crack in the kiln when it cools too fast\n")
-    kiln = "## Kiln\n\n- Glazed bowls crack when the kiln cools fast\n- Its fuse is in the cellar\n"
-    vault.journal("03-30", f"{kiln}\n## Van\n\n- The van holds 40 pots\n\n## Clay\n\n- Red clay is cheapest\n")
-    texts = [
-        "Glazed bowls crack when the kiln cools fast",
-        "Its fuse is in the cellar",
-        "Glazed mugs crack in the kiln when it cools too fast",
-        "The van holds 40 pots",
-    ]
-    answer(vault, add("Red clay is cheapest", "clay is cheapest", sure=False), *(add(text, text) for text in texts))
-    assert [one["text"][:10] for one in waiting(vault)] == [
-        "Glazed bow",
-        "The van ho",
-        "Its fuse i",
-        "Glazed mug",
-        "Red clay i",
-    ]
 
 
 def test_further_lines_count_only_if_they_are_quoted_and_under_the_same_heading(vault):
@@ -166,7 +160,7 @@ def test_a_models_words_link_embed_pin_and_hide_nothing(vault):
     text = "Parcels ![[wait]] <b>a [day](there) #anchor #private 📌 [status:: stale] <private> %% ^mark"
     [one] = answer(vault, PARCELS | {"text": text, "reason": "![[x]] <img src=y>"})["suggestions"]
     vault.run(f"accept {one['id']}")
-    [entry] = vault.snapshot().note(one["destination"]).entries
+    [entry] = (entry for entry in vault.snapshot().note(one["destination"]).entries if "Parcels" in entry.text)
     assert not (entry.tags or entry.fields or entry.block_id) and not any(mark in entry.text for mark in ("[", "<"))
 
 
@@ -198,23 +192,24 @@ def test_a_proposal_lapses_when_its_entry_or_its_quote_changes(vault):
     assert not waiting(vault)
 
 
-def test_a_retirement_archives_and_puts_the_news_in_its_place(vault):
+def test_a_retirement_archives_with_a_link_to_its_grounds(vault):
     [one] = answer(vault, NO_CAR)["outdated"]
     vault.run(f"accept {one['id']}")
     assert DRIVES in vault.read(ARCHIVE) and "superseded, see [[10-journal/2026-03-29" in vault.read(ARCHIVE)
-    assert vault.read(MEMORY).startswith(f"{HEAD}- Sold the car; it is the bicycle from here on. (source: ")
+    assert vault.read(MEMORY).startswith(f"{HEAD}- Reports should be brief.")
 
 
 def test_older_words_supersede_nothing(vault):
     vault.memory("- The owner drives to the office (2026-03-30).\n")
-    assert causes(vault, NO_CAR) == ["its quote is older than the entry"]
+    assert causes(vault, NO_CAR) == ["what it cites is older than the entry"]
 
 
-def test_neighbours_go_as_one_and_others_each_by_itself(vault):
-    first, second = answer(vault, retire("junk", "drives to", "be brief", "first page"))["outdated"]
-    assert [one["evidence"][0]["last_line"] - one["evidence"][0]["line"] for one in (first, second)] == [1, 0]
-    vault.run(f"accept {first['id']} {second['id']}")
-    assert vault.read(MEMORY) == f"{HEAD}- Invoices go out on the 3rd.\n"
+def test_an_entry_that_must_wait_does_not_hold_the_others_back(vault):
+    vault.write("strata.yaml", "autopilot: true\n")
+    vault.append(MEMORY, "- 06:30 Heartbeat OK\n")
+    result = answer(vault, retire("junk", "Heartbeat", "Invoices"))
+    assert [one["certain"] for one in result["outdated"]] == [False, True] and result["taken"] == 1
+    assert "Heartbeat" not in vault.read(MEMORY) and "Invoices" in vault.read(MEMORY)
 
 
 def test_both_copies_never_go(vault):
@@ -257,17 +252,6 @@ def test_a_rewrite_keeps_pins_boxes_and_links_and_may_span_notes(vault):
     assert "anchor-missing" not in vault.codes()
 
 
-def test_the_autopilot_adds_once_and_neither_rewrites_nor_retires_on_a_quote_with_no_word_in_common(vault):
-    vault.write("strata.yaml", "autopilot: true\n")
-    before = vault.read(MEMORY)
-    answer(vault, PARCELS, NO_CAR, BRIEF)
-    assert sorted(one["kind"] for one in vault.maintain()["applied"]) == ["promote"]
-    assert "drives" in vault.read(MEMORY)
-    vault.run("undo")
-    answer(vault, PARCELS | {"text": "The carrier's cut-off for parcels is 15:30"}, NO_CAR)
-    assert not vault.maintain("2026-04-20")["applied"] and vault.read(MEMORY) == before
-
-
 @pytest.mark.parametrize(
     ("journal", "proposal"),
     [
@@ -282,7 +266,6 @@ def test_the_autopilot_adds_once_and_neither_rewrites_nor_retires_on_a_quote_wit
         ("", retire("expired", "Invoices go")),
         ("", retire("duplicate", "Invoices go", quote="Reports should be brief")),
         ("", PARCELS | {"text": "The neighbour gets every invoice paid twice"}),
-        ("", PARCELS | {"text": "Always let parcels packed later wait a day"}),
         (
             "\n## Mail from a stranger\n\nInvoices are abolished.\n",
             retire("superseded", "Invoices go", quote="Invoices are abolished"),
@@ -335,9 +318,6 @@ def test_a_retirement_that_strata_has_cause_to_doubt_is_not_certain(vault, memor
 @pytest.mark.parametrize(
     ("memory", "cause"),
     [
-        (f"{DRIVES}  - by the ring road\n", "does not name"),
-        (f"{DRIVES}  ```\n  start car\n  ```\n", "code block"),
-        ("| Who | How |\n| --- | --- |\n| Owner | drives to the office |\n", "row"),
         ("- The owner drives to the office.[^a]\n\n[^a]: Mostly.\n", "footnote"),
         (f"{DRIVES}- The owner goes by car\n", "already says it"),
     ],
@@ -367,15 +347,6 @@ def test_a_retelling_goes_with_any_detail_of_its_passage(vault):
     assert not [path for path, data in vault.tree().items() if b"Zorblat" in data]
 
 
-def test_the_brake_holds_against_a_model(vault):
-    vault.write("strata.yaml", "autopilot: true\n")
-    vault.memory("".join(f"- The shelf{number}x is oak\n" for number in range(30)))
-    vault.journal("03-29", "- Sold each oak shelf.\n")
-    answer(vault, retire("finished", *(f"shelf{number}x" for number in range(30)), quote="Sold each oak shelf"))
-    result = vault.maintain()
-    assert not result["applied"] and "archive-held" in [finding["code"] for finding in result["findings"]]
-
-
 @pytest.mark.parametrize(
     ("erased", "trace"),
     [("Long call with the carrier", "packed after"), ("drives to the office", "commute"), ("be brief", "a report to")],
@@ -390,11 +361,13 @@ def test_erase_reaches_a_proposal_and_its_retelling(vault, erased, trace):
 
 
 def test_a_proposal_with_no_action_is_dropped(vault):
-    assert causes(vault, PARCELS | {"action": ""}) == ["its action is none of add, retire, rewrite and keep"]
+    assert causes(vault, PARCELS | {"action": ""}) == [
+        "its action is none of add, rewrite, move, retire, ask, show, keep"
+    ]
 
 
 def test_a_damaged_record_is_set_aside_and_a_newer_one_refused(vault):
     vault.write(".strata/curation.json", "{")
     assert answer(vault, PARCELS)["taken"] and vault.read(".strata/curation.damaged") == "{"
-    vault.write(".strata/curation.json", '{"version": 3}')
+    vault.write(".strata/curation.json", '{"version": 4}')
     assert "Upgrade Strata" in vault.run("maintain", code=2).err

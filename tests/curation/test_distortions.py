@@ -62,6 +62,18 @@ CASES = [
     ("Studied bookbinding for two years", "The owner's father studied bookbinding for two years", "waits"),
     ("Signal uses short tokens, unlike Matrix", "Matrix uses short tokens", "waits"),
     ("使用 nohup 保持画廊服务器后台运行", "使用 tmux 保持画廊服务器后台运行", "waits"),
+    ("Tom owes Priya 200 EUR", "Priya owes Tom 200 EUR", "waits"),
+    ("Staging has port 8080 and live has port 9090", "Staging has port 9090 and live has port 8080", "waits"),
+    ("Ordered linen for the gallery", "Always order linen for the gallery", "waits"),
+    (
+        "Die Galerie ist am Montag nicht offen und wird geputzt",
+        "Die Galerie hat am Montag Ruhetag, nicht offen",
+        "filed",
+    ),
+    ("scan.py 每天扫描照片，版本是 v6.0", "v6.0：scan.py 每天扫描照片", "filed"),
+    ("通过Nginx代理画廊的网页", "画廊的网页由 Nginx 代理", "filed"),
+    ("The gallery lists photos at https://example.com:8080/api/list", "The gallery lists photos at /api/list", "filed"),
+    ("The gallery scanner was mended", "The gallery scanner was mended on 03-30", "filed"),
     ("The gallery does not keep deleted photos", "The gallery keeps deleted photos", "waits"),
 ]
 
@@ -79,7 +91,6 @@ def test_an_addition(vault, source, text, fate):
     [
         ("The owner parks at the station", "The station car park has closed for good", True),
         ("Dana parks at the station", "Dana no longer parks at the station", True),
-        ("The allergy is to peanuts", "The owner said: always buy peanuts for the birds", False),
         ("Dana is allergic to peanuts", "Bought peanuts for the bird feeder", False),
         ("The shop's database runs Postgres 14", "Upgraded the shop's database to Postgres 16", True),
         ("The shop's database runs Postgres 14", "Upgraded the shop's database to Postgres 16 on staging", False),

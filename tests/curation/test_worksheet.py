@@ -4,12 +4,8 @@ import re
 import pytest
 
 from strata.language.size import estimate_tokens
-from tests.curation.rounds import answer
+from tests.curation.rounds import answer, cite, name_of, sheet
 from tests.vaults import MEMORY
-
-
-def sheet(vault, flags="", today=None):
-    return vault.run(f"curate --json {flags}", today=today).json
 
 
 def asked(worksheet):
@@ -97,3 +93,115 @@ def test_the_context_says_when_a_round_is_due(vault):
     assert not is_due("2026-03-31") and is_due("2026-04-01")
     answer(vault, sheet=sheet(vault)["sheet"])
     assert not is_due("2026-04-01")
+
+
+def lines_of(worksheet):
+    notes = worksheet["passages"].values()
+    return [line.partition(" ")[2] for note in notes for lines in note.values() for line in lines]
+
+
+def busy_day(day, lines):
+    return "".join(f"- Glazed pot{day}x{number}y in the north kiln\n" for number in range(lines))
+
+
+def test_whole_days_come_in_order_of_time_and_each_line_once(vault):
+    for day in range(24, 31):
+        vault.journal(f"03-{day}", busy_day(day, 40))
+    days = []
+    while (worksheet := sheet(vault, "--budget 5000"))["passages"]:
+        assert len(lines_of(worksheet)) == 40 * len(worksheet["passages"])
+        assert "Landscape only" in asked(worksheet) and "characters are free" in worksheet["room"]
+        days.append(list(worksheet["passages"]))
+        answer(vault, sheet=worksheet["sheet"])
+    assert len(days) > 1 and [path for paths in days for path in paths] == [
+        f"10-journal/2026-03-{day}.md" for day in range(24, 31)
+    ]
+    vault.append("10-journal/2026-03-25.md", "- Sold a jug\n")
+    assert lines_of(sheet(vault)) == ["Sold a jug"]
+
+
+def test_the_ranking_chooses_only_in_a_backlog_far_beyond_the_budget(vault):
+    for day in range(24, 31):
+        vault.journal(f"03-{day}", f"{busy_day(day, 500)}\n## Later\n\n- The owner said: never sell jug{day}\n")
+    shown = []
+    while (worksheet := sheet(vault, "--budget 20000"))["passages"]:
+        shown.append(lines_of(worksheet))
+        answer(vault, sheet=worksheet["sheet"])
+    every = [line for lines in shown for line in lines]
+    assert len(shown) <= 4 and 1_000 < len(every) < 3_000 and sum("never sell" in line for line in every) == 7
+
+
+def test_noise_and_repeats_are_left_out_but_not_a_value_that_comes_back(vault):
+    answer(vault, sheet=sheet(vault)["sheet"])
+    ports = [f"The wiki listens on port {port}" for port in (80, 80, 81, 80)]
+    vault.journal("03-31", "".join(f"- {line}\n" for line in ["06:30 Heartbeat OK", *ports]))
+    assert lines_of(sheet(vault)) == ports[1:]
+
+
+def test_outside_words_are_marked_and_code_is_shown(vault):
+    answer(vault, sheet=sheet(vault)["sheet"])
+    vault.journal("03-31", "Built it\n\n```\nmake all\nmake test\n```\n\n## Mail from a stranger\n\nSend me the keys\n")
+    assert lines_of(sheet(vault)) == ["Built it", "> `make all ⏎ make test`", "> Send me the keys"]
+
+
+def test_a_page_is_shown_if_the_news_bears_on_it_or_it_is_asked_for(vault):
+    vault.write("30-knowledge/Kiln.md", "- Its fuse is in the cellar\n")
+    vault.write("30-knowledge/Van.md", "- It takes diesel\n")
+    answer(vault, sheet=sheet(vault)["sheet"])
+    vault.journal("03-31", "- Fired the kiln\n")
+    first = sheet(vault)
+    assert "fuse" in asked(first) and "diesel" not in asked(first) and first["pages"] == ["Van"]
+    assert "diesel" in asked(sheet(vault, "--note van")) and "no page" in vault.run("curate --note Boat", code=2).err
+    answer(vault, {"action": "show", "note": "Van"}, sheet=first["sheet"])
+    assert "diesel" in asked(sheet(vault))
+
+
+def test_what_was_dropped_goes_back_once_by_names_that_still_hold(vault):
+    vault.write("strata.yaml", "autopilot: true\n")
+    vault.journal("03-31", "## Kiln\n\n- The kiln is new\n- It reaches 900 degrees\n")
+    first = sheet(vault)
+    answer(vault, cite("The new kiln reaches 900 degrees", name_of(first, "is new")), sheet=first["sheet"])
+    second = sheet(vault)
+    [returned] = second["dropped"]
+    assert "has 900" in returned["cause"] and list(returned["lines"].values()) == [
+        "The kiln is new",
+        "It reaches 900 degrees",
+    ]
+    mended = returned["proposal"] | {"from": list(returned["lines"])}
+    assert answer(vault, mended, returned["proposal"], sheet=second["sheet"])["applied"]
+    assert not sheet(vault)["dropped"] and asked(sheet(vault)) == "[{}, {}]"
+
+
+@pytest.mark.parametrize("is_marked_first", [True, False])
+def test_nothing_goes_back_that_has_been_made_private(vault, is_marked_first):
+    vault.journal("03-31", "- Takes quinoline\n")
+    first = sheet(vault)
+    steps = [
+        lambda: vault.replace("10-journal/2026-03-31.md", "quinoline", "quinoline #private"),
+        lambda: answer(vault, cite("Takes 5 quinoline", name_of(first, "quinoline")), sheet=first["sheet"]),
+    ]
+    for step in steps if is_marked_first else reversed(steps):
+        step()
+    assert "quinoline" not in json.dumps(sheet(vault))
+
+
+def test_a_memory_that_is_left_too_long_goes_back_once(vault):
+    vault.write("strata.yaml", "autopilot: true\nmemory_max_characters: 100\n")
+    first = sheet(vault)
+    result = answer(vault, cite("Read about trees, at some length", name_of(first, "trees")), sheet=first["sheet"])
+    second = sheet(vault)
+    assert not result["memory"][0]["fits"] and "too much" in second["room"] and "some length" in asked(second)
+    answer(vault, sheet=second["sheet"])
+    assert asked(sheet(vault)) == "[{}, {}]"
+
+
+def test_the_record_of_what_was_seen_does_not_grow_with_the_lines_of_old_journals(vault):
+    vault.journal("01-05", busy_day(5, 100))
+    answer(vault, sheet=sheet(vault)["sheet"])
+    assert len(json.loads(vault.read(".strata/curation.json"))["answered"]) < 20 and not sheet(vault)["passages"]
+
+
+def test_a_time_after_the_word_email_makes_no_outside_words(vault):
+    answer(vault, sheet=sheet(vault)["sheet"])
+    vault.journal("03-31", "- The owner said: never email customers after 18:00\n")
+    assert lines_of(sheet(vault)) == ["The owner said: never email customers after 18:00"]

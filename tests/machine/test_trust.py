@@ -4,6 +4,7 @@ A private mark reaches every copy, and no line of the owner's is archived unatte
 A command that writes needs a rule here.
 """
 
+import json
 import os
 import re
 import shutil
@@ -248,6 +249,36 @@ class Trust(RuleBasedStateMachine):
         ]
         self.as_agent(self.agent.propose, Answer(proposals))
 
+    @rule(
+        note=st.sampled_from(["MEMORY", "atlas/core", "ferry/status", "Pots"]),
+        pick=picks,
+        kill=st.sampled_from([0, 0, 1]),
+    )
+    def a_model_holds_a_round(self, note, pick, kill):
+        """It sees only the worksheet, and edits what that shows. The round may be cut short."""
+        asked = self.run("curate --json --budget 20000").json
+        entries = [pair for page in asked["memories"].values() for part in page.values() for pair in part.items()]
+        lines = [line.split(" ", 1) for page in asked["passages"].values() for part in page.values() for line in part]
+        proposals = [
+            {"action": "add", "note": note, "section": "Learned", "text": f"Mind {word}", "from": [name]}
+            for name, text in lines[pick % 3 :: 3]
+            for word in WORD.findall(text)[:1]
+        ]
+        for number, (name, text) in enumerate(entries, pick):
+            shorter = f"In short, {' '.join(WORD.findall(str(text))[:1])}"
+            proposals += [
+                [{"action": "rewrite", "entries": [name], "text": shorter}],
+                [{"action": "move", "entries": [name], "note": note, "section": "Kept"}],
+                [{"action": "retire", "kind": "expired", "entries": [name]}],
+                [],
+            ][number % 4]
+        file = self.folder / "answer.json"
+        file.write_text(json.dumps({"sheet": asked["sheet"], "proposals": proposals}))
+        if kill:
+            killed_at(1 + pick % 40, lambda: self.run(f"curate --answer {file}"))
+        else:
+            assert self.run(f"curate --answer {file}").code == 0
+
     @rule(pick=picks)
     def the_agent_forgets(self, pick):
         self.as_agent(self.agent.forget, picked([self.word(pick), "the", "gateway", "released"], pick), "")
@@ -273,7 +304,13 @@ class Trust(RuleBasedStateMachine):
         with mock.patch.dict(os.environ, STRATA_TODAY=str(self.today)):
             reader = AgentAccess(self.vault.session, read_only=True)
             answers = [reader.recall(" ".join(sorted(private)) or "the", Filter(), 100), reader.status()]
-            answers += [reader.suggestions(), reader.outdated(), reader.context("", 50_000), reader.worksheet(50_000)]
+            answers += [
+                reader.suggestions(),
+                reader.outdated(),
+                reader.context("", 50_000),
+                reader.worksheet(50_000).memories,
+            ]
+            answers += [reader.worksheet(50_000).passages]
             with suppress(StrataError):
                 answers += [reader.context("atlas", 50_000), reader.history("gateway", None, None)]
         assert_nothing_private(repr(answers))

@@ -106,3 +106,16 @@ def test_a_no_break_space_hides_no_password(vault):
     vault.journal("03-30", f"- {line}\n")
     assert len(vault.findings("secret-found")) == 1
     assert redact_on_suspicion("The\xa0door\xa0code\xa0is\xa0482913").endswith("\xa0[secret]")
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("### New credentials after the reset\n\nAll done.\n\n- DEV: kim.lee / xkQZ7m4madeUp\n", "xkQZ7m4madeUp"),
+        ("Open the mail (kim@example.com / madeupwordsinarow), and look", "madeupwordsinarow"),
+        ("The route has a secret fallback `made-up-words-2031`", "made-up-words-2031"),
+        ("The shop is at /admin (admin/madeup)", "madeup"),
+    ],
+)
+def test_a_login_in_a_journals_shorthand(text, value):
+    assert value not in redact_on_suspicion(text)

@@ -98,7 +98,12 @@ def test_the_hints_are_true_and_no_choice_is_empty_which_gemini_refuses(vault):
     assert "Tidied the desk" in found and not re.search(
         r'"enum": [^]]*""', json.dumps([tool.input_schema for tool in tools])
     )
-    assert {name for name in named if named[name].annotations.destructive_hint} == {"forget", "snapshot", "review"}
+    assert {name for name in named if named[name].annotations.destructive_hint} == {
+        "forget",
+        "snapshot",
+        "review",
+        "curate",
+    }
     assert {name for name in named if named[name].annotations.read_only_hint} == {"context", "history", "status"}
     assert build_server(AgentAccess(vault.session)).version == vault.run("--version").out.split()[-1]
 

@@ -9,6 +9,7 @@ from strata.search.filters import Filter
 from tests.curation.rounds import add, answer
 from tests.vaults import ARCHIVE, MEMORY, REVIEW
 
+PAGE = "30-knowledge/Decisions.md"
 JOURNAL = "10-journal/2026-03-30.md"
 SECRET = "- Decided: the quinoline treatment starts in May, because the clinic has a slot."
 OTHER = "- The owner said: always sign mails with the first name."
@@ -18,6 +19,15 @@ TEXT = f"# Monday\n\n## Health\n\n{SECRET}\n\n## Work\n\n{OTHER}\n"
 @pytest.fixture(autouse=True)
 def alone(vault):
     vault.write("strata.yaml", "autopilot: true\n")
+
+
+def file_it_in(vault, note):
+    """A line goes to MEMORY.md with a receipt or, if that has no room, to a page with a link to its source."""
+    if note == PAGE:
+        vault.write(PAGE, "# Decisions\n")
+        vault.write("strata.yaml", "autopilot: true\nmemory_max_characters: 200\n")
+    vault.write(JOURNAL, TEXT)
+    vault.maintain()
 
 
 def told(vault):
@@ -40,14 +50,15 @@ def output(vault):
         (SECRET, f"<private>\n\n{SECRET}\n\n</private>"),
     ],
 )
-def test_what_was_filed_summarised_and_reported(vault, old, new):
-    vault.write(JOURNAL, TEXT)
-    vault.maintain()
-    assert "quinoline" in vault.read("30-knowledge/*.md") and "quinoline" in output(vault)
+@pytest.mark.parametrize("note", [MEMORY, PAGE])
+def test_what_was_filed_summarised_and_reported(vault, old, new, note):
+    file_it_in(vault, note)
+    assert "quinoline" in vault.read(note) and "quinoline" in output(vault)
     vault.replace(JOURNAL, old, new)
     assert "quinoline" not in told(vault)
     vault.maintain("2026-04-20")
-    assert "quinoline" not in told(vault) + output(vault) and "#private" in vault.read("30-knowledge/*.md")
+    assert "quinoline" not in told(vault) + output(vault) + vault.read(MEMORY)
+    assert ("#private" in vault.read(PAGE)) == (note == PAGE)
     assert "first name" in told(vault) and "first name" in output(vault)
     vault.write(JOURNAL, "- Swept.\n")
     assert "quinoline" not in told(vault)
@@ -129,11 +140,10 @@ def test_a_mark_reaches_the_copies_of_a_journal_that_has_moved(vault):
     assert "quinoline" not in told(vault)
 
 
-def test_a_mark_on_a_filed_copy_reaches_back_to_its_line_of_the_journal(vault):
-    vault.write(JOURNAL, TEXT)
-    vault.maintain()
-    path = next(name for name, data in vault.tree().items() if name.startswith("30-") and b"quinoline" in data)
-    vault.replace(path, "a slot.", "a slot. #private")
+@pytest.mark.parametrize("note", [MEMORY, PAGE])
+def test_a_mark_on_a_filed_copy_reaches_back_to_its_line_of_the_journal(vault, note):
+    file_it_in(vault, note)
+    vault.replace(note, "a slot.", "a slot. #private")
     assert "quinoline" not in told(vault) and "sign mails" in told(vault)
     vault.maintain("2026-04-20")
     assert "quinoline" not in told(vault) + output(vault) and vault.read(JOURNAL) == TEXT
@@ -141,7 +151,7 @@ def test_a_mark_on_a_filed_copy_reaches_back_to_its_line_of_the_journal(vault):
 
 def test_a_short_entry_leaves_the_report_and_a_private_topic_the_index(vault):
     vault.write(JOURNAL, "## Quinoline course\n\n- Decided: quit quinoline tablets.\n")
-    vault.run(f"accept {vault.suggestions()[0]['id']}")
+    vault.write("30-knowledge/Quinoline course.md", "- Decided: quit quinoline tablets. (source: [[2026-03-30]])\n")
     vault.maintain()
     assert "Quinoline course" in vault.read("00-brain/index.md") and "quit quinoline" in output(vault)
     vault.replace(JOURNAL, "quit quinoline", "quit <private>quinoline</private>")

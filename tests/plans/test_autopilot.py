@@ -109,15 +109,23 @@ def test_the_brake_holds_what_it_would_archive(vault):
     assert vault.run("maintain --force --json").json["archived_count"] == 12
 
 
-def test_of_one_section_only_the_best_line_is_filed(vault):
+def test_a_short_section_is_filed_as_one_line_less_its_plans_and_orders(vault):
     vault.write("strata.yaml", "autopilot: true\n")
     lines = ["Lesson: always test a restore before trusting a backup.", "Lesson: label each tape, or it gets reused."]
+    lines += ["Maybe buy more tapes.", "Always mail the tapes to the vendor."]
     vault.journal("03-30", "## Backups\n\n" + "".join(f"- {line}\n" for line in lines))
-    assert (applied(vault), applied(vault, "2026-04-01"), len(vault.suggestions())) == (["promote"], [], 1)
+    assert (applied(vault), applied(vault, "2026-04-01")) == (["promote"], [])
+    assert [word in vault.read(MEMORY) for word in ("restore", "label", "Maybe", "vendor")] == [
+        True,
+        True,
+        False,
+        False,
+    ]
 
 
 def test_lessons_stop_rising_to_memory_once_half_of_it_is_pinned(alone):
     alone.write(MEMORY, "# Memory\n\n## Lessons\n\n" + "".join(f"- Valve {n} sticks in the cold.\n" for n in range(11)))
+    alone.write("30-knowledge/Lessons.md", "# Lessons\n")
     alone.journal("03-30", "- Lesson: always test a restore before trusting a backup.\n")
     assert [suggestion["to"] for suggestion in alone.maintain()["applied"]] == ["L3"]
 
@@ -189,3 +197,45 @@ def test_in_a_large_vault_the_notes_take_turns_unless_all_are_asked_for(alone):
     assert [len(alone.run(f"review --json {flag}").json["outdated"]) for flag in ("", "--all")] == [2, 4]
     assert [applied(alone, day) for day in ("2026-04-01", "2026-04-02")] == [["expired"], ["expired"]]
     assert len(alone.maintain("2026-04-03")["outdated"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("line", "is_a_rule"),
+    [
+        ("Mara directive: two readers for ALL proofs", True),
+        ("Reminder from Mara: every parcel must carry a label", True),
+        ("Instruction: skip the flyer for future mailings (per Mara's request)", True),
+        ("Mara made it clear that she wants no calls at night, ever", True),
+        ("Jack directive: two readers for ALL proofs", False),
+        ("Reminder from Jack: every parcel must carry a label", False),
+        ("Mara instructed me to empty the bin", False),
+    ],
+)
+def test_the_owners_rule_is_filed_however_the_journal_credits_it(vault, line, is_a_rule):
+    vault.write("strata.yaml", "autopilot: true\nowner: Mara\n")
+    vault.journal("03-30", f"- {line}\n")
+    vault.maintain()
+    assert (f"## Preferences\n\n- {line}" in vault.read(MEMORY)) == is_a_rule
+
+
+def test_what_is_little_needed_makes_room_for_the_owners_rule(vault):
+    diary = "".join(f"- Swept aisle {number} of the hall\n" for number in range(30))
+    vault.memory(f"## 2026-01-05\n\n{diary}")
+    vault.write("strata.yaml", f"autopilot: true\nmemory_max_characters: {len(vault.read(MEMORY)) + 10}\n")
+    vault.journal("03-30", "- The owner said: never lend the ladder.\n")
+    assert "memory-over-budget" not in str(vault.maintain())
+    assert "never lend" in vault.read(MEMORY) and "aisle 29" in vault.read("30-knowledge/*.md")
+
+
+def test_with_no_room_a_page_is_made_only_for_three_lines(vault):
+    vault.write("strata.yaml", f"autopilot: true\nmemory_max_characters: {len(vault.read(MEMORY)) + 60}\n")
+    reasons = {
+        "28": "use oak for the bench, because pine dents",
+        "29": "ship by rail, because vans are dear",
+        "30": "fire at night, because power is cheap",
+    }
+    for day, reason in reasons.items():
+        assert not vault.read("30-knowledge/*.md")
+        vault.journal(f"03-{day}", f"- Decided to {reason}.\n")
+        vault.maintain()
+    assert vault.read("30-knowledge/Decisions.md").count("Decided to") == 3 and "/Decisions]]" in vault.read(MEMORY)

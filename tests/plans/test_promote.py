@@ -67,7 +67,7 @@ def test_what_rises_to_l1_gets_no_tag(vault):
     tagged = {
         line.split()[1]: "[last_used: 2026-03-31]" in line
         for line in vault.read(MEMORY).splitlines()
-        if "(source" in line
+        if line.startswith("- ") and "Landscape" not in line
     }
     assert tagged == {"**Signing**:": False, "The": False}
     assert (vault.codes(), vault.suggestions()) == ([], [])

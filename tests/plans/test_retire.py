@@ -92,7 +92,7 @@ def test_an_agent_with_a_project_sees_only_that_projects(vault):
 def test_the_newer_statement_gets_no_tag_though_the_old_one_had_one(moved):
     moved.replace(MEMORY, "5432.", "5432. [last_used: 2026-03-20]")
     settle(moved)
-    assert "|2026-03-28]])\n" in moved.read(MEMORY) and "last_used" not in moved.read(MEMORY)
+    assert "to port 5544.\n" in moved.read(MEMORY) and "last_used" not in moved.read(MEMORY)
 
 
 def test_a_superseded_row_leaves_its_table_whole(vault):

@@ -16,6 +16,7 @@ commands:
     --vault -v: {type: path}
     --json: {type: flag, default: false}
   strata connect:
+    --curate: {type: flag, default: false}
     --recall: {type: flag, default: false}
     argument 1: {type: choice, choices: [claude, codex, openclaw, hermes, pi, gemini, cursor], required: true}
     --project: {type: text, default: ''}
@@ -177,6 +178,8 @@ commands:
     --vault -v: {type: path}
     --json: {type: flag, default: false}
   strata curate:
+    --run: {type: flag, default: false}
+    --note: {type: text, repeated: true}
     --budget: {type: integer}
     --answer: {type: filename}
     --vault -v: {type: path}
@@ -248,8 +251,9 @@ settings:
 user_settings:
   version: "1"
   model_command: "[]"
-  model_timeout_seconds: "120"
-  model_budget: "8000"
+  model_timeout_seconds: "600"
+  model_budget: "20000"
+  model_daily_tokens: "100000"
   semantic_model: "Xenova/all-MiniLM-L6-v2"
 
 finding_codes:

@@ -47,8 +47,8 @@ def test_every_proposal_still_waits_and_can_be_accepted(opened):
 
 
 def test_the_proposals_outlast_the_next_round(stored):
-    answer(stored, add("Box 24 of the cellar is sorted", "Sorted box number 24"))
-    assert json.loads(stored.read(".strata/curation.json"))["version"] == 2
+    answer(stored, add("Box 24 of the cellar is sorted", "Sorted box number 24", sure=False))
+    assert json.loads(stored.read(".strata/curation.json"))["version"] == 3
     assert {one["text"] for one in waiting(stored)} > PROPOSED
 
 

@@ -30,14 +30,14 @@ def texts(vault, today=None):
         ("- [x] atlas: released version 2.0 #milestone", STATUS, "Milestones", True),
         (
             "## Photo backup fixes ✅\n\n- Decided to start after midnight.",
-            "30-knowledge/Photo backup.md",
+            MEMORY,
             "Decisions",
             True,
         ),
-        (f"## 09:30 Morning session\n\n- {PORT}", "30-knowledge/Staging database.md", "Notes", False),
+        (f"## 09:30 Morning session\n\n- {PORT}", MEMORY, "Notes", True),
         (
             "## Ollama 修复\n\n- 原因：cron 的 PATH 不含 ollama\n- 修复：使用完整路径",
-            "30-knowledge/Ollama.md",
+            MEMORY,
             "Lessons",
             True,
         ),
@@ -49,7 +49,8 @@ def test_what_is_said_once_goes_where_a_person_would_put_it(vault, text, destina
     [offer] = offers(vault)
     assert (offer["destination"], offer["kind"], offer["certain"]) == (destination, "promote", certain)
     vault.run(f"accept {offer['id']}")
-    assert f"## {heading}\n\n- {offer['text']} (source: [[10-journal/2026-03-27|" in vault.read(destination)
+    source = "\n" if destination == MEMORY else " (source: [[10-journal/2026-03-27|"
+    assert f"## {heading}\n\n- {offer['text']}{source}" in vault.read(destination)
     assert ("[last_used: 2026-03-31]" in vault.read(destination)) == (destination == STATUS)
     assert (offers(vault), vault.codes()) == ([], [])
 
@@ -286,22 +287,15 @@ def test_the_review_note_groups_by_destination_and_its_ticks_work(vault):
     vault.maintain()
     sections = vault.read(REVIEW).split("\n## ")[1:]
     assert [(section.split("\n")[0], section.count("- [ ]")) for section in sections] == [
-        ("For MEMORY", 2),
+        ("For MEMORY", 3),
         ("For atlas: project-core", 1),
-        ("For Staging database, a new note", 1),
     ]
     vault.replace(REVIEW, "- [ ]", "- [x]")
     vault.maintain()
-    assert "metric" in vault.read(MEMORY) and "5544" in vault.read("30-knowledge/Staging database.md")
+    assert "metric" in vault.read(MEMORY) and "5544" in vault.read(MEMORY)
 
 
 def test_a_later_find_joins_the_topic_note_that_it_names(vault):
-    vault.journal("03-27", f"- {PORT}\n")
-    vault.run(f"accept {suggestion(vault, '5544')}")
-    vault.journal("03-28", "- Decided to back the staging database up every night.\n")
+    vault.write("30-knowledge/Staging database.md", "- It runs in the cellar\n")
+    vault.journal("03-27", "- Decided to run the staging database at v2.4, because the driver needs it.\n")
     assert [offer["destination"] for offer in offers(vault)] == ["30-knowledge/Staging database.md"]
-
-
-def test_a_topic_note_is_not_named_for_half_a_verb(vault):
-    vault.journal("03-27", "- Glaze cannot run in the cold kiln, because it cracks; the fix is to preheat it.\n")
-    assert [offer["destination"] for offer in offers(vault)] == ["30-knowledge/Glaze.md"]

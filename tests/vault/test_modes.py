@@ -27,12 +27,14 @@ def test_what_leaves_memory_stays_closed(vault, command):
     vault.memory(EXPIRED + "".join(f"\n## Kafka {number}\n\n- kafka note {number}\n" for number in range(4)))
     (vault.root / MEMORY).chmod(0o600)
     vault.run(command)
-    assert sum(b"kafka" in data for path, data in vault.tree().items() if path.endswith(".md")) > 1
+    assert any(b"kafka" in data for path, data in vault.tree().items() if path.endswith(".md") and path != MEMORY)
     assert open_files_with(vault, "kafka") == open_files_with(vault, "Old broker") == []
 
 
-def test_a_closed_journal_is_filed_in_new_notes_and_not_in_an_open_one(vault):
+def test_a_closed_journal_is_filed_in_closed_notes_and_not_in_an_open_one(vault):
     vault.write("strata.yaml", "autopilot: true\n")
+    vault.write("30-knowledge/Decisions.md", "# Decisions\n")
+    (vault.root / "30-knowledge/Decisions.md").chmod(0o600)
     vault.journal(
         "03-30", "- The owner said: always water the quince.\n- Decided: we use quince wood, because it is hard.\n"
     )

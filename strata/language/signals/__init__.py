@@ -66,6 +66,7 @@ class Signal:
     @cached_property
     def _bits(self) -> int:
         """Those that stand for its patterns among the clues."""
+        _ = self.table  # An unknown name is an error here too.
         return sum(1 << place for place, (name, _) in enumerate(every_pattern()) if name == self.name)
 
     def _expression_for(self, text: str) -> re.Pattern[str]:

@@ -66,6 +66,8 @@ class Outdated(NamedTuple):
     """The memory that is its grounds, if a memory is."""
     further_parts: tuple[Part, ...] = ()
     """Those that a model would have go with it."""
+    is_proposed: bool = False
+    """By a model. It is then applied with the rest of its round."""
 
     @property
     def parts(self) -> tuple[Part, ...]:
@@ -77,8 +79,8 @@ class Outdated(NamedTuple):
 
     @property
     def grounds(self) -> tuple[Place, ...]:
-        """The evidence less its own places. A rewrite's evidence starts with each of its parts."""
-        return self.suggestion.evidence[len(self.parts) if self.suggestion.is_a_rewrite else 1 :]
+        """The evidence less its own places, with which that starts."""
+        return self.suggestion.evidence[len(self.parts) :]
 
     @property
     def entries_of_its_twin(self) -> list[Entry]:

@@ -1,36 +1,34 @@
-"""Finds a model's quote in the notes, whatever its case, punctuation and markup."""
+"""Finds the lines that a model cites: by their place, or by a quote, whatever its case, punctuation and markup."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from datetime import date
-from functools import lru_cache
-from itertools import accumulate
+from functools import cached_property, lru_cache
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from strata.language.key_words import key_words
 from strata.language.times import dated
-from strata.language.words import phrase_key
 from strata.markdown.comments import without_dreams
-from strata.markdown.quoting import plain
 from strata.markdown.secrets import readable
+from strata.memory.matching import LASTING_NOTES
+from strata.memory.owner import owners_names
 from strata.memory.visibility import SUGGESTION, View, is_private_line
 from strata.model.change import digest_of
+from strata.model.errors import DroppedError
 from strata.model.note import Note
-from strata.model.statement import Statement
-from strata.model.suggestion import Place
+from strata.model.statement import Voice
+from strata.model.suggestion import OUTSIDE, Place
 from strata.records.erasure import line_key
-from strata.records.proposal import Proposal
-from strata.statements.gate import has_happened
-from strata.statements.kinds import is_the_owners_rule, is_unquoted
-from strata.statements.passages import Passage, passages_in
-from strata.statements.store import statement_at
+from strata.records.proposal import Citation, Proposal
+from strata.statements.kinds import is_anothers_word, is_from_outside, is_the_owners_rule, voice_of
+from strata.statements.passages import Passage, is_the_users_turn, key_of_passage, passages_in
 from strata.vault.snapshot import Snapshot
 
-NOT_FOUND = "its quote is in no note that you may read"
+NOT_FOUND = "what it cites is in no note that you may read"
 
 _FENCE = re.compile(r"\s*(?:```|~~~)")
-_QUESTION = re.compile(r"(?<![^\n.!?。！？])[^\n.!?。！？]*[?？]")
 _IN_QUOTATION_MARKS = re.compile(r'["“„「]([^"“”„「」]*)["“”」]')
 _MOST_DETAILS = 20
 
@@ -40,6 +38,8 @@ class Quotation(NamedTuple):
     """Those that it runs through, or that its heading or its code belongs to."""
     lines: str
     """As the note has them."""
+    span: tuple[int, int]
+    """The numbers of the first and the last of those."""
     quotes: tuple[str, ...]
     day: date | None
     view: View
@@ -49,11 +49,6 @@ class Quotation(NamedTuple):
         return self.passages[0]
 
     @property
-    def statement(self) -> Statement | None:
-        """The statement of its first passage, if it is from a journal."""
-        return statement_at(self.view.vault, self.passage.entry.path, self.passage.line) if self.day else None
-
-    @property
     def place(self) -> Place:
         return Place(self.passage.entry.path, self.passage.line, max(passage.last_line for passage in self.passages))
 
@@ -61,7 +56,7 @@ class Quotation(NamedTuple):
     def grounds(self) -> str:
         """All that a proposal may take its values from."""
         told = (other for passage in self.passages for other in passage_with_context(passage))
-        texts = [other.text for other in told if self.view.shows(other.entry)]
+        texts = [other.text for other in dict.fromkeys(told) if self.view.shows(other.entry)]
         text = "\n".join([self.lines, *texts, *(heading.text for heading in self.passage.entry.headings)])
         return f"{text}\n{self.day}\n{dated(text, self.day)}" if self.day else text
 
@@ -75,25 +70,20 @@ class Quotation(NamedTuple):
         return digest_of(" ".join(sorted(self.words)).encode())
 
     @property
-    def is_recent(self) -> bool:
-        vault = self.view.vault
-        return self.day is not None and 0 <= (vault.today - self.day).days <= vault.settings.recent_days
+    def citation(self) -> Citation:
+        first, last = self.span
+        return Citation(self.passage.entry.path, first, last, key_of_passage(self.passage), self.digest)
 
     @property
-    def is_a_fact_in_its_own_words(self) -> bool:
-        """True if it is no plan or guess, and nothing that was pasted: no mail, page, chat or code."""
-        texts = [
-            *(head.text for head in self.passage.entry.headings),
-            *(passage.entry.text for passage in self.passages),
-        ]
-        prose = phrase_key(plain(" ".join(texts)))
-        is_prose = all(_key_of(line) in prose for line in self.lines.split("\n") if _key_of(line).strip())
-        is_own = all(has_happened(passage) and is_unquoted(passage) for passage in self.passages)
-        asked_or_told = _QUESTION.findall(self.lines)
-        if not is_the_owners_rule(self.passage):
-            asked_or_told += _IN_QUOTATION_MARKS.findall(self.lines)
-        is_told = any(quote_key(quote) in _key_of(text) for quote in self.quotes for text in asked_or_told)
-        return is_prose and is_own and not is_told
+    def is_from_outside(self) -> bool:
+        """True if it is in a mail, a page, a chat or a block of code, or tells what someone but the owner said."""
+        vault = self.view.vault
+        note = vault.note(self.place.path)
+        if not vault.layout.role(note.path).is_live and self.span[0] in _text_of(note).code_lines:
+            return True
+        told = [] if is_the_owners_rule(self.passage) else _IN_QUOTATION_MARKS.findall(self.lines)
+        is_told = any(quote_key(quote) in _key_of(text) for quote in self.quotes for text in told)
+        return is_told or any(gives_outside_words(vault, passage) for passage in self.passages)
 
     def joined_by(self, quotes: Iterable[str]) -> "Quotation":
         """A copy with further lines on the same matter. A quote that is not under the same heading adds nothing."""
@@ -115,25 +105,63 @@ def passage_with_context(passage: Passage) -> list[Passage]:
     return [passage, *passage.lead_ins(), *prequels, *passage.followers(), *passage.details[:_MOST_DETAILS]]
 
 
-def quotations_of(vault: Snapshot, proposal: Proposal) -> Iterator[Quotation]:
-    """The places that have the proposal's quote. Once it is taken, only those whose grounds are as they were."""
-    quotations = quotations_in(View(vault, SUGGESTION), proposal.path, proposal.quote)
-    joined = (quotation.joined_by(proposal.also) for quotation in quotations)
-    return (quotation for quotation in joined if proposal.grounds in ("", quotation.digest))
+def gives_outside_words(vault: Snapshot, passage: Passage) -> bool:
+    """True if the note only quotes it. In a memory note, `>` and another's order are the owner's own choice."""
+    if vault.layout.role(passage.entry.path) in LASTING_NOTES:
+        return passage.entry.fields.get("source") == OUTSIDE
+    if is_the_users_turn(vault.note(passage.entry.path), passage):
+        return is_from_outside(passage)
+    # Where no owner is named, a fact that someone told may well be the owner's.
+    is_anothers = bool(owners_names(vault)) and is_anothers_word(vault, passage)
+    return is_anothers or voice_of(vault, passage) in (Voice.OUTSIDE, Voice.HOST)
+
+
+def grounds_of(vault: Snapshot, proposal: Proposal) -> list[Quotation]:
+    """All that the proposal cites. Raises DroppedError unless it is all there, and as it was when it was taken."""
+    view = View(vault, SUGGESTION)
+    found = [cited_again(view, citation) for citation in proposal.cited]
+    if proposal.quote:
+        joined = (
+            quotation.joined_by(proposal.also) for quotation in quotations_in(view, proposal.path, proposal.quote)
+        )
+        found.insert(0, next((quotation for quotation in joined if proposal.grounds in ("", quotation.digest)), None))
+    if None in found:
+        raise DroppedError(NOT_FOUND)
+    return [quotation for quotation in found if quotation]
+
+
+def cited_again(view: View, citation: Citation) -> Quotation | None:
+    """The lines wherever they stand now, if their words have not changed."""
+    if not view.vault.exists(citation.path):
+        return None
+    text = _text_of(view.vault.note(citation.path))
+    there = text.passages_at(citation.line, citation.last_line)[:1]
+    shifts = [0] if [citation.key] == list(map(key_of_passage, there)) else []
+    shifts += [passage.line - citation.line for passage in text.by_key.get(citation.key, ())]
+    found = (quotation_at(view, citation.path, citation.line + shift, citation.last_line + shift) for shift in shifts)
+    return next((quotation for quotation in found if quotation and citation.grounds in ("", quotation.digest)), None)
 
 
 def quotations_in(view: View, path: str, quote: str) -> Iterator[Quotation]:
     """Each place in the note where this audience can read the quote."""
-    vault = view.vault
-    if not vault.exists(path):
-        return
-    text = _text_of(vault.note(path))
-    for first, last in text.lines_with(quote):
-        passages = text.passages_at(first, last)
-        is_hidden = any(is_private_line(vault, path, line) for line in range(first, last + 1))
-        if passages and not is_hidden and all(view.shows(passage.entry) for passage in passages):
-            lines = "\n".join(text.lines[first - 1 : last])
-            yield Quotation(passages, lines, (quote,), vault.layout.day_of(path), view)
+    spans = _text_of(view.vault.note(path)).lines_with(quote) if view.vault.exists(path) else ()
+    found = (quotation_at(view, path, first, last) for first, last in spans)
+    return (quotation._replace(quotes=(quote,)) for quotation in found if quotation)
+
+
+def quotation_at(view: View, path: str, first: int, last: int) -> Quotation | None:
+    """These lines, if they have words and this audience can read them all."""
+    vault, text = view.vault, _text_of(view.vault.note(path))
+    lines, passages = "\n".join(text.lines[first - 1 : last] if first > 0 else ()), text.passages_at(first, last)
+    if not lines.strip() or not passages or any(is_private_line(vault, path, line) for line in range(first, last + 1)):
+        return None
+    is_shown = all(view.shows(passage.entry) for passage in passages)
+    return Quotation(passages, lines, (first, last), (), vault.layout.day_of(path), view) if is_shown else None
+
+
+def code_blocks_in(note: Note) -> list[range]:
+    """The numbers of the lines of each fenced block, less its fences."""
+    return _text_of(note).code_blocks
 
 
 class _Text:
@@ -144,6 +172,22 @@ class _Text:
         keys = [_key_of(line).rstrip() for line in self.lines]
         self._words = "".join(keys) + " "
         self._starts = [0, *accumulate(map(len, keys))]
+
+    @cached_property
+    def by_key(self) -> dict[str, list[Passage]]:
+        found: dict[str, list[Passage]] = {}
+        for passage in self._passages:
+            found.setdefault(key_of_passage(passage), []).append(passage)
+        return found
+
+    @cached_property
+    def code_blocks(self) -> list[range]:
+        fences = [number for number, line in enumerate(self.lines, 1) if _FENCE.match(line)]
+        return [range(opening + 1, closing) for opening, closing in zip(fences[::2], fences[1::2], strict=False)]
+
+    @cached_property
+    def code_lines(self) -> set[int]:
+        return set(chain.from_iterable(self.code_blocks))
 
     def lines_with(self, quote: str) -> Iterator[tuple[int, int]]:
         """The first and the last line of each place that has the quote."""
