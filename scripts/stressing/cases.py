@@ -178,7 +178,7 @@ def _a_models_rewrites(root: Path) -> list[str]:
 
 def _news_for_a_model(root: Path) -> list[str]:
     _memory(root, (f"The shelf {word} is oak" for word in WORDS))
-    write(root / "strata.yaml", "autopilot: true\n")
+    write(root / "strata.yaml", "autopilot: true\nmemory_max_lines: 0\nmemory_max_characters: 0\n")
     write(root / JOURNAL, _items(f"Shelf {turn} is pine now, and holds jar {turn}" for turn in range(len(WORDS))))
     return WORDS
 

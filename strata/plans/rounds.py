@@ -132,31 +132,37 @@ def _new_projects(vault: Snapshot, edits: list[Edit]) -> list[Change]:
 
 def _arrivals(vault: Snapshot, edits: list[Edit]) -> list[Change]:
     """One change for each section that gets lines, or for each line where `§` stands between them."""
-    by_place: dict[Destination, list[tuple[str, list[str]]]] = {}
+    by_place: dict[Destination, list[str]] = {}
     for change in edits:
         for place, lines in _arriving(vault, change):
-            sources = [*(part.note.path for part in change.parts), *(entry.path for entry in change.cited)]
-            by_place.setdefault(place, []).append((lines, sources))
+            by_place.setdefault(place, []).append(lines)
     changes: list[Change] = []
-    for (path, sections), arriving in by_place.items():
-        is_divided = own_notes.note_or_new(vault, path).is_to_be_divided
-        for group in [[item] for item in arriving] if is_divided else [arriving]:
-            now = vault.after(changes)
-            note = own_notes.note_or_new(
-                now, path, about=next((e.about for e in edits if e.path == path and e.about), "")
-            )
-            text = _joined(
-                [lines.removeprefix("- ") if is_divided and "\n" not in lines else lines for lines, _ in group]
-            )
-            splices = (
-                arrivals.in_section_called(note, sections[0], text)
-                if len(sections) == 1
-                else arrivals.under_a_heading(note, sections or NOTES, text)
-            )
-            changes.append(
-                own_notes.add_to(now, note, *splices, sources=[name for _, names in group for name in names])
-            )
+    for place, blocks in by_place.items():
+        is_divided = own_notes.note_or_new(vault, place.path).is_to_be_divided
+        for text in map(_without_a_bullet, blocks) if is_divided else [_joined(blocks)]:
+            changes.append(_arrival(vault.after(changes), place, text, edits))
     return changes
+
+
+def _arrival(vault: Snapshot, place: Destination, text: str, edits: list[Edit]) -> Change:
+    """A model names one section. Where it names none, any of those that Strata would choose will do."""
+    to_this_note = [change for change in edits if change.path == place.path]
+    about = next((change.about for change in to_this_note if change.about), "")
+    note = own_notes.note_or_new(vault, place.path, about=about)
+    if len(place.sections) == 1:
+        splices = arrivals.in_section_called(note, place.sections[0], text)
+    else:
+        splices = arrivals.under_a_heading(note, place.sections or NOTES, text)
+    return own_notes.add_to(vault, note, *splices, sources=_notes_drawn_on(to_this_note))
+
+
+def _without_a_bullet(block: str) -> str:
+    return block if "\n" in block else block.removeprefix("- ")
+
+
+def _notes_drawn_on(edits: Iterable[Edit]) -> set[str]:
+    """What is written from them must be as closed to other users as they are."""
+    return {entry.path for change in edits for entry in (*change.cited, *change.entries)}
 
 
 def _arriving(vault: Snapshot, change: Edit) -> Iterator[tuple[Destination, str]]:
@@ -211,12 +217,13 @@ def _joined(blocks: list[str]) -> str:
 
 def _departures(vault: Snapshot, edits: list[Edit]) -> list[Change]:
     """The archive gets the old words, and then each note loses them, or has the new ones in their place."""
-    leaving = {part: change for change in edits for part in _as_they_stand(vault, change)}
-    replaced = {
-        parts[0]: change
-        for change in edits
-        if change.action == "rewrite" and not change.place and (parts := [p for p in leaving if leaving[p] is change])
-    }
+    leaving: dict[Part, Edit] = {}
+    replaced: dict[Part, Edit] = {}
+    for change in edits:
+        parts = _as_they_stand(vault, change)
+        leaving |= dict.fromkeys(parts, change)
+        if change.action == "rewrite" and not change.place:
+            replaced[parts[0]] = change
     staying = {outer for part in replaced for outer in (part, *part.ancestors())}
 
     def may_go(outer: Part) -> bool:
@@ -231,11 +238,12 @@ def _departures(vault: Snapshot, edits: list[Edit]) -> list[Change]:
     for note in dict.fromkeys(part.note for part in leaving):
         splices = removal_of_parts(note, [block for block in blocks if block.note is note])
         splices += [_in_its_place(part, _line(vault, change)) for part, change in replaced.items() if part.note is note]
-        own = [change for part, change in leaving.items() if part.note is note]
-        cited = (entry.path for change in replaced.values() for entry in (*change.cited, *change.entries))
-        first, *others = dict.fromkeys([*(change.path for change in own if change.action == "move"), *archive])
-        departure = edit(note, *splices, destination=first)
-        changes.append(replace(departure, further_destinations=tuple(others), closed=closed_in(vault, cited)))
+        moved_to = (change.path for part, change in leaving.items() if part.note is note and change.action == "move")
+        first, *others = dict.fromkeys([*moved_to, *archive])
+        closed = closed_in(vault, _notes_drawn_on(change for part, change in replaced.items() if part.note is note))
+        changes.append(
+            replace(edit(note, *splices, destination=first), further_destinations=tuple(others), closed=closed)
+        )
     return changes
 
 

@@ -79,9 +79,11 @@ def ask(vault: Snapshot, budget: int, project: str = "", notes: Sequence[str] = 
 def hand_in(session: Session, answer: Answer, project: str = "", is_busy: IsBusy = never_busy) -> Curated:
     """Stores the proposals that pass and, on autopilot, applies those that are sure, as one run."""
     intake, sheet = _take_in(session, answer, project)
-    outcome = (
-        apply_what_is_sure(session, is_busy, only_if=session.settings.autopilot) if intake.taken else Outcome(None, ())
-    )
+    outcome = Outcome(None, ())
+    if intake.taken and session.settings.autopilot:
+        outcome = apply_what_is_sure(session, is_busy)
+    elif intake.taken:
+        change(session, CURATE, refresh_overviews)
     with plain_errors():
         view = View(session.snapshot(), curator(project))
         sizes = _sizes(as_the_round_would_leave(view.vault))
@@ -105,13 +107,12 @@ def hand_in(session: Session, answer: Answer, project: str = "", is_busy: IsBusy
     )
 
 
-def apply_what_is_sure(session: Session, is_busy: IsBusy = never_busy, *, only_if: bool = True) -> Outcome:
-    """As one run. Whether or not it does, the review note is brought up to date."""
+def apply_what_is_sure(session: Session, is_busy: IsBusy = never_busy) -> Outcome:
+    """As one run. What OpenClaw's guard keeps back is told as `refused`, and goes on waiting."""
 
     def planner(plan: Plan) -> None:
-        if only_if:
-            apply_sure_edits(plan)
-            list_new_pages(plan)
+        apply_sure_edits(plan)
+        list_new_pages(plan)
         refresh_overviews(plan)
 
     try:

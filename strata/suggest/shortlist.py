@@ -59,13 +59,17 @@ def certain_keepers(vault: Snapshot, *, minds_the_room: bool = True) -> Iterator
 
     While a model is answering, the rest is left to it.
     """
-    certain = from_journals(vault, only_certain=True)
-    rules, rest = list[Judgement](), list[Judgement]()
-    for judgement in (judgement for judgement in certain if judgement.suggestion and judgement.suggestion.certain):
-        (rules if judgement.origin and judgement.origin.is_the_owners_rule else rest).append(judgement)
-    shortlist = Shortlist(vault, _from_a_model(vault), minds_the_room=minds_the_room)
-    judged = map(shortlist.consider, [*rules, *(() if a_model_is_answering(vault) else rest)])
+    certain = _certain_in_the_journals(vault)
+    rules = [judgement for judgement in certain if judgement.origin and judgement.origin.is_the_owners_rule]
+    rest = [] if a_model_is_answering(vault) else [judgement for judgement in certain if judgement not in rules]
+    judged = map(Shortlist(vault, _from_a_model(vault), minds_the_room=minds_the_room).consider, [*rules, *rest])
     return (judgement for judgement in judged if judgement.suggestion and judgement.suggestion.certain)
+
+
+@remembered
+def _certain_in_the_journals(vault: Snapshot) -> list[Judgement]:
+    judged = from_journals(vault, only_certain=True)
+    return [judgement for judgement in judged if judgement.suggestion and judgement.suggestion.certain]
 
 
 def _from_a_model(vault: Snapshot) -> list[Judgement]:

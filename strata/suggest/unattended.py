@@ -35,24 +35,25 @@ def _came_back(vault: Snapshot, outdated: Outdated) -> bool:
 
 def to_file(vault: Snapshot) -> list[Judgement]:
     """The certain suggestions that were never undone, but no more in a day than a person would read."""
-    return without_thin_pages(vault, _never_undone(vault, certain_keepers(vault)))
+    keepers = _without_thin_pages(vault, _never_undone(vault, certain_keepers(vault)))
+    return _without_thin_pages(vault, keepers[: vault.settings.max_suggestions])
 
 
-def without_thin_pages(vault: Snapshot, filings: list[Judgement]) -> list[Judgement]:
+def _without_thin_pages(vault: Snapshot, filings: list[Judgement]) -> list[Judgement]:
     """Less those for which a topic note would be made that got too few. They wait until there are more."""
-    bound = {judgement.suggestion.id: judgement.suggestion.destination for judgement in filings if judgement.suggestion}
-    new = (path for path in bound.values() if not vault.exists(path) and vault.layout.role(path) is Role.TOPIC)
-    thin = {path for path, lines in Counter(new).items() if lines < FEWEST_ENTRIES_OF_A_PAGE}
     if vault.layout.kind.is_an_index or not vault.layout.kind.has_memory:
         return filings
-    return [judgement for judgement in filings if judgement.suggestion and bound[judgement.suggestion.id] not in thin]
+    paths = [judgement.suggestion.destination if judgement.suggestion else "" for judgement in filings]
+    new = Counter(path for path in paths if not vault.exists(path) and vault.layout.role(path) is Role.TOPIC)
+    thin = {path for path, lines in new.items() if lines < FEWEST_ENTRIES_OF_A_PAGE}
+    return [judgement for judgement, path in zip(filings, paths, strict=True) if path not in thin]
 
 
 def room_wanted(vault: Snapshot) -> Room:
     """How much of MEMORY.md's budget what is certainly worth keeping lacks."""
     if not vault.exists(vault.layout.paths.memory):
         return Room()
-    keepers = _never_undone(vault, certain_keepers(vault, minds_the_room=False))
+    keepers = _never_undone(vault, certain_keepers(vault, minds_the_room=False))[: vault.settings.max_suggestions]
     arriving = {one.suggestion: one.origin for one in keepers if one.suggestion and one.suggestion.to_stratum == "L1"}
     rules = [suggestion for suggestion, origin in arriving.items() if origin and origin.is_the_owners_rule]
     share = budget_of(vault, vault.note(vault.layout.paths.memory)).share
@@ -64,8 +65,9 @@ def room_wanted(vault: Snapshot) -> Room:
 
 
 def _never_undone(vault: Snapshot, keepers: Iterable[Judgement]) -> list[Judgement]:
+    """The first of them: twice a day's worth, since some may have to wait."""
     new = (judgement for judgement in keepers if not was_undone(vault, judgement))
-    return list(islice(new, vault.settings.max_suggestions))
+    return list(islice(new, 2 * vault.settings.max_suggestions))
 
 
 def was_undone(vault: Snapshot, judgement: Judgement) -> bool:
