@@ -25,13 +25,17 @@ _IS_EXACT = re.compile("|".join(_EXACT_FORMS.values()), re.IGNORECASE)
 _PAIRS_OF_PROSE = frozenset({"and/or", "read/write", "yes/no", "on/off", "i/o", "n/a", "w/o", "input/output"})
 _USUAL_FOLDERS = ("/tmp", "/home", "/root", "/etc", "/var", "/opt", "/usr", "/data")
 _WORDS_WITH_A_SLASH = re.compile(r"(?:[a-z\d_-]+|[\d.]+)(?:/(?:[a-z\d_-]+|[\d.]+))+|[\d.]+/", re.IGNORECASE)
-_QUANTITY = re.compile(r"(?P<currency>[$€£¥])?(?P<number>\d+(?:[.:]\d+)*)(?:[ -]?(?P<unit>°?[^\W\d_]+|[$€£¥%]))?")
+_QUANTITY = re.compile(
+    r"(?P<currency>[$€£¥])?(?P<number>\d+(?:[.:]\d+)*)(?:[ -]?(?:[kKM] ?(?=[$€£¥]))?(?P<unit>°?[^\W\d_]+|[$€£¥%]))?"
+)
+_CURRENCY_CODES = ["chf", "jpy", "cny", "cad", "aud", "nzd", "hkd", "sgd", "inr", "sek", "nok", "dkk", "pln", "zar"]
 _RATE = re.compile(r"(?:\bper |(?<=\w)/)([a-z]+)\b(?![/.]\w)")
 _FURTHER_UNITS = {
     **{
         unit: unit
         for unit in ["oz", "hz", "khz", "mhz", "ghz", "kw", "kwh", "px", "cent", "million", "billion", "am", "pm"]
     },
+    **{code: code for code in _CURRENCY_CODES},
     "k": "thousand",
     "thousand": "thousand",
     "pound": "sterling",
@@ -40,7 +44,7 @@ _FURTHER_UNITS = {
 """Those that a model may mix up, beside the ones that statements are compared by."""
 _WHAT_M_STANDS_FOR = ("metre", "minute", "million")
 _TITLE = re.compile(r"^\W*?\*\*[^*]+\*\*:?")
-_NAME = re.compile(r"(?<=[\w,] )[^\W\d_]{2,}")
+_NAME = re.compile(r"(?:(?<=[\w,+&] )|(?<=\w \())[^\W\d_]{2,}")
 _WEEKDAY = re.compile(r"\b(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day")
 _GERMAN = re.compile(r"\b(?:und|oder|nicht|für|mit|der|das|dem|ist|über|bei|auf|von|wird|als|zum|zur|im|keine?)\b")
 _ANY_YEAR = date(2000, 7, 1)

@@ -1,6 +1,6 @@
 import pytest
 
-from strata.language.literals import literals_not_in
+from strata.language.literals import literals_not_in, names_not_in
 
 
 @pytest.mark.parametrize(
@@ -35,8 +35,19 @@ from strata.language.literals import literals_not_in
         ("Run `git branch -D`", "Run `git branch -d`", ["git branch -D"]),
         ("It is -5 outside; give 7 ml", "It is 5 outside; give .7 ml", ["-5", "7"]),
         ("Port 9092, at 10.0.0.5, read/write", "It is on 10.0.0.5:9092", []),
+        ("The kiln cost 900 CHF", "The kiln cost 900€", ["900 CHF"]),
+        ("It sold for 12k$", "It sold for 12k€", ["12k$"]),
+        ("It sold for €12k", "It sold for 12k €", []),
         ("Tea/coffee and/or cake, e.g. at noon", "coffee or tea", []),
     ],
 )
 def test_what_a_text_did_not_get_from_its_grounds(text, grounds, expected):
     assert literals_not_in(text, grounds) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("The store (Redis) is full", ["Redis"]), ("Postgres + Redis", ["Redis"]), ("The store (Postgres) is full", [])],
+)
+def test_a_name_in_brackets_or_in_a_sum_is_a_name(text, expected):
+    assert names_not_in(text, "The Postgres store is full") == expected
