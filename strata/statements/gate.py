@@ -1,5 +1,7 @@
 """The quality gate: what is never worth promoting, however often it is said."""
 
+import re
+
 from strata.language import facts
 from strata.language.facts import FRAGMENT
 from strata.language.key_words import key_words
@@ -25,6 +27,7 @@ _LONGEST_LABEL = 40
 _UNFINISHED = Signal("open_items_heading")
 _LEANS_ON_ITS_PLACE = Signal("leans_on_its_place")
 _TENTATIVE = Signal("tentative")
+_OPENING_CONDITION = re.compile(r"(?i)^(?:when(?:ever)?|if) [^,]{1,100},")
 
 
 def why_not_promotable(passage: Passage) -> str:
@@ -64,7 +67,8 @@ def makes_the_cut(passage: Passage, score: float) -> bool:
 def why_unsettled(entry: Entry, text: str) -> str:
     if entry.task not in ("", "x", "X") or topic_of(entry) is Topic.OPEN:
         return "it is an open to-do"
-    if _TENTATIVE.search(plain(text)):
+    # `When the date is unclear, ask` is not itself unclear.
+    if _TENTATIVE.search(_OPENING_CONDITION.sub("", plain(text))):
         return "it is tentative"
     return "it is struck out" if "~~" in text[:20] else ""
 

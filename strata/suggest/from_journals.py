@@ -30,10 +30,12 @@ from strata.statements.reading import statement_of_passage
 from strata.statements.routine import routine_of
 from strata.statements.scores import features_of, score_of, sum_of, what_counted
 from strata.statements.standalone import Retelling, bare_words, retold, shown_by
+from strata.statements.store import statement_at
 from strata.statements.subjects import needs_its_subject, subject_of
 from strata.suggest.judgement import Judgement, Origin, destinations_of, objection_to_words, refuse, suggest
 from strata.suggest.ranking import Ranked, ranked, stands_out
 from strata.suggest.recurrence import OFTEN, recurrence_of
+from strata.timeline.relate import tell_one_fact
 from strata.timeline.relations import Effect, Sureness, stand_under_two_subjects
 from strata.timeline.timeline import timeline_of
 from strata.vault.snapshot import Project, Snapshot
@@ -100,6 +102,7 @@ class _Journals:
         self._recurrence = recurrence_of(vault)
         self._repeated: dict[tuple[str, int], Statement] = {}
         """The passages that say what a better one does, each with that one."""
+        self._suggested: dict[str, list[Statement]] = {}
 
     def judge(self, ranked: Ranked) -> Judgement:
         vault, statement = self._vault, ranked.statement
@@ -115,11 +118,19 @@ class _Journals:
         name = statement.project or next((other.project for other in repeats if other.project), "")
         repeats = [other for other in repeats if other.project in ("", name)]
         project = next((project for project in vault.projects if project.name == name), None)
-        retelling = retold(passage, statement.day, shown_by(self._view))
+        retelling = retold(passage, statement.day, self._may_come_along)
         if why := self._objection(ranked, passage, repeats, project) or self._why_overturned(repeats[-1], retelling):
             return self._refusal(passage, why)
         self._repeated |= {(other.path, other.line): statement for other in repeats}
+        self._suggested.setdefault(statement.path, []).append(statement)
         return self._suggestion(ranked, passage, retelling, repeats, project)
+
+    def _may_come_along(self, passage: Passage) -> bool:
+        """False for a line that is hidden, or whose point a better line of its journal has made."""
+        statement = statement_at(self._vault, passage.entry.path, passage.line)
+        better = self._suggested.get(passage.entry.path, ())
+        is_told = statement and any(tell_one_fact(other, statement) for other in better)
+        return not is_told and shown_by(self._view)(passage)
 
     def _why_overturned(self, last: Statement, retelling: Retelling) -> str:
         """Why it no longer holds, or nothing. The lines that its suggestion quotes count as part of it."""

@@ -299,3 +299,19 @@ def test_a_later_find_joins_the_topic_note_that_it_names(vault):
     vault.write("30-knowledge/Staging database.md", "- It runs in the cellar\n")
     vault.journal("03-27", "- Decided to run the staging database at v2.4, because the driver needs it.\n")
     assert [offer["destination"] for offer in offers(vault)] == ["30-knowledge/Staging database.md"]
+
+
+def test_a_rule_about_what_is_unclear_is_filed_with_its_list(vault):
+    rules = ["The owner prefers two options.", "When the deadline is unclear, ask before promising a date."]
+    vault.journal("03-30", "- Preference clarification:\n" + "".join(f"  - {rule}\n" for rule in rules))
+    assert "ask before promising" in " ".join(texts(vault))
+
+
+def test_a_section_is_suggested_without_the_line_that_a_better_one_says(vault):
+    vault.journal(
+        "03-30",
+        "## Press upgrade\n- Installed the new controller\n"
+        "- Note: `warmUp` and `maxSheets` keys are NOT valid in the press config schema — removed them\n\n"
+        "## Lessons\n- Config schema: `warmUp` and `maxSheets` are NOT valid keys for press configs\n",
+    )
+    assert sum("maxSheets" in text for text in texts(vault)) == 1
