@@ -13,7 +13,7 @@ def missing_journals(vault: Snapshot) -> Iterator[Finding]:
         paths = vault.journals.get(day, [])
         if not paths:
             message = f"No journal for {day:%A} {day}. Write down what is still known, or set working_days."
-            yield Finding(Code.JOURNAL_MISSING, f"{vault.layout.paths.journal}/{day}.md", message, subject=str(day))
+            yield Finding(Code.JOURNAL_MISSING, vault.layout.journal_for(day), message, subject=str(day))
         elif all(vault.outlines[path].blank for path in paths):
             message = f"The journal for {day:%A} {day} holds only headings. Write down what is still known."
             yield Finding(Code.JOURNAL_MISSING, paths[0], message, subject=str(day))

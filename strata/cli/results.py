@@ -37,8 +37,9 @@ def print_inspection(inspection: Inspection, *, everything: bool = False) -> Non
     _print_the_first("Worth keeping", [one for one in inspection.suggestions if one.kind == "promote"])
     _print_the_first("Outdated", inspection.outdated)
     print_health(inspection.health)
+    say(*inspection.gaps)
     if inspection.ok:
-        line = styled("All is well.", "green", bold=True)
+        line = "Nothing is wrong in what was found." if inspection.gaps else styled("All is well.", "green", bold=True)
     else:
         attention = sum(finding.needs_attention for finding in inspection.findings)
         line = styled(f"{counted(attention, 'thing')} to look at.", bold=True)

@@ -1,6 +1,9 @@
 """`context`: what an agent should know on waking, and what bears on a prompt."""
 
+import os
 import re
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from strata.context.context import Context, context_of, lines_of
@@ -61,4 +64,19 @@ def _project_for(vault: Snapshot, name: str | None, working_folder: Path) -> Pro
 
     named = {key(alias): project for alias, project in vault.aliases.items()}
     named |= {key(project.name): project for project in vault.projects}
-    return next(filter(None, (named.get(key(folder)) for folder in reversed(working_folder.parts))), None)
+    folders = chain(reversed(_checkout_of(working_folder).parts), reversed(working_folder.parts))
+    return next(filter(None, (named.get(key(folder)) for folder in folders)), None)
+
+
+def _checkout_of(folder: Path) -> Path:
+    """In a git worktree, the same place in the checkout that it was made from."""
+    for top in (folder, *folder.parents):
+        with suppress(OSError, ValueError):
+            if (top / ".git").is_dir():
+                break
+            link = (top / ".git").read_text(encoding="utf-8").removeprefix("gitdir:").strip()
+            if (records := Path(os.path.normpath(top / link))).parent.name == "worktrees":
+                repository = records.parent.parent
+                checkout = repository.parent if repository.name.startswith(".") else repository.with_suffix("")
+                return checkout / folder.relative_to(top)
+    return folder

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from strata.commands.undo import undo_what_is_ticked
 from strata.model.change import Action, Care
 from strata.model.errors import StoppedError, StrataError
 from strata.model.finding import Code, Finding, Severity
@@ -19,10 +20,12 @@ from strata.plans.inbox import file_inbox
 from strata.plans.old_tags import drop_old_tags
 from strata.plans.plan import IsBusy, Plan, never_busy
 from strata.plans.private_marks import clear_quotes, mark_copies
+from strata.plans.projects import follow_renames
 from strata.plans.promote import auto_accept
 from strata.plans.retire import archive_what_has_ended
 from strata.plans.rollup import roll_up_reports
 from strata.plans.settle import act_on_ticks
+from strata.plans.shortcuts import ticked_undos
 from strata.plans.summary import summarise
 from strata.plans.supersede import mark_superseded
 from strata.plans.unmerging import mend_what_was_hidden
@@ -65,6 +68,7 @@ def maintain(
     applied: dict[Action, Suggestion] = {}
 
     def upkeep(plan: Plan) -> None:
+        follow_renames(plan)
         mark_copies(plan)
         mend_what_was_hidden(plan)
         drop_old_tags(plan)
@@ -92,6 +96,7 @@ def maintain(
         vault = session.checked_snapshot()
         if cause := why_to_hold_off(vault, unattended=False):
             raise StrataError(cause)
+        refusals = undo_what_is_ticked(session, is_busy) if ticked_undos(vault) else []
         # A model is slow, so it is asked before the lock is taken.
         is_asked = ask_model and command == DAILY
         rounds, findings = _rounds_with_the_model(session, vault, is_busy, is_stopping) if is_asked else ([], [])
@@ -103,7 +108,7 @@ def maintain(
         )
         for failure in attempt.outrun:
             attempt.plan.defer(failure.path)
-        attempt.plan.findings += findings + _failed_writes(attempt) + _refresh_hosts(session, writer)
+        attempt.plan.findings += refusals + findings + _failed_writes(attempt) + _refresh_hosts(session, writer)
         result = _with_applied(_report(session, writer, attempt), applied)
     return replace(
         result,
@@ -217,6 +222,7 @@ def _result(
         findings=inspection.findings,
         suggestions=inspection.suggestions,
         outdated=inspection.outdated,
+        gaps=inspection.gaps,
         run=run,
         changes=actions,
         archived_count=sum(action.kind == "archived" for action in actions),

@@ -8,7 +8,7 @@ from textwrap import indent
 from msgspec.structs import replace
 
 from strata.context.excerpts import doubts_by_entry, is_bookkeeping, lead_in_of, rendered_aside, with_its_doubts
-from strata.context.lately import items_of, progress_of
+from strata.context.lately import items_of, news_beside_the_status
 from strata.context.ordering import Ordering
 from strata.context.repeats import without_repeats
 from strata.context.stock import Item, Section, Stock
@@ -18,11 +18,12 @@ from strata.markdown.lead_ins import introduced_items
 from strata.markdown.quoting import one_line
 from strata.markdown.suspects import without_labelled_suspects
 from strata.markdown.tags import without_bookkeeping
+from strata.memory.decisions import number_of
 from strata.memory.facts import day_written, field_date
-from strata.memory.freshness import last_updated
+from strata.memory.freshness import day_last_confirmed
 from strata.memory.index_lines import topic_listed_by
 from strata.memory.projects import owner_of
-from strata.memory.sources import is_filed
+from strata.memory.sources import is_filed, receipt_of_its_words
 from strata.memory.visibility import View, waking_agent
 from strata.model.note import Entry, name_of_note
 from strata.model.wording import listed
@@ -33,6 +34,9 @@ from strata.timeline.relations import Sureness
 from strata.timeline.timeline import timeline_of
 from strata.vault.layout import Role
 from strata.vault.snapshot import Project, Snapshot
+from strata.work.life import is_done
+from strata.work.lines import progress_of
+from strata.work.status import StatusUpdate, open_stage_of, stage_of, status_update
 
 _FRESH_DAYS = 7
 _DAYS_TO_OUTLIVE_A_SNAPSHOT = 3
@@ -61,7 +65,8 @@ def _about_the_projects(vault: Snapshot) -> list[str]:
     def is_private(project: Project) -> bool:
         return any(vault.note(path).is_private for path in (project.core, project.status) if path)
 
-    names = [one_line(project.name) for project in vault.projects if not is_private(project)]
+    active = (project for project in vault.projects if not is_done(vault, project))
+    names = [one_line(project.name) for project in active if not is_private(project)]
     return [f"Each project has a context of its own: {listed(names, _MOST_PROJECTS_NAMED)}."] if names else []
 
 
@@ -77,6 +82,7 @@ class _Gathering:
         self._lead_ins = {item: line for note in (*notes, *self._snapshots) for item, line in introduced_items(note)}
         self._introducing = set(self._lead_ins.values())
         self._progress = progress_of(view, project) if project else {}
+        self._update = status_update(view, project) if project else StatusUpdate({}, [])
         self._general_progress = progress_of(view, None)
         self._doubts = doubts_by_entry(vault, notes)
         self._ordering = Ordering(vault, self._doubts.keys(), self._lead_ins)
@@ -110,7 +116,7 @@ class _Gathering:
 
     def _is_open_work(self, entry: Entry) -> bool:
         statement = statement_at(self._view.vault, entry.path, entry.line)
-        is_open = statement and statement.is_open_work
+        is_open = (statement and statement.is_open_work) or open_stage_of(entry)
         return bool(is_open) and self._view.vault.layout.role(entry.path) is Role.STATUS
 
     def _is_superseded(self, entry: Entry) -> bool:
@@ -118,9 +124,8 @@ class _Gathering:
 
     def _lately(self) -> Iterator[Item]:
         vault = self._view.vault
-        status = self._project.status if self._project else None
-        since = last_updated(vault, status).day if status else date.min
-        yield from items_of(vault, {line: topic for line, topic in self._progress.items() if line.order[0] >= since})
+        if self._project:
+            yield from items_of(vault, news_beside_the_status(vault, self._project, self._progress, self._update))
         yield from items_of(vault, self._general_progress, remark=", with no project named" if self._project else "")
 
     def _is_over(self, entry: Entry) -> bool:
@@ -128,7 +133,7 @@ class _Gathering:
         vault = self._view.vault
         if vault.layout.role(entry.path) is not Role.CONTEXT:
             is_finished = entry in self._doubts and self._doubts[entry].suggestion.kind == "finished"
-            return is_finished and is_filed(vault, entry)
+            return entry in self._update.over or entry.task == "-" or (is_finished and is_filed(vault, entry))
         day, statement = self._as_of(entry), statement_at(vault, entry.path, entry.line)
         if len(self._days_of_work_after(entry)) > _DAYS_TO_OUTLIVE_A_SNAPSHOT:
             return True
@@ -152,7 +157,8 @@ class _Gathering:
         """When its status note was updated, or its snapshot written. A snapshot that someone typed has no day."""
         vault = self._view.vault
         if self._project and entry.path == self._project.status:
-            return last_updated(vault, entry.path).day
+            receipt = receipt_of_its_words(vault, entry)
+            return vault.today if receipt and stage_of(entry) else day_last_confirmed(vault, entry)
         if vault.layout.role(entry.path) is not Role.CONTEXT:
             return None
         section = (other for other in vault.note(entry.path).entries if other.headings == entry.headings)
@@ -195,7 +201,13 @@ class _Gathering:
 
 def _label(entry: Entry) -> str:
     headings = (without_bookkeeping(heading.text) for heading in entry.headings if heading.level > 1)
-    return " › ".join([name_of_note(entry.path), *headings])
+    # The title of a record that Strata wrote only repeats the decision.
+    told = (
+        text
+        for text in headings
+        if number_of(text) is None or not key_words(text.partition(": ")[2].rstrip("…")) <= key_words(entry.text)
+    )
+    return " › ".join([name_of_note(entry.path), *told])
 
 
 def _is_fresh(vault: Snapshot, entry: Entry) -> bool:

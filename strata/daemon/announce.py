@@ -72,7 +72,7 @@ def keeping_the_watchdog_calm() -> Iterator[None]:
 
 def summary(status: Status) -> str:
     attention = sum(finding.needs_attention for finding in status.findings)
-    state = f"{attention:,} to look at" if attention else "All is well"
+    state = f"{attention:,} to look at" if attention else "Nothing to look at"
     if status.errors:
         state = "See `strata status`"
     upcoming = f"next run {status.next_run:%a %H:%M}" if status.next_run else "another machine maintains"

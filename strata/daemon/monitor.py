@@ -3,11 +3,13 @@
 import logging
 from contextlib import suppress
 
+from strata.commands.undo import undo_what_is_ticked
 from strata.model.errors import LockedError, StrataError
 from strata.model.finding import Finding
 from strata.model.results import Inspection
 from strata.plans.plan import Plan
 from strata.plans.settle import act_on_ticks
+from strata.plans.shortcuts import ticked_undos
 from strata.records.formats import read_record
 from strata.records.history import RUNS, STATES, History, history_of
 from strata.records.review_note import pending_ticks
@@ -17,6 +19,7 @@ from strata.run import due
 from strata.run.change import change
 from strata.run.session import Session, plain_errors
 from strata.run.synced_copy import why_to_hold_off
+from strata.suggest.shortcuts import Deed
 from strata.vault.snapshot import Snapshot
 
 log = logging.getLogger("strata")
@@ -77,6 +80,7 @@ class Monitor:
             self._ticks_wait, self._busy_targets = bool(plan.deferred), plan.deferred
 
         try:
+            undo_what_is_ticked(session, session.is_being_edited)
             outcome = change(session, "review", planner, patience=0, is_busy=session.is_being_edited)
         except LockedError:
             return
@@ -113,7 +117,10 @@ class Monitor:
     def _has_ticks(self, vault: Snapshot) -> bool:
         with suppress(StrataError):
             is_due_here = due.is_maintainer(self.session.settings) and not why_to_hold_off(vault, unattended=True)
-            return is_due_here and bool(pending_ticks(vault))
+            # An undo's tick stays until the note is written anew.
+            return is_due_here and bool(
+                ticked_undos(vault) or any(tick.deed != Deed.UNDO for tick in pending_ticks(vault))
+            )
         return False
 
 

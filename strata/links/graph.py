@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from strata.links.resolver import links_of, resolver_of
-from strata.vault.layout import LIVE, Role
+from strata.links.resolver import links_of
+from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot, remembered
 
 if TYPE_CHECKING:
@@ -48,16 +48,8 @@ def islands(vault: Snapshot) -> list[list[str]]:
     return [group for group in groups[1:] if len(group) > 1 and any(_expected_to_link(vault, path) for path in group)]
 
 
-def unreachable(vault: Snapshot) -> list[str]:
-    """Memory notes that no chain of links leads to from MEMORY.md or the index."""
-    wanted = [note.path for note in vault.notes(*LIVE) if _expected_to_link(vault, note.path)]
-    index = vault.layout.paths.index
-    starts = [path for path in {vault.layout.paths.memory, index, vault.own_path(index, "index")} if vault.exists(path)]
-    near = {link.resolved for start in starts for link in resolver_of(vault).links_in(start) if link.resolved}
-    if near.issuperset(wanted):
-        return []
-    import networkx
-
-    graph = _graph(vault)
-    reached = {path for layer in networkx.bfs_layers(graph, [path for path in near if path in graph]) for path in layer}
-    return [path for path in wanted if path not in reached]
+def orphaned_pages(vault: Snapshot) -> list[str]:
+    """Topic notes and procedures that no other note links to. A project's notes are found by its name."""
+    pages = [path for path in vault.paths_of(Role.TOPIC, Role.PROCEDURE) if _expected_to_link(vault, path)]
+    linked = {link.resolved for link in links_of(vault) if link.resolved != link.path} if pages else set()
+    return [path for path in pages if path not in linked and not vault.outlines[path].generated]

@@ -1,12 +1,13 @@
 """The marks that an entry carries: `last_used`, hashtags, fields, sources and a block id."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from functools import lru_cache
 
 from strata.markdown.dates import parse_date
 from strata.markdown.lines import Lines
+from strata.model.change import Splice
 from strata.model.note import LastUsed, Property
 
 RARELY_USED = " ⚡".encode()
@@ -21,7 +22,7 @@ _LAST_USED = (
 _LAST_USED_BYTES = re.compile(_LAST_USED.encode(), re.IGNORECASE)
 _HASHTAG = re.compile(r"(?<![A-Za-z0-9&/#\[\\_-])(?<!\]\()#([\w/-]+)")
 _FIELD = r"\[(subject|kind|source|project|recorded|valid_from|valid_to|status|replaces):: *([^\[\]\n]{0,300})\]"
-_SOURCES = r"\((?:sources?|replaced by): (?:\[\[[^\[\]]+\]\](?:, )?)+\)"
+_SOURCES = r"\((?:sources?|replaced by|decided|decision): (?:\[\[[^\[\]]+\]\](?:, )?)+\)"
 _BLOCK_ID = r"(?:^|\s)\^([A-Za-z0-9-]+)(?=[ \t]*\r?$)"
 # The look-ahead spares trying all four at every character.
 _BOOKKEEPING = re.compile(
@@ -41,6 +42,12 @@ def last_used_tags(outside_code: bytes, lines: Lines) -> Iterator[LastUsed]:
 
 def last_used_tag(day: date) -> str:
     return f"[last_used: {day}]"
+
+
+def renewals(tags: Iterable[LastUsed], day: date) -> Iterator[Splice]:
+    """The splices that put this day in each tag, and take its ⚡ off."""
+    for tag in tags:
+        yield from (Splice(tag.date_start, tag.date_end, str(day).encode()), Splice(tag.end, tag.mark_end))
 
 
 def hashtags(text: str) -> frozenset[str]:

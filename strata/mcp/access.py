@@ -1,6 +1,6 @@
 """The use cases as an agent may have them: never `#private`, and within the server's limits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from itertools import islice
 
@@ -12,6 +12,7 @@ from strata.commands.curate import curate, propose
 from strata.commands.forget import forget
 from strata.commands.history import FactVersion, history
 from strata.commands.journal import journal
+from strata.commands.progress import progress
 from strata.commands.remember import remember
 from strata.commands.review import review
 from strata.commands.search import search
@@ -31,6 +32,7 @@ from strata.run.rounds import Curated
 from strata.run.session import Session
 from strata.search.filters import Filter
 from strata.suggest.proposed.pending import pending_edits
+from strata.work.status import Stage
 
 _MOST_FINDINGS = 30
 _AUTHOR = "agent"
@@ -103,6 +105,11 @@ class AgentAccess:
 
     def journal(self, text: str, how: str, outcome: str, project: str) -> Outcome:
         return journal(self._writable(), text, how, outcome, self._project(project))
+
+    def progress(self, project: str, lists: Mapping[Stage, Sequence[str] | None]) -> Outcome:
+        if not (name := self._project(project)):
+            raise StrataError("Name the project.")
+        return progress(self._writable(), name, {stage: lines for stage, lines in lists.items() if lines is not None})
 
     def snapshot(self, text: str, project: str) -> Outcome:
         return snapshot(self._writable(), text, self._project(project))

@@ -33,7 +33,11 @@ def calendar_days_for(vault: Snapshot, aged: int) -> int:
 
 
 def is_on_a_break(vault: Snapshot) -> bool:
-    return any(last == vault.today for _, last in _breaks(vault)[-1:])
+    return end_of_the_last_break(vault) == vault.today
+
+
+def end_of_the_last_break(vault: Snapshot) -> date | None:
+    return next((last for _, last in _breaks(vault)[-1:]), None)
 
 
 @remembered

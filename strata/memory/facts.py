@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from strata.markdown.dates import date_in_name, parse_date
 from strata.markdown.tags import source_named
+from strata.memory.decisions import is_in_a_superseded_record
 from strata.memory.sources import day_of_its_sources
 from strata.model.note import Entry
 from strata.records.archive import archived
@@ -101,7 +102,7 @@ def status_by_dates(vault: Snapshot, path: str, line: int) -> str:
 def is_current(vault: Snapshot, entry: Entry) -> bool:
     if vault.layout.role(entry.path) is Role.JOURNAL and any(outer.id in _replaced(vault) for outer in entry.lineage()):
         return False
-    return all(
+    return not is_in_a_superseded_record(vault, entry) and all(
         outer.active and not ("subject" in outer.fields and status_by_dates(vault, outer.path, outer.line))
         for outer in entry.lineage()
     )

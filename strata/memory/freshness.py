@@ -8,7 +8,9 @@ from typing import NamedTuple
 from strata.markdown.dates import dates_in, parse_date
 from strata.markdown.secrets import readable
 from strata.markdown.tags import without_bookkeeping
+from strata.memory.lifetimes import lifetimes
 from strata.model.note import Entry, Form, Note
+from strata.records.following import followings
 from strata.records.history import history_of
 from strata.vault.snapshot import Project, Snapshot
 
@@ -19,6 +21,10 @@ _UPDATED_LINE = re.compile(
     r")[*_ ]*(.+)",
     re.IGNORECASE,
 )
+
+
+DONE = "done"
+"""The `status` of a finished project."""
 
 
 class Updated(NamedTuple):
@@ -78,6 +84,16 @@ def last_user_edit(vault: Snapshot, path: str) -> date:
 
 def resting_status(vault: Snapshot, project: Project) -> str:
     """`paused` or the like, if the project is not expected to move."""
-    resting = {word.casefold() for word in vault.settings.resting_statuses}
+    resting = {DONE, *(word.casefold() for word in vault.settings.resting_statuses)}
     statuses = (vault.note(path).value("status").strip().casefold() for path in (project.status, project.core) if path)
     return next((status for status in statuses if status in resting), "")
+
+
+def day_last_confirmed(vault: Snapshot, entry: Entry) -> date:
+    """When the owner last stood by a line of a status note. Where Strata sets `updated`, that says nothing of it."""
+    updated, project = last_updated(vault, entry.path).day, vault.project_at(entry.path)
+    if not project or not (said := followings(vault, project)):
+        return updated
+    lifetime = lifetimes(vault).of(entry)
+    is_new = (lifetime.last_changed or vault.today) > said[0].day
+    return min(updated, (lifetime.last_changed or vault.today) if is_new else said[-1].since)

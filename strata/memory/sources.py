@@ -41,6 +41,14 @@ def receipt_of(vault: Snapshot, entry: Entry) -> Receipt | None:
     return next(filter(None, (receipt_for(vault, name) for name in former)), None)
 
 
+def receipt_of_its_words(vault: Snapshot, entry: Entry) -> Receipt | None:
+    """Like `receipt_of`, if nobody has changed the entry's words since."""
+    from strata.markdown.entries import entry_id
+
+    receipt = receipt_of(vault, entry)
+    return receipt if receipt and receipt.id in (entry.id, entry_id(receipt.path, entry.text)) else None
+
+
 def with_its_forerunners(vault: Snapshot, receipt: Receipt) -> list[Receipt]:
     """The receipt, and then those of the wordings that it replaced, and of theirs."""
     chain = [receipt]
@@ -114,8 +122,8 @@ def cited_lines(vault: Snapshot) -> list[Entry]:
 
 @remembered
 def cited_ids(vault: Snapshot) -> set[str]:
-    """The ids that those had when they were cited. No note is read for this."""
-    return {source.id for receipt in receipts(vault) for source in receipt.sources}
+    """The ids that those had when they were cited, less the lines that a status note only copies. No note is read."""
+    return {source.id for receipt in receipts(vault) if not receipt.copies for source in receipt.sources}
 
 
 def rests_on_a_note_among(vault: Snapshot, entry: Entry, paths: Container[str]) -> bool:

@@ -16,6 +16,7 @@ from strata.memory.index_lines import lines_and_their_notes, topic_listed_by
 from strata.memory.private_copies import private_copies_in
 from strata.memory.projects import owner_of
 from strata.memory.withdrawals import withdrawal_of
+from strata.model.change import CORRECTED_TO, Action
 from strata.model.errors import StrataError
 from strata.model.note import Entry, Note
 from strata.model.suggestion import ARCHIVE, Suggestion
@@ -23,6 +24,8 @@ from strata.records.archive import Archived
 from strata.records.state import Anchor
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot, remembered
+
+_LONGEST_IN_AN_ACTION = 200
 
 
 class Reason(Enum):
@@ -229,6 +232,16 @@ def words_of(entry: Entry) -> str:
 def name_of(entry: Entry) -> str:
     """Like `quoted`, by its title if it has one."""
     return excerpt(entry.title, 60) if entry.title and not entry.private else quoted(entry, 60)
+
+
+def correction(kind: str, old: Entry, new_words: str) -> Action:
+    """The action that tells of an entry's old words beside its new ones."""
+    text = (
+        quoted(old, 0)
+        if old.private
+        else f"{quoted(old, _LONGEST_IN_AN_ACTION)}{CORRECTED_TO}{excerpt(new_words, _LONGEST_IN_AN_ACTION)}"
+    )
+    return Action(kind, old.path, text, old.id)
 
 
 def require_not_withdrawn(vault: Snapshot, text: str, project: str = "") -> None:

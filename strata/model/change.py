@@ -77,6 +77,10 @@ class Action(Struct, frozen=True):
     """The entry or suggestion concerned."""
 
 
+CORRECTED_TO = " → "
+"""Stands between the old words and the new, in the text of an action."""
+
+
 class Step(Struct, frozen=True):
     """Changes that belong together, destination first. When one fails, the rest are not made."""
 

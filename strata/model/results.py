@@ -9,12 +9,14 @@ from strata.model.finding import Finding
 from strata.model.suggestion import Suggestion
 
 
-class _Outdated(Struct, frozen=True, kw_only=True):
+class _Later(Struct, frozen=True, kw_only=True):
     outdated: tuple[Suggestion, ...] = ()
     """Kept apart from the suggestions, so that a program which accepts all of those removes nothing."""
+    gaps: tuple[str, ...] = ()
+    """Why no memory or no journal was found, if so."""
 
 
-class Inspection(_Outdated, frozen=True):
+class Inspection(_Later, frozen=True):
     """The state of a vault. It is `ok` when there is no warning and no error."""
 
     date: datetime.date

@@ -5,17 +5,20 @@ from datetime import datetime
 from itertools import chain, count
 
 from strata.markdown.as_written import as_item
+from strata.markdown.entries import read_note
 from strata.markdown.extent import section_span
 from strata.markdown.lines import merged, newline_of, outside, overlaps, with_newlines
 from strata.markdown.quoting import as_entry
 from strata.model.change import Action, Care, Change, Splice, digest_of
-from strata.model.note import Entry, Heading, Note
+from strata.model.note import Entry, Heading, Note, name_of_note
 from strata.plans import arrivals, own_notes
 from strata.plans.capture import require_writable
 from strata.plans.plan import Plan
 from strata.records.history import history_of
+from strata.vault.obsidian import filled_in
 from strata.vault.snapshot import Snapshot
 
+_LOG = ("Log", "Work", "Journal", "Notes", "日志")
 _MARKS = re.compile(rb" ?<!-- strata:lines ([0-9a-f ]*) -->")
 """A digest of each line that the agent wrote, by which the next snapshot tells them from the owner's."""
 _DATE_LINE = re.compile(rb"Written on \d{4}-\d\d-\d\d at \d\d:\d\d\.")
@@ -30,8 +33,13 @@ def write_journal(plan: Plan, now: datetime, text: str, how: str, outcome: str, 
     for name, value in (("How", how), ("Outcome", outcome)):
         if value.strip():
             lines.append(as_item(f"**{name}**: ", value, indent="  "))
-    note = own_notes.note_or_new(vault, path)
-    splices = arrivals.at_the_end(note, "\n".join(lines), "Log")
+    template = _journal_template(vault, path, now)
+    note = template if template and not vault.exists(path) else own_notes.note_or_new(vault, path)
+    # The end of a template is under whatever heading comes last, such as `Habits` or `Next`.
+    if template and any(heading.level > 1 for heading in template.headings) and note.headings:
+        splices = arrivals.under_a_heading(note, _LOG, "\n".join(lines))
+    else:
+        splices = arrivals.at_the_end(note, "\n".join(lines), _LOG[0])
     plan.add([own_notes.add_to(vault, note, *splices)], [Action("wrote", path, "")])
 
 
@@ -59,6 +67,19 @@ def _todays_journal(vault: Snapshot) -> str:
     new = chain([vault.layout.journal_for(vault.today)], (f"{stem}-{number}.md" for number in count(2)))
     paths = chain(sorted(vault.journals.get(vault.today, ()), key=len), new)
     return next(path for path in paths if not vault.exists(path) or _is_open_to_the_agent(vault, path))
+
+
+def _journal_template(vault: Snapshot, path: str, now: datetime) -> Note | None:
+    """The journal as Obsidian would begin it, which does so only for a note that it makes itself."""
+    template = vault.layout.journal_template
+    if (
+        not vault.exists(template)
+        or not vault.note(template).is_intact
+        or path != vault.layout.journal_for(vault.today)
+    ):
+        return None
+    note = read_note(path, filled_in(vault.note(template).data.decode(), name_of_note(path), now).encode())
+    return None if note.is_private else note
 
 
 def _is_open_to_the_agent(vault: Snapshot, path: str) -> bool:

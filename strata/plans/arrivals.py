@@ -9,6 +9,7 @@ from strata.language.topics import Topic, heading_topic
 from strata.markdown import placing
 from strata.markdown.entries import read_note, reread
 from strata.markdown.exposure import hidden_lines, private_tag_for, published_lines
+from strata.markdown.extent import section_end
 from strata.markdown.lead_ins import introduced_items
 from strata.markdown.lines import overlaps
 from strata.markdown.parts import parts_of
@@ -19,7 +20,7 @@ from strata.memory.sections import headings_for
 from strata.model.change import Splice, spliced
 from strata.model.errors import EditRefusedError
 from strata.model.home import Home
-from strata.model.note import Entry, Form, Note
+from strata.model.note import Entry, Form, Heading, Note
 from strata.plans.footnotes import apart_from_its_definitions, followed_by
 
 _OPEN_WORK = Signal("future_heading")
@@ -46,6 +47,19 @@ def in_section_called(note: Note, label: str, text: str) -> list[Splice]:
     # The model chose the section, so it may well be one of open work.
     on_its_own = (splice for splice in places if not _Trial(note, splice).joins_a_list_with_a_head())
     return followed_by(definitions, note, _first_fit(note, text, on_its_own, home).splice)
+
+
+def as_subsections(note: Note, section: Heading | None, name: str, text: str) -> list[Splice]:
+    """Text with headings of its own, at the end of that section or else of a new one with this name."""
+    text, definitions = apart_from_its_definitions(note, text)
+    inside = [placing.above(note, section_end(note, section), text)] if section else []
+    return followed_by(
+        definitions,
+        note,
+        _first_fit(
+            note, text, chain(inside, _under_a_new_heading(note, name, text)), Home(note.path, Form.SECTION, ())
+        ).splice,
+    )
 
 
 def at_the_end(note: Note, text: str, heading: str) -> list[Splice]:

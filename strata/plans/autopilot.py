@@ -4,14 +4,17 @@ from collections import Counter
 
 from strata.memory.ageing import is_too_much
 from strata.model.finding import Code, Finding
+from strata.plans.decisions import mark_reversed
 from strata.plans.map import list_new_pages
 from strata.plans.plan import Plan
+from strata.plans.projects import close_finished_projects, date_the_cores
 from strata.plans.promote import file_unasked
 from strata.plans.retire import retire_all
 from strata.plans.rounds import apply_sure_edits
+from strata.plans.status import follow_the_journals
 from strata.plans.tidy import slim
 from strata.suggest.outdated.survey import Outdated
-from strata.suggest.unattended import room_wanted, to_archive, to_file
+from strata.suggest.unattended import room_wanted, to_archive, to_file, to_raise
 
 
 def autopilot(plan: Plan, *, force: bool) -> None:
@@ -23,6 +26,12 @@ def autopilot(plan: Plan, *, force: bool) -> None:
     slim(plan, unattended=True, wanted=room_wanted(plan.vault))
     for judgement in to_file(plan.vault):
         file_unasked(plan, judgement)
+    for judgement in to_raise(plan.vault):
+        file_unasked(plan, judgement)
+    mark_reversed(plan)
+    date_the_cores(plan)
+    follow_the_journals(plan)
+    close_finished_projects(plan)
     # The line for a page that was made just now needs room too.
     if list_new_pages(plan):
         slim(plan, unattended=True)

@@ -17,6 +17,7 @@ from strata.markdown.removal import removal
 from strata.markdown.secrets import MASK
 from strata.memory.clauses import one_line_of
 from strata.memory.copies import is_a_copy, relation_of
+from strata.memory.decisions import record_above
 from strata.memory.index_lines import lines_left_with_nothing, topic_listed_by
 from strata.memory.lifetimes import lifetimes
 from strata.memory.lookup import described, matching, reworded_error, successor_of, the_one, typed_id
@@ -77,7 +78,7 @@ def words_to_erase(vault: Snapshot, typed: str, *, everywhere: bool) -> ErasedWo
     chosen += [holder for holder in retold if holder not in longer]
     lines = lines_left_with_nothing(vault, {member for holder in chosen for member in holder.family})
     chosen += [holder for holder in every if holder.entry in lines]
-    words = _words_of(vault, chosen, phrases | _descriptions_listed_by(vault, lines))
+    words = _words_of(vault, chosen, phrases | _descriptions_listed_by(vault, lines) | _titles_above(chosen))
     if everywhere or meant.secret:
         return words
     erased = {member for holder in (*found, *chosen) for member in holder.family}
@@ -91,6 +92,15 @@ def _descriptions_listed_by(vault: Snapshot, lines: list[Entry]) -> set[str]:
     """Each says again, in its own words, what is erased."""
     texts = (topic.value("description") for line in lines if (topic := topic_listed_by(vault, line)))
     return {phrase_key(plain(text)) for text in texts if len(tokens(text)) >= _SHORTEST_PHRASE}
+
+
+def _titles_above(holders: list[_Holder]) -> set[str]:
+    """The headings of the decision records that have these entries' words for a title."""
+    above = ((holder.entry, heading.text) for holder in holders if (heading := record_above(holder.entry)))
+    made_of_it = (
+        text for entry, text in above if frozenset() < key_words(text.partition(": ")[2]) <= key_words(entry.text)
+    )
+    return set(map(phrase_key, made_of_it))
 
 
 def _as_archived(vault: Snapshot, holders: list[_Holder]) -> list[Entry]:

@@ -6,7 +6,9 @@ from strata.language.signals import Signal
 from strata.language.times import days_in
 from strata.markdown.quoting import excerpt, plain
 from strata.markdown.tags import without_bookkeeping
+from strata.memory.decisions import record_above
 from strata.memory.filing import (
+    DECISIONS,
     FACTS,
     GENERAL,
     NOTES,
@@ -79,7 +81,7 @@ def _of_the_replaced(vault: Snapshot, capture: Entry) -> Destination | None:
     owner = vault.project_at(old.path)
     if capture.fields.get("project", "") != (owner.name if owner else old.fields.get("project", "")):
         return None
-    return Destination(old.path, (old.section,) if old.section else NOTES)
+    return Destination(old.path, DECISIONS if record_above(old) else (old.section,) if old.section else NOTES)
 
 
 def _of_a_procedure(vault: Snapshot, capture: Entry) -> Destination | None:

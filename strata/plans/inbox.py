@@ -16,15 +16,17 @@ from strata.markdown.placing import dedented
 from strata.markdown.removal import removal
 from strata.markdown.secrets import readable
 from strata.markdown.tags import block_id, format_fields, hashtags, last_used_tag, without_bookkeeping
+from strata.memory.decisions import takes_records
 from strata.memory.filing import Destination
 from strata.memory.projects import project_named
-from strata.memory.visibility import FILING, View, name_of
+from strata.memory.visibility import FILING, View, correction, quoted, words_of
 from strata.model.change import Action, Care, Change
 from strata.model.note import Entry, Form, Note
 from strata.model.suggestion import OUTSIDE
 from strata.plans import arrivals, own_notes
 from strata.plans.capture import KINDS
-from strata.plans.homes import Repeats, home_for, is_passing
+from strata.plans.decisions import Decision, recording
+from strata.plans.homes import Repeats, home_for, is_passing, replaced_by
 from strata.plans.plan import Plan, edit
 from strata.plans.relinking import for_another_note, relinked
 from strata.suggest.offers import outside_words
@@ -63,13 +65,15 @@ def _file(plan: Plan, inbox: Note, entries: list[Entry], home: Destination, raw_
     departure = edit(inbox, *removal(inbox, entries), destination=home.path if inbox.private else raw_copy)
     known = {entry: twin for entry, twin in twins.items() if twin.path != inbox.path}
     actions = [
-        Action("filed", known[entry].path, name_of(entry), known[entry].block_id or known[entry].id)
+        Action("filed", known[entry].path, quoted(entry, 200), known[entry].block_id or known[entry].id)
         if entry in known
-        else Action("filed", home.path, name_of(entry), entry.block_id)
+        else Action("filed", home.path, quoted(entry, 200), entry.block_id)
         for entry in entries
         if entry in known or entry not in twins
     ]
-    if plan.attempt([arrival, departure], actions):
+    replaced = ((replaced_by(vault, entry), entry) for entry in entries if "subject" not in entry.fields)
+    actions += [correction("superseded", old, words_of(new)) for old, new in replaced if old]
+    if plan.attempt([*arrival, departure], actions):
         plan.used += known.values()
 
 
@@ -84,16 +88,28 @@ def _key(entry: Entry) -> tuple[object, ...]:
     return entry.text, entry.tags, *entry.fields.items()
 
 
-def _arrival(vault: Snapshot, inbox: Note, entries: list[Entry], home: Destination) -> Change | None:
+def _arrival(vault: Snapshot, inbox: Note, entries: list[Entry], home: Destination) -> list[Change]:
     """An interrupted run may have filed some already, or an editor may have saved its old copy of the inbox."""
     note = own_notes.note_or_new(vault, home.path)
     items = ((entry, _as_filed(vault, inbox, entry, home)) for entry in entries)
     filed = {_identity(entry, note.bytes_of(entry).decode()) for entry in note.entries if "recorded" in entry.fields}
-    new = [item for entry, item in items if _identity(entry, relinked(vault, item, inbox.path, note.path)) not in filed]
+    new = {
+        entry: item
+        for entry, item in items
+        if _identity(entry, relinked(vault, item, inbox.path, note.path)) not in filed
+    }
     if not new:
-        return None
-    text = for_another_note(vault, inbox, "\n".join(new).encode(), note)
-    return own_notes.add_to(vault, note, *arrivals.under_a_heading(note, home.sections, text), sources=[inbox.path])
+        return []
+    if takes_records(vault, home):
+        decisions = [
+            Decision(
+                for_another_note(vault, inbox, item.encode(), note), list(filter(None, [replaced_by(vault, entry)]))
+            )
+            for entry, item in new.items()
+        ]
+        return recording(vault, home, decisions, [inbox.path])
+    text = for_another_note(vault, inbox, "\n".join(new.values()).encode(), note)
+    return [own_notes.add_to(vault, note, *arrivals.under_a_heading(note, home.sections, text), sources=[inbox.path])]
 
 
 def _identity(entry: Entry, lines: str) -> tuple[str, ...]:

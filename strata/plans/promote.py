@@ -3,30 +3,58 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from strata.markdown.placing import dedented
 from strata.markdown.quoting import excerpt, plain
+from strata.markdown.removal import removal
+from strata.memory.decisions import takes_records
+from strata.memory.filing import Destination
 from strata.memory.lifetimes import lifetimes
-from strata.model.change import Action, Step
+from strata.model.change import Action, Change, Step
+from strata.model.errors import EditRefusedError
+from strata.model.note import Entry
 from strata.model.suggestion import Suggestion
-from strata.plans import own_notes, write_up
-from strata.plans.plan import Plan
+from strata.plans import arrivals, own_notes, write_up
+from strata.plans.decisions import Decision, recording
+from strata.plans.plan import Plan, edit
+from strata.plans.relinking import for_another_note
 from strata.records.history import history_of
 from strata.records.ledgers import VERDICTS, Event
+from strata.suggest.from_notes import rises_whole
 from strata.suggest.judgement import Judgement
 from strata.suggest.shortlist import judgements
 from strata.suggest.unattended import was_undone
+from strata.vault.snapshot import Snapshot
 
 
 def promotion(plan: Plan, judgement: Judgement, name: str) -> Step:
     vault, suggestion = plan.vault, judgement.suggestion
     assert suggestion
-    note = own_notes.note_or_new(vault, suggestion.destination)
+    place = Destination(suggestion.destination, judgement.sections)
     sources = [judgement.place.path, *(place.path for place in suggestion.evidence)]
-    written = write_up.under_a_heading(vault, note, judgement.sections, suggestion.text, sources)
+    if judgement.entry and rises_whole(vault, judgement):
+        written = _moving_up(vault, judgement.entry, place)
+    else:
+        written = write_up.under_a_heading(vault, place, suggestion.text, sources)
+        written = write_up.with_its_receipt(vault, written, suggestion.evidence)
     entered = own_notes.enter(vault, VERDICTS, verdict(plan, "accepted", name, suggestion, judgement))
     return Step(
-        (*write_up.with_its_receipt(vault, written, suggestion.evidence), entered),
-        (Action("accepted", note.path, excerpt(suggestion.text, 80), name),),
+        (*written, entered),
+        (Action("accepted", place.path, excerpt(suggestion.text, 200), name),),
     )
+
+
+def _moving_up(vault: Snapshot, entry: Entry, place: Destination) -> list[Change]:
+    """The entry goes with its fields and its id, so that a later value of its subject still finds it."""
+    status, core = vault.note(entry.path), vault.note(place.path)
+    if not (entry_now := next((other for other in status.entries if other.id == entry.id), None)):
+        raise EditRefusedError(status.path, "the entry has changed since it was suggested")
+    item = dedented(for_another_note(vault, status, status.bytes_of(entry_now), core)).rstrip()
+    if takes_records(vault, place):
+        arrival = recording(vault, place, [Decision(item)], [status.path])
+    else:
+        splices = arrivals.under_a_heading(core, place.sections, item)
+        arrival = [own_notes.add_to(vault, core, *splices, sources=[status.path])]
+    return [*arrival, edit(status, *removal(status, [entry_now]), destination=core.path)]
 
 
 def verdict(

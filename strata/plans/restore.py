@@ -6,6 +6,7 @@ from strata.markdown.definitions import with_definitions
 from strata.markdown.entries import read_note
 from strata.markdown.extent import source_of
 from strata.markdown.quoting import excerpt
+from strata.markdown.tags import renewals
 from strata.memory.anchors import lost_anchors
 from strata.memory.lookup import matching, the_one
 from strata.memory.old_tags import old_tags, without_its_old_tag
@@ -42,7 +43,8 @@ def bringing_back(vault: Snapshot, found: Archived | Anchor) -> Step:
         source = without_its_old_tag(found) if found in old_tags(vault).expired else found.source
     is_private = found.private if isinstance(found, Anchor) else is_private_record(vault, found)
     changes = put_back(vault, home, _used_today(vault, home, source), private=is_private), removal
-    return Step(tuple(filter(None, changes)), (Action("restored", home.path, quoted(found, 60), found.id),))
+    action = Action("restored", vault.present_path(home.path), quoted(found, 60), found.id)
+    return Step(tuple(filter(None, changes)), (action,))
 
 
 def let_go(plan: Plan, typed: str) -> None:
@@ -53,6 +55,7 @@ def let_go(plan: Plan, typed: str) -> None:
 
 def put_back(vault: Snapshot, home: Home, source: bytes, *, private: bool) -> Change | None:
     """Nothing, if the note holds these very lines already."""
+    home = replace(home, path=vault.present_path(home.path))
     # The archive is a note, which anyone can edit; it must not steer a write out of the vault.
     hidden = any(part.startswith(".") or not part for part in home.path.split("/"))
     if hidden or not home.path.lower().endswith(".md") or vault.layout.role(home.path) is Role.TARGET_ONLY:
@@ -75,9 +78,7 @@ def _used_today(vault: Snapshot, home: Home, source: bytes) -> bytes:
     """The lines with today in each `last_used` tag and no ⚡, or the next run would archive them again."""
     indent = len(source) - len(source.lstrip(b" \t"))
     tags = [tag for entry in read_note(home.path, source[indent:]).entries for tag in entry.last_used]
-    today = str(vault.today).encode()
-    renewals = [Splice(indent + tag.date_start, indent + tag.date_end, today) for tag in tags]
-    return spliced(source, renewals + [Splice(indent + tag.end, indent + tag.mark_end) for tag in tags])
+    return source[:indent] + spliced(source[indent:], renewals(tags, vault.today))
 
 
 def _names(found: Archived | Anchor) -> tuple[list[str], str]:

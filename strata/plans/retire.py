@@ -7,17 +7,21 @@ from strata.markdown.definitions import with_definitions
 from strata.markdown.parts import Part, found_again, parts_of, with_what_they_empty
 from strata.markdown.quoting import excerpt, wikilink
 from strata.markdown.removal import removal_of_parts
+from strata.memory.decisions import record_above
+from strata.memory.filing import DECISIONS, Destination
 from strata.memory.matching import LASTING_NOTES
 from strata.memory.movable import must_stay, was_taken_back
 from strata.memory.sources import receipt_of
+from strata.memory.visibility import correction
 from strata.model.change import Action, Change, Step
 from strata.model.errors import EditRefusedError
 from strata.model.note import Note
 from strata.model.suggestion import Suggestion
 from strata.plans.decay import add_to_archive
+from strata.plans.decisions import marking
 from strata.plans.leaving import removable
 from strata.plans.plan import Plan, edit, objection_to
-from strata.plans.write_up import in_place_of, with_its_receipt
+from strata.plans.write_up import in_place_of, under_a_heading, with_its_receipt
 from strata.records.archive import Label, archived_today, format_record, todays_archive
 from strata.records.receipts import receipts
 from strata.suggest.archiving import as_outdated
@@ -58,6 +62,8 @@ def retirement(vault: Snapshot, some: Sequence[Outdated]) -> Step:
     if held := next((part for one in standing for part in one.parts if must_stay(vault, part)), None):
         cause = "a link leads to the entry, or it holds private lines, so it has to be changed by hand"
         raise EditRefusedError(held.note.path, cause)
+    actions, reversed_records = tuple(map(_action, standing)), list(filter(_is_a_reversed_record, standing))
+    standing = [one for one in standing if one not in reversed_records]
     blocks = _blocks(vault, standing)
     records = list(_records(vault, blocks, standing))
     changes: list[Change] = [add_to_archive(vault, records)] if records else []
@@ -66,8 +72,26 @@ def retirement(vault: Snapshot, some: Sequence[Outdated]) -> Step:
         changes.append(edit(note, *removal_of_parts(note, leaving), destination=todays_archive(vault)))
     for one in standing:
         if _is_to_be_replaced(after := vault.after(changes), one):
-            changes += with_its_receipt(after, _replacement(after, one), one.grounds[:1])
-    return Step(tuple(changes), tuple(map(_action, standing)))
+            changes += with_its_receipt(after, [_replacement(after, one)], one.grounds[:1])
+    for one in reversed_records:
+        changes += _reversal(vault.after(changes), one)
+    return Step(tuple(changes), actions)
+
+
+def _is_a_reversed_record(one: Outdated) -> bool:
+    return one.suggestion.kind == "superseded" and bool(one.part.entry and record_above(one.part.entry))
+
+
+def _reversal(vault: Snapshot, one: Outdated) -> list[Change]:
+    """A decision record stays, marked, and the newer words get one of their own."""
+    core = vault.note(one.part.note.path)
+    old = [entry for entry in core.entries if entry.id == one.entries[0].id]
+    if _is_to_be_replaced(vault, one):
+        place, sources = Destination(core.path, DECISIONS), [place.path for place in one.grounds[:1]]
+        written = under_a_heading(vault, place, one.suggestion.replacement or "", sources, old)
+        return with_its_receipt(vault, written, one.grounds[:1])
+    newer = record_above(one.relies_on.entry) if one.relies_on and one.relies_on.entry else None
+    return [edit(core, *(splice for entry in old for splice in marking(vault, entry, newer.text if newer else "")))]
 
 
 def _records(vault: Snapshot, blocks: list[Part], some: list[Outdated]) -> Iterator[bytes]:
@@ -120,7 +144,9 @@ def _cause(suggestion: Suggestion) -> str:
 
 def _action(one: Outdated) -> Action:
     suggestion, entries = one.suggestion, one.part.entries
-    text = f"{excerpt(suggestion.text, 70)} ({suggestion.kind})"
+    if _is_a_reversed_record(one):
+        return correction("superseded", entries[0], suggestion.replacement or "")
+    text = f"{excerpt(suggestion.text, 200)} ({suggestion.kind})"
     return Action("archived", one.part.note.path, text, entries[0].id if entries else "")
 
 

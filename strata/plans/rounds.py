@@ -8,6 +8,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from strata.language.compare import AGREEING, compare
 from strata.language.words import phrase_key
 from strata.markdown.definitions import with_definitions
 from strata.markdown.lines import merged, outside
@@ -16,16 +17,18 @@ from strata.markdown.quoting import excerpt, plain, wikilink
 from strata.markdown.removal import removal_of_parts
 from strata.markdown.tags import last_used_tag
 from strata.memory.anchors import anchors
-from strata.memory.filing import NOTES, Destination
+from strata.memory.decisions import record_above, takes_records
+from strata.memory.filing import DECISIONS, NOTES, Destination
 from strata.memory.movable import must_stay
 from strata.memory.owner import owners_names
 from strata.memory.sections import section_of
 from strata.memory.sources import receipt_of, source_of_entry, with_what_they_rest_on
-from strata.model.change import Action, Change, Splice, Step
+from strata.model.change import CORRECTED_TO, Action, Change, Splice, Step
 from strata.model.errors import EditRefusedError, GuardedError, NotWritableError
 from strata.model.note import Entry, Form
 from strata.plans import arrivals, own_notes
 from strata.plans.decay import add_to_archive
+from strata.plans.decisions import Decision, marking, recording
 from strata.plans.leaving import removable
 from strata.plans.map import list_new_pages
 from strata.plans.plan import Plan, edit
@@ -111,13 +114,44 @@ def _notes_changed_by(change: Edit) -> set[str]:
 def _step(vault: Snapshot, every: Sequence[Pending]) -> Step:
     """Wherever it is cut short, no word is lost and no new line lacks its receipt."""
     edits = [pending.edit for pending in every]
-    changes: list[Change] = []
-    for phase in (_new_projects, _arrivals, _departures):
-        changes += phase(vault.after(changes), edits)
+    changes = _new_projects(vault, edits)
+    of_records = [change for change in edits if _is_of_a_record(vault, change)]
+    others = [change for change in edits if change not in of_records]
+    for phase in (_arrivals, _departures):
+        changes += phase(vault.after(changes), others)
+    for change in of_records:
+        changes += _recorded(vault.after(changes), change)
+    # A record that is reversed stays, so nothing replaces it.
+    edits = [*others, *(change._replace(parts=[], place=Destination(change.path, DECISIONS)) for change in of_records)]
     written = [receipt.as_event() for receipt in _receipts(vault, vault.after(changes), edits)]
     written += headings_made(vault, vault.after(changes), {change.path for change in edits})
-    ledger = [own_notes.enter(vault, SOURCES, *written)] if written else []
-    return Step((*ledger, *changes), tuple(map(_action, every)))
+    numbers = SOURCES.events(vault.after(changes))[len(SOURCES.events(vault)) :]
+    ledger = [own_notes.enter(vault, SOURCES, *numbers, *written)] if written or numbers else []
+    return Step(
+        (*ledger, *(change for change in changes if change.path != SOURCES.path(vault))), tuple(map(_action, every))
+    )
+
+
+def _is_of_a_record(vault: Snapshot, change: Edit) -> bool:
+    """True if it adds a decision to a core, or reverses one that is recorded there."""
+    if change.action == "add":
+        return bool(change.place and takes_records(vault, change.place))
+    are_records = bool(change.entries) and all(record_above(old) and old.path == change.path for old in change.entries)
+    if not are_records or change.action == "move" or not any(cited.day for cited in change.quotations):
+        return False
+    is_amended = change.text and all(compare(change.text, old.text) in AGREEING for old in change.entries)
+    return change.proposal.kind == "superseded" and not is_amended
+
+
+def _recorded(vault: Snapshot, change: Edit) -> list[Change]:
+    core = own_notes.note_or_new(vault, change.path)
+    old = [entry for entry in core.entries if entry.id in {entry.id for entry in change.entries}]
+    if not change.text:
+        return [edit(core, *(splice for entry in old for splice in marking(vault, entry)))]
+    days = sorted({cited.place.path for cited in change.quotations if cited.day})
+    source = f" (source: {wikilink(days[-1])})" if days else ""
+    place = change.place if change.place and takes_records(vault, change.place) else Destination(core.path, DECISIONS)
+    return recording(vault, place, [Decision(f"- {_line(vault, change)}{source}", old)], _notes_drawn_on([change]))
 
 
 def _new_projects(vault: Snapshot, edits: list[Edit]) -> list[Change]:
@@ -328,7 +362,7 @@ def _action(pending: Pending) -> Action:
     change, suggestion = pending.edit, pending.suggestion
     text = excerpt(suggestion.text, _LONGEST_IN_A_REPORT)
     if change.action == "rewrite":
-        text += f" → {excerpt(change.text, _LONGEST_IN_A_REPORT)}"
+        text += f"{CORRECTED_TO}{excerpt(change.text, _LONGEST_IN_A_REPORT)}"
     elif change.action == "retire":
         text += f" ({suggestion.kind})"
     return Action(_DONE[change.action], change.path, text, suggestion.id)

@@ -9,6 +9,7 @@ from strata.language.compare import Comparison, are_one_fact, compare
 from strata.language.key_words import key_words
 from strata.markdown.parts import found_again
 from strata.markdown.quoting import as_entry, excerpt, plain
+from strata.memory.freshness import DONE
 from strata.memory.old_tags import RESTORE
 from strata.memory.verdicts import verdicts
 from strata.model.change import Action, Step
@@ -17,17 +18,18 @@ from strata.model.suggestion import ARCHIVE, OUTSIDE, QUESTION, Place, Suggestio
 from strata.plans import own_notes
 from strata.plans.move_down import moving_down
 from strata.plans.old_tags import restoration
-from strata.plans.pause import paused
 from strata.plans.plan import Plan
+from strata.plans.projects import new_project, with_status
 from strata.plans.promote import promotion, verdict
 from strata.plans.retire import retirement
 from strata.plans.rounds import apply_round, step_for
+from strata.plans.shortcuts import act_on_shortcuts
 from strata.plans.tidy import tidy
 from strata.records.ledgers import VERDICTS, Event
 from strata.records.review_note import Tick, pending_ticks, review_path, written_on
 from strata.suggest.archiving import outdated, todays_outdated
 from strata.suggest.judgement import Judgement
-from strata.suggest.offers import PAUSE, ROUND, offers
+from strata.suggest.offers import BEGIN, FINISH, OF_A_PROJECTS_LIFE, PAUSE, RESUME, ROUND, offers
 from strata.suggest.outdated.survey import Outdated
 from strata.suggest.proposed.pending import Pending, pending_edits, sure_edits
 from strata.suggest.shortlist import judgements
@@ -51,8 +53,10 @@ def decide(plan: Plan, name: str, *, accepts: bool) -> None:
 
 
 def act_on_ticks(plan: Plan) -> None:
+    act_on_shortcuts(plan)
+    on_suggestions = (tick for tick in pending_ticks(plan.vault) if not tick.deed)
     # Crosses come first, so that a round is applied without what was crossed out of it.
-    for tick in sorted(pending_ticks(plan.vault), key=lambda tick: tick.accepts):
+    for tick in sorted(on_suggestions, key=lambda tick: tick.accepts):
         ticked = (_as_ticked(offer, tick) for offer in _offered(plan.start) if _is_ticked(offer.suggestion, tick))
         offer = next(ticked, None)
         if tick.accepts and not offer:
@@ -150,8 +154,12 @@ def _carried_out(plan: Plan, offer: _Offer) -> Step:
         if not (part := found_again(judged, plan.vault.note(judged.note.path))):
             raise EditRefusedError(judged.note.path, "the entry has changed since it was suggested")
         return Step(tuple(moving_down(plan.vault, {part: suggestion.destination})))
-    if suggestion.kind == PAUSE:
-        return Step((paused(plan.vault, suggestion.destination),))
+    if suggestion.kind == BEGIN:
+        return Step(tuple(new_project(plan.vault, suggestion.destination.split("/")[-2])))
+    if suggestion.kind in OF_A_PROJECTS_LIFE:
+        paused = next(iter(plan.vault.settings.resting_statuses), "paused")
+        status = {PAUSE: paused, FINISH: DONE, RESUME: "active"}[suggestion.kind]
+        return Step(tuple(with_status(plan.vault, suggestion.destination, status)))
     if suggestion.kind == RESTORE:
         return restoration(plan.vault)
     if suggestion.kind == OUTSIDE:

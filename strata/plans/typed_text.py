@@ -5,14 +5,16 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from strata.markdown.quoting import as_entry
+from strata.markdown.quoting import as_entry, inert
 from strata.markdown.tags import format_fields
 from strata.model.change import Action, Care, Change
 from strata.model.note import Note
-from strata.model.suggestion import OUTSIDE
+from strata.model.suggestion import OUTSIDE, THE_OWNER
 from strata.plans import arrivals, own_notes
 from strata.plans.plan import Plan
 from strata.records.generated_notes import require_known_format
+from strata.records.ledgers import VERDICTS, Event
+from strata.records.review_note import typed_answers
 from strata.records.written_lines import typed_in, with_its_marks
 from strata.vault.modes import closed_in
 from strata.vault.snapshot import Snapshot
@@ -28,10 +30,15 @@ def rewrite_keeping_typed_text(plan: Plan, wanted: str, kind: str, text: str) ->
     if old:
         require_known_format(old)
         text = _with_the_properties_of(old, text)
-    typed = typed_in(old) if old else ""
+    answers = typed_answers(vault) if kind == "review" else []
+    typed = typed_in(old, but={number for answer in answers for number in answer.lines}) if old else ""
+    told = [f"- Asked “{inert(answer.question)}”, the owner answered: {as_entry(answer.words)}" for answer in answers]
+    typed = "\n\n".join(filter(None, [*told, typed]))
+    closed = [Event(vault.today, "answered", answer.id, {"to": THE_OWNER}) for answer in answers]
     with plan.reporting_refusals():
         kept = [_added_to_the_inbox(vault, typed, closed=0)] if typed else []
         actions = [Action("kept", change.path, f"what was typed in {path}") for change in kept]
+        kept += [own_notes.enter(vault, VERDICTS, *closed, care=Care.OUTPUT)] if closed else []
         plan.add([*kept, own_notes.rewrite(vault, wanted, kind, with_its_marks(text))], actions)
 
 

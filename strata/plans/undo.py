@@ -3,6 +3,8 @@
 import re
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from strata.markdown.secrets import redact
 from strata.memory.sources import cited_ids
 from strata.memory.verdicts import verdicts
@@ -13,6 +15,7 @@ from strata.plans.plan import Plan
 from strata.plans.returning import private_again, spare_what_returns, without_doubles
 from strata.plans.undo_places import Piecewise, is_as_it_was, locate
 from strata.records.history import History, history_of
+from strata.records.receipts import receipts
 from strata.records.review_note import review_path, ticks
 from strata.records.runs import Edit, Hunk, Run
 from strata.vault.snapshot import Snapshot
@@ -23,7 +26,7 @@ def take_back(plan: Plan, name: str | None) -> Run:
     vault, changes = plan.vault, []
     # In reverse, an entry returns to its note before it leaves the archive.
     for edit in reversed(run.edits):
-        inverse = _inverse(vault, run, edit)
+        inverse = _inverse(vault, run, replace(edit, path=vault.present_path(edit.path)))
         changes += inverse
         vault = vault.after(inverse)
     paths = dict.fromkeys(change.path for change in changes)
@@ -31,13 +34,20 @@ def take_back(plan: Plan, name: str | None) -> Run:
     plan.add(changes, [Action("undone", path, f"run {run.id}") for path in paths])
     plan.add([_unticked(plan.vault, {action.id for action in run.actions})])
     plan.undoes = run.id
-    plan.held += [action.id for action in run.actions if action.kind in ("archived", "accepted")]
+    plan.held += [
+        action.id for action in run.actions if action.kind in ("archived", "accepted", "superseded", "finished")
+    ]
     notes = (plan.vault.note(path) for path in paths if plan.vault.exists(path))
     plan.sighted += [entry for note in notes for entry in note.entries if entry.id in plan.held]
     spare_what_returns(plan)
     plan.spared += verdicts(plan.start).said - verdicts(plan.vault).said
     plan.spared += sorted(cited_ids(plan.start) - cited_ids(plan.vault))
+    plan.spared += sorted(_copied(plan.start) - _copied(plan.vault))
     return run
+
+
+def _copied(vault: Snapshot) -> set[str]:
+    return {receipt.copies for receipt in receipts(vault)} - {""}
 
 
 def _unticked(vault: Snapshot, names: set[str]) -> Change | None:

@@ -67,7 +67,9 @@ class Piecewise:
 
     def __init__(self, vault: Snapshot, later_runs: list[Run]) -> None:
         self._vault = vault
-        self._later = [(edit.path, hunk) for run in later_runs for edit in run.edits for hunk in edit.hunks]
+        self._later = [
+            (vault.present_path(edit.path), hunk) for run in later_runs for edit in run.edits for hunk in edit.hunks
+        ]
 
     def splices(self, path: str, hunk: Hunk) -> dict[str, list[Splice]] | None:
         """By note. None if some of the hunk is gone or changed, and no later run accounts for that."""

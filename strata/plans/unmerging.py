@@ -16,6 +16,7 @@ from strata.memory.sources import receipt_of
 from strata.memory.visibility import SUGGESTION, View
 from strata.model.change import Care, Change
 from strata.model.statement import key_of
+from strata.plans.decisions import mend_records
 from strata.plans.plan import Plan
 from strata.plans.restore import bringing_back
 from strata.records.archive import Archived, archived, withdrawn
@@ -47,6 +48,7 @@ def headings_made(before: Snapshot, after: Snapshot, paths: Iterable[str]) -> li
 def mend_what_was_hidden(plan: Plan) -> None:
     if not plan.vault.exists(SOURCES.path(plan.vault)):
         return
+    mend_records(plan)
     for name in [record.id for record in _replaced_by_what_is_hidden(plan.vault)]:
         with plan.reporting_refusals():
             if record := next(
@@ -55,8 +57,9 @@ def mend_what_was_hidden(plan: Plan) -> None:
                 step = bringing_back(plan.vault, record)
                 plan.attempt(step.changes, step.actions)
     made = {event.id: event.fields.get("note", "") for event in SOURCES.events(plan.vault) if event.what == _HEADED}
-    for note in map(plan.vault.note, filter(plan.vault.exists, sorted(set(made.values())))):
-        sections = (part for part in parts_of(note).walk() if part.heading and _name_of(part) in made)
+    for path in sorted(path for path in set(made.values()) if plan.vault.exists(plan.vault.present_path(path))):
+        note = plan.vault.note(plan.vault.present_path(path))
+        sections = (part for part in parts_of(note).walk() if part.heading and key_of(path, part.text) in made)
         empty = [
             part
             for part in sections

@@ -92,6 +92,11 @@ class Archived(msgspec.Struct, frozen=True, eq=False, dict=True):
         return self.label.private
 
     @property
+    def section(self) -> str:
+        """The heading that it stood under."""
+        return next((name for _, name in self.label.home.headings[-1:]), "")
+
+    @property
     def text(self) -> str:
         return self.entries[0].text if self.entries else ""
 

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from strata.markdown.quoting import inert, plain
@@ -43,6 +44,7 @@ class Ledger(NamedTuple):
         return events_in(vault.note(path))
 
 
+@lru_cache(maxsize=8)
 def events_in(ledger: Note) -> list[Event]:
     require_known_format(ledger)
     return [

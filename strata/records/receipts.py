@@ -38,6 +38,8 @@ class Receipt(NamedTuple):
     replaced: tuple[str, ...] = ()
     """The ids of its earlier wordings."""
     until: date | None = None
+    copies: str = ""
+    """For a line of a status note, the key of the journal's sentence that it is a copy of."""
 
     def as_event(self) -> Event:
         fields = {
@@ -45,6 +47,7 @@ class Receipt(NamedTuple):
             "from": " | ".join(f"{path}:{line}:{name}" for path, line, name in self.sources),
             "was": " ".join(self.replaced),
             "until": str(self.until or ""),
+            "copies": self.copies,
         }
         return Event(self.day, "wrote", self.id, fields)
 
@@ -75,7 +78,8 @@ def _read(ledger: Note) -> tuple[list[Receipt], dict[str, Receipt]]:
 def _receipt(day: date, name: str, fields: dict[str, str]) -> Receipt:
     sources = (Source(path, int(line), cited) for path, line, cited in _SOURCE.findall(fields.get("from", "")))
     until = date.fromisoformat(fields["until"]) if "until" in fields else None
-    return Receipt(day, name, fields.get("note", ""), tuple(sources), tuple(fields.get("was", "").split()), until)
+    replaced = tuple(fields.get("was", "").split())
+    return Receipt(day, name, fields.get("note", ""), tuple(sources), replaced, until, fields.get("copies", ""))
 
 
 def without_these_ids(text: str, erased: Container[str]) -> str:

@@ -9,14 +9,17 @@ from strata.markdown.quoting import excerpt, inert, plain, wikilink
 from strata.model.suggestion import ARCHIVE, QUESTION, THE_OWNER, Suggestion
 from strata.records.generated_notes import require_known_format
 from strata.records.ledgers import VERDICTS
-from strata.records.written_lines import is_reworded
+from strata.records.written_lines import is_reworded, lines_with_what_was_typed
 from strata.vault.snapshot import Snapshot
 
 _TASK = re.compile(
-    r"^[ \t]*[-*+] \[(?P<box>[xX-])\] (?P<text>.*) → "
-    r"(?P<to>L\d|archive|you), (?:in|from) .* `(?P<id>[0-9a-f]{8})`".encode(),
+    r"^[ \t]*[-*+] \[(?P<box>[xX-])\] (?:\*\*(?P<deed>Keep|Pin|Restore|Undo)\*\*|(?P<text>.*) → "
+    r"(?P<to>L\d|archive|you), (?:in|from)) .* `(?P<id>[0-9a-f]{8})`".encode(),
     re.MULTILINE,
 )
+_QUESTION = re.compile(r"[-*+] \[.\] (?P<text>.*) → you, from .* `(?P<id>[0-9a-f]{8})`")
+_BEFORE_AN_ANSWER = re.compile(r"^[\s>]*(?:[-*+] )?(?:Answer:)?")
+ROOM_FOR_AN_ANSWER = "    - Answer:"
 _LONGEST_EXCERPT = 200
 
 
@@ -28,6 +31,16 @@ class Tick(NamedTuple):
     offset: int
     """Of the character in the check box."""
     is_reworded: bool = False
+    deed: str = ""
+    """What it does in place of a command, if it is on no suggestion."""
+
+
+class TypedAnswer(NamedTuple):
+    id: str
+    question: str
+    words: str
+    lines: list[int]
+    """Their numbers, from 0 at the start of the note's body."""
 
 
 def review_path(vault: Snapshot) -> str:
@@ -56,13 +69,31 @@ def ticks(vault: Snapshot) -> list[Tick]:
         Tick(
             id=task["id"].decode(),
             accepts=task["box"] != b"-",
-            text=plain(task["text"].decode()),
-            to_stratum=task["to"].decode(),
+            text=plain((task["text"] or b"").decode()),
+            to_stratum=(task["to"] or b"").decode(),
             offset=task.start("box"),
             is_reworded=is_reworded(vault.note(path), task[0].decode()),
+            deed=(task["deed"] or b"").decode(),
         )
         for task in _TASK.finditer(vault.note(path).data)
     ]
+
+
+def typed_answers(vault: Snapshot) -> list[TypedAnswer]:
+    """What was typed beside or under a question, up to the next task or heading."""
+    path = review_path(vault)
+    found: list[TypedAnswer] = []
+    is_open = False
+    for number, (line, typed) in enumerate(lines_with_what_was_typed(vault.note(path)) if vault.exists(path) else ()):
+        if question := _QUESTION.match(line):
+            found.append(TypedAnswer(question["id"], plain(question["text"]), line[question.end() :].strip(), [number]))
+            is_open = True
+        elif re.match(r"#|[-*+] \[.\] ", line):
+            is_open = False
+        elif is_open and typed:
+            words = f"{found[-1].words} {_BEFORE_AN_ANSWER.sub('', typed).strip()}".strip()
+            found[-1] = found[-1]._replace(words=words, lines=[*found[-1].lines, number])
+    return [answer for answer in found if answer.words]
 
 
 def ids_offered(vault: Snapshot) -> set[str]:

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections.abc import Container
 
 from strata.language.words import phrase_key
 from strata.markdown.tags import format_fields
@@ -47,8 +48,15 @@ def with_its_marks(note: str) -> str:
     return f"{note}\n<!-- strata:lines {' '.join(marks_of(body))} -->\n"
 
 
-def typed_in(note: Note) -> str:
-    """What someone added to a note that Strata rewrites, in lines of their own or at the end of Strata's."""
+def typed_in(note: Note, *, but: Container[int] = ()) -> str:
+    """What someone added to a note that Strata rewrites, less the lines with these numbers."""
+    lines = enumerate(lines_with_what_was_typed(note))
+    typed = "\n".join("" if number in but else typed for number, (_, typed) in lines)
+    return "\n\n".join(textwrap.dedent(run).strip("\n") for run in re.split(r"\n\s*\n", typed) if run.strip())
+
+
+def lines_with_what_was_typed(note: Note) -> list[tuple[str, str]]:
+    """Each line of its body, and what of it is not Strata's: all, its end or nothing."""
     body = note.data[note.body_start :].decode()
     lines = _MARKS.sub("", body).splitlines()
     marks = _marks_in(body)
@@ -56,8 +64,7 @@ def typed_in(note: Note) -> str:
         template = (shipped("vault-template") / TEMPLATE.paths.index).read_text(encoding="utf-8")
         marks = {*marks_of(template), *(mark_of(line) for line in lines if _FORMS_WITH_NO_MARKS.fullmatch(line))}
     # A line that `erase` has blotted is no longer as it was written.
-    typed = "\n".join("" if ERASED in line else _typed_part(line, marks) for line in lines)
-    return "\n\n".join(textwrap.dedent(run).strip("\n") for run in re.split(r"\n\s*\n", typed) if run.strip())
+    return [(line, "" if ERASED in line else _typed_part(line, marks)) for line in lines]
 
 
 def is_reworded(note: Note, line: str) -> bool:

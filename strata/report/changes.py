@@ -1,41 +1,100 @@
-"""What a run changed, and what the autopilot would have, for the report."""
+"""What the memory learned, corrected and let go, what else a run changed, and what the autopilot would have."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 
 from strata.markdown.quoting import excerpt, inert, wikilink
 from strata.memory.budget import budget_of
-from strata.model.change import Action
+from strata.model.change import CORRECTED_TO, Action
+from strata.records.archive import archived_today
+from strata.records.ledgers import VERDICTS
+from strata.records.review_note import review_path
 from strata.report.markup import capped, place
 from strata.suggest.proposed.pending import sure_edits
 from strata.suggest.unattended import to_archive, to_file
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
+from strata.work.status import is_old_progress
 
-# What left a note is named in full, since that is what its owner may miss.
+_LEARNED = ("accepted", "added", "filed")
+_CORRECTED = ("rewritten", "superseded")
+_MOST_LEARNED = 10
+_MOST_GONE = 30
+"""What left a note is named in full, since that is what its owner may miss."""
+_LONGEST_LEARNED = 130
+_REST = " (`strata log` lists them)"
 _HOW_TOLD = {
-    "archived": ("Archived from", 30),
+    "archived": ("Archived from", 5),
     "moved": ("Moved from MEMORY.md to", 5),
-    "accepted": ("Filed in", 10),
-    "added": ("Added to", 30),
-    "rewritten": ("Rewritten in", 30),
+    "accepted": ("Accepted for", 5),
     "refiled": ("Moved to", 5),
     "untagged": ("Made lasting in", 10),
     "hidden": ("Made private in", 2),
     "disconnected": ("Disconnected from", 1),
+    "noted": ("Put in", 5),
+    "closed": ("Took out of", 5),
 }
 _MOST_ON_ONE_LINE = 2
 
 
-def changes(vault: Snapshot, actions: Iterable[Action]) -> list[str]:
-    by_place: dict[tuple[str, str], list[str]] = {}
-    for action in actions:
-        by_place.setdefault((action.kind, action.path), []).append(action.text)
-    lines = [
-        _change(vault, *where, texts) for where, texts in by_place.items() if where[0] not in ("summarised", "pruned")
-    ]
-    if days := [wikilink(path) for kind, path in by_place if kind == "summarised"]:
-        lines.append(f"**Summarised** {', '.join(days)}")
-    return capped(lines, 20, " (`strata log` lists them)")
+class Changes:
+    """The actions of the runs that a report tells of, sorted by what they mean to the owner."""
+
+    def __init__(self, vault: Snapshot, actions: Sequence[Action]) -> None:
+        self._vault = vault
+        self.corrected = [action for action in actions if action.kind in _CORRECTED and CORRECTED_TO in action.text]
+        new_words = {action.text.partition(CORRECTED_TO)[2] for action in self.corrected}
+        # An accepted offer or retirement has a `kind`, and teaches the memory nothing.
+        offers = {event.id for event in VERDICTS.events(vault) if "kind" in event.fields}
+        learned = [action for action in actions if action.kind in _LEARNED and action.id not in offers]
+        self.learned = [action for action in learned if action.text not in new_words]
+        self.let_go = [action for action in actions if action.kind == "archived" and not self._is_old_progress(action)]
+        told = {*learned, *self.corrected, *self.let_go}
+        self.others = [action for action in actions if action not in told]
+
+    def in_brief(self) -> str:
+        """`learned 2, let go 1`, or nothing."""
+        counts = {"learned": self.learned, "corrected": self.corrected, "let go": self.let_go}
+        return ", ".join(f"{verb} {len(actions):,}" for verb, actions in counts.items() if actions)
+
+    def blocks(self, told: str) -> Iterator[str]:
+        """`told` is the report so far. A line that it has, as a project's news, is not given again."""
+        new = [action for action in self.learned if inert(action.text[:40]) not in told]
+        if learned := [self._with_its_note(excerpt(action.text, _LONGEST_LEARNED), action) for action in new]:
+            yield "\n".join(["**Learned**", "", *capped(learned, _MOST_LEARNED, _REST)])
+        if self.corrected:
+            pairs = ((*action.text.split(CORRECTED_TO, 1), action.path) for action in self.corrected[:_MOST_GONE])
+            rows = (f"| {inert(old)} | {inert(new)} | {self._link(path, in_table=True)} |" for old, new, path in pairs)
+            rest = [f"\nAnd {more:,} more{_REST}."] if (more := len(self.corrected) - _MOST_GONE) > 0 else []
+            yield "\n".join(["**Corrected**", "", "| Old | New | In |", "| --- | --- | --- |", *rows, *rest])
+        if gone := [self._with_its_note(action.text, action) for action in self.let_go]:
+            how = f"To bring one back, tick it in {wikilink(review_path(self._vault), label='the review note')}."
+            yield "\n".join([f"**Let go**, to the archive. {how}", "", *capped(gone, _MOST_GONE, _REST)])
+
+    def bookkeeping(self) -> list[str]:
+        """All the rest, by note."""
+        by_place: dict[tuple[str, str], list[str]] = {}
+        for action in self.others:
+            by_place.setdefault((action.kind, action.path), []).append(action.text)
+        told = (
+            (where, texts) for where, texts in by_place.items() if where[0] not in ("summarised", "pruned", "dated")
+        )
+        lines = [_change(self._vault, *where, texts) for where, texts in told]
+        if days := [wikilink(path) for kind, path in by_place if kind == "summarised"]:
+            lines.append(f"**Summarised** {', '.join(days)}")
+        return capped(lines, 20, _REST)
+
+    def _with_its_note(self, text: str, action: Action) -> str:
+        return f"{inert(text)} · {self._link(action.path)}"
+
+    def _link(self, path: str, *, in_table: bool = False) -> str:
+        vault = self._vault
+        project, role = vault.project_at(path), vault.layout.role(path)
+        label = f"{project.name} {role.name.lower()}" if project and role in (Role.CORE, Role.STATUS) else ""
+        return wikilink(path, label=label, in_table=in_table) if vault.exists(path) else inert(path)
+
+    def _is_old_progress(self, action: Action) -> bool:
+        records = (record for record in archived_today(self._vault) if record.id == action.id)
+        return any(is_old_progress(self._vault, record.id, record.section) for record in records)
 
 
 def _change(vault: Snapshot, kind: str, path: str, texts: list[str]) -> str:

@@ -1,27 +1,30 @@
-"""The day's report. It leads with what Strata did, and with what is new and needs the owner."""
+"""The day's report. It leads with the owner's work and what the memory made of it, and warns only of the new."""
 
 from collections import Counter
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
 
-from strata.links.graph import unreachable
+from strata.links.graph import orphaned_pages
 from strata.markdown.quoting import excerpt, inert, wikilink
+from strata.memory.breaks import end_of_the_last_break, is_on_a_break
 from strata.model.finding import Code, Finding, Severity
 from strata.model.results import Inspection
+from strata.model.suggestion import QUESTION
 from strata.model.wording import counted, listed
 from strata.records.curation import curation_of
 from strata.records.generated_notes import generated_note, is_as_written, seal
 from strata.records.history import history_of
-from strata.records.ledgers import VERDICTS
 from strata.records.review_note import ids_offered, review_path
-from strata.records.runs import Run
+from strata.records.runs import DAILY, Run
 from strata.report import findings
-from strata.report.changes import changes, what_the_autopilot_would_do
-from strata.report.expiring import DAYS_AHEAD, expiring
-from strata.report.markup import callout, capped, health_line, place
-from strata.report.names import FINDINGS, tally
-from strata.report.review import link_to_the_review
-from strata.suggest.offers import PAUSE, offers
+from strata.report.changes import Changes, what_the_autopilot_would_do
+from strata.report.expiring import expiring
+from strata.report.findings import is_excused, without_the_excused
+from strata.report.markup import callout, capped, health_line, place, sentence
+from strata.report.names import FINDINGS, NOT_ALL_FOUND, tally
+from strata.report.review import link_to_the_review, questions
+from strata.report.work import the_week, what_moved, where_each_was_left
+from strata.suggest.shortcuts import DAYS_AHEAD
 from strata.vault.snapshot import Snapshot
 
 _EARLIER = "## Earlier today"
@@ -29,22 +32,30 @@ _MOST_KINDS = 4
 _DAYS_TOLD_IN_FULL = 7
 _MOST_RESOLVED_OF_A_KIND = 3
 """More than this are only counted."""
+_MOST_QUESTIONS = 5
+_MOST_ORPHANS = 8
 
 
 class DailyReport:
     def __init__(self, vault: Snapshot, inspection: Inspection, runs: list[Run]) -> None:
         """`runs` are this one, last, and those before it that no report has told of."""
+        history = history_of(vault)
         self._vault = vault
         self._inspection = inspection
         self._runs = runs
         self._actions = [action for run in runs for action in run.actions]
+        self._changes = Changes(vault, self._actions)
         self._attention = [finding for finding in inspection.findings if finding.needs_attention]
-        self._before = set(history_of(vault).state.findings)
-        self._first_run = not history_of(vault).state.run
+        self._before = set(history.state.findings)
+        self._first_run = not history.state.run
         self._offered = ids_offered(vault)
-        self._since = history_of(vault).state.standing_since
-        self._current = [finding for finding in self._attention if not self._is_for_one_line(finding)]
+        self._since = history.state.standing_since
+        self._open = [finding for finding in self._attention if not is_excused(vault, finding)]
+        self._warnings = [finding for finding in self._open if self._days_known(finding) == 0]
         self._resolved = sorted(self._before - {finding.key for finding in inspection.findings})
+        earlier_days = (run.day for run in history.runs if run.command == DAILY and run.day < vault.today)
+        self._last_day = max(earlier_days, default=None)
+        """Of the last report before today's."""
 
     def text(self, path: str) -> str | None:
         """The whole note, with the day's earlier accounts kept below. None if there is nothing to add."""
@@ -73,65 +84,95 @@ class DailyReport:
 
     def log_line(self) -> str:
         run = self._runs[-1]
-        state = f"{len(self._attention):,} to look at" if self._attention else "all is well"
+        state = f"{len(self._attention):,} to look at" if self._attention else "nothing to look at"
         return f"- {run.day} {run.started:%H:%M} `{run.id}` {state}; {tally(self._actions) or 'no change'}\n"
 
     def _is_new(self, finding: Finding) -> bool:
         return not self._first_run and finding.key not in self._before
 
-    def _is_for_one_line(self, finding: Finding) -> bool:
-        """On autopilot, nobody expects MEMORY.md to be too long, so that is told every day."""
-        if finding.code is Code.MEMORY_OVER_BUDGET and self._vault.settings.autopilot:
-            return False
-        days = (self._vault.today - self._since.get(finding.key, self._vault.today)).days
-        return finding.code is Code.JOURNAL_MISSING or days >= _DAYS_TOLD_IN_FULL
+    def _days_known(self, finding: Finding) -> int:
+        """An old state kept no days."""
+        today = self._vault.today
+        usual = today - timedelta(1) if finding.key in self._before else today
+        return (today - self._since.get(finding.key, usual)).days
 
     def _account(self) -> Iterator[str]:
-        vault = self._vault
+        vault, work = self._vault, list(self._work())
         yield self._headline()
-        yield from _section("What Strata changed", changes(vault, self._actions))
-        for code, group in findings.by_code(self._current).items():
+        yield from work
+        if memory := list(self._changes.blocks(told="\n".join(work))):
+            yield from ["## The memory", *memory]
+        yield from _section("Questions for you", self._questions())
+        for code, group in findings.by_code(self._warnings).items():
             yield from _section(findings.title(code, len(group)), findings.items(vault, group, self._is_new))
-        yield from _section(f"Expiring within {DAYS_AHEAD} days", capped(expiring(vault), 10))
-        yield from _section("Resolved since the last run", self._resolutions())
+        yield from _section(f"Expiring within {DAYS_AHEAD} days", self._expiring())
         yield from _section("Worth keeping?", self._suggestions())
         yield from _section("Outdated?", self._outdated())
+        if self._is_a_new_week:
+            monday = vault.today - timedelta(vault.today.weekday() + 7)
+            yield from _section(f"The week of {monday}", the_week(vault, monday))
         if would := what_the_autopilot_would_do(vault):
             yield callout("tip", "The autopilot is off", would)
-        yield from _section("Also", [*self._quiet_projects(), *self._standing(), *self._missing_journals()])
-        yield from self._information()
-        yield health_line(self._inspection.health)
+        yield from ["## Upkeep", *self._upkeep()]
+
+    @property
+    def _is_a_new_week(self) -> bool:
+        today = self._vault.today
+        return bool(self._last_day and self._last_day < today - timedelta(today.weekday()))
+
+    def _work(self) -> Iterator[str]:
+        """Nobody knows which report will be read first after a break, so each of its days has the projects."""
+        vault = self._vault
+        since = self._last_day or max((day for day in vault.journals if day < vault.today), default=vault.today)
+        last_report = self._path_of(self._last_day) if self._last_day else ""
+        told = vault.note(last_report).data.decode() if vault.exists(last_report) else ""
+        yield from _section("What moved", what_moved(vault, since, told))
+        if (end := end_of_the_last_break(vault)) and end >= since - timedelta(1):
+            yield from _section("Where each project was left", where_each_was_left(vault))
+
+    def _path_of(self, day: date) -> str:
+        return self._vault.own_path(f"{self._vault.layout.paths.reports}/{day}.md", "report")
 
     def _headline(self) -> str:
-        lines = list(self._in_brief())
-        if not self._attention:
-            return callout("success", "All is well", lines)
-        if not self._current:
-            return callout("note", "Nothing new needs you", lines)
-        titles = [findings.title(code, len(group)) for code, group in findings.by_code(self._current).items()]
+        lines = [f"- {sentence(gap)}" for gap in self._inspection.gaps]
+        changes, asked = self._changes.in_brief(), len(questions(self._vault))
+        if link := link_to_the_review(self._vault, self._inspection):
+            lines.append(f"- **To review:** {link}.")
+        if self._warnings:
+            return self._warning([f"- **The memory** {changes}.", *lines] if changes else lines)
+        if self._open:
+            lines.append(f"- **Still open:** [[#Upkeep|{counted(len(self._open), 'thing')}]] that you were told of.")
+        news = [f"The memory {changes}" if changes else "", f"{counted(asked, 'question')} for you" if asked else ""]
+        if title := "; ".join(filter(None, news)):
+            return callout("note", title, lines)
+        if self._inspection.gaps:
+            return callout("note", NOT_ALL_FOUND, lines)
+        return (
+            callout("note", "Nothing new needs you", lines) if self._open else callout("success", "All is well", lines)
+        )
+
+    def _warning(self, lines: list[str]) -> str:
+        titles = [findings.title(code, len(group)) for code, group in findings.by_code(self._warnings).items()]
         links = [f"[[#{title}|{title}]]" for title in titles[:_MOST_KINDS]]
         if len(titles) > _MOST_KINDS:
             links.append(f"{len(titles) - _MOST_KINDS} more kinds")
-        headline = f"{counted(len(self._current), 'thing')} to look at"
-        if not self._first_run:
-            headline += f", {sum(map(self._is_new, self._current)) or 'none'} new"
-        kind = "danger" if self._current[0].severity is Severity.ERROR else "warning"
-        return callout(kind, headline, [lines[0], f"- **To do, most urgent first:** {' · '.join(links)}", *lines[1:]])
+        title = f"{counted(len(self._warnings), 'thing' if self._first_run else 'new thing')} to look at"
+        kind = "danger" if self._warnings[0].severity is Severity.ERROR else "warning"
+        return callout(kind, title, [f"- **To do, most urgent first:** {' · '.join(links)}", *lines])
 
-    def _in_brief(self) -> Iterator[str]:
-        vault = self._vault
-        changed = f"- **Changed:** {tally(self._actions) or 'nothing'}."
-        if undo := [f"`strata undo {run.id}`" for run in reversed(self._runs) if run.edits]:
-            changed += f" To take it back: {', then '.join(undo)}."
-        yield changed
-        reported = {run.id for run in self._runs}
-        today = (run for run in history_of(vault).runs if run.day == vault.today and run.id not in reported)
-        if earlier := tally(action for run in today if run.is_maintenance for action in run.actions):
-            yield f"- **Earlier today:** {earlier}."
-        if tokens := curation_of(vault).spent.get(vault.today):
-            yield f"- **Your model:** about {tokens:,} tokens today."
-        if link := link_to_the_review(vault, self._inspection):
-            yield f"- **To review:** {link}."
+    def _questions(self) -> list[str]:
+        if not (asked := questions(self._vault)):
+            return []
+        lines = [inert(offer.text if offer.kind == QUESTION else f"{offer.text}? {offer.reason}") for offer in asked]
+        return [*capped(lines, _MOST_QUESTIONS), "", f"Answer in {self._review_note}."]
+
+    def _expiring(self) -> list[str]:
+        lines = capped(expiring(self._vault), 10)
+        return [*lines, "", f"Or keep or pin it with a tick in {self._review_note}."] if lines else []
+
+    @property
+    def _review_note(self) -> str:
+        return wikilink(review_path(self._vault), label="the review note")
 
     def _resolutions(self) -> list[str]:
         resolved = [
@@ -173,22 +214,52 @@ class DailyReport:
         new = (one for one in self._inspection.outdated if one.id not in self._offered)
         return capped([f"{inert(excerpt(one.text, 100))} ({one.kind})" for one in new], 3)
 
-    def _quiet_projects(self) -> Iterator[str]:
-        vault = self._vault
-        quiet = [vault.project_at(offer.destination) for offer in offers(vault) if offer.kind == PAUSE]
-        if names := [inert(project.name) for project in quiet if project]:
-            review = wikilink(review_path(vault), label="the review note")
-            yield f"- Gone quiet: {listed(names, 5)}. To pause a project, tick it in {review}, or set `status: paused`."
+    def _upkeep(self) -> Iterator[str]:
+        """Strata's own business, mostly folded away."""
+        yield from self._still_open()
+        if resolved := self._resolutions():
+            yield callout("success", "Resolved since the last run", resolved, folded=True)
+        yield from self._information()
+        if lines := self._changes.bookkeeping():
+            yield callout("example", "What else Strata changed", "\n".join(lines).split("\n"), folded=True)
+        yield "\n".join([*self._in_brief(), *self._long_standing(), *self._days_off()])
+        yield health_line(without_the_excused(self._vault, self._inspection))
 
-    def _standing(self) -> Iterator[str]:
-        old = (finding for finding in self._attention if self._is_for_one_line(finding))
-        groups = findings.by_code(finding for finding in old if finding.code is not Code.JOURNAL_MISSING)
+    def _in_brief(self) -> Iterator[str]:
+        vault = self._vault
+        changed = f"- **Changed:** {tally(self._actions) or 'nothing'}."
+        if undo := [f"`strata undo {run.id}`" for run in reversed(self._runs) if run.edits]:
+            changed += f" To take it back: {', then '.join(undo)}."
+        yield changed
+        reported = {run.id for run in self._runs}
+        today = (run for run in history_of(vault).runs if run.day == vault.today and run.id not in reported)
+        if earlier := tally(action for run in today if run.is_maintenance for action in run.actions):
+            yield f"- **Earlier today:** {earlier}."
+        if tokens := curation_of(vault).spent.get(vault.today):
+            yield f"- **Your model:** about {tokens:,} tokens today."
+
+    def _is_for_one_line(self, finding: Finding) -> bool:
+        """On autopilot, nobody expects MEMORY.md to be too long, so that is told every day."""
+        is_unexpected = finding.code is Code.MEMORY_OVER_BUDGET and self._vault.settings.autopilot
+        return self._days_known(finding) >= _DAYS_TOLD_IN_FULL and not is_unexpected
+
+    def _still_open(self) -> Iterator[str]:
+        recent = (
+            finding for finding in self._open if finding not in self._warnings and not self._is_for_one_line(finding)
+        )
+        for code, group in findings.by_code(recent).items():
+            lines = findings.items(self._vault, group, self._is_new)
+            yield callout("todo", f"Still open: {findings.title(code, len(group))}", lines, folded=True)
+
+    def _long_standing(self) -> Iterator[str]:
+        groups = findings.by_code(filter(self._is_for_one_line, self._open))
         if titles := [findings.title(code, len(group)) for code, group in groups.items()]:
             yield f"- Unchanged for a week or more: {' · '.join(titles)}. `strata check` lists them."
 
-    def _missing_journals(self) -> Iterator[str]:
-        if days := sorted(finding.subject for finding in self._attention if finding.code is Code.JOURNAL_MISSING):
-            yield f"- No journal for {listed(days, 7)}. Write down what is still known, or set `working_days`."
+    def _days_off(self) -> Iterator[str]:
+        missing = sorted(finding.subject for finding in self._attention if finding.code is Code.JOURNAL_MISSING)
+        if missing and not is_on_a_break(self._vault):
+            yield f"- No journal for {listed(missing, 7)}."
 
     def _information(self) -> Iterator[str]:
         """In full when something in it is new; on other days, counts."""
@@ -196,25 +267,22 @@ class DailyReport:
         information = (finding for finding in self._inspection.findings if not finding.needs_attention)
         for code, group in findings.by_code(information).items():
             if self._first_run or any(map(self._is_new, group)):
-                yield callout(
-                    "info",
-                    findings.title(code, len(group)),
-                    findings.items(self._vault, group, self._is_new),
-                    folded=True,
-                )
+                lines = findings.items(self._vault, group, self._is_new)
+                yield callout("info", findings.title(code, len(group)), lines, folded=True)
             else:
                 quiet.append(f"{FINDINGS[code].lower()} ({len(group):,})")
         if quiet:
             yield f"As before, for information: {', '.join(quiet)}. `strata check --all` lists them."
-        if stranded := self._stranded():
-            links = capped([place(self._vault, path) for path in stranded[:8]], 8, total=len(stranded))
-            yield callout("info", f"Not reachable from MEMORY.md or the index ({len(stranded):,})", links, folded=True)
+        if pages := self._orphaned_pages():
+            links = capped(
+                [place(self._vault, path) for path in pages[:_MOST_ORPHANS]], _MOST_ORPHANS, total=len(pages)
+            )
+            yield callout("info", f"Pages that nothing leads to ({len(pages):,})", links, folded=True)
 
-    def _stranded(self) -> list[str]:
-        """A note that Strata files into is not its owner's to link."""
-        filed = {event.fields.get("note") for event in VERDICTS.events(self._vault)}
-        filed.update(action.path for action in self._actions)
-        return [path for path in unreachable(self._vault) if path not in filed]
+    def _orphaned_pages(self) -> list[str]:
+        """Strata's own index lists every page, and does not count. A private page's name may tell what it holds."""
+        vault = self._vault
+        return [path for path in orphaned_pages(vault) if not vault.note(path).is_private and vault.note(path).entries]
 
 
 def _section(title: str, lines: list[str]) -> list[str]:

@@ -3,16 +3,47 @@
 import posixpath
 from collections.abc import Callable, Iterable
 
+from strata.memory.breaks import days_aged
+from strata.memory.freshness import last_updated
 from strata.model.finding import Code, Finding
+from strata.model.results import Inspection
 from strata.model.wording import counted
 from strata.report.markup import capped, place, sentence
 from strata.report.names import FINDINGS
 from strata.vault.snapshot import Snapshot
+from strata.work.life import last_day_of
 
 _MOST = 8
 _REST = " (`strata check --all` lists them)"
 
+_EXCUSABLE = {
+    "journal_coverage": (Code.DATE_INVALID,),
+    "dev_status": (Code.STATUS_STALE, Code.LAYER_MISSING, Code.DATE_INVALID),
+    "core_archive": (Code.CORE_STALE, Code.LAYER_MISSING, Code.DATE_INVALID),
+}
+"""The areas of health that an excused finding can be in, each with what else makes it warn."""
 IsNew = Callable[[Finding], bool]
+
+
+def is_excused(vault: Snapshot, finding: Finding) -> bool:
+    """True for a day off, and for a note that is only stale because of a break or because nothing has happened."""
+    if finding.code not in (Code.STATUS_STALE, Code.CORE_STALE):
+        return finding.code is Code.JOURNAL_MISSING
+    settings, updated, project = vault.settings, last_updated(vault, finding.path).day, vault.project_at(finding.path)
+    fresh_days = settings.status_fresh_days if finding.code is Code.STATUS_STALE else settings.core_fresh_days
+    last_day = last_day_of(vault, project) if project else None
+    # The autopilot would have dated it, had the journals had anything for it.
+    is_followed = settings.autopilot and last_day is not None
+    return is_followed or days_aged(vault, updated) <= fresh_days
+
+
+def without_the_excused(vault: Snapshot, inspection: Inspection) -> dict[str, str]:
+    """The health, in which an area is `ok` if all that is wrong in it is excused."""
+    codes = {
+        finding.code for finding in inspection.findings if finding.needs_attention and not is_excused(vault, finding)
+    }
+    excused = {area for area, own in _EXCUSABLE.items() if codes.isdisjoint(own)}
+    return {area: "ok" if state == "warn" and area in excused else state for area, state in inspection.health.items()}
 
 
 def by_code(findings: Iterable[Finding]) -> dict[Code, list[Finding]]:

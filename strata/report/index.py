@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from itertools import filterfalse
 
-from strata.markdown.quoting import inert, wikilink
+from strata.markdown.quoting import excerpt, inert, wikilink
+from strata.memory.breaks import days_aged
 from strata.memory.budget import budget_of
 from strata.memory.freshness import last_updated, resting_status
 from strata.memory.lifetimes import lifetimes
@@ -20,10 +21,14 @@ from strata.records.ledgers import VERDICTS
 from strata.records.runs import Run
 from strata.records.settings_file import settings_source
 from strata.report.expiring import expiring
-from strata.report.markup import callout, capped, health_line, place
+from strata.report.findings import is_excused, without_the_excused
+from strata.report.markup import callout, capped, health_line, place, sentence
+from strata.report.names import NOT_ALL_FOUND
 from strata.report.review import link_to_the_review
+from strata.report.work import LABELS
 from strata.vault.layout import STRATA, Role
 from strata.vault.snapshot import Project, Snapshot
+from strata.work.status import Stage, open_stage_of
 
 _MOST = 25
 _BAR_WIDTH = 10
@@ -47,9 +52,9 @@ def index_note(vault: Snapshot, inspection: Inspection, runs: list[Run]) -> str:
 
 
 def _now(vault: Snapshot, inspection: Inspection) -> str:
-    attention = sum(finding.needs_attention for finding in inspection.findings)
+    attention = sum(finding.needs_attention and not is_excused(vault, finding) for finding in inspection.findings)
     report = vault.own_path(f"{vault.layout.paths.reports}/{vault.today}.md", "report")
-    lines = [health_line(inspection.health), ""]
+    lines = [health_line(without_the_excused(vault, inspection)), ""]
     if vault.exists(report):
         lines.append(f"- {wikilink(report, label=f'The report of {vault.today}')}")
     for note in vault.notes(Role.MEMORY):
@@ -61,6 +66,8 @@ def _now(vault: Snapshot, inspection: Inspection) -> str:
         lines.append(f"- {link} to review")
     if attention:
         return callout("warning", f"{counted(attention, 'thing')} to look at", lines)
+    if inspection.gaps:
+        return callout("note", NOT_ALL_FOUND, [*lines, *(f"- {sentence(gap)}" for gap in inspection.gaps)])
     return callout("success", "All is well", lines)
 
 
@@ -68,13 +75,26 @@ def _projects(vault: Snapshot) -> list[str]:
     settings = vault.settings
     ranked = sorted(vault.projects, key=lambda project: bool(resting_status(vault, project)))
     rows = [
-        f"| {inert(project.name)} | {_freshness(vault, project, project.status, settings.status_fresh_days)} | "
+        f"| {inert(project.name)} | {_in_brief(vault, project)} | "
+        f"{_freshness(vault, project, project.status, settings.status_fresh_days)} | "
         f"{_freshness(vault, project, project.core, settings.core_fresh_days)} |"
         for project in ranked[:_MOST]
     ]
     if len(ranked) > _MOST:
         rows += ["", f"And {len(ranked) - _MOST} more."]
-    return ["| Project | Status (L3) | Core (L2) |", "| --- | --- | --- |", *rows] if rows else []
+    return (
+        ["| Project | Where it stands | Status (L3) | Core (L2) |", "| --- | --- | --- | --- |", *rows] if rows else []
+    )
+
+
+def _in_brief(vault: Snapshot, project: Project) -> str:
+    """The last line of each section of open work in its status note."""
+    view = View(vault, GENERATED_NOTE)
+    entries = vault.note(project.status).entries if project.status and not resting_status(vault, project) else ()
+    last = {stage: entry for entry in entries if (stage := open_stage_of(entry)) and view.shows(entry)}
+    return "<br>".join(
+        f"**{LABELS[stage]}** {inert(excerpt(last[stage].text, 70))}" for stage in Stage if stage in last
+    )
 
 
 def _freshness(vault: Snapshot, project: Project, path: str | None, fresh_days: int) -> str:
@@ -84,7 +104,7 @@ def _freshness(vault: Snapshot, project: Project, path: str | None, fresh_days: 
     link = wikilink(path, label=f"{counted(age, 'day')} ago" if age else "today", in_table=True)
     if resting := resting_status(vault, project):
         return f"💤 {inert(resting)}, {link}"
-    return f"⚠️ {link}" if age > fresh_days else f"✅ {link}"
+    return f"⚠️ {link}" if days_aged(vault, vault.today - timedelta(age)) > fresh_days else f"✅ {link}"
 
 
 def _most_used(vault: Snapshot) -> list[str]:
@@ -142,7 +162,7 @@ def charts(vault: Snapshot, runs: Sequence[Run]) -> Iterator[str]:
     # A day without a run is drawn as the day before it.
     known = [counts[max(run_day for run_day in counts if run_day <= day)] for day in days]
     used = Counter(day for entry in vault.entries(*STRATA) for day in uses(vault).days(entry))
-    promoted = Counter(str(event.day) for event in VERDICTS.events(vault) if event.what == "accepted")
+    promoted = Counter(str(event.day) for event in VERDICTS.events(vault) if event.what == "accepted" and event.text)
     legend = " · ".join(f"{square} {name} ({known[-1].get(name, 0):,})" for name, (square, _) in _STRATA.items())
     strata = {colour: [day.get(name, 0) for day in known] for name, (_, colour) in _STRATA.items()}
     yield _chart(f"**Entries a stratum:** {legend}", days, strata)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import islice
 
+from strata.checks.gaps import gaps
 from strata.checks.health import most_urgent_first, run_checks
 from strata.model.finding import Finding
 from strata.model.results import Inspection
@@ -25,5 +26,11 @@ def inspect(vault: Snapshot, also: Iterable[Finding] = (), project: str | None =
     stale = (one.suggestion for one in todays_outdated(vault) if wanted(one.part.note.path))
     most = vault.settings.max_suggestions
     return Inspection(
-        vault.today, ok, health, tuple(findings), tuple(islice(best, most)), outdated=tuple(islice(stale, most))
+        vault.today,
+        ok,
+        health,
+        tuple(findings),
+        tuple(islice(best, most)),
+        outdated=tuple(islice(stale, most)),
+        gaps=tuple(gaps(vault)),
     )

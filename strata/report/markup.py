@@ -10,7 +10,7 @@ from strata.memory.visibility import is_private_line
 from strata.report.names import AREAS
 from strata.vault.snapshot import Snapshot
 
-_COMMAND = re.compile(r"`(strata [a-z0-9 -]+|status: paused|autopilot: true)`")
+_COMMAND = re.compile(r"`(strata [a-z0-9 -]+|status: paused|paths\.\w+|remember|autopilot: true)`")
 _SIGNS = {"warn": "⚠️", "ok": "✅", "skipped": "Nothing to check:"}
 
 

@@ -45,6 +45,8 @@ FINDINGS = {
     Code.PROCEDURE_MISSING: "How-tos without a procedure",
     Code.FAILURE_REPEATED: "Failures that repeat",
 }
+NOT_ALL_FOUND = "Strata did not find all that it looks for"
+
 AREAS = {
     "journal_coverage": "Journals",
     "dev_status": "Status notes",
@@ -76,6 +78,12 @@ ACTIONS = {
     "superseded": ("superseded {}", "fact"),
     "accepted": ("accepted {}", "suggestion"),
     "rejected": ("rejected {}", "suggestion"),
+    "noted": ("put {} in status notes", "line"),
+    "closed": ("took {} out of status notes", "line"),
+    "dated": ("dated {}", "project note"),
+    "finished": ("marked {} as done", "project"),
+    "renamed": ("followed the renaming of {}", "project"),
+    "pinned": ("pinned {}", "entry"),
     "summarised": ("summarised {}", "day"),
     "pruned": ("rolled up {}", "old report"),
 }

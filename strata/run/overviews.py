@@ -14,14 +14,16 @@ from strata.report.index import index_note
 from strata.report.inspection import inspect
 from strata.report.review import review_note, to_review
 from strata.suggest.proposed.places import WRITABLE
+from strata.suggest.shortcuts import shortcuts
 from strata.vault.snapshot import Snapshot
 
 
 def write_overviews(plan: Plan, inspection: Inspection, unrecorded: Sequence[Run] = ()) -> None:
     paths = plan.vault.layout.paths
-    if to_review(plan.vault, inspection) or plan.vault.exists(review_path(plan.vault)):
+    offered = shortcuts(plan.vault, unrecorded)
+    if to_review(plan.vault, inspection) or offered or plan.vault.exists(review_path(plan.vault)):
         diff = "" if plan.vault.settings.autopilot else diff_of_the_round(plan.vault)
-        rewrite_keeping_typed_text(plan, paths.review, "review", review_note(plan.vault, inspection, diff))
+        rewrite_keeping_typed_text(plan, paths.review, "review", review_note(plan.vault, inspection, diff, offered))
     index = index_note(plan.vault, inspection, [*history_of(plan.vault).runs, *unrecorded])
     rewrite_keeping_typed_text(plan, paths.index, "index", index)
 

@@ -27,6 +27,7 @@ _SCHEMA = """
         replaces TEXT, size INT, has_subject INT, is_decision INT,
         is_procedure INT, vector BLOB
     );
+    CREATE TABLE IF NOT EXISTS names (path TEXT, name TEXT, PRIMARY KEY (path, name)) WITHOUT ROWID;
     CREATE INDEX IF NOT EXISTS entries_that_replace ON entries (replaces) WHERE replaces != '';
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (text, context, tokenize = ascii, columnsize = 0);
     CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab (words, row)
@@ -52,6 +53,8 @@ class Found(NamedTuple):
     lead_in: int
     is_private: bool
     has_subject: bool
+    is_named: bool = False
+    """The query names its note, or one that is linked with it."""
 
     @property
     def is_a_memory(self) -> bool:
@@ -69,8 +72,8 @@ def with_index(vault: Snapshot, work: Callable[[sqlite3.Connection], _Result]) -
 
 
 def rows_numbered(database: sqlite3.Connection, numbers: Iterable[int]) -> list[Found]:
-    sql = f"SELECT {', '.join(Found._fields)} FROM entries WHERE number IN ({','.join(map(str, numbers))})"
-    return list(map(Found._make, database.execute(sql)))
+    sql = f"SELECT {', '.join(Found._fields[:-1])} FROM entries WHERE number IN ({','.join(map(str, numbers))})"
+    return [Found(*row) for row in database.execute(sql)]
 
 
 def _bring_up_to_date(vault: Snapshot, database: sqlite3.Connection) -> None:
@@ -85,6 +88,7 @@ def _bring_up_to_date(vault: Snapshot, database: sqlite3.Connection) -> None:
         else:
             database.execute("DELETE FROM words WHERE rowid BETWEEN ? AND ?", numbers)
             database.execute("DELETE FROM entries WHERE number BETWEEN ? AND ?", numbers)
+            database.execute("DELETE FROM names WHERE path = ?", [path])
             database.execute("DELETE FROM notes WHERE path = ?", [path])
     if stamps:
         _add_notes(vault, database, stamps)
@@ -108,21 +112,23 @@ def _stamps(vault: Snapshot) -> dict[str, str]:
 
 def _add_notes(vault: Snapshot, database: sqlite3.Connection, stamps: dict[str, str]) -> None:
     # With a warm index nothing is parsed, and the parser is not loaded.
-    from strata.search.rows import Row, rows_of
+    from strata.search.rows import Row, names_and_rows
 
-    def read(paths: list[str]) -> list[tuple[str, list[tuple[object, ...]]]]:
-        return [(path, list(map(tuple, rows_of(vault, path)))) for path in paths]
+    def read(paths: list[str]) -> list[tuple[str, list[str], list[tuple[object, ...]]]]:
+        notes = ((path, *names_and_rows(vault, path)) for path in paths)
+        return [(path, names, list(map(tuple, rows))) for path, names, rows in notes]
 
     columns = Row._fields[: Row._fields.index("terms")]
     [(last,)] = database.execute("SELECT coalesce(max(last), 0) FROM notes")
     notes = in_batches(read, list(stamps), size=_NOTES_IN_A_BATCH, on_all_cores=len(stamps) >= _NOTES_WORTH_MORE_CORES)
-    for done, (path, rows) in enumerate(notes, 1):
+    for done, (path, names, rows) in enumerate(notes, 1):
         first, last = last + _GAP_BETWEEN_NOTES, last + _GAP_BETWEEN_NOTES + len(rows)
         database.execute("INSERT INTO notes VALUES (?, ?, ?, ?)", [path, stamps[path], first, last])
         entries = [(number, *row[: len(columns)]) for number, row in enumerate(rows, first)]
         database.executemany(
             f"INSERT INTO entries (number, {', '.join(columns)}) VALUES (?{', ?' * len(columns)})", entries
         )
+        database.executemany("INSERT INTO names VALUES (?, ?)", [(path, name) for name in names])
         words = [(number, *row[len(columns) :]) for number, row in enumerate(rows, first)]
         database.executemany("INSERT INTO words (rowid, text, context) VALUES (?, ?, ?)", words)
         if done % _NOTES_IN_A_BATCH == 0 or done == len(stamps):

@@ -15,15 +15,20 @@ _NAME = re.compile(r"(?<= )[A-Z]\w+")
 
 
 def relevant_to(task: str, view: View, most: int, *, unasked: bool) -> list[Found]:
-    """The rows that bear on the task, best first. Unasked, only close matches from the memory or a journal count."""
+    """The rows that bear on the task, best first. Unasked, only close matches and the notes that it names count."""
     query = read_query(task, view.vault.today)
     if not query.telling and (unasked or not query.period):
         return []
     ranked = [pair for pair in ranked_rows(view, task, NO_FILTER, 2 * most) if pair[1].status != "unreadable"]
     rows = [row for hit, row in ranked if hit.score >= _NEAR_THE_BEST * ranked[0][0].score]
     if unasked:
-        rows = [row for row in rows if row.stratum not in ("note", "archive") and _is_close(row, query, task)]
-    return rows[:most]
+        rows = [
+            row
+            for row in rows
+            if row.is_named or (row.stratum not in ("note", "archive") and _is_close(row, query, task))
+        ]
+    # What is one link away from a named note comes on top of the usual number.
+    return rows[:most] + [row for row in rows[most:] if row.is_named]
 
 
 def _is_close(row: Found, query: Query, prompt: str) -> bool:

@@ -7,7 +7,10 @@ from datetime import date
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from strata.language.key_words import key_words
+from strata.language.signals import Signal
 from strata.language.topics import Topic, topic_of
+from strata.language.words import phrase_key
 from strata.markdown.asides import properties_of, words_of_code
 from strata.markdown.dates import MONTHS, parse_date
 from strata.markdown.entries import read_note
@@ -15,16 +18,20 @@ from strata.markdown.extent import with_its_code
 from strata.markdown.lead_ins import introduced_items
 from strata.markdown.lines import has_a_fence
 from strata.markdown.pictures import without_picture_data
+from strata.markdown.quoting import plain
 from strata.markdown.secrets import readable, redact
 from strata.memory.facts import field_date
 from strata.memory.projects import owner_of
 from strata.model.note import Entry, Heading, Note, name_of_note
 from strata.records.archive import archived_in
 from strata.search.terms import indexable
-from strata.vault.layout import STRATUM_NAMES, Role
+from strata.vault.layout import IS_A_COPY, STRATUM_NAMES, Role
 from strata.vault.shipped import shipped
 from strata.vault.snapshot import Snapshot
 
+_NAMES_NO_NOTE = Signal("everyday_title"), Signal("generic_heading"), Signal("field_label")
+_SHORTEST_NAME = 3
+"""In bytes."""
 _LONGEST_CODE = 500
 _LONGEST_LEAD_IN = 80
 _MOST_UNREADABLE_BYTES = 1_000_000
@@ -62,9 +69,14 @@ class Row(NamedTuple):
     context: str = ""
 
 
-def rows_of(vault: Snapshot, path: str) -> list[Row]:
+def names_and_rows(vault: Snapshot, path: str) -> tuple[list[str], list[Row]]:
+    note = vault.read(path, with_asides=True)
+    return _names_of(vault, note), _rows_of(vault, note)
+
+
+def _rows_of(vault: Snapshot, note: Note) -> list[Row]:
     """The note's rows. Of the notes that Strata generates, only the archive is memory and has any."""
-    note, role = vault.read(path, with_asides=True), vault.layout.role(path)
+    path, role = note.path, vault.layout.role(note.path)
     if not note.readable:
         return list(_unreadable(vault, note, role)) if role in STRATUM_NAMES else []
     if note.outline.generated:
@@ -74,6 +86,25 @@ def rows_of(vault: Snapshot, path: str) -> list[Row]:
     entries = sorted([*properties_of(note), *note.entries, *note.asides], key=lambda entry: entry.start)
     indexed = (entry for entry in entries if entry.text and entry.text not in _instructions(path))
     return [reader.row(entry, journal_day or _own_day(entry), owner_of(vault, entry)) for entry in indexed]
+
+
+def _names_of(vault: Snapshot, note: Note) -> list[str]:
+    """Its file's name, its title and its aliases, each as a `phrase_key`, less those that anything could be called."""
+    role = vault.layout.role(note.path)
+    if role not in (Role.TOPIC, Role.PROCEDURE, Role.OTHER) or IS_A_COPY.search(note.path):
+        return []
+    titles = [heading.text for heading in note.headings[:1] if heading.level == 1 and not note.private]
+    names = (
+        redact(plain(name)) for name in (name_of_note(note.path), note.value("title"), *titles, *note.outline.aliases)
+    )
+    telling = (
+        name
+        for name in names
+        if len(name.encode()) >= _SHORTEST_NAME and not any(signal.match(name) for signal in _NAMES_NO_NOTE)
+    )
+    return list(
+        dict.fromkeys(phrase_key(name) for name in telling if any(not word.isdigit() for word in key_words(name)))
+    )
 
 
 def _instructions(path: str) -> frozenset[str]:

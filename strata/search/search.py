@@ -14,6 +14,7 @@ from strata.model.note import is_entry_id
 from strata.model.results import Hit
 from strata.search.filters import Condition, Filter, condition_for
 from strata.search.index import Found, Scores, rows_numbered, with_index
+from strata.search.named import with_the_notes_named
 from strata.search.query import Query, read_query
 from strata.search.scoring import Scorer
 from strata.statements.store import statement_at, statements_in
@@ -56,7 +57,8 @@ def ranked_rows(
     def ranked(database: sqlite3.Connection) -> list[tuple[Hit, Found]]:
         page: list[tuple[Hit, Found]] = []
         for scores in _rounds_of_candidates(view.vault, database, text, query, condition, limit, meaning):
-            page = _page(view, _with_status_and_weight(view.vault, database, scores), query, limit)
+            named = with_the_notes_named(view, database, text, condition, scores) if query.telling and limit else scores
+            page = _page(view, _with_status_and_weight(view.vault, database, named), query, limit)
             if len(page) == limit:
                 break
         return [(hit, _with_its_details(view, database, row) if limit else row) for hit, row in page]
@@ -136,7 +138,7 @@ def _with_status_and_weight(
 
 def _place_factor(vault: Snapshot, row: Found) -> float:
     """The factor for a row's note. It is low for what the owner excluded, and for digests and backups, which repeat."""
-    if row.stratum != "note":
+    if row.stratum != "note" or row.is_named:
         return 1
     is_second_hand = IS_A_COPY.search(row.path) or original_of(row.path) or vault.is_ignored(row.path)
     return _SECOND_HAND_FACTOR if is_second_hand else _PLAIN_NOTE_FACTOR

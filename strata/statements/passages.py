@@ -38,6 +38,8 @@ _ANOTHER_TURN = re.compile(r"(?i)\b(?:assistant|system)[:：]")
 _STARTS_A_STATEMENT = re.compile(
     r"\W{0,3}\*\*|\d{4}-\d\d-\d\d |\d\d?:\d\d |[^\s:：,.][^:：,.]{0,30}(?::\s|：)|[•·▪◦✅❌⚠]"
 )
+_WORK_LABEL = Signal("work_label")
+_LIST_MARKER = re.compile(r"^(?:[-*+]|\d+[.)]) ")
 _CHINESE_NUMBERING = re.compile(r"\d{1,2}、")
 _SHORT_CODE = re.compile(rb"\s*```\w*[ \t]*\r?\n[ \t]*([^\n`\0]{1,200})\n[ \t]*```")
 _INTRODUCES = re.compile(
@@ -142,7 +144,8 @@ def _linked_passages(note: Note, entries: Iterable[Entry]) -> list[Passage]:
                 above.follower, passage.leader = passage, above
             if is_prose:
                 opener = passage if passage.introduces else None
-            of_entry[entry] = last_under[passage.lead_in] = passage
+            last_under[passage.lead_in] = passage
+            of_entry.setdefault(entry, passage)
             section.append(passage)
     _mark_what_is_pasted(note, section)
     return section
@@ -231,19 +234,22 @@ def _starts_with(signal: Signal, passage: Passage) -> bool:
 
 
 def _passages_of_entry(note: Note, entry: Entry) -> list[Passage]:
-    """The entry's passages: one, or several where a paragraph has a labelled statement on each line."""
+    """The entry's passages: one, or several where its lines have labels. In an item, only `Next:` and the like."""
     family = note.family(entry)
     source = note.shown[entry.start : family[1].start if len(family) > 1 else entry.end].rstrip().splitlines()
     whole = Passage(entry, entry.text, entry.line, entry.line + max(0, len(source) - 1))
-    if entry.kind is not Form.PARAGRAPH or not 1 < len(source) <= _MOST_LINES_OF_A_DIVIDED_PARAGRAPH:
+    if entry.kind is Form.ROW or not 1 < len(source) <= _MOST_LINES_OF_A_DIVIDED_PARAGRAPH:
         return [whole]
     lines = [without_bookkeeping(readable(line)) for line in source]
+    if is_an_item := entry.kind is Form.ITEM:
+        lines[0] = _LIST_MARKER.sub("", lines[0])
     # They differ if the source holds a comment or the like, which only the entry's text leaves out.
     if " ".join(lines) != entry.text:
         return [whole]
     statements: list[Passage] = []
     for number, line in enumerate(lines, entry.line):
-        if statements and (not _STARTS_A_STATEMENT.match(line) or statements[-1].text.endswith((":", "：", ":**"))):
+        is_new = _WORK_LABEL.match(line) if is_an_item else _STARTS_A_STATEMENT.match(line)
+        if statements and (not is_new or statements[-1].text.endswith((":", "：", ":**"))):
             statements[-1].text += f" {line}"
             statements[-1].last_line = number
         else:

@@ -216,6 +216,8 @@ def sentence_of(statement: Statement, text: str, topic: Topic | None) -> Stateme
     """A statement of its own for some words of another: a sentence of it, or it with its list."""
     kinds = {Topic.OPEN: Kind.TASK, Topic.BLOCKER: Kind.BLOCKER, Topic.DECISION: Kind.DECISION}
     kind = kinds.get(topic, Kind.FACT) if topic else Kind.FACT
+    if topic is Topic.DONE and statement.kind is Kind.MILESTONE:
+        kind = Kind.MILESTONE
     return replace(
         statement, text=text, key_words=" ".join(sorted(key_words(text))), kind=kind, updates=updates_in(text)
     )

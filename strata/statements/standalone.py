@@ -47,7 +47,7 @@ def retold(passage: Passage, day: date | None, shows: Shows = lambda _: True) ->
     first, *rest = _short_list_around(passage.details[0] if is_only_a_label else passage, shows) or [passage]
     context = _context(first, shows)
     room = LONGEST - _ROOM_FOR_DATES - len(context)
-    text, last_line, is_whole = _shortened(own_words(first), room), first.last_line, True
+    text, last_line, is_whole = shortened(own_words(first), room), first.last_line, True
     additions = [("; ", item) for item in rest] if rest else _details_and_followers(first, shows)
     for joint, part in additions:
         longer = _joined(text, joint, own_words(part))
@@ -155,7 +155,7 @@ def _joined(text: str, joint: str, more: str) -> str:
     return text.rstrip(".。;；,，") + joint + more
 
 
-def _shortened(markdown: str, room: int) -> str:
+def shortened(markdown: str, room: int) -> str:
     """As many whole sentences as fit. A cut inside code or emphasis leaves plain text."""
     if len(markdown) <= room:
         return markdown

@@ -16,7 +16,7 @@ _NEEDS_ITS_SUBJECT = Signal("needs_its_subject")
 _ANY_SECTION = Signal("section_of_any_memory")
 
 _DATE = r"(?<![Vv])\d{4}[-/.年]\d\d?[-/.月]\d\d?日?"
-_TIME = r"~?\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm]\b)?(?: [A-Z]{2,3}T\b| UTC\b| WIB\b)?"
+_TIME = r"~?\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm]\b)?(?: (?:[A-Z]{1,3}T|UTC|WIB)(?:[+-]\d[\d:]*)?\b)?"
 _WHEN = re.compile(rf"[(（\[][^()（）\[\]]*(?:{_DATE}|{_TIME})[^()（）\[\]]*[)）\]]|{_DATE}|{_TIME}")
 _NUMBERED = "part|step|task|phase|session|warning|issue|problem|bug|option"
 _NUMBERING = re.compile(

@@ -4,24 +4,33 @@ from collections.abc import Iterator
 from datetime import date
 
 from strata.language.compare import are_one_fact
+from strata.language.facts import why_no_fact
 from strata.language.key_words import WordIndex, key_words, likeness
 from strata.language.signals import Signal
 from strata.language.topics import Topic, heading_topic, topic_of
 from strata.language.worth import signals_in
 from strata.markdown.dates import dates_in
+from strata.markdown.parts import parts_of
 from strata.markdown.quoting import plain
 from strata.memory.anchors import is_preference
 from strata.memory.facts import field_date
 from strata.memory.filing import CORE_FACTS, FACTS, SHELVES
 from strata.memory.lifetimes import lifetimes
+from strata.memory.movable import must_stay, was_taken_back
 from strata.memory.projects import owner_of, project_named, project_of
+from strata.memory.sources import is_filed
 from strata.memory.visibility import SUGGESTION, View
 from strata.model.note import Entry
 from strata.model.statement import Kind
 from strata.model.wording import listed
+from strata.statements.store import statement_at
 from strata.suggest.judgement import Judgement, objection_to, place_of, refuse, suggest
+from strata.timeline.relations import Sureness
+from strata.timeline.timeline import timeline_of
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
+from strata.work.life import is_done
+from strata.work.status import stage_of
 
 _PREFERENCE = Signal("preference")
 _GENERAL_LESSON = Signal("general_lesson")
@@ -69,7 +78,10 @@ def _are_twins(vault: Snapshot, entry: Entry, other: Entry) -> bool:
 
 def _judge_core_entry(vault: Snapshot, entry: Entry, twins: list[Entry]) -> Judgement:
     sections, reason = _sections_and_reason(vault, entry)
-    if not twins and (not reason or project_named(vault, entry.text)):
+    project = vault.project_at(entry.path)
+    if project and is_done(vault, project) and _is_a_lesson(entry):
+        sections, reason = SHELVES[Kind.LESSON].sections, f"A lesson of {project.name}, which is done."
+    elif not twins and (not reason or project_named(vault, entry.text)):
         return refuse(entry, "one project holds it, and it is no preference or general lesson")
     if objection := objection_to(vault, entry):
         return refuse(entry, objection)
@@ -88,6 +100,10 @@ def _judge_core_entry(vault: Snapshot, entry: Entry, twins: list[Entry]) -> Judg
         sections=sections,
         entry=entry,
     )
+
+
+def _is_a_lesson(entry: Entry) -> bool:
+    return Topic.LESSON in (topic_of(entry), heading_topic(entry.section)) and entry.is_outermost
 
 
 def _sections_and_reason(vault: Snapshot, entry: Entry) -> tuple[tuple[str, ...], str]:
@@ -110,8 +126,9 @@ def _without_project_label(vault: Snapshot, text: str) -> str:
 def _judge_status_entry(vault: Snapshot, entry: Entry) -> Judgement:
     text, heading = plain(entry.text), entry.section
     is_decision = entry.has_tag("decision") or heading_topic(heading) is Topic.DECISION or _DECISION.search(text)
-    if not (is_decision or _CONFIRMED.search(text) or _CONFIRMED.search(heading)):
-        return refuse(entry, "it does not say that it is confirmed, decided or verified")
+    is_confirmed = is_decision or _CONFIRMED.search(text) or _CONFIRMED.search(heading)
+    if not is_confirmed and (why := _why_not_lasting(vault, entry)):
+        return refuse(entry, why)
     if objection := objection_to(vault, entry):
         return refuse(entry, objection)
     if _ONE_OCCASION.search(text):
@@ -125,13 +142,37 @@ def _judge_status_entry(vault: Snapshot, entry: Entry) -> Judgement:
     return suggest(
         entry.text,
         move=("L3", "L2"),
-        reason=f"Confirmed, and unchanged for {days} days.",
+        reason=f"It has stood unchanged for {days} days.",
         evidence=[place_of(entry)],
         destination=project.core,
         worth=4,
         sections=(*SHELVES[Kind.DECISION].sections, "Facts") if is_decision else CORE_FACTS,
         entry=entry,
     )
+
+
+def rises_whole(vault: Snapshot, judgement: Judgement) -> bool:
+    """True for a line that Strata filed in a status note and that is bound for the core. It is moved, not copied."""
+    entry, suggestion = judgement.entry, judgement.suggestion
+    if not entry or not suggestion or vault.layout.role(entry.path) is not Role.STATUS or suggestion.to_stratum != "L2":
+        return False
+    part = next((part for part in parts_of(vault.note(entry.path)).walk() if part.entry is entry), None)
+    is_stratas = "recorded" in entry.fields or is_filed(vault, entry)
+    is_free = part and not must_stay(vault, part) and not was_taken_back(vault, part)
+    return bool(is_stratas and is_free and entry.is_outermost and not entry.last_used and entry.text == suggestion.text)
+
+
+def _why_not_lasting(vault: Snapshot, entry: Entry) -> str:
+    """Why a line of a status note will not hold for good, or nothing."""
+    statement = statement_at(vault, entry.path, entry.line)
+    if not statement or stage_of(entry) or entry.task or statement.is_open_work or heading_topic(entry.section):
+        return "it tells where the work stands"
+    if entry.last_used or entry.parent_item:
+        return "it is a passing state, or a detail of another line"
+    if timeline_of(vault).ending_of(statement, Sureness.LIKELY):
+        return "later text has ended it"
+    is_a_capture = "recorded" in entry.fields
+    return "" if is_a_capture else why_no_fact(entry, names_a_project=True)
 
 
 def _unchanged_since(vault: Snapshot, entry: Entry) -> date:

@@ -1,15 +1,16 @@
-"""What the review note offers for one tick: to tidy, pause a project, restore entries or accept outside words."""
+"""What the review note offers for one tick: to tidy, to begin or end a project, to take outside words and so on."""
 
 import posixpath
 from collections.abc import Iterator
 from datetime import date, timedelta
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from strata.markdown.comments import without_dreams
 from strata.markdown.quoting import excerpt
 from strata.markdown.secrets import readable
 from strata.markdown.suspects import redact_on_suspicion
+from strata.memory.breaks import calendar_days_for, days_aged
 from strata.memory.budget import budget_of
 from strata.memory.freshness import last_updated, resting_status
 from strata.memory.old_tags import RESTORE, old_tags
@@ -21,6 +22,7 @@ from strata.model.suggestion import OUTSIDE, QUESTION, Place, Suggestion, sugges
 from strata.model.wording import counted, listed
 from strata.records.archive import Archived
 from strata.records.ledgers import VERDICTS
+from strata.records.review_note import typed_answers
 from strata.statements.kinds import gives_a_rule, is_from_outside
 from strata.statements.passages import passages_in
 from strata.suggest.judgement import place_of
@@ -28,10 +30,16 @@ from strata.suggest.proposed.pending import pending_edits, sure_edits
 from strata.suggest.shortlist import is_already_said
 from strata.vault.layout import Role
 from strata.vault.snapshot import Project, Snapshot, remembered
+from strata.work.life import candidates, is_done, last_word_on, step_after_its_end
 
 TIDY = "tidy"
 PAUSE = "pause"
 ROUND = "round"
+BEGIN = "project"
+FINISH = "done"
+RESUME = "resume"
+OF_A_PROJECTS_LIFE = (BEGIN, PAUSE, FINISH, RESUME)
+_MOST_NEW_PROJECTS = 2
 
 _QUIET_DAYS = 21
 
@@ -44,18 +52,21 @@ class OutsideWords(NamedTuple):
     is_accepted: bool
 
 
+@remembered
 def offers(vault: Snapshot) -> list[Suggestion]:
     """The offers that are open today. A rejection holds for `undo_hold_days`."""
     pauses = (_pause_offer(vault, project, day) for project, day in _quiet_projects(vault).items())
-    candidates = [*_tidy_offers(vault), *pauses, *_restore_offers(vault), *_outside_offers(vault)]
-    events = VERDICTS.events(vault) if candidates else []
+    possible = [*_tidy_offers(vault), *_end_offers(vault), *pauses, *_restore_offers(vault), *_outside_offers(vault)]
+    events = VERDICTS.events(vault)
     since = str(vault.today - timedelta(vault.settings.undo_hold_days))
     recent = (event for event in events if str(event.day) >= since)
     declined = {(event.fields.get("kind"), event.fields.get("note")) for event in recent if event.what == "rejected"}
     declined = {(kind, note) for kind, note in declined if kind != OUTSIDE}
     settled = {event.id for event in events}
-    unsettled = (offer for offer in candidates if offer.id not in settled)
-    return [*_from_a_model(vault), *(offer for offer in unsettled if (offer.kind, offer.destination) not in declined)]
+    unsettled = (offer for offer in possible if offer.id not in settled)
+    new_projects = islice((offer for offer in _project_offers(vault) if offer.id not in settled), _MOST_NEW_PROJECTS)
+    standing = (offer for offer in unsettled if (offer.kind, offer.destination) not in declined)
+    return [*_from_a_model(vault), *standing, *new_projects]
 
 
 def wrongly_expired(vault: Snapshot) -> list[Archived]:
@@ -82,7 +93,9 @@ def _from_a_model(vault: Snapshot) -> Iterator[Suggestion]:
         reason = "Each passed its checks. `strata review --all` lists them, each with an id of its own."
         if not verdicts(vault).has(name):
             yield Suggestion(name, "L4", "L1", text, reason, (Place(memory, 0),), memory, ROUND)
-    yield from (pending.suggestion for pending in pending_edits(vault) if pending.suggestion.kind == QUESTION)
+    questions = [pending.suggestion for pending in pending_edits(vault) if pending.suggestion.kind == QUESTION]
+    answered = {answer.id for answer in typed_answers(vault)} if questions else set()
+    yield from (question for question in questions if question.id not in answered)
 
 
 def _tidy_offers(vault: Snapshot) -> Iterator[Suggestion]:
@@ -98,6 +111,36 @@ def _tidy_offers(vault: Snapshot) -> Iterator[Suggestion]:
 def _pause_offer(vault: Snapshot, project: Project, updated: date) -> Suggestion:
     reason = f"Its status is from {updated}, and no journal has named it for {_QUIET_DAYS} days."
     return _offer(vault, PAUSE, "L3", f"Pause the project {project.name}", reason, project.status or "")
+
+
+def _project_offers(vault: Snapshot) -> Iterator[Suggestion]:
+    """Its id is of the name alone, so a rejection is for good. Some hosts' folders have no room for projects."""
+    kind, names = vault.layout.kind, vault.settings.core_names
+    has_room = kind.has_memory and not kind.is_an_index and not kind.divides_entries and names
+    for name, days, last in candidates(vault) if has_room else ():
+        path = vault.layout.spelled(f"{vault.layout.paths.projects}/{name}/{names[0]}")
+        reason = f"The journals have returned to it on {days} recent days. It would get a core and a status note."
+        text = f"Make {name} a project"
+        yield Suggestion(
+            suggestion_id(f"{BEGIN} {name.casefold()}"), "L4", "L2", text, reason, (last.place,), path, BEGIN
+        )
+
+
+def _end_offers(vault: Snapshot) -> Iterator[Suggestion]:
+    """To mark a project as done that a journal says is, and to take one up again that has new steps."""
+    for project in (project for project in vault.projects if project.status):
+        if is_done(vault, project):
+            kind, line = RESUME, step_after_its_end(vault, project)
+            text, reason = f"Take the project {project.name} up again", "It is marked as done, and has new steps."
+        else:
+            kind, line = FINISH, last_word_on(vault, project)
+            text, reason = (
+                f"Mark the project {project.name} as done",
+                "A journal says that it is. It would leave the context.",
+            )
+        if line:
+            name = suggestion_id(f"{kind} {line.key}")
+            yield Suggestion(name, "L3", "L3", text, reason, (line.place,), project.status or "", kind)
 
 
 def _restore_offers(vault: Snapshot) -> Iterator[Suggestion]:
@@ -132,9 +175,9 @@ def _quiet_projects(vault: Snapshot) -> dict[Project, date]:
     stale = {
         project: day
         for project, day in updated.items()
-        if (vault.today - day).days > max(_QUIET_DAYS, vault.settings.status_fresh_days)
+        if days_aged(vault, day) > max(_QUIET_DAYS, vault.settings.status_fresh_days)
     }
-    journals = vault.recent_journals(_QUIET_DAYS) if stale else []
+    journals = vault.recent_journals(calendar_days_for(vault, _QUIET_DAYS)) if stale else []
     named = {
         project
         for _, note in journals

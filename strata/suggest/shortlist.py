@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from strata.language.compare import Comparison, compare, have_two_subjects
 from strata.language.key_words import LIKENESS_OF_ONE_MATTER, WordIndex, key_words, likeness, share_of
 from strata.memory.budget import budget_of, pinned_share
+from strata.memory.filing import MILESTONES
 from strata.memory.verdicts import verdicts
 from strata.memory.visibility import SUGGESTION, View
 from strata.model.statement import Statement
@@ -69,7 +70,17 @@ def certain_keepers(vault: Snapshot, *, minds_the_room: bool = True) -> Iterator
 @remembered
 def _certain_in_the_journals(vault: Snapshot) -> list[Judgement]:
     judged = from_journals(vault, only_certain=True)
-    return [judgement for judgement in judged if judgement.suggestion and judgement.suggestion.certain]
+    certain = (judgement for judgement in judged if judgement.suggestion and judgement.suggestion.certain)
+    # A project's finished work goes to its status note with the rest of where it stands.
+    return [
+        judgement
+        for judgement in certain
+        if not (judgement.sections == MILESTONES and _is_for_a_status(vault, judgement))
+    ]
+
+
+def _is_for_a_status(vault: Snapshot, judgement: Judgement) -> bool:
+    return bool(judgement.suggestion and vault.layout.role(judgement.suggestion.destination) is Role.STATUS)
 
 
 def _from_a_model(vault: Snapshot) -> list[Judgement]:

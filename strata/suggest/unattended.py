@@ -11,9 +11,10 @@ from strata.model.suggestion import Suggestion
 from strata.records.history import history_of
 from strata.statements.store import entry_at
 from strata.suggest.archiving import todays_outdated
+from strata.suggest.from_notes import from_status, rises_whole
 from strata.suggest.judgement import Judgement
 from strata.suggest.outdated.survey import Outdated
-from strata.suggest.shortlist import certain_keepers, share_of_the_budget
+from strata.suggest.shortlist import Shortlist, certain_keepers, share_of_the_budget
 from strata.suggest.tidy import Room
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
@@ -37,6 +38,13 @@ def to_file(vault: Snapshot) -> list[Judgement]:
     """The certain suggestions that were never undone, but no more in a day than a person would read."""
     keepers = _without_thin_pages(vault, _never_undone(vault, certain_keepers(vault)))
     return _without_thin_pages(vault, keepers[: vault.settings.max_suggestions])
+
+
+def to_raise(vault: Snapshot) -> list[Judgement]:
+    """The facts that Strata filed in a status note, and that have stood there long enough for the core."""
+    lasting = (judgement for judgement in from_status(vault) if rises_whole(vault, judgement))
+    judged = map(Shortlist(vault).consider, lasting)
+    return _never_undone(vault, (judgement for judgement in judged if judgement.suggestion))
 
 
 def _without_thin_pages(vault: Snapshot, filings: list[Judgement]) -> list[Judgement]:

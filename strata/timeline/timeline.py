@@ -7,7 +7,7 @@ from itertools import chain, dropwhile
 from operator import attrgetter
 
 from strata.language.key_words import WordIndex
-from strata.memory.freshness import last_updated
+from strata.memory.freshness import day_last_confirmed
 from strata.memory.lifetimes import lifetimes
 from strata.memory.verdicts import verdicts
 from strata.memory.visibility import SUGGESTION, View
@@ -92,7 +92,8 @@ class Timeline:
             or role not in (Role.JOURNAL, Role.STATUS, Role.CONTEXT)
         ):
             return None
-        day = step.day or (last_updated(self._vault, step.path).day if role is Role.STATUS else date.max)
+        entry = entry_of(self._vault, step) if role is Role.STATUS else None
+        day = step.day or (day_last_confirmed(self._vault, entry) if entry else date.max)
         newer = (other for other in self._next_steps.get(step.project, ()) if other.order[0] > day)
         by_day = {other.day: other for other in newer if self._may_be_told(other)}
         if len(by_day) <= (_STEPS_THAT_A_PLAN_OUTLIVES if role is Role.STATUS else 0):

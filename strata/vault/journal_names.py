@@ -31,6 +31,13 @@ _COUNTS_SOMETHING = rf"\d(?:[-:]\d)?(?!st|nd|rd|th|er)[ _-]*+(?!mon|tue|wed|thu|
 """`5 whys`, `1-1 with the team`."""
 _MONTHS_FOLDER = [_MONTH, r"^(?:\d{4}[-._ 年]?)?(?P<month>\d\d?)(?:$|月|[ ._-]\D)"]
 
+USUAL_FORMS = [
+    f"{folders}{name}"
+    for folders in ("", "%Y/", "%Y/%m/", "%Y-%m/")
+    for name in ("%Y-%m-%d", "%Y%m%d", "%Y_%m_%d", "%Y.%m.%d", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y", "%Y年%-m月%-d日")
+] + ["%Y/%m/%d", "%Y/%m-%d", "%B %-d, %Y", "%-d %B %Y", "%Y-%m-%d %A"]
+"""The forms in which Strata can name a journal itself, for `strftime`."""
+
 
 def day_in_path(path: str, is_day_first: Callable[[], bool | None]) -> date | None:
     """None if it gives no date. A ValueError says why one that it gives is of no use."""

@@ -13,7 +13,7 @@ from strata.model.errors import StrataError
 from strata.model.settings import Settings
 from strata.vault import obsidian
 from strata.vault.host_limits import limit_set_for
-from strata.vault.journal_names import day_in_path, is_day_first
+from strata.vault.journal_names import USUAL_FORMS, day_in_path, is_day_first
 from strata.vault.layouts import FALLBACK, LAYOUTS, SIGNS_OF_A_WORKSPACE, TEMPLATE, LayoutKind, Loading, Paths
 from strata.vault.scan import Listing, Stamp
 
@@ -73,6 +73,9 @@ IS_A_COPY = re.compile(rf"(?:^|/)(?:{_COPIES})", re.IGNORECASE)
 """What a host made of other notes, or a backup. Its words are no evidence."""
 _NO_JOURNAL = re.compile(rf"(?:^|/)(?:{_COPIES}|(?:research|transcripts?)/|memory\.md$)", re.IGNORECASE)
 """Dated notes that a host or an agent puts among the journals, and that tell of no day."""
+
+
+_JOURNALS_THAT_SHOW_A_FORM = 10
 
 
 def original_of(path: str) -> str | None:
@@ -181,9 +184,31 @@ class Layout:
         return ""
 
     def journal_for(self, day: date) -> str:
-        """Named as Obsidian would, so that it does not make a second one."""
+        """Named as Obsidian would, so that it does not make a second one; else as the latest journal is."""
         named = self._daily_notes[0].path_for(day) if self._daily_notes else None
-        return named if named and self._below_journal_folder(named) else f"{self.paths.journal}/{day}.md"
+        if named and self._below_journal_folder(named):
+            return named
+        like_the_others = (f"{self.paths.journal}/{day:{form}}.md" for form in self._forms_of_names)
+        return next((path for path in like_the_others if self.day_of(path) == day), f"{self.paths.journal}/{day}.md")
+
+    @property
+    def journal_template(self) -> str:
+        """The path of the daily notes' template, or nothing."""
+        name = self._daily_notes[0].template if self._daily_notes else ""
+        return self.spelled(f"{name.removesuffix('.md')}.md") if name else ""
+
+    @cached_property
+    def _forms_of_names(self) -> list[str]:
+        """Those of the usual forms that most of the latest journals have."""
+        days = (
+            (day, path)
+            for path in self._listing.stamps
+            if self._below_journal_folder(path) and (day := self.day_of(path))
+        )
+        latest = [(day, self._below_journal_folder(path)) for day, path in sorted(days)[-_JOURNALS_THAT_SHOW_A_FORM:]]
+        return [
+            form for form in USUAL_FORMS if 2 * sum(f"{day:{form}}.md" == name for day, name in latest) > len(latest)
+        ]
 
     def _read_day(self, path: str) -> date | None:
         below = self._below_journal_folder(path)

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from datetime import date
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import TypeVar
 
@@ -37,6 +37,10 @@ _STRFTIME = {
     "dddd": "%A",
     "ddd": "%a",
 }
+_STRFTIME_IN_TEMPLATES = {"HH": "%H", "H": "%-H", "hh": "%I", "h": "%-I", "mm": "%M", "ss": "%S", "A": "%p", "a": "%P"}
+_WEEKS = {"WW": "%V", "W": "%-V", "ww": "%V", "w": "%-V", "GGGG": "%G", "gggg": "%G"}
+"""Near enough for a text. A week's number depends on the locale, so no file is named by these."""
+_TEMPLATE_FIELD = re.compile(r"(?i)\{\{ *(?P<name>title|date|time|yesterday|tomorrow) *(?::(?P<format>[^{}\n]*))?\}\}")
 _SKIPPED = "DdgGwWHhmsQEeAa"
 """A weekday, a week, a time or the like, which the date does not need."""
 _MOST_SKIPPED = 5
@@ -46,6 +50,7 @@ _MOST_PARTS = 9
 class _Folder(msgspec.Struct):
     folder: str = ""
     format: str = ""
+    template: str = ""
 
 
 class _Period(_Folder):
@@ -68,10 +73,12 @@ class _App(msgspec.Struct, rename="camel"):
 
 
 class DailyNotes:
-    """The folder and the file name format of the Daily notes plugin, or of Periodic Notes."""
+    """The folder, the file name format and the template of the Daily notes plugin, or of Periodic Notes."""
 
-    def __init__(self, folder: str, moment_format: str) -> None:
+    def __init__(self, folder: str, moment_format: str, template: str = "") -> None:
         self.folder = folder
+        self.format = moment_format
+        self.template = template
         self._fields: list[str] = []
         pattern = re.escape(folder + "/") if folder else ""
         self._tokens = tokens = _MOMENT_TOKEN.findall(moment_format)
@@ -90,9 +97,8 @@ class DailyNotes:
 
     def path_for(self, day: date) -> str | None:
         """The note that the plugin would open. None if its format has a part that Strata cannot write."""
-        parts = (_STRFTIME.get(token, token.strip("[]").replace("%", "%%")) for token in self._tokens)
-        path = posixpath.join(self.folder, day.strftime("".join(parts)) + ".md")
-        is_known = all(token in _STRFTIME or token[0] not in _SKIPPED for token in self._tokens)
+        path = posixpath.join(self.folder, f"{formatted(day, self.format)}.md")
+        is_known = all(token in _STRFTIME or token == "Do" or token[0] not in _SKIPPED for token in self._tokens)
         return path if is_known and self.day_of(path) == day and ".." not in path else None
 
     def day_of(self, path: str) -> date | None:
@@ -112,10 +118,33 @@ class DailyNotes:
             return None
 
 
+def formatted(moment: date, moment_format: str) -> str:
+    """By a format of Moment.js, as Obsidian has them. A part that Strata does not know stays as it is."""
+    ordinal = "th" if 11 <= moment.day <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(moment.day % 10, "th")
+    known = _STRFTIME | _STRFTIME_IN_TEMPLATES | _WEEKS | {"Do": f"%-d{ordinal}"}
+    tokens = _MOMENT_TOKEN.findall(moment_format)
+    return moment.strftime("".join(known.get(token, token.strip("[]").replace("%", "%%")) for token in tokens))
+
+
+def filled_in(template: str, title: str, now: datetime) -> str:
+    """The template with its `{{title}}`, `{{date}}` and `{{time}}`, which may each have a format."""
+
+    def value(field: re.Match[str]) -> str:
+        name = field["name"].lower()
+        usual = "HH:mm" if name == "time" else "YYYY-MM-DD"
+        day = now + timedelta({"yesterday": -1, "tomorrow": 1}.get(name, 0))
+        return title if name == "title" else formatted(day, (field["format"] or usual).strip())
+
+    return _TEMPLATE_FIELD.sub(value, template)
+
+
 def daily_notes(root: Path) -> list[DailyNotes]:
     """Periodic Notes first, since it takes over where it is in use."""
     configs = filter(None, [*_periodic_days(root), _read(root, "daily-notes.json", _Folder)])
-    return [DailyNotes(config.folder.strip("/ "), config.format.strip() or "YYYY-MM-DD") for config in configs]
+    return [
+        DailyNotes(config.folder.strip("/ "), config.format.strip() or "YYYY-MM-DD", config.template.strip("/ "))
+        for config in configs
+    ]
 
 
 def _periodic_days(root: Path) -> list[_Period]:

@@ -195,18 +195,29 @@ class Snapshot:
         return {alias: sole[alias] for alias in sole if alias not in names and sum(map(str.isalnum, alias)) > 1}
 
     def _aliases_of(self, path: str) -> tuple[str, ...]:
-        """Only its properties are read, since the start hook asks."""
+        """Its `aliases`, and its `project`, which outlasts the renaming of its folder. The start hook asks."""
         from strata.markdown.properties import read_properties
 
         try:
             values = read_properties(with_line_feeds(self._planned.get(path) or read_file(self.root / path))).values
         except OSError:
             return ()
-        found = values.get("aliases") or values.get("alias")
-        return found.values if found else ()
+        found = filter(None, [values.get("aliases") or values.get("alias"), values.get("project")])
+        return tuple(name for names in found for name in names.values)
+
+    def present_path(self, path: str) -> str:
+        """Where a core or a status note is now, if its project's folder has been moved or renamed."""
+        if self.exists(path) or self.layout.role(path) not in (Role.CORE, Role.STATUS):
+            return path
+        folder, name = posixpath.split(path)
+        former_name = posixpath.basename(folder).casefold()
+        namesakes = [project for project in self.projects if project.name.casefold() == former_name]
+        project = namesakes[0] if len(namesakes) == 1 else self.aliases.get(former_name)
+        return posixpath.join(project.folder, name) if project and folder not in self._projects_by_folder else path
 
     def project_at(self, path: str) -> Project | None:
-        """The project whose folder holds this note."""
+        """The project whose folder holds this note, or held it before it was moved."""
+        path = self.present_path(path) if self.projects else path
         folder = posixpath.dirname(path)
         while folder and folder not in self._projects_by_folder:
             folder = posixpath.dirname(folder)

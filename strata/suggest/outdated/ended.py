@@ -8,6 +8,7 @@ from strata.language.key_words import key_words
 from strata.language.sentences import sentences
 from strata.language.signals import Signal
 from strata.markdown.parts import parts_of
+from strata.memory.decisions import record_above
 from strata.memory.visibility import SUGGESTION, View
 from strata.statements.days import date_on, is_a_stamp
 from strata.statements.passages import passage_of
@@ -35,10 +36,10 @@ def ended(survey: Survey) -> Iterator[Fault]:
 
 
 def _marked_as_replaced(survey: Survey) -> Iterator[Fault]:
-    """The entries that `remember --replaces` has marked. The old values of a subject stay, as its history."""
+    """The entries that `remember --replaces` has marked. A subject's old values and old decision records stay."""
     for note in (note for note in survey.notes if b"valid_to::" in note.data):
         for part in parts_of(note).walk():
-            fields = part.entry.fields if part.entry else {}
+            fields = part.entry.fields if part.entry and not record_above(part.entry) else {}
             if fields.get("status") == "superseded" and "valid_to" in fields and "subject" not in fields:
                 says_one_thing = not part.children and len(sentences(part.text)) == 1
                 yield Fault("superseded", part, "It is marked as replaced.", certain=says_one_thing)
