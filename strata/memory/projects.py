@@ -45,6 +45,19 @@ def project_named(vault: Snapshot, text: str) -> Project | None:
     return _finder(vault)(text) if text else None
 
 
+def project_called(vault: Snapshot, name: str) -> Project | None:
+    """The project of which this is the name or an alias, and no more."""
+    key = name.strip("* ").casefold()
+    return next((project for project in vault.projects if project.name.casefold() == key), vault.aliases.get(key))
+
+
+def without_its_project(vault: Snapshot, text: str, path: str) -> str:
+    """The text for this note, which needs no label that names the note's own project."""
+    label, colon, rest = text.partition(": ")
+    project = vault.project_at(path) if colon else None
+    return rest if project and project == project_called(vault, label) else text
+
+
 def projects_named(vault: Snapshot, text: str) -> set[Project]:
     projects, names = _names(vault)
     return {projects[found.lastindex - 1] for found in names.finditer(text.lower()) if found.lastindex}

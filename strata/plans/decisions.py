@@ -6,8 +6,6 @@ from itertools import chain
 from typing import NamedTuple
 
 from strata.language.key_words import key_words
-from strata.language.sentences import sentences
-from strata.language.signals import Signal
 from strata.language.topics import Topic, heading_topic
 from strata.markdown.entries import read_note
 from strata.markdown.extent import end_of_words
@@ -29,15 +27,14 @@ from strata.plans.plan import Plan, edit
 from strata.records.ledgers import Event
 from strata.records.receipts import SOURCES
 from strata.vault.snapshot import Snapshot
-from strata.work.reversals import reversals
+from strata.work.reversals import gist_of, reversals
 
 _NUMBERED = "numbered"
-_DECIDES = Signal("declares_a_decision"), Signal("decision"), Signal("settles")
 _BEFORE_THE_DECISION = re.compile(
     r"(?i)^(?:(?:we|i|also|the user|the owner) )*(?:(?:decision|settled|decided|agreed)[:：] *|"
-    r"(?:decided|agreed|chose) (?:to|that|on) )"
+    r"(?:decided|agreed|chose) (?:to|that|on) |going with )|^we.ll "
 )
-_END_OF_A_TITLE = re.compile(r"[,;:，；：。(（]\s|[，；：。（]| \(|\.$| [-–—] | (?:because|since|as|so) |因为")
+_END_OF_A_TITLE = re.compile(r"[,;] |[，；。（]| \(|[.;]$| [-–—] | (?:because|since|as|so) |因为")
 _LONGEST_TITLE = 70
 _FEWEST_WORDS_OF_A_TITLE = 2
 _BLOCK_ID = re.compile(r"(?m)(?: \^[\w-]+)?$")
@@ -95,7 +92,7 @@ def marking(vault: Snapshot, entry: Entry, successor: str = "") -> list[Splice]:
 def mark_reversed(plan: Plan) -> None:
     """Marks each record that a later record reverses. What the owner wrote is only suggested as outdated."""
     for project in plan.vault.projects:
-        for old, new in reversals(plan.vault, project) if project.core else ():
+        for old, new, _ in (reversal for reversal in reversals(plan.vault, project) if reversal.is_likely):
             heading, core = record_above(new), plan.vault.note(old.path)
             again = (entry for entry in core.entries if entry.id == old.id)
             splices = [
@@ -164,16 +161,18 @@ def _title(item: str) -> str:
     entry = read_note("", item.encode()).entries[0]
     if entry.private:
         return "Private"
-    told = sentences(plain(entry.text))
-    deciding = (sentence for sentence in told if any(signal.search(sentence) for signal in _DECIDES))
-    sentence = _BEFORE_THE_DECISION.sub("", next(deciding, told[0] if told else ""))
+    text = plain(entry.text)
+    sentence = _BEFORE_THE_DECISION.sub("", gist_of(entry))
     starts = (sentence[: end.start()] for end in _END_OF_A_TITLE.finditer(sentence))
     title = next((start for start in starts if len(key_words(start)) >= _FEWEST_WORDS_OF_A_TITLE), sentence)
     if len(title) > _LONGEST_TITLE:
         title = title[:_LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
     # No link can name a heading with these.
     title = one_line(re.sub(r"[\[\]|#^\\<>%`*$=~{}_📌]|://", " ", redact_on_suspicion(title))).rstrip(".")
-    return title[:1].upper() + title[1:] or "Decision"
+    # A name such as `npm` keeps its case, and only a sentence that has lost its start needs a capital.
+    return (
+        title if title.partition(" ")[0] in text[:_LONGEST_TITLE].split()[:1] else title[:1].upper() + title[1:]
+    ) or "Decision"
 
 
 def _with_its_day(vault: Snapshot, item: str) -> str:

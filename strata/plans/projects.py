@@ -12,6 +12,7 @@ from strata.markdown.retargeting import retargeted
 from strata.memory.facts import field_date
 from strata.memory.freshness import DONE, last_updated
 from strata.memory.sightings import text_digest
+from strata.memory.sources import receipt_of_its_words
 from strata.model.change import Action, Change, Splice
 from strata.model.note import Entry
 from strata.plans import own_notes
@@ -20,7 +21,7 @@ from strata.plans.properties import updated_today, with_property
 from strata.plans.scaffold import missing_notes_of
 from strata.records.following import Following
 from strata.records.history import history_of
-from strata.records.receipts import SOURCES, receipt_for
+from strata.records.receipts import SOURCES, receipt_for, receipts
 from strata.suggest.offers import FINISH, offers
 from strata.vault.layout import LIVE, Role
 from strata.vault.snapshot import Project, Snapshot
@@ -81,6 +82,21 @@ def follow_renames(plan: Plan) -> None:
                 change = with_property(core, key, json.dumps(names, ensure_ascii=False))
                 plan.attempt([change], [Action("renamed", core.path, f"it is also known as {old_name}")])
     _mend_links(plan)
+    _renew_receipts(plan)
+
+
+def _renew_receipts(plan: Plan) -> None:
+    """An entry's id is made from its path, so the receipts of a project that has moved are given again."""
+    vault, renewed = plan.vault, []
+    moved = {
+        vault.present_path(path) for path in {receipt.path for receipt in receipts(vault)} if not vault.exists(path)
+    }
+    for note in map(vault.note, filter(vault.exists, sorted(moved))):
+        for entry in (entry for entry in note.entries if not receipt_for(vault, entry.id)):
+            if receipt := receipt_of_its_words(vault, entry):
+                renewed.append(receipt._replace(id=entry.id, path=entry.path).as_event())
+    if renewed:
+        plan.attempt([own_notes.enter(vault, SOURCES, *renewed)])
 
 
 def _renamed(vault: Snapshot) -> Iterator[tuple[str, Project]]:

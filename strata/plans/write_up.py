@@ -11,6 +11,7 @@ from strata.markdown.quoting import as_entry, wikilink
 from strata.markdown.tags import last_used_tag
 from strata.memory.decisions import takes_records
 from strata.memory.filing import MILESTONES, Destination
+from strata.memory.projects import without_its_project
 from strata.memory.sources import has_a_trace_of, source_of_entry, with_what_they_rest_on
 from strata.model.change import Change
 from strata.model.note import Entry, Form, Note
@@ -52,7 +53,7 @@ def as_an_item(vault: Snapshot, note: Note, text: str, sources: Sequence[str]) -
     """Words from the first of these notes, as a list item for this one."""
     if not sources:
         return f"- {as_entry(text)}"
-    words = as_entry(with_definitions_inline(vault.note(sources[0]), text))
+    words = as_entry(with_definitions_inline(vault.note(sources[0]), without_its_project(vault, text, note.path)))
     item = relinked(vault, f"- {words}", sources[0], note.path)
     if vault.layout.role(note.path) is Role.MEMORY:
         return item

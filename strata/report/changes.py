@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from strata.language.sentences import sentences
 from strata.markdown.quoting import excerpt, inert, wikilink
 from strata.memory.budget import budget_of
 from strata.model.change import CORRECTED_TO, Action
@@ -21,6 +22,7 @@ _MOST_LEARNED = 10
 _MOST_GONE = 30
 """What left a note is named in full, since that is what its owner may miss."""
 _LONGEST_LEARNED = 130
+_SHORTEST_QUOTE = 25
 _REST = " (`strata log` lists them)"
 _HOW_TOLD = {
     "archived": ("Archived from", 5),
@@ -58,7 +60,11 @@ class Changes:
 
     def blocks(self, told: str) -> Iterator[str]:
         """`told` is the report so far. A line that it has, as a project's news, is not given again."""
-        new = [action for action in self.learned if inert(action.text[:40]) not in told]
+        new = [
+            action
+            for action in self.learned
+            if not any(len(part) > _SHORTEST_QUOTE and inert(part) in told for part in sentences(action.text))
+        ]
         if learned := [self._with_its_note(excerpt(action.text, _LONGEST_LEARNED), action) for action in new]:
             yield "\n".join(["**Learned**", "", *capped(learned, _MOST_LEARNED, _REST)])
         if self.corrected:

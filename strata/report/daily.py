@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date, timedelta
+from functools import cached_property
 
 from strata.links.graph import orphaned_pages
 from strata.markdown.quoting import excerpt, inert, wikilink
-from strata.memory.breaks import end_of_the_last_break, is_on_a_break
+from strata.memory.breaks import end_of_the_last_break
 from strata.model.finding import Code, Finding, Severity
 from strata.model.results import Inspection
-from strata.model.suggestion import QUESTION
+from strata.model.suggestion import QUESTION, Suggestion
 from strata.model.wording import counted, listed
 from strata.records.curation import curation_of
 from strata.records.generated_notes import generated_note, is_as_written, seal
@@ -135,7 +136,7 @@ class DailyReport:
 
     def _headline(self) -> str:
         lines = [f"- {sentence(gap)}" for gap in self._inspection.gaps]
-        changes, asked = self._changes.in_brief(), len(questions(self._vault))
+        changes, asked = self._changes.in_brief(), len(self._asked)
         if link := link_to_the_review(self._vault, self._inspection):
             lines.append(f"- **To review:** {link}.")
         if self._warnings:
@@ -161,10 +162,13 @@ class DailyReport:
         return callout(kind, title, [f"- **To do, most urgent first:** {' · '.join(links)}", *lines])
 
     def _questions(self) -> list[str]:
-        if not (asked := questions(self._vault)):
-            return []
-        lines = [inert(offer.text if offer.kind == QUESTION else f"{offer.text}? {offer.reason}") for offer in asked]
-        return [*capped(lines, _MOST_QUESTIONS), "", f"Answer in {self._review_note}."]
+        lines = [inert(ask.text if ask.kind == QUESTION else f"{ask.text}? {ask.reason}") for ask in self._asked]
+        return [*capped(lines, _MOST_QUESTIONS), "", f"Answer in {self._review_note}."] if lines else []
+
+    @cached_property
+    def _asked(self) -> list[Suggestion]:
+        """A question is put on its first day, and then once a week."""
+        return [ask for ask in questions(self._vault) if self._is_a_new_week or ask.id not in self._offered]
 
     def _expiring(self) -> list[str]:
         lines = capped(expiring(self._vault), 10)
@@ -200,6 +204,8 @@ class DailyReport:
             return any(not self._vault.outlines[path].blank for path in journals)
         return code not in (
             Code.ENTRY_RARELY_USED,
+            Code.STATUS_STALE,
+            Code.CORE_STALE,
             Code.EDIT_DEFERRED,
             Code.EDIT_WAITING,
             Code.HOW_MISSING,
@@ -258,15 +264,16 @@ class DailyReport:
 
     def _days_off(self) -> Iterator[str]:
         missing = sorted(finding.subject for finding in self._attention if finding.code is Code.JOURNAL_MISSING)
-        if missing and not is_on_a_break(self._vault):
-            yield f"- No journal for {listed(missing, 7)}."
+        if days := [day for day in missing if day > str(end_of_the_last_break(self._vault) or "")]:
+            yield f"- No journal for {listed(days, 7)}."
 
     def _information(self) -> Iterator[str]:
         """In full when something in it is new; on other days, counts."""
         quiet = []
         information = (finding for finding in self._inspection.findings if not finding.needs_attention)
         for code, group in findings.by_code(information).items():
-            if self._first_run or any(map(self._is_new, group)):
+            # Those are named when they are about to expire.
+            if code is not Code.ENTRY_RARELY_USED and (self._first_run or any(map(self._is_new, group))):
                 lines = findings.items(self._vault, group, self._is_new)
                 yield callout("info", findings.title(code, len(group)), lines, folded=True)
             else:

@@ -10,7 +10,7 @@ from strata.vault.snapshot import Snapshot
 def expiring(vault: Snapshot) -> list[str]:
     """Soonest first, each with the command that keeps it."""
     return [
-        f"{day}: {inert(name_of(entry))}, in {place(vault, entry.path, entry.line)}. "
+        f"{day}: “{inert(name_of(entry))}”, in {place(vault, entry.path, entry.line)}. "
         f"To keep it: `strata touch {entry.id}`"
         for entry, day in expiring_soon(vault).items()
     ]

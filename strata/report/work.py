@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from datetime import date, timedelta
 
+from strata.language.key_words import key_words
 from strata.language.topics import Topic
 from strata.markdown.quoting import excerpt, inert, plain, wikilink
 from strata.markdown.tags import without_bookkeeping
@@ -11,15 +12,17 @@ from strata.memory.freshness import resting_status
 from strata.memory.visibility import GENERATED_NOTE, View
 from strata.model.statement import Kind, Statement
 from strata.model.wording import listed
+from strata.statements.kinds import deciding_sentence
 from strata.statements.standalone import shortened
 from strata.vault.snapshot import Project, Snapshot
 from strata.work.life import last_day_of
-from strata.work.lines import WorkLines, is_more_than_a_chore, progress_of, still_standing
+from strata.work.lines import WorkLines, is_a_decision, is_more_than_a_chore, progress_of, still_standing
 from strata.work.status import Stage, open_stage_of, status_update, wording_of
 
 LABELS = {Stage.NOW: "Now:", Stage.NEXT: "Next:", Stage.BLOCKERS: "Blocked:", Stage.MILESTONES: "Finished:"}
 _BY_TOPIC = {Topic.DECISION: "Decided:", Topic.DONE: "Finished:", Topic.BLOCKER: "Blocked:", Topic.OPEN: "Next:"}
 _MOST_OF_A_TOPIC = 2
+_MOST_OF_A_STAGE = 3
 _MOST_PROJECTS = 8
 _LONGEST_LINE = 150
 _WEEK = timedelta(7)
@@ -51,10 +54,11 @@ def where_each_was_left(vault: Snapshot) -> list[str]:
         entries = vault.note(project.status).entries if project.status else ()
         work = [(open_stage_of(entry), entry.text) for entry in entries if entry not in over and view.shows(entry)]
         work += [(stage, wording_of(line)) for line, stage in arriving.items() if stage is not Stage.MILESTONES]
+        by_stage = {stage: [text for its_stage, text in work if its_stage is stage] for stage in Stage}
         lines = [
-            f"**{LABELS[stage]}** {inert(excerpt(text, _LONGEST_LINE))}"
-            for stage in Stage
-            for text in [text for its_stage, text in work if its_stage is stage][-_MOST_OF_A_TOPIC:]
+            f"**{LABELS[stage]}** {' · '.join(inert(excerpt(text, _LONGEST_LINE)) for text in texts[-_MOST_OF_A_STAGE:])}"
+            for stage, texts in by_stage.items()
+            if texts
         ]
         last_words = (f"On {line.day}: {_told(line)}" for line in list(progress_of(view, project))[-1:])
         return lines or list(last_words)
@@ -112,7 +116,9 @@ def _by_topic(news: WorkLines, labels: dict[Topic, str], *, counts_the_rest: boo
     lines = []
     for topic, label in labels.items():
         alike = [line for line in news if news[line] is topic]
-        lines += [f"**{label}** {_told(line)}" for line in _best(alike, _MOST_OF_A_TOPIC)]
+        for line in _best(alike, _MOST_OF_A_TOPIC):
+            is_only_a_change = topic is Topic.DECISION and not is_a_decision(line)
+            lines.append(f"**{'Changed:' if is_only_a_change else label}** {_told(line)}")
         if counts_the_rest and len(alike) > _MOST_OF_A_TOPIC:
             lines[-1] += f" (and {len(alike) - _MOST_OF_A_TOPIC} more)"
     return lines
@@ -120,12 +126,17 @@ def _by_topic(news: WorkLines, labels: dict[Topic, str], *, counts_the_rest: boo
 
 def _best(lines: list[Statement], most: int) -> list[Statement]:
     """In their own order."""
-    best = sorted(lines, key=lambda line: (line.kind is not Kind.MILESTONE, -line.worth.score))[:most]
+    best = sorted(
+        lines, key=lambda line: (line.kind is not Kind.MILESTONE and not is_a_decision(line), -line.worth.score)
+    )[:most]
     return [line for line in lines if line in best]
 
 
 def _told(line: Statement) -> str:
     text, subject = plain(wording_of(line)), without_bookkeeping(line.subject)
+    # A journal may tell a story before it comes to the decision.
+    if is_a_decision(line) and len(key_words(sentence := deciding_sentence(plain(line.text)))) > 1:
+        text = plain(line.text)[plain(line.text).index(sentence) :]
     if subject and not line.project and subject.casefold() not in text.casefold():
         text = f"{subject}: {text}"
     return f"{inert(shortened(text, _LONGEST_LINE))} {wikilink(line.path, label='↗')}"

@@ -6,7 +6,7 @@ from strata.language import facts
 from strata.language.facts import FRAGMENT
 from strata.language.key_words import key_words
 from strata.language.noise import BARE_COMMAND, is_fragment, noise
-from strata.language.sentences import first_sentence
+from strata.language.sentences import first_sentence, sentences
 from strata.language.signals import Signal
 from strata.language.topics import Topic, topic_of
 from strata.language.worth import has_a_reason, signals_in
@@ -27,6 +27,8 @@ _LONGEST_LABEL = 40
 _UNFINISHED = Signal("open_items_heading")
 _LEANS_ON_ITS_PLACE = Signal("leans_on_its_place")
 _TENTATIVE = Signal("tentative")
+_SETTLES = Signal("settles")
+_WORK_LABEL = Signal("work_label")
 _OPENING_CONDITION = re.compile(r"(?i)^(?:when(?:ever)?|if) [^,]{1,100},")
 
 
@@ -34,10 +36,16 @@ def why_not_promotable(passage: Passage) -> str:
     """Why a journal's passage may not be promoted, whatever it scores and whatever other notes say, or nothing."""
     if passage.is_from_host:
         return "it is in a transcript, or is a host's notice"
+    if passage.line > passage.entry.line and _WORK_LABEL.match(passage.text):
+        return "it tells where the work stands"
     # A long passage says what it is early on. A later `maybe` is about some detail.
     opening = first_sentence(passage.text[:LONGEST_ENTRY])
+    # But `We talked about whether to move. Settled: we stay.` is settled.
+    settled = filter(_SETTLES.match, sentences(passage.text[:LONGEST_ENTRY])[1:])
     objection = (
-        why_unsettled(passage.entry, opening) or _why_unsettled_by_its_place(passage) or why_no_standing_rule(passage)
+        why_unsettled(passage.entry, next(settled, opening))
+        or _why_unsettled_by_its_place(passage)
+        or why_no_standing_rule(passage)
     )
     if objection:
         return objection

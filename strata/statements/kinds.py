@@ -2,8 +2,13 @@
 
 import re
 from functools import lru_cache
+from itertools import zip_longest
+
+from msgspec.structs import replace
 
 from strata.language import facts
+from strata.language.changes import is_of_the_past, updates_in
+from strata.language.key_words import key_words
 from strata.language.sentences import sentences
 from strata.language.signals import Signal
 from strata.language.topics import Topic, heading_topic, is_finished_heading, stated_topic
@@ -11,6 +16,7 @@ from strata.language.words import STOP_WORDS, tokens
 from strata.language.worth import signals_in
 from strata.markdown.quoting import plain
 from strata.memory.owner import owners_names
+from strata.model.note import Form
 from strata.model.statement import Kind, Voice
 from strata.model.suggestion import OUTSIDE
 from strata.statements.passages import Passage
@@ -22,6 +28,13 @@ _GIVES_A_RULE = Signal("gives_a_rule")
 _OWNERS_RULE_LABEL = Signal("owners_rule_label")
 _IS_AN_INSTRUCTION = Signal("is_an_instruction")
 _HOLDS_IN_EVERY_CASE = Signal("holds_in_every_case")
+_WORK_LABEL = Signal("work_label")
+_SETTLES = Signal("settles")
+_DECISION = Signal("decision")
+_GIVES_A_REASON = Signal("gives_a_reason")
+_DRAWS_A_LESSON = Signal("draws_a_lesson")
+_TENTATIVE = Signal("tentative")
+_TIME_AND_LABELS = re.compile(r"^(?:\d\d?:\d\d )?(?:What: )?(?:(?!Settled|Agreed|Next|Blocked|Now)[\w-]{1,40}: )?")
 _MISTAKES_HEADING = Signal("mistakes_heading")
 _LASTING_WISH = Signal("lasting_wish")
 _FOR_A_WHILE = Signal("for_a_while")
@@ -61,19 +74,47 @@ def stated_kind(passage: Passage, *, names_a_project: bool) -> Kind | None:
     """The kind that the passage itself says it is, or None."""
     text, signals = plain(passage.text[:1_000]), signals_in(passage.text)
     with_followers = signals.union(*(signals_in(follower.text) for follower in passage.followers()))
-    topic = None if passage.entry.task else stated_topic(passage.entry)
+    is_a_line_of_an_item = passage.entry.kind is Form.ITEM and not passage.text.startswith(passage.entry.text)
+    own_words = replace(passage.entry, text=passage.text) if is_a_line_of_an_item else passage.entry
+    topic = None if passage.entry.task else stated_topic(own_words)
     if is_the_owners_rule(passage) or _LASTING_WISH.search(text):
         return Kind.RULE
     if "declares_a_lesson" in signals or passage.entry.has_tag("lesson"):
         return Kind.LESSON
     if with_followers & {"cause", "cause_label"} and with_followers & {"remedy", "remedy_label"}:
         return Kind.LESSON
-    if "declares_a_decision" in signals or (topic is Topic.DECISION and passage.text == passage.entry.text):
+    if "declares_a_decision" in signals or (topic is Topic.DECISION and passage.text == own_words.text):
         return None if _ONE_OCCASION.search(text) else Kind.DECISION
+    if names_a_project and (kind := _kind_by_its_sentences(passage)):
+        return kind
     if _GIVES_A_RULE.search(text):
         is_learned = _is_under(passage, "declares_a_lesson") or _MISTAKES_HEADING.search(plain(passage.entry.section))
         return Kind.LESSON if is_learned else Kind.RULE
     return Kind.MILESTONE if is_milestone(passage, names_a_project=names_a_project) else None
+
+
+def _kind_by_its_sentences(passage: Passage) -> Kind | None:
+    """An agent tells of a project's day in a few sentences, of which a later one may decide or draw a lesson."""
+    text = _TIME_AND_LABELS.sub("", plain(passage.text[:1_000]))
+    if passage.entry.task or _WORK_LABEL.match(text) or _ONE_OCCASION.search(text):
+        return None
+    if any(map(_DRAWS_A_LESSON.search, sentences(text)[1:])):
+        return Kind.LESSON
+    return Kind.DECISION if deciding_sentence(text) else None
+
+
+def deciding_sentence(text: str) -> str:
+    """The first that settles something, or that says how a thing is done and why. Nothing if there is none."""
+    told = sentences(text)
+    for sentence, following in zip_longest(told, told[1:], fillvalue=""):
+        reason = _GIVES_A_REASON.search(f"{sentence} {following[: len('That way')]}")
+        what = sentence[: reason.start()] if reason else ""
+        is_a_choice = (
+            key_words(what) and (updates_in(what) or not is_of_the_past(what)) and "trouble" not in signals_in(what)
+        )
+        if (is_a_choice or _SETTLES.search(sentence) or _DECISION.search(sentence)) and not _TENTATIVE.search(sentence):
+            return sentence
+    return ""
 
 
 def kind_of(passage: Passage, *, names_a_project: bool) -> Kind:

@@ -218,6 +218,8 @@ def sentence_of(statement: Statement, text: str, topic: Topic | None) -> Stateme
     kind = kinds.get(topic, Kind.FACT) if topic else Kind.FACT
     if topic is Topic.DONE and statement.kind is Kind.MILESTONE:
         kind = Kind.MILESTONE
+    elif statement.kind is not kind:
+        statement = replace(statement, worth=replace(statement.worth, is_stated=False))
     return replace(
         statement, text=text, key_words=" ".join(sorted(key_words(text))), kind=kind, updates=updates_in(text)
     )

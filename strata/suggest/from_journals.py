@@ -178,6 +178,9 @@ class _Journals:
         # Where no owner is named, the speaker may well be the owner, who can say so with a tick.
         if kind in (Kind.RULE, Kind.LESSON) and owners_names(vault) and is_anothers_order(vault, passage):
             kind = Kind.FACT
+        # A numbered record is for what the journal itself gives as decided.
+        if kind is Kind.DECISION and project and not stated_kind(passage, names_a_project=True):
+            kind = Kind.FACT
         others = list({other.path: other for other in reversed(repeats) if other.path != statement.path}.values())
         others = [other for other in others if not stand_under_two_subjects(statement, other)]
         sources = [Place(other.path, *other.worth.span) for other in others[::-1][: _MOST_SOURCES - 1]]

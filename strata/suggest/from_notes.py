@@ -17,7 +17,7 @@ from strata.memory.facts import field_date
 from strata.memory.filing import CORE_FACTS, FACTS, SHELVES
 from strata.memory.lifetimes import lifetimes
 from strata.memory.movable import must_stay, was_taken_back
-from strata.memory.projects import owner_of, project_named, project_of
+from strata.memory.projects import owner_of, project_called, project_named, project_of
 from strata.memory.sources import is_filed
 from strata.memory.visibility import SUGGESTION, View
 from strata.model.note import Entry
@@ -120,7 +120,7 @@ def _sections_and_reason(vault: Snapshot, entry: Entry) -> tuple[tuple[str, ...]
 
 def _without_project_label(vault: Snapshot, text: str) -> str:
     label, _, rest = text.partition(": ")
-    return rest if rest and any(project.name.casefold() == label.casefold() for project in vault.projects) else text
+    return rest if rest and project_called(vault, label) else text
 
 
 def _judge_status_entry(vault: Snapshot, entry: Entry) -> Judgement:

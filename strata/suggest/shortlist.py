@@ -8,20 +8,22 @@ from msgspec.structs import replace
 from strata.language.compare import Comparison, compare, have_two_subjects
 from strata.language.key_words import LIKENESS_OF_ONE_MATTER, WordIndex, key_words, likeness, share_of
 from strata.memory.budget import budget_of, pinned_share
+from strata.memory.facts import field_date
 from strata.memory.filing import MILESTONES
 from strata.memory.verdicts import verdicts
 from strata.memory.visibility import SUGGESTION, View
+from strata.model.note import Entry
 from strata.model.statement import Statement
 from strata.model.suggestion import Place, Suggestion, suggestion_id
 from strata.statements.reading import statement_of_text
-from strata.statements.store import statements_in
+from strata.statements.store import statement_at, statements_in
 from strata.suggest.from_journals import from_journals
 from strata.suggest.from_notes import from_core, from_status, from_topics
 from strata.suggest.judgement import Judgement
 from strata.suggest.proposed.pending import a_model_is_answering, pending_edits
 from strata.suggest.tidy import from_memory
 from strata.timeline.relate import says_it_already
-from strata.timeline.relations import HALF
+from strata.timeline.relations import A_THIRD, HALF
 from strata.vault.layout import STRATA, STRATUM_NAMES, Role
 from strata.vault.modes import closed_in, is_open_to
 from strata.vault.snapshot import Snapshot, remembered
@@ -71,16 +73,16 @@ def certain_keepers(vault: Snapshot, *, minds_the_room: bool = True) -> Iterator
 def _certain_in_the_journals(vault: Snapshot) -> list[Judgement]:
     judged = from_journals(vault, only_certain=True)
     certain = (judgement for judgement in judged if judgement.suggestion and judgement.suggestion.certain)
-    # A project's finished work goes to its status note with the rest of where it stands.
-    return [
-        judgement
-        for judgement in certain
-        if not (judgement.sections == MILESTONES and _is_for_a_status(vault, judgement))
-    ]
+    return [judgement for judgement in certain if not _is_progress(vault, judgement)]
 
 
-def _is_for_a_status(vault: Snapshot, judgement: Judgement) -> bool:
-    return bool(judgement.suggestion and vault.layout.role(judgement.suggestion.destination) is Role.STATUS)
+def _is_progress(vault: Snapshot, judgement: Judgement) -> bool:
+    """True for a project's finished work, which its status note gets with the rest of where it stands."""
+    statement = statement_at(vault, judgement.place.path, judgement.place.line)
+    is_finished = judgement.sections == MILESTONES or bool(statement and statement.know_how)
+    return is_finished and bool(
+        judgement.suggestion and vault.layout.role(judgement.suggestion.destination) is Role.STATUS
+    )
 
 
 def _from_a_model(vault: Snapshot) -> list[Judgement]:
@@ -130,6 +132,8 @@ class Shortlist:
             return f"it was {verdict.what} on {verdict.day}"
         if known := _memory_that_says(vault, suggestion, wordings[:2]):
             return f"{known.path}:{known.line} already says it"
+        if judgement.origin and (capture := _captured_that_day(vault, suggestion)):
+            return f"{capture.path}:{capture.line} was captured that day, on the same matter"
         for better in self._proposed:
             if any(_overlap(place, suggestion.evidence[0]) for place in better.evidence):
                 return f"suggestion {better.id} comes from the same passage"
@@ -188,6 +192,16 @@ def _adds_nothing_to(vault: Snapshot, better: Suggestion, other: Suggestion) -> 
         return False
     known, new = (statement_of_text(vault, twin.text, other.destination) for twin in (better, other))
     return bool(known and new and says_it_already(known, new))
+
+
+def _captured_that_day(vault: Snapshot, suggestion: Suggestion) -> Entry | None:
+    """An agent often gives a decision or a lesson to both `journal` and `remember`, in other words."""
+    path, words = suggestion.destination, key_words(suggestion.text)
+    if vault.layout.role(path) is not Role.CORE or not vault.exists(path):
+        return None
+    day = vault.layout.day_of(suggestion.evidence[0].path)
+    captures = (entry for entry in vault.note(path).entries if field_date(entry, "recorded") == day)
+    return next((entry for entry in captures if share_of(key_words(entry.text), words) >= A_THIRD), None)
 
 
 def _overlap(place: Place, other: Place) -> bool:

@@ -76,9 +76,13 @@ def step_after_its_end(vault: Snapshot, project: Project) -> Statement | None:
     return max(steps, key=attrgetter("order"), default=None)
 
 
+def days_of(vault: Snapshot, project: Project) -> list[date]:
+    """Those on which a journal told of it, oldest first."""
+    return list(dict.fromkeys(line.order[0] for line in _by_project(vault).get(project.name, [])))
+
+
 def last_day_of(vault: Snapshot, project: Project) -> date | None:
-    """The last on which a journal told of it."""
-    return next((line.day for line in _by_project(vault).get(project.name, [])[-1:]), None)
+    return max(days_of(vault, project), default=None)
 
 
 def candidates(vault: Snapshot) -> list[Candidate]:

@@ -80,6 +80,11 @@ def is_over(vault: Snapshot, line: Statement) -> bool:
     return bool(ending and ending.effect is Effect.FINISHES) or bool(timeline.ending_of(line, Sureness.LIKELY))
 
 
+def is_a_decision(line: Statement) -> bool:
+    """True if it says so itself, and is not only a change."""
+    return line.kind is Kind.DECISION and line.worth.is_stated
+
+
 def is_more_than_a_chore(line: Statement) -> bool:
     """True for finished work that is a milestone, has a How or an Outcome, or is said in so many words to be done."""
     return bool(line.kind is Kind.MILESTONE or line.know_how or _FINISHED.search(first_sentence(plain(line.text))))
@@ -148,6 +153,8 @@ def _as_finished_work(
     fields = [detail for detail in passage.details if _is_a_field_of_a_record(detail) and view.shows(detail.entry)]
     if not fields or statement.is_open_work or (known and known[1] is not Topic.DONE):
         return known
+    if is_a_decision(statement):
+        return statement, Topic.DECISION
     outcomes = (text[label.end() :] for field in fields if (label := _OUTCOME.match(text := plain(field.text))))
     outcome = next(outcomes, "")
     if _NOT_OVER.search(f"{plain(statement.text)} {outcome}") and not known:
@@ -162,7 +169,7 @@ def _with_implied_topic(passage: Passage, statement: Statement) -> tuple[Stateme
     if passage.entry.task or passage.introduces or noise(passage.text):
         return None
     is_a_change = any(statement.project or _is_worth_telling(statement, update) for update in statement.updates)
-    if statement.worth.is_a_standing_rule or is_a_change or (statement.project and statement.kind is Kind.DECISION):
+    if statement.worth.is_a_standing_rule or is_a_change or (statement.project and is_a_decision(statement)):
         return statement, Topic.DECISION
     if not statement.project or _HOW.match(plain(passage.text[:40])):
         return None

@@ -1,10 +1,15 @@
 """The decision records that later ones reverse, and the record that a line of a status note rests on."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from strata.language.key_words import key_words, share_of, size_of, topic_words
+from strata.language.sentences import first_sentence, sentences
+from strata.language.signals import Signal
+from strata.language.topics import Topic
+from strata.markdown.quoting import plain
 from strata.memory.anchors import is_pinned
-from strata.memory.decisions import records_of
+from strata.memory.decisions import record_above, records_of
 from strata.memory.lifetimes import lifetimes
 from strata.memory.sources import is_filed, receipt_of
 from strata.memory.verdicts import verdicts
@@ -12,26 +17,48 @@ from strata.memory.visibility import SUGGESTION, View
 from strata.model.note import Entry
 from strata.model.statement import Statement
 from strata.records.history import history_of
+from strata.statements.kinds import deciding_sentence
+from strata.statements.reading import sentence_of
 from strata.statements.store import entry_of, statement_at
 from strata.timeline.relate import relate
-from strata.timeline.relations import HALF, Sureness
+from strata.timeline.relations import A_THIRD, HALF, Sureness
 from strata.vault.snapshot import Project, Snapshot
 
+_GIVES_A_REASON = Signal("gives_a_reason")
+_REVERSING = Signal("gives_up"), Signal("takes_back"), Signal("changes_course")
 _FEWEST_SHARED_WORDS = 2
 
 
-def reversals(vault: Snapshot, project: Project) -> Iterator[tuple[Entry, Entry]]:
-    """Each standing decision that Strata recorded, with the later record that likely ends it."""
-    standing = _standing(vault, project)
-    for position, (old, earlier) in enumerate(standing):
-        is_stratas = is_filed(vault, old) or "recorded" in old.fields
-        if not is_stratas or "subject" in old.fields or is_pinned(old, vault.settings) or _was_kept(vault, old):
-            continue
-        for new, later in reversed(standing[position + 1 :]):
-            relation = relate(earlier, later) if later.order[0] >= earlier.order[0] else None
-            if relation and relation.is_an_ending and relation.sureness >= Sureness.LIKELY:
-                yield old, new
-                break
+class Reversal(NamedTuple):
+    old: Entry
+    new: Entry
+    is_likely: bool
+    """Otherwise it is only possible, and is for the owner to say."""
+
+
+def reversals(vault: Snapshot, project: Project) -> Iterator[Reversal]:
+    """Each standing decision that Strata recorded, with the later record that may end it."""
+    standing, ended = _standing(vault, project), set()
+    for position, (new, later) in enumerate(standing):
+        earlier = [
+            (old, _in_brief(old, statement))
+            for old, statement in standing[:position]
+            if old not in ended and statement.order[0] <= later.order[0] and _may_be_marked(vault, old)
+        ]
+        found = [
+            Reversal(old, new, is_likely=True) for old, brief in earlier if _ends_in_so_many_words(brief, new, later)
+        ]
+        for reversal in found or _by_its_matter([old for old, _ in earlier], new, key_words(project.name)):
+            ended.add(reversal.old)
+            yield reversal
+
+
+def gist_of(decision: Entry) -> str:
+    """The sentence that says what was decided. A capture starts with it, and a journal may tell a story first."""
+    text = plain(decision.text)
+    sentence = "" if "recorded" in decision.fields else deciding_sentence(text)
+    # `Scrapped it` leans on what comes before.
+    return sentence if len(key_words(sentence)) >= _FEWEST_SHARED_WORDS else first_sentence(text)
 
 
 def record_behind(vault: Snapshot, project: Project, line: Statement) -> Entry | None:
@@ -42,8 +69,45 @@ def record_behind(vault: Snapshot, project: Project, line: Statement) -> Entry |
         if source and receipt and source.id in {cited.id for cited in receipt.sources}:
             return entry
     words = topic_words(line.text) - key_words(project.name)
-    is_about = (entry for entry in reversed(standing) if size_of(words & key_words(entry.text)) >= _FEWEST_SHARED_WORDS)
-    return next((entry for entry in is_about if share_of(words, key_words(entry.text)) >= HALF), None)
+    shared = {entry: words & key_words(gist_of(entry)) for entry in reversed(standing)}
+    return next((entry for entry in shared if size_of(shared[entry]) >= _FEWEST_SHARED_WORDS), None)
+
+
+def _in_brief(decision: Entry, statement: Statement) -> Statement:
+    """What was decided, without its story and its reason, of which most would still hold."""
+    gist = gist_of(decision)
+    reason = _GIVES_A_REASON.search(gist)
+    return sentence_of(statement, gist[: reason.start()] if reason else gist, Topic.DECISION)
+
+
+def _ends_in_so_many_words(earlier: Statement, new: Entry, later: Statement) -> bool:
+    relation = relate(earlier, sentence_of(later, gist_of(new), Topic.DECISION))
+    return bool(relation and relation.is_an_ending and relation.sureness >= Sureness.LIKELY)
+
+
+def _by_its_matter(earlier: list[Entry], new: Entry, given: frozenset[str]) -> list[Reversal]:
+    """If the new one gives something up, the record whose title it has most of, up to where it says so."""
+    told = sentences(plain(new.text))
+    ends = [place for place, sentence in enumerate(told) if any(signal.search(sentence) for signal in _REVERSING)]
+    words = key_words(" ".join(told[: ends[0] + 1])) - given if ends else frozenset[str]()
+    titles = {old: topic_words(_title_of(old)) - given for old in earlier}
+    old = max(titles, key=lambda old: (share_of(titles[old], words), old.line), default=None)
+    if not old or not titles[old] or share_of(titles[old], words) < A_THIRD:
+        return []
+    is_likely = size_of(titles[old] & words) >= _FEWEST_SHARED_WORDS and share_of(titles[old], words) >= HALF
+    return [Reversal(old, new, is_likely)]
+
+
+def _title_of(decision: Entry) -> str:
+    """As far as it names the matter: `Night setback: drop the heating` is about the night setback."""
+    heading = record_above(decision)
+    return heading.text.split(": ")[1] if heading and ": " in heading.text else ""
+
+
+def _may_be_marked(vault: Snapshot, decision: Entry) -> bool:
+    is_stratas = is_filed(vault, decision) or "recorded" in decision.fields
+    is_held = "subject" in decision.fields or is_pinned(decision, vault.settings)
+    return is_stratas and not is_held and not _was_kept(vault, decision)
 
 
 def _standing(vault: Snapshot, project: Project) -> list[tuple[Entry, Statement]]:

@@ -12,6 +12,7 @@ from strata.language.facts import is_milestone
 from strata.language.key_words import key_words, share_of
 from strata.language.sentences import sentences
 from strata.language.signals import Signal
+from strata.language.times import days_in
 from strata.language.topics import Topic
 from strata.language.words import phrase_key
 from strata.markdown.parts import parts_of
@@ -31,7 +32,7 @@ from strata.statements.standalone import shortened
 from strata.statements.store import statement_at
 from strata.timeline.relations import MOST
 from strata.vault.snapshot import Project, Snapshot
-from strata.work.life import day_of_its_end
+from strata.work.life import day_of_its_end, days_of, last_word_on
 from strata.work.lines import WorkLines, as_a_task, is_more_than_a_chore, is_over, progress_of, still_standing
 
 _WORK_LABEL = Signal("work_label")
@@ -86,6 +87,10 @@ def standing_work(view: View, project: Project) -> dict[Statement, Stage]:
     for line in still_standing(vault, progress):
         if stage := _stage_for(line, progress[line]):
             found[line] = stage
+    if last_word := last_word_on(vault, project):
+        found |= {
+            line: Stage.MILESTONES for line in progress if (line.path, line.line) == (last_word.path, last_word.line)
+        }
     ended, since, said = day_of_its_end(vault, project), told_until(vault, project), followings(vault, project)
 
     def counts(line: Statement, stage: Stage) -> bool:
@@ -191,7 +196,13 @@ def _is_over(vault: Snapshot, project: Project, entry: Entry, standing: dict[Sta
     day, ended = statement.day or receipt.day, day_of_its_end(vault, project)
     kind = Kind.BLOCKER if stage is Stage.BLOCKERS else Kind.TASK
     work = replace(statement, day=day, kind=kind, has_a_next_step=kind is Kind.TASK)
-    return bool(ended and day <= ended) or is_over(vault, work)
+    return bool(ended and day <= ended) or is_over(vault, work) or _is_overdue(vault, project, entry.text, day)
+
+
+def _is_overdue(vault: Snapshot, project: Project, text: str, written: date) -> bool:
+    """True if it names a day to come, and the project has been worked on for some days since that."""
+    last = max((named.day for named in days_in(text, written)), default=date.min)
+    return last >= written and len([day for day in days_of(vault, project) if day > last]) >= _DAYS_OF_NOW
 
 
 def _copies(vault: Snapshot, entry: Entry) -> bool:

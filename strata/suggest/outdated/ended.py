@@ -18,6 +18,7 @@ from strata.timeline.relations import Effect, Relation, Sureness
 from strata.timeline.timeline import day_of_the_news, kind_of_fault, timeline_of
 from strata.vault.layout import STRATA
 from strata.vault.snapshot import Snapshot
+from strata.work.reversals import reversals
 
 _LAST_CHANGE = Signal("last_change_stamp")
 _JOINS_STATEMENTS = re.compile(r"[,;.] \w| (?:and|or) |[，；。]\w")
@@ -26,6 +27,7 @@ _STRUCK_OUT = re.compile(r"\W{0,3}~~[^~]+~~(?:[^~]{0,30}~~[^~]+~~)*[^~]{0,30}")
 
 def ended(survey: Survey) -> Iterator[Fault]:
     yield from _marked_as_replaced(survey)
+    yield from _reversed_records(survey)
     for memory in survey.memories:
         if _is_struck_out(memory):
             yield Fault("finished", memory.part, "It is struck out.")
@@ -43,6 +45,22 @@ def _marked_as_replaced(survey: Survey) -> Iterator[Fault]:
             if fields.get("status") == "superseded" and "valid_to" in fields and "subject" not in fields:
                 says_one_thing = not part.children and len(sentences(part.text)) == 1
                 yield Fault("superseded", part, "It is marked as replaced.", certain=says_one_thing)
+
+
+def _reversed_records(survey: Survey) -> Iterator[Fault]:
+    parts = {memory.entry: memory.part for memory in survey.memories if record_above(memory.entry)}
+    for project in {survey.vault.project_at(entry.path): None for entry in parts}:
+        for old, new, _ in reversals(survey.vault, project) if project else ():
+            if old in parts and new in parts:
+                reason = "A later decision may reverse it. It would stay in the core, marked."
+                yield Fault(
+                    "superseded",
+                    parts[old],
+                    reason,
+                    (place_of_part(parts[new]),),
+                    replacement=new.text,
+                    relies_on=parts[new],
+                )
 
 
 def _is_struck_out(memory: Memory) -> bool:

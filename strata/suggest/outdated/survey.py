@@ -16,6 +16,7 @@ from strata.statements.store import statement_at, statements_in
 from strata.timeline.timeline import MEMORIES
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
+from strata.work.status import kept_lines
 
 _BYTES_A_DAY = 30_000
 """How much of the core and topic notes, which only grow, a daily run searches."""
@@ -93,11 +94,15 @@ class Survey:
 
     def __init__(self, vault: Snapshot, paths: Iterable[str]) -> None:
         self.vault = vault
+        paths = list(paths)
         self.notes = [note for note in map(vault.note, paths) if not (note.outline.generated or note.is_a_drawing)]
         statements_in(vault, (note.path for note in self.notes))
         view = View(vault, SUGGESTION)
         memories = (memory for note in self.notes for memory in memories_in(vault, parts_of(note)))
-        self.memories = [memory for memory in memories if view.shows(memory.entry)]
+        # The autopilot keeps those current by itself.
+        projects = (project for project in vault.projects if vault.settings.autopilot and project.status in paths)
+        followed = {entry for project in projects for entry in kept_lines(vault, project)}
+        self.memories = [memory for memory in memories if view.shows(memory.entry) and memory.entry not in followed]
 
     @classmethod
     def of(cls, vault: Snapshot, *, everything: bool) -> "Survey":

@@ -4,7 +4,7 @@ import re
 
 from strata.markdown.quoting import plain
 from strata.memory.filing import FACTS, Destination, safe_name, takes_entries, topic_path
-from strata.memory.projects import project_named, project_of
+from strata.memory.projects import project_called, project_named, project_of
 from strata.model.errors import DroppedError
 from strata.model.note import name_of_note
 from strata.model.statement import Kind
@@ -51,8 +51,7 @@ def note_called(vault: Snapshot, typed: str) -> str:
 
 
 def _note_of_a_project(vault: Snapshot, name: str, *, is_the_core: bool) -> str:
-    known = (project for project in vault.projects if project.name.casefold() == name.casefold())
-    project = next(known, None) or vault.aliases.get(name.casefold())
+    project = project_called(vault, name)
     names = vault.settings.core_names if is_the_core else vault.settings.status_names
     if project and (path := project.core if is_the_core else project.status):
         return path
