@@ -25,7 +25,7 @@ PRINTS = {
     "search invoices": r"^20-projects/atlas/dev-status.md:\d+  L3 [^\n]*\n +Invoices go out on the 3rd\n",
     'search "where is the gateway?"': r"^[^\n]*\n +The office gateway is 192.0.2.77\n.*superseded\n[^\n]*192.0.2.1\n$",
     "search --recent-decisions --project beacon": r"^([^\n]*\n +Decided to stagger beacon's wake times[^\n]*\n)+$",
-    "search release --tag milestone --since 2026-03-01 --count": r"^2\n$",
+    "search release --tag milestone --since 2026-03-01 --count": r"^3\n$",
     "context --project atlas --budget 2000": r"^(?!.*Radio module).*Anchors and preferences.*Invoicing.*Build command",
     'context --query "where is the gateway?"': r"^(?!.*192.0.2.1\b).*For this task.*192.0.2.77",
     "connect claude --dry-run": r"\.claude\.json.*mcpServers.*settings\.json.*SessionStart.*nothing was written",

@@ -61,7 +61,9 @@ def test_a_wheel_built_from_the_sdist_runs_outside_the_checkout(tmp_path):
         str(tmp_path / "site")
     )
     run("-m", "strata", "init")
-    assert "All is well" in run("-m", "strata", "maintain") and (tmp_path / "vault/.obsidian/graph.json").exists()
+    assert (
+        "No journal was found" in run("-m", "strata", "maintain") and (tmp_path / "vault/.obsidian/graph.json").exists()
+    )
     assert "Type=notify" in run("-m", "strata", "service", "install", "--dry-run")
     assert (tmp_path / "site/strata/commands/demo.toml").exists()
 

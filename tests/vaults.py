@@ -23,6 +23,7 @@ STRATA = [sys.executable, "-m", "strata"]
 MEMORY = "00-brain/MEMORY.md"
 INBOX = "00-brain/inbox.md"
 REVIEW = "00-brain/review.md"
+INDEX = "00-brain/index.md"
 STATUS = "20-projects/atlas/dev-status.md"
 CORE = "20-projects/atlas/project-core.md"
 ARCHIVE = "60-learnings/archive/*.md"

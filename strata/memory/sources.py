@@ -43,10 +43,9 @@ def receipt_of(vault: Snapshot, entry: Entry) -> Receipt | None:
 
 def receipt_of_its_words(vault: Snapshot, entry: Entry) -> Receipt | None:
     """Like `receipt_of`, if nobody has changed the entry's words since."""
-    from strata.markdown.entries import entry_id
-
     receipt = receipt_of(vault, entry)
-    return receipt if receipt and receipt.id in (entry.id, entry_id(receipt.path, entry.text)) else None
+    is_the_same = receipt and not entry.private and receipt.id in (entry.id, _id_without_marks(receipt.path, entry))
+    return receipt if is_the_same else None
 
 
 def with_its_forerunners(vault: Snapshot, receipt: Receipt) -> list[Receipt]:

@@ -234,14 +234,14 @@ def name_of(entry: Entry) -> str:
     return excerpt(entry.title, 60) if entry.title and not entry.private else quoted(entry, 60)
 
 
-def correction(kind: str, old: Entry, new_words: str) -> Action:
+def correction(old: Entry, new_words: str) -> Action:
     """The action that tells of an entry's old words beside its new ones."""
     text = (
         quoted(old, 0)
         if old.private
         else f"{quoted(old, _LONGEST_IN_AN_ACTION)}{CORRECTED_TO}{excerpt(new_words, _LONGEST_IN_AN_ACTION)}"
     )
-    return Action(kind, old.path, text, old.id)
+    return Action("corrected", old.path, text, old.id)
 
 
 def require_not_withdrawn(vault: Snapshot, text: str, project: str = "") -> None:

@@ -9,7 +9,7 @@ from strata.markdown.extent import home_of, source_of, with_its_marker
 from strata.markdown.removal import removal
 from strata.markdown.tags import RARELY_USED
 from strata.memory.ageing import Aged, Fate, ages
-from strata.memory.visibility import name_of, quoted
+from strata.memory.visibility import name_of
 from strata.model.change import Action, Care, Change, Splice, Step
 from strata.model.note import Entry, Note
 from strata.plans import own_notes
@@ -47,7 +47,7 @@ def _upkeep(plan: Plan, note: Note, tagged: list[Aged], goes: tuple[Fate, ...]) 
     leaving = _removable(plan, note, [aged.entry for aged in tagged if aged.fate in goes])
     retagging = [change for aged in tagged for change in _retag(aged)]
     splices = [*removal(note, leaving), *(splice for splice, _ in retagging)]
-    actions = [Action("archived", note.path, f"{quoted(entry, 200)} (unused)", entry.id) for entry in leaving]
+    actions = [Action("archived", note.path, name_of(entry), entry.id) for entry in leaving]
     return _Upkeep(note, leaving, splices, [*actions, *(action for _, action in retagging)])
 
 

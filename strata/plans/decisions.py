@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from strata.language.key_words import key_words
 from strata.language.topics import Topic, heading_topic
+from strata.language.words import tokens
 from strata.markdown.entries import read_note
 from strata.markdown.extent import end_of_words
-from strata.markdown.parts import Part
+from strata.markdown.parts import Part, parts_of
 from strata.markdown.quoting import one_line, plain, wikilink
 from strata.markdown.removal import removal_of_parts
 from strata.markdown.suspects import redact_on_suspicion
@@ -24,6 +24,7 @@ from strata.model.note import Entry, Heading, Note
 from strata.model.statement import key_of
 from strata.plans import arrivals, own_notes
 from strata.plans.plan import Plan, edit
+from strata.records.erasure import ERASED
 from strata.records.ledgers import Event
 from strata.records.receipts import SOURCES
 from strata.vault.snapshot import Snapshot
@@ -98,7 +99,7 @@ def mark_reversed(plan: Plan) -> None:
             splices = [
                 splice for entry in again for splice in marking(plan.vault, entry, heading.text if heading else "")
             ]
-            plan.attempt([edit(core, *splices)], [correction("superseded", old, new.text)])
+            plan.attempt([edit(core, *splices)], [correction(old, new.text)])
 
 
 def mend_records(plan: Plan) -> None:
@@ -109,9 +110,13 @@ def mend_records(plan: Plan) -> None:
             continue
         if not (hidden := _without_a_decision(plan.vault, project.core, made)):
             continue
-        labels = tuple(f"|{name_of_record(number_of(record.text) or 0)}]])".encode() for record in hidden)
+        labels = [f"#{ERASED}|", *(f"|{name_of_record(number_of(record.text) or 0)}]])" for record in hidden)]
         for note in map(plan.vault.note, notes):
-            links = (Splice(*link.span()) for link in _POINTER.finditer(note.data) if link[0].endswith(labels))
+            links = (
+                Splice(*link.span())
+                for link in _POINTER.finditer(note.data)
+                if any(label in link[0].decode() for label in labels)
+            )
             plan.attempt([Change(note.path, note.data, tuple(links), Care.RECORD)])
         core, hidden = plan.vault.note(project.core), _without_a_decision(plan.vault, project.core, made)
         empty = [
@@ -123,7 +128,10 @@ def mend_records(plan: Plan) -> None:
 
 def _without_a_decision(vault: Snapshot, core: str, made: set[str]) -> list[Part]:
     view = View(vault, GENERATED_NOTE)
-    records = (record for record in records_of(vault.note(core)) if key_of("", record.text) in made)
+    sections = (part for part in parts_of(vault.note(core)).walk() if part.heading)
+    records = (
+        part for part in sections if key_of("", part.text) in made or (part.text == ERASED and not part.children)
+    )
     return [record for record in records if not any(map(view.shows, record.entries))]
 
 
@@ -164,7 +172,7 @@ def _title(item: str) -> str:
     text = plain(entry.text)
     sentence = _BEFORE_THE_DECISION.sub("", gist_of(entry))
     starts = (sentence[: end.start()] for end in _END_OF_A_TITLE.finditer(sentence))
-    title = next((start for start in starts if len(key_words(start)) >= _FEWEST_WORDS_OF_A_TITLE), sentence)
+    title = next((start for start in starts if len(tokens(start)) >= _FEWEST_WORDS_OF_A_TITLE), sentence)
     if len(title) > _LONGEST_TITLE:
         title = title[:_LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
     # No link can name a heading with these.

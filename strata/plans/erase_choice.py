@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from strata.language.compare import AGREEING, Comparison
 from strata.language.key_words import key_words
+from strata.language.sentences import sentences
 from strata.language.words import content_words, phrase_key, tokens
 from strata.markdown.definitions import is_a_footnote
 from strata.markdown.lines import merged, overlaps
@@ -23,7 +24,7 @@ from strata.memory.lifetimes import lifetimes
 from strata.memory.lookup import described, matching, reworded_error, successor_of, the_one, typed_id
 from strata.memory.sources import in_other_words, without_earlier_wordings
 from strata.model.errors import DroppedError, StrataError
-from strata.model.note import Entry, Note
+from strata.model.note import Entry, Note, name_of_note
 from strata.records.archive import archived, records_in
 from strata.records.curation import all_proposals, curation_of
 from strata.records.erasure import ErasedWords, line_key, place_key
@@ -35,6 +36,7 @@ from strata.vault.snapshot import Snapshot
 _SHORTEST_PHRASE = 3
 """In words. Fewer could mean something else in each place."""
 _NAME_WORDS = 5
+_LABELS = re.compile(r"^[\W\d]*(?:[\w -]{1,30}[:：] *)*")
 
 
 class _Holder(NamedTuple):
@@ -143,6 +145,8 @@ def _words_of(vault: Snapshot, chosen: list[_Holder], typed: set[str]) -> Erased
     # A short child, such as `Status: done`, stands under many parents, and goes only with this one.
     texts += [member.text for member in members if len(tokens(member.text)) >= 2 * _SHORTEST_PHRASE]
     names = {phrase_key(_short_name(holder.entry)) for holder in chosen}
+    told = {pair for holder in chosen for pair in _sentences_of(vault, holder)}
+    names |= {phrase_key(" ".join(words.split()[:_NAME_WORDS])) for _, words in told}
     passages = {tuple(map(line_key, holder.source.splitlines())) for holder in whole}
     words = ErasedWords(
         phrases=tuple(sorted(typed | {phrase_key(plain(text)) for text in texts})),
@@ -151,9 +155,18 @@ def _words_of(vault: Snapshot, chosen: list[_Holder], typed: set[str]) -> Erased
         ids=tuple(sorted({member.id for member in members})),
         former_ids=tuple(sorted({name for member in members for name in lifetimes(vault).ids(member)[:-1]})),
         unmatched_ids=tuple(lifetimes(vault).unmatched_ids()),
+        sentences=tuple(sorted(told)),
     )
     words = replace(words, grounds=tuple(_grounds_with(vault, words)))
     return replace(words, names=tuple(sorted({*words.names, *_names_of_retellings(vault, words)})))
+
+
+def _sentences_of(vault: Snapshot, holder: _Holder) -> Iterator[tuple[str, str]]:
+    """Of a journal's entry, each without its time and its label, as a status note or a report would quote it."""
+    if vault.layout.role(holder.entry.path) is Role.JOURNAL:
+        for sentence in (sentence for line in holder.source.splitlines() for sentence in sentences(plain(line))):
+            if len(tokens(words := _LABELS.sub("", sentence))) >= _SHORTEST_PHRASE:
+                yield name_of_note(holder.entry.path), phrase_key(words)
 
 
 def _grounds_with(vault: Snapshot, words: ErasedWords) -> Iterator[str]:

@@ -19,7 +19,7 @@ from strata.markdown.tags import block_id, format_fields, hashtags, last_used_ta
 from strata.memory.decisions import takes_records
 from strata.memory.filing import Destination
 from strata.memory.projects import project_named
-from strata.memory.visibility import FILING, View, correction, quoted, words_of
+from strata.memory.visibility import FILING, View, correction, name_of, words_of
 from strata.model.change import Action, Care, Change
 from strata.model.note import Entry, Form, Note
 from strata.model.suggestion import OUTSIDE
@@ -65,14 +65,14 @@ def _file(plan: Plan, inbox: Note, entries: list[Entry], home: Destination, raw_
     departure = edit(inbox, *removal(inbox, entries), destination=home.path if inbox.private else raw_copy)
     known = {entry: twin for entry, twin in twins.items() if twin.path != inbox.path}
     actions = [
-        Action("filed", known[entry].path, quoted(entry, 200), known[entry].block_id or known[entry].id)
+        Action("filed", known[entry].path, name_of(entry), known[entry].block_id or known[entry].id)
         if entry in known
-        else Action("filed", home.path, quoted(entry, 200), entry.block_id)
+        else Action("filed", home.path, name_of(entry), entry.block_id)
         for entry in entries
         if entry in known or entry not in twins
     ]
     replaced = ((replaced_by(vault, entry), entry) for entry in entries if "subject" not in entry.fields)
-    actions += [correction("superseded", old, words_of(new)) for old, new in replaced if old]
+    actions += [correction(old, words_of(new)) for old, new in replaced if old]
     if plan.attempt([*arrival, departure], actions):
         plan.used += known.values()
 

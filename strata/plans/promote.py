@@ -9,7 +9,6 @@ from strata.markdown.removal import removal
 from strata.memory.decisions import takes_records
 from strata.memory.filing import Destination
 from strata.memory.lifetimes import lifetimes
-from strata.memory.projects import without_its_project
 from strata.model.change import Action, Change, Step
 from strata.model.errors import EditRefusedError
 from strata.model.note import Entry
@@ -40,7 +39,7 @@ def promotion(plan: Plan, judgement: Judgement, name: str) -> Step:
     entered = own_notes.enter(vault, VERDICTS, verdict(plan, "accepted", name, suggestion, judgement))
     return Step(
         (*written, entered),
-        (Action("accepted", place.path, excerpt(without_its_project(vault, suggestion.text, place.path), 200), name),),
+        (Action("accepted", place.path, excerpt(suggestion.text, 80), name),),
     )
 
 

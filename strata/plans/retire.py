@@ -145,8 +145,8 @@ def _cause(suggestion: Suggestion) -> str:
 def _action(one: Outdated) -> Action:
     suggestion, entries = one.suggestion, one.part.entries
     if _is_a_reversed_record(one):
-        return correction("superseded", entries[0], suggestion.replacement or "")
-    text = f"{excerpt(suggestion.text, 200)} ({suggestion.kind})"
+        return correction(entries[0], suggestion.replacement or "")
+    text = f"{excerpt(suggestion.text, 70)} ({suggestion.kind})"
     return Action("archived", one.part.note.path, text, entries[0].id if entries else "")
 
 

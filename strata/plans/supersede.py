@@ -8,8 +8,8 @@ from strata.markdown.extent import end_of_words
 from strata.markdown.quoting import wikilink
 from strata.markdown.tags import format_fields
 from strata.memory.facts import Version, by_subject, versions
-from strata.memory.visibility import correction, words_of
-from strata.model.change import Splice
+from strata.memory.visibility import correction, name_of, words_of
+from strata.model.change import Action, Splice
 from strata.model.note import Note
 from strata.plans.plan import Plan, edit
 from strata.vault.layout import LIVE, Role
@@ -21,7 +21,7 @@ _MARKS = re.compile(
 
 def mark_superseded(plan: Plan) -> None:
     vault = plan.vault
-    by_note: dict[str, list[Version]] = {}
+    by_note: dict[str, list[tuple[str, Version]]] = {}
     # The archive, which grows with the days, is read only if there is something to mark.
     has_subjects = any("subject" in entry.fields for entry in vault.entries(*LIVE))
     for subject in by_subject(vault) if has_subjects else ():
@@ -29,15 +29,15 @@ def mark_superseded(plan: Plan) -> None:
             role = vault.layout.role(version.entry.path)
             waits = version.successor and vault.layout.role(version.successor.path) is Role.INBOX
             if role.is_live and role is not Role.INBOX and not waits:
-                by_note.setdefault(version.entry.path, []).append(version)
+                by_note.setdefault(version.entry.path, []).append((subject, version))
     for path, replaced in by_note.items():
         note = vault.note(path)
         splices, actions = [], []
-        for version in replaced:
+        for subject, version in replaced:
             if marking := list(_marking(note, version, vault.today)):
                 splices += marking
-                newer = words_of(version.successor) if version.successor else ""
-                actions += [correction("superseded", version.entry, newer)] if newer else []
+                actions.append(Action("superseded", path, name_of(version.entry) if version.entry.private else subject))
+                actions += [correction(version.entry, words_of(version.successor))] if version.successor else []
         plan.attempt([edit(note, *splices)], actions)
 
 

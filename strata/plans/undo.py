@@ -35,7 +35,7 @@ def take_back(plan: Plan, name: str | None) -> Run:
     plan.add([_unticked(plan.vault, {action.id for action in run.actions})])
     plan.undoes = run.id
     plan.held += [
-        action.id for action in run.actions if action.kind in ("archived", "accepted", "superseded", "finished")
+        action.id for action in run.actions if action.kind in ("archived", "accepted", "corrected", "finished")
     ]
     notes = (plan.vault.note(path) for path in paths if plan.vault.exists(path))
     plan.sighted += [entry for note in notes for entry in note.entries if entry.id in plan.held]

@@ -45,6 +45,9 @@ class ErasedWords(Struct, frozen=True):
     grounds: tuple[str, ...] = ()
     """The digests of the passages that have the entries, and that a model's proposals rest on."""
 
+    sentences: tuple[tuple[str, str], ...] = ()
+    """Those of a journal's entry, each with the name of that journal. A status note copies them one by one."""
+
     def spares(self, entry: Entry) -> bool:
         return bool(self.spared) and place_key(entry) in self.spared
 
@@ -100,7 +103,7 @@ class ErasedWords(Struct, frozen=True):
                     erased.update(range(number, number + len(passage)))
             # A quotation that was cut short shows only how the entry starts.
             are_in = self.are_named_in if names_too or "…" in line else self.are_in
-            if are_in(line):
+            if are_in(line) or any(f"{name}|" in line and words in keys[number] for name, words in self.sentences):
                 erased.add(number)
         return erased
 

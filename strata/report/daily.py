@@ -237,6 +237,8 @@ class DailyReport:
         if undo := [f"`strata undo {run.id}`" for run in reversed(self._runs) if run.edits]:
             changed += f" To take it back: {', then '.join(undo)}."
         yield changed
+        if days := [wikilink(action.path) for action in self._actions if action.kind == "summarised"]:
+            yield f"- **Summaries:** {', '.join(days)}."
         reported = {run.id for run in self._runs}
         today = (run for run in history_of(vault).runs if run.day == vault.today and run.id not in reported)
         if earlier := tally(action for run in today if run.is_maintenance for action in run.actions):

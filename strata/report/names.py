@@ -78,6 +78,7 @@ ACTIONS = {
     "superseded": ("superseded {}", "fact"),
     "accepted": ("accepted {}", "suggestion"),
     "rejected": ("rejected {}", "suggestion"),
+    "corrected": ("corrected {}", "entry"),
     "noted": ("put {} in status notes", "line"),
     "closed": ("took {} out of status notes", "line"),
     "dated": ("dated {}", "project note"),

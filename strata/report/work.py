@@ -55,11 +55,8 @@ def where_each_was_left(vault: Snapshot) -> list[str]:
         work = [(open_stage_of(entry), entry.text) for entry in entries if entry not in over and view.shows(entry)]
         work += [(stage, wording_of(line)) for line, stage in arriving.items() if stage is not Stage.MILESTONES]
         by_stage = {stage: [text for its_stage, text in work if its_stage is stage] for stage in Stage}
-        lines = [
-            f"**{LABELS[stage]}** {' · '.join(inert(excerpt(text, _LONGEST_LINE)) for text in texts[-_MOST_OF_A_STAGE:])}"
-            for stage, texts in by_stage.items()
-            if texts
-        ]
+        told = {stage: [inert(excerpt(text, _LONGEST_LINE)) for text in texts] for stage, texts in by_stage.items()}
+        lines = [f"**{LABELS[stage]}** {' · '.join(told[stage][-_MOST_OF_A_STAGE:])}" for stage in Stage if told[stage]]
         last_words = (f"On {line.day}: {_told(line)}" for line in list(progress_of(view, project))[-1:])
         return lines or list(last_words)
 

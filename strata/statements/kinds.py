@@ -17,8 +17,9 @@ from strata.language.worth import signals_in
 from strata.markdown.quoting import plain
 from strata.memory.owner import owners_names
 from strata.model.note import Form
-from strata.model.statement import Kind, Voice
+from strata.model.statement import Kind, Verb, Voice
 from strata.model.suggestion import OUTSIDE
+from strata.statements.know_how import know_how_in
 from strata.statements.passages import Passage
 from strata.statements.subjects import subject_in
 from strata.vault.snapshot import Snapshot
@@ -33,6 +34,7 @@ _SETTLES = Signal("settles")
 _DECISION = Signal("decision")
 _GIVES_A_REASON = Signal("gives_a_reason")
 _DRAWS_A_LESSON = Signal("draws_a_lesson")
+_GOES_WRONG = Signal("goes_wrong")
 _TENTATIVE = Signal("tentative")
 _TIME_AND_LABELS = re.compile(r"^(?:\d\d?:\d\d )?(?:What: )?(?:(?!Settled|Agreed|Next|Blocked|Now)[\w-]{1,40}: )?")
 _MISTAKES_HEADING = Signal("mistakes_heading")
@@ -84,7 +86,7 @@ def stated_kind(passage: Passage, *, names_a_project: bool) -> Kind | None:
     if with_followers & {"cause", "cause_label"} and with_followers & {"remedy", "remedy_label"}:
         return Kind.LESSON
     if "declares_a_decision" in signals or (topic is Topic.DECISION and passage.text == own_words.text):
-        return None if _ONE_OCCASION.search(text) else Kind.DECISION
+        return None if _ONE_OCCASION.search(deciding_sentence(text) or text) else Kind.DECISION
     if names_a_project and (kind := _kind_by_its_sentences(passage)):
         return kind
     if _GIVES_A_RULE.search(text):
@@ -96,11 +98,12 @@ def stated_kind(passage: Passage, *, names_a_project: bool) -> Kind | None:
 def _kind_by_its_sentences(passage: Passage) -> Kind | None:
     """An agent tells of a project's day in a few sentences, of which a later one may decide or draw a lesson."""
     text = _TIME_AND_LABELS.sub("", plain(passage.text[:1_000]))
-    if passage.entry.task or _WORK_LABEL.match(text) or _ONE_OCCASION.search(text):
+    if passage.entry.task or _WORK_LABEL.match(text) or know_how_in(passage.entry) in (("how",), ("outcome",)):
         return None
     if any(map(_DRAWS_A_LESSON.search, sentences(text)[1:])):
         return Kind.LESSON
-    return Kind.DECISION if deciding_sentence(text) else None
+    sentence = deciding_sentence(text)
+    return Kind.DECISION if sentence and not _ONE_OCCASION.search(sentence) else None
 
 
 def deciding_sentence(text: str) -> str:
@@ -109,9 +112,8 @@ def deciding_sentence(text: str) -> str:
     for sentence, following in zip_longest(told, told[1:], fillvalue=""):
         reason = _GIVES_A_REASON.search(f"{sentence} {following[: len('That way')]}")
         what = sentence[: reason.start()] if reason else ""
-        is_a_choice = (
-            key_words(what) and (updates_in(what) or not is_of_the_past(what)) and "trouble" not in signals_in(what)
-        )
+        is_done_so = not is_of_the_past(what) or any(update.verb is Verb.SETS for update in updates_in(what))
+        is_a_choice = key_words(what) and is_done_so and not _GOES_WRONG.search(what)
         if (is_a_choice or _SETTLES.search(sentence) or _DECISION.search(sentence)) and not _TENTATIVE.search(sentence):
             return sentence
     return ""

@@ -5,7 +5,7 @@ from datetime import date
 
 from strata.language.compare import are_one_fact
 from strata.language.facts import why_no_fact
-from strata.language.key_words import WordIndex, key_words, likeness
+from strata.language.key_words import WordIndex, denied_words, key_words, likeness
 from strata.language.signals import Signal
 from strata.language.topics import Topic, heading_topic, topic_of
 from strata.language.worth import signals_in
@@ -39,6 +39,7 @@ _CONFIRMED = Signal("confirmed")
 _DECISION = Signal("decision")
 _ONE_OCCASION = Signal("one_occasion")
 
+_STILL_TO_BE_DONE = "verified confirmed tested checked decided"
 _LEAST_TWIN_LIKENESS = 0.4
 """Most pairs fail this test, which is much quicker than comparing their facts."""
 _RECALL_DAYS_TO_RISE = 4
@@ -167,6 +168,8 @@ def _why_not_lasting(vault: Snapshot, entry: Entry) -> str:
     statement = statement_at(vault, entry.path, entry.line)
     if not statement or stage_of(entry) or entry.task or statement.is_open_work or heading_topic(entry.section):
         return "it tells where the work stands"
+    if not denied_words(entry.text).isdisjoint(key_words(_STILL_TO_BE_DONE)):
+        return "it says what has not been made sure of"
     if entry.last_used or entry.parent_item:
         return "it is a passing state, or a detail of another line"
     if timeline_of(vault).ending_of(statement, Sureness.LIKELY):

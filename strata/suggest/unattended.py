@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
-from strata.language.changes import is_of_the_past
-from strata.language.sentences import first_sentence
 from strata.memory.budget import budget_of
 from strata.memory.filing import FEWEST_ENTRIES_OF_A_PAGE
 from strata.memory.movable import holds_a_pin, was_taken_back
@@ -43,9 +41,9 @@ def to_file(vault: Snapshot) -> list[Judgement]:
 
 
 def to_raise(vault: Snapshot) -> list[Judgement]:
-    """The facts that Strata filed in a status note, and that have stood there long enough for the core."""
+    """The captures in a status note that have stood there long enough for the core."""
     rising = (judgement for judgement in from_status(vault) if rises_whole(vault, judgement))
-    lasting = (judgement for judgement in rising if not is_of_the_past(first_sentence(judgement.text)))
+    lasting = (judgement for judgement in rising if judgement.entry and "recorded" in judgement.entry.fields)
     judged = map(Shortlist(vault).consider, lasting)
     return _never_undone(vault, (judgement for judgement in judged if judgement.suggestion))
 

@@ -7,6 +7,7 @@ from strata.language.key_words import key_words, share_of, size_of, topic_words
 from strata.language.sentences import first_sentence, sentences
 from strata.language.signals import Signal
 from strata.language.topics import Topic
+from strata.language.values import values_in
 from strata.markdown.quoting import plain
 from strata.memory.anchors import is_pinned
 from strata.memory.decisions import record_above, records_of
@@ -86,22 +87,31 @@ def _ends_in_so_many_words(earlier: Statement, new: Entry, later: Statement) -> 
 
 
 def _by_its_matter(earlier: list[Entry], new: Entry, given: frozenset[str]) -> list[Reversal]:
-    """If the new one gives something up, the record whose title it has most of, up to where it says so."""
+    """If the new one gives something up or sets another price, the record whose title it has most of."""
     told = sentences(plain(new.text))
     ends = [place for place, sentence in enumerate(told) if any(signal.search(sentence) for signal in _REVERSING)]
-    words = key_words(" ".join(told[: ends[0] + 1])) - given if ends else frozenset[str]()
-    titles = {old: topic_words(_title_of(old)) - given for old in earlier}
-    old = max(titles, key=lambda old: (share_of(titles[old], words), old.line), default=None)
-    if not old or not titles[old] or share_of(titles[old], words) < A_THIRD:
+    words = key_words(" ".join(told[: ends[0] + 1]) if ends else new.text) - given
+    earlier = earlier if ends else [old for old in earlier if _sets_another_price(_title_of(old), gist_of(new))]
+    # `Night setback: drop the heating` may be known by its label alone.
+    titles = [
+        (old, topic_words(name) - given)
+        for old in earlier
+        for name in (_title_of(old), _title_of(old).partition(": ")[0])
+    ]
+    old, title = max(reversed(titles), key=lambda pair: share_of(pair[1], words), default=(None, frozenset[str]()))
+    if not old or share_of(title, words) < A_THIRD:
         return []
-    is_likely = size_of(titles[old] & words) >= _FEWEST_SHARED_WORDS and share_of(titles[old], words) >= HALF
-    return [Reversal(old, new, is_likely)]
+    return [Reversal(old, new, size_of(title & words) >= _FEWEST_SHARED_WORDS and share_of(title, words) >= HALF)]
+
+
+def _sets_another_price(title: str, gist: str) -> bool:
+    old, new = ({value.key for value in values_in(text) if value.type == "money"} for text in (title, gist))
+    return bool(old and new) and old.isdisjoint(new)
 
 
 def _title_of(decision: Entry) -> str:
-    """As far as it names the matter: `Night setback: drop the heating` is about the night setback."""
     heading = record_above(decision)
-    return heading.text.split(": ")[1] if heading and ": " in heading.text else ""
+    return heading.text.partition(": ")[2] if heading else ""
 
 
 def _may_be_marked(vault: Snapshot, decision: Entry) -> bool:

@@ -215,7 +215,8 @@ def test_a_decision_to_move_ends_the_one_before_and_a_filed_milestone_has_no_nex
     vault.journal("03-21", "- atlas: refunds shipped in v1.2. Next: the dashboard\n")
     assert re.findall(r"(\w+) sessions", context(vault)) == ["move"]
     vault.maintain()
-    assert "refunds shipped" in vault.read(STATUS) and "dashboard" not in vault.read(STATUS)
+    milestones = vault.read(STATUS).partition("## Milestones")[2]
+    assert "refunds shipped" in milestones and "dashboard" not in milestones
 
 
 def answer_to(vault, prompt):

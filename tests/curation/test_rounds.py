@@ -267,7 +267,7 @@ def test_a_question_stands_in_the_review_until_it_is_ticked(vault):
 def test_the_next_report_shows_old_beside_new_and_how_to_undo_it(vault):
     run = answer(vault, BAY)["run"]
     vault.maintain()
-    assert "bay 14. → The van is diesel, and is parked in bay 22." in vault.read(REPORT) and run in vault.read(REPORT)
+    assert "bay 14. | The van is diesel, and is parked in bay 22." in vault.read(REPORT) and run in vault.read(REPORT)
 
 
 @pytest.mark.parametrize("cut", [0, 40, -3])

@@ -59,7 +59,7 @@ def daemon(vault):
 
 def test_it_runs_at_once_tells_systemd_and_stops_cleanly(daemon, vault):
     assert daemon.heard("WATCHDOG=") == "WATCHDOG=1"
-    assert "All is well; next run" in daemon.heard("STATUS=")
+    assert "Nothing to look at; next run" in daemon.heard("STATUS=")
     assert daemon.status()["running"] and daemon.status()["next_run"].startswith("2026-04-01T00:00")
     second = subprocess.run([*STRATA, "daemon", "-v", vault.root], capture_output=True, text=True, timeout=60)
     assert second.returncode == 2 and f"process {daemon.process.pid}" in second.stderr

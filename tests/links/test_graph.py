@@ -12,10 +12,10 @@ def test_backlinks_orphans_dead_ends_and_islands(vault):
     assert vault.check()["ok"]
 
 
-def test_the_report_names_memory_notes_that_cannot_be_reached(vault):
+def test_the_report_names_pages_that_nothing_leads_to(vault):
     for number in range(40):
         vault.write(f"30-knowledge/t{number:02}.md", "Text.\n", modified="2026-03-01" if number < 2 else "2026-03-30")
     vault.append(MEMORY, "[[hub]]\n")
     vault.write("hub.md", " ".join(f"[[t{number:02}]]" for number in range(1, 40)))
     vault.maintain()
-    assert "or the index (1)\n> - [[30-knowledge/t00" in vault.read(REPORT)
+    assert "Pages that nothing leads to (1)\n> - [[30-knowledge/t00" in vault.read(REPORT)

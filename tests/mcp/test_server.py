@@ -54,6 +54,7 @@ def test_a_session(vault):
         "review",
         "forget",
         "curate",
+        "progress",
     }
     assert all(tool.description for tool in tools) and not any(answer.startswith("refused") for answer in answers)
     assert json.loads(answers[0])[0]["path"] == MEMORY and json.loads(answers[2])[0]["status"] == "active"
@@ -103,6 +104,7 @@ def test_the_hints_are_true_and_no_choice_is_empty_which_gemini_refuses(vault):
         "snapshot",
         "review",
         "curate",
+        "progress",
     }
     assert {name for name in named if named[name].annotations.read_only_hint} == {"context", "history", "status"}
     assert build_server(AgentAccess(vault.session)).version == vault.run("--version").out.split()[-1]

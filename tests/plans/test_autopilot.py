@@ -143,8 +143,9 @@ def test_init_turns_it_on_only_for_a_new_vault(empty, tmp_path):
 
 def test_a_quiet_project_can_be_paused_with_a_tick(vault):
     vault.project()
+    vault.work_until("2026-04-25")
     vault.maintain("2026-04-25")
-    assert "Gone quiet: atlas" in vault.read("10-journal/maintenance/2026-04-25.md")
+    assert "Pause the project atlas?" in vault.read("10-journal/maintenance/2026-04-25.md")
     vault.replace(REVIEW, "- [ ] Pause", "- [x] Pause")
     codes = {finding["code"] for finding in vault.maintain("2026-04-25")["findings"]}
     assert vault.read(STATUS).startswith("---\nstatus: paused\nupdated: 2026-03-29\n") and "status-stale" not in codes
@@ -187,7 +188,7 @@ def test_releases_are_no_reading_whose_numbers_keep_changing(alone):
     alone.project()
     for day in (3, 10, 17, 24):
         alone.journal(f"03-{day:02}", f"- atlas: released version 1.{day} #milestone\n")
-    assert [one["text"] for one in alone.maintain()["applied"]] == ["atlas: released version 1.24 #milestone"]
+    assert [one["text"] for one in alone.check()["suggestions"]] == ["atlas: released version 1.24 #milestone"]
 
 
 def test_in_a_large_vault_the_notes_take_turns_unless_all_are_asked_for(alone):

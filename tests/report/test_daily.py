@@ -35,8 +35,8 @@ def test_a_second_run_adds_to_the_account_and_says_what_is_new_and_resolved(vaul
     latest, kept = vault.read(REPORT).split("## Earlier today")
     assert all(line in kept for line in earlier) and f"strata undo {first}" in kept
     assert "**New:** [[a|a, line 1]]: There is no “Second”" in latest
-    assert "Resolved since the last run\n\n- Links to missing notes: [[a]] (First)" in latest
-    assert "2026-04-05: Soon" in latest and "**Earlier today:** archived 1 entry" in latest
+    assert "Resolved since the last run\n> - Links to missing notes: [[a]] (First)" in latest
+    assert "2026-04-05: “Soon”" in latest and "**Earlier today:** archived 1 entry" in latest
 
 
 def test_a_run_with_no_news_leaves_the_report_alone(vault):
@@ -60,7 +60,7 @@ def test_quoted_text_is_inert_and_every_link_leads_somewhere(vault):
     assert read_note(REPORT, report.encode()).value("strata") == "report"
 
 
-def test_what_has_stood_for_a_week_is_one_line_and_so_are_missing_journals(vault):
+def test_what_has_stood_for_a_week_is_one_line(vault):
     vault.write("a.md", "[[First]] [[Second]]")
     vault.maintain()
     vault.maintain("2026-04-06")
@@ -68,7 +68,7 @@ def test_what_has_stood_for_a_week_is_one_line_and_so_are_missing_journals(vault
     assert "First" in vault.read("10-journal/maintenance/2026-04-06.md")
     lines = body(vault, "10-journal/maintenance/2026-04-07.md")
     assert "Nothing new needs you" in lines[1] and not any("First" in line for line in lines)
-    assert [line[:12] for line in lines[lines.index("## Also") + 1 :][:2]] == ["- Unchanged ", "- No journal"]
+    assert sum(line.startswith("- Unchanged for a week or more: Links to missing notes (2)") for line in lines) == 1
     assert len(result["findings"]) == 9 and not result["ok"]
 
 

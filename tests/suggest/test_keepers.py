@@ -50,7 +50,8 @@ def test_what_is_said_once_goes_where_a_person_would_put_it(vault, text, destina
     assert (offer["destination"], offer["kind"], offer["certain"]) == (destination, "promote", certain)
     vault.run(f"accept {offer['id']}")
     source = "\n" if destination == MEMORY else " (source: [[10-journal/2026-03-27|"
-    assert f"## {heading}\n\n- {offer['text']}{source}" in vault.read(destination)
+    section = vault.read(destination).partition(f"## {heading}\n")[2]
+    assert f"\n- {offer['text'].removeprefix('atlas: ')}{source}" in section
     assert ("[last_used: 2026-03-31]" in vault.read(destination)) == (destination == STATUS)
     assert (offers(vault), vault.codes()) == ([], [])
 

@@ -200,7 +200,7 @@ def test_ninety_days_of_a_project(vault):
     assert not {"memory-over-budget", "anchor-lost", "entry-duplicate", "fact-conflict"} & set(vault.codes(str(day)))
     strata = [vault.read(path) for path in (STATUS, CORE, MEMORY)]
     reached = {word: sum(word in text for text in strata) for word in ("5544", "QX7", "hardware token", "Heartbeat")}
-    assert reached == {"5544": 1, "QX7": 2, "hardware token": 2, "Heartbeat": 0}
+    assert reached == {"5544": 1, "QX7": 1, "hardware token": 2, "Heartbeat": 0}
     assert "QX7" in strata[1] and "Landscape only" in strata[2]
 
 

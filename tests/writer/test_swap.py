@@ -52,7 +52,7 @@ def test_a_descriptor_held_for_weeks_loses_nothing(vault, during):
     assert vault.read(MEMORY).count("- much later\n") == 1
     assert "kafka" in vault.read(".strata/local/machines/*/displaced/*.held")
     vault.maintain("2026-04-20")
-    assert "kafka" not in vault.read(".strata/local/machines/*/displaced/*.held")
+    assert EXPIRED not in vault.read(".strata/local/machines/*/displaced/*.held")
 
 
 def test_mode_owner_and_symlink_are_kept(vault, during, home):
