@@ -60,6 +60,7 @@ OTHER_CHECKS: list[Check] = [
     notes.damaged_records,
     notes.conflict_copies,
     notes.damaged_history,
+    links.unlinked_pages,
     repeats.duplicates,
     repeats.conflicts,
     know_how.work_without_a_how,

@@ -6,9 +6,11 @@ from zlib import crc32
 from strata.links.guesses import Guess
 from strata.links.resolver import ResolvedLink, heading_key, links_of
 from strata.memory.link_guesses import guesser
+from strata.memory.sources import is_filed
 from strata.memory.visibility import is_private_line
 from strata.model.finding import Code, Finding, Severity
 from strata.model.wording import clipped
+from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
 _ATTACHMENT = re.compile(r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|ogg|webm|mov)(?:#|$)", re.IGNORECASE)
@@ -74,3 +76,17 @@ def _leads_to_a_repository_file(vault: Snapshot, link: ResolvedLink) -> bool:
         return False
     path = posixpath.normpath(posixpath.join(posixpath.dirname(link.path), link.target.partition("#")[0]))
     return not path.startswith(("../", "/")) and "\0" not in path and posixpath.exists(vault.root / path)
+
+
+def unlinked_pages(vault: Snapshot) -> Iterator[Finding]:
+    """An agent opens only the pages that it is led to. Strata's own index lists all, and does not count."""
+    pages = [] if vault.layout.kind.is_an_index else vault.paths_of(Role.TOPIC, Role.PROCEDURE)
+    linked = {link.resolved for link in links_of(vault) if link.resolved != link.path} if pages else set()
+    for note in (vault.note(path) for path in pages if path not in linked):
+        # What Strata files into is not its owner's to link, and a private page's name may tell what it holds.
+        is_the_owners = any(
+            not entry.quoted and "recorded" not in entry.fields and not is_filed(vault, entry) for entry in note.entries
+        )
+        if is_the_owners and not note.is_private and not note.outline.generated:
+            message = "No note links to it, so only a search finds it. Link it from MEMORY.md or from a page."
+            yield Finding(Code.PAGE_UNLINKED, note.path, message, severity=Severity.INFO)

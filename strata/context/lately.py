@@ -9,11 +9,14 @@ from strata.language.topics import Topic
 from strata.markdown.pictures import without_picture_data
 from strata.markdown.tags import without_bookkeeping
 from strata.memory.freshness import last_updated
+from strata.memory.sources import lines_behind
+from strata.model.note import Entry
 from strata.model.statement import Kind, Statement
 from strata.model.wording import clipped
 from strata.records.following import followings
+from strata.statements.store import entry_of
 from strata.vault.snapshot import Project, Snapshot
-from strata.work.lines import WorkLines, still_standing
+from strata.work.lines import WorkLines, is_under_way, still_standing
 from strata.work.status import Stage, StatusUpdate, told_until
 
 _LONGEST_LINE = 320
@@ -35,10 +38,17 @@ def news_beside_the_status(vault: Snapshot, project: Project, progress: WorkLine
         since = max(
             told_until(vault, project), min([since, *sorted({line.order[0] for line in progress})[-_DAYS_OF_NEWS:]])
         )
-    others = {line: topic for line, topic in progress.items() if line.order[0] >= since and not line.is_open_work}
+    reversed_lines = _behind_reversed_records(vault, project)
+    recent = (line for line in progress if line.order[0] >= since and entry_of(vault, line) not in reversed_lines)
+    others = {line: progress[line] for line in recent if not line.is_open_work and not is_under_way(line.text)}
     open_work = (line for line, stage in update.arriving.items() if stage is not Stage.MILESTONES)
     news = others | {line: Topic.BLOCKER if line.kind is Kind.BLOCKER else Topic.OPEN for line in open_work}
     return dict(sorted(news.items(), key=lambda pair: pair[0].order))
+
+
+def _behind_reversed_records(vault: Snapshot, project: Project) -> set[Entry]:
+    entries = vault.note(project.core).entries if project.core else ()
+    return {line for entry in entries if not entry.active for line in lines_behind(vault, entry)}
 
 
 def items_of(vault: Snapshot, progress: WorkLines, *, remark: str = "") -> Iterator[Item]:

@@ -46,7 +46,8 @@ _ADVICE = (
     "Make a project of work that goes on for days and has more detail than MEMORY can hold: NAME/core for what "
     "is settled, and NAME/status (Now, Next, Blockers, Milestones) for where it stands. A line in a "
     "core's Decisions becomes a numbered record, so give each decision with its reason, and `rewrite` one that is "
-    "reversed. Retire a status line that is over.",
+    "reversed. Retire a status line that is over. Of a project that is done, MEMORY keeps "
+    "only one line and its lessons.",
     '`until` is the last day of what will end. {"action":"ask","text":…,"from":…} asks the owner what only they '
     'can settle. {"action":"show","note":…} brings one of the other `pages` next time. A proposal waits for the '
     'owner, unseen by you, if it has "sure":false, gives an order on outside words alone, or ends an owner\'s '

@@ -46,10 +46,3 @@ def islands(vault: Snapshot) -> list[list[str]]:
 
     groups = sorted(map(sorted, networkx.weakly_connected_components(_graph(vault))), key=lambda group: -len(group))
     return [group for group in groups[1:] if len(group) > 1 and any(_expected_to_link(vault, path) for path in group)]
-
-
-def orphaned_pages(vault: Snapshot) -> list[str]:
-    """Topic notes and procedures that no other note links to. A project's notes are found by its name."""
-    pages = [path for path in vault.paths_of(Role.TOPIC, Role.PROCEDURE) if _expected_to_link(vault, path)]
-    linked = {link.resolved for link in links_of(vault) if link.resolved != link.path} if pages else set()
-    return [path for path in pages if path not in linked and not vault.outlines[path].generated]

@@ -47,6 +47,7 @@ class Code(StrEnum):
     EDIT_DEFERRED = "edit-deferred"
     ENTRY_DUPLICATE = "entry-duplicate"
     ENTRY_RARELY_USED = "entry-rarely-used"
+    PAGE_UNLINKED = "page-unlinked"
     HOW_MISSING = "how-missing"
     PROCEDURE_MISSING = "procedure-missing"
     FAILURE_REPEATED = "failure-repeated"

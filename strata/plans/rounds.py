@@ -9,6 +9,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from strata.language.compare import AGREEING, compare
+from strata.language.key_words import value_words
 from strata.language.words import phrase_key
 from strata.markdown.definitions import with_definitions
 from strata.markdown.lines import merged, outside
@@ -137,10 +138,15 @@ def _is_of_a_record(vault: Snapshot, change: Edit) -> bool:
     if change.action == "add":
         return bool(change.place and takes_records(vault, change.place))
     are_records = bool(change.entries) and all(record_above(old) and old.path == change.path for old in change.entries)
-    if not are_records or change.action == "move" or not any(cited.day for cited in change.quotations):
+    if not are_records or change.action == "move" or change.proposal.kind != "superseded":
         return False
-    is_amended = change.text and all(compare(change.text, old.text) in AGREEING for old in change.entries)
-    return change.proposal.kind == "superseded" and not is_amended
+    if not change.text:
+        return any(cited.day for cited in change.quotations)
+    # An amendment takes the old words' place, so the title must still be true of it.
+    titles = (heading.text.partition(": ")[2] for old in change.entries if (heading := record_above(old)))
+    has_other_values = any(not value_words(title) <= value_words(change.text) for title in titles)
+    is_amended = all(compare(change.text, old.text) in AGREEING for old in change.entries)
+    return has_other_values or (not is_amended and any(cited.day for cited in change.quotations))
 
 
 def _recorded(vault: Snapshot, change: Edit) -> list[Change]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from strata.language.key_words import key_words, share_of
 from strata.language.words import phrase_key
 from strata.markdown.parts import Part, parts_of
 from strata.markdown.quoting import as_entry, excerpt, one_line, plain
@@ -36,6 +37,7 @@ from strata.records.ledgers import Event
 from strata.records.receipts import SOURCES, Receipt
 from strata.statements.reading import statement_of_text
 from strata.statements.store import entry_of
+from strata.timeline.relations import MOST
 from strata.vault.snapshot import Project, Snapshot
 from strata.work.life import last_day_of
 from strata.work.reversals import record_behind
@@ -85,17 +87,23 @@ def set_progress(plan: Plan, name: str, lists: Mapping[Stage, Sequence[str]]) ->
     keys = {(line.stage, phrase_key(plain(line.text))) for line in wanted}
     there = {entry: (stage_of(entry), phrase_key(plain(entry.text))) for entry in vault.note(path).entries}
     # One that is said again is written again, so that it counts from today and as the agent's.
-    over = [entry for entry in kept_lines(vault, project) if stage_of(entry) in lists]
-    lines = [
-        line
-        for line in wanted
-        if (line.stage, phrase_key(plain(line.text))) not in (there[entry] for entry in there if entry not in over)
-    ]
-    of_today = (line for line in standing_work(View(vault, SUGGESTION), project) if line.day == vault.today)
+    done = [key_words(line.text) for line in wanted if line.stage is Stage.MILESTONES]
+    over = [entry for entry in kept_lines(vault, project) if stage_of(entry) in lists or _is_among(entry.text, done)]
+    staying = {there[entry] for entry in there if entry not in over}
+    lines = [line for line in wanted if (line.stage, phrase_key(plain(line.text))) not in staying]
+    passed = (
+        line.key
+        for line, stage in standing_work(View(vault, SUGGESTION), project).items()
+        if (stage in lists and line.day == vault.today) or _is_among(wording_of(line), done)
+    )
     sections = tuple(stage.name.lower() for stage in lists)
-    following = Following(vault.today, path, told_until(vault, project), sections, tuple(line.key for line in of_today))
+    following = Following(vault.today, path, told_until(vault, project), sections, tuple(passed))
     gone = [entry for entry in over if there[entry] not in keys]
     plan.add(_rewriting(vault, path, lines, over, [following]), _actions(path, lines, gone))
+
+
+def _is_among(text: str, done: Sequence[frozenset[str]]) -> bool:
+    return any(share_of(key_words(text), words) >= MOST for words in done)
 
 
 class _Line(NamedTuple):

@@ -21,7 +21,7 @@ class Following(NamedTuple):
     replaced: tuple[str, ...] = ()
     """The sections that an agent set. The journals before that have no more say in them."""
     passed: tuple[str, ...] = ()
-    """The keys of that same day's lines which came before it."""
+    """The keys of that same day's lines in those sections, and of the open work that it gave as done."""
 
     def as_event(self) -> Event:
         fields = {"note": self.path, "since": str(self.since), "set": " ".join(self.replaced)}

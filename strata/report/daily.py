@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from functools import cached_property
 
-from strata.links.graph import orphaned_pages
 from strata.markdown.quoting import excerpt, inert, wikilink
 from strata.memory.breaks import end_of_the_last_break
 from strata.model.finding import Code, Finding, Severity
@@ -34,7 +33,6 @@ _DAYS_TOLD_IN_FULL = 7
 _MOST_RESOLVED_OF_A_KIND = 3
 """More than this are only counted."""
 _MOST_QUESTIONS = 5
-_MOST_ORPHANS = 8
 
 
 class DailyReport:
@@ -282,16 +280,6 @@ class DailyReport:
                 quiet.append(f"{FINDINGS[code].lower()} ({len(group):,})")
         if quiet:
             yield f"As before, for information: {', '.join(quiet)}. `strata check --all` lists them."
-        if pages := self._orphaned_pages():
-            links = capped(
-                [place(self._vault, path) for path in pages[:_MOST_ORPHANS]], _MOST_ORPHANS, total=len(pages)
-            )
-            yield callout("info", f"Pages that nothing leads to ({len(pages):,})", links, folded=True)
-
-    def _orphaned_pages(self) -> list[str]:
-        """Strata's own index lists every page, and does not count. A private page's name may tell what it holds."""
-        vault = self._vault
-        return [path for path in orphaned_pages(vault) if not vault.note(path).is_private and vault.note(path).entries]
 
 
 def _section(title: str, lines: list[str]) -> list[str]:

@@ -41,6 +41,7 @@ FINDINGS = {
     Code.EDIT_DEFERRED: "Deferred edits",
     Code.ENTRY_DUPLICATE: "Duplicate entries",
     Code.ENTRY_RARELY_USED: "Rarely used entries",
+    Code.PAGE_UNLINKED: "Pages that nothing leads to",
     Code.HOW_MISSING: "Work without a How",
     Code.PROCEDURE_MISSING: "How-tos without a procedure",
     Code.FAILURE_REPEATED: "Failures that repeat",

@@ -20,7 +20,7 @@ from strata.vault.snapshot import Snapshot
 
 _HOW = (
     "Tick a suggestion to accept it, or put `-` in its box to reject it for good. "
-    "The daemon, or the next run, acts on it."
+    "To answer a question, type after `Answer:`. The daemon, or the next run, acts on it."
 )
 _SHORTCUTS = {
     "About to expire": (Deed.KEEP, Deed.PIN),

@@ -33,7 +33,7 @@ def what_moved(vault: Snapshot, since: date, told: str) -> list[str]:
 
     def lines_for(project: Project | None) -> list[str]:
         news = _news(vault, project, since, vault.today)
-        lines = _by_topic(news, _BY_TOPIC) or ([_told(line) for line in _best(list(news), 1)] if project else [])
+        lines = _by_topic(news, _BY_TOPIC) or _any_line_of(news, project)
         return [line for line in lines if line not in told]
 
     return _by_project(vault, _named_since(vault, since), lines_for)
@@ -68,7 +68,8 @@ def the_week(vault: Snapshot, monday: date) -> list[str]:
     labels: dict[Topic, str] = {topic: label for topic, label in _BY_TOPIC.items() if topic is not Topic.OPEN}
 
     def lines_for(project: Project | None) -> list[str]:
-        return _by_topic(_news(vault, project, monday, monday + _WEEK - timedelta(1)), labels, counts_the_rest=True)
+        news = _news(vault, project, monday, monday + _WEEK - timedelta(1))
+        return _by_topic(news, labels, counts_the_rest=True) or _any_line_of(news, project)
 
     return _by_project(vault, _named_since(vault, monday), lines_for)
 
@@ -104,7 +105,7 @@ def _news(vault: Snapshot, project: Project | None, first: date, last: date) -> 
     progress = progress_of(View(vault, GENERATED_NOTE), project, since=first)
     in_time = {line: topic for line, topic in progress.items() if line.order[0] <= last}
     return {
-        line: None if in_time[line] is Topic.DONE and not is_more_than_a_chore(line) else in_time[line]
+        line: None if in_time[line] is Topic.DONE and not is_more_than_a_chore(vault, line) else in_time[line]
         for line in reversed(still_standing(vault, in_time))
     }
 
@@ -119,6 +120,11 @@ def _by_topic(news: WorkLines, labels: dict[Topic, str], *, counts_the_rest: boo
         if counts_the_rest and len(alike) > _MOST_OF_A_TOPIC:
             lines[-1] += f" (and {len(alike) - _MOST_OF_A_TOPIC} more)"
     return lines
+
+
+def _any_line_of(news: WorkLines, project: Project | None) -> list[str]:
+    """That a project was worked on at all is worth a line."""
+    return [_told(line) for line in _best(list(news), 1)] if project else []
 
 
 def _best(lines: list[Statement], most: int) -> list[Statement]:

@@ -67,7 +67,7 @@ def statement_of_passage(
         None if passage.is_from_host else stated_kind(passage, names_a_project=bool(owner_of(vault, passage.entry)))
     )
     statement = _statement(vault, passage, stated, subject_of(passage), above, day)
-    return replace(statement, worth=_worth(passage, score, bool(stated), is_wanted))
+    return replace(statement, worth=_worth(passage, score, bool(stated), is_wanted, bool(statement.project)))
 
 
 def statement_of_text(vault: Snapshot, text: str, path: str) -> Statement | None:
@@ -172,13 +172,17 @@ def _without_undone_updates(statements: list[Statement]) -> list[Statement]:
     return statements
 
 
-def _worth(passage: Passage, score: float, is_stated: bool, is_wanted: bool) -> Worth:
+def _worth(passage: Passage, score: float, is_stated: bool, is_wanted: bool, of_a_project: bool) -> Worth:
     """A project may be named only by another journal that repeats it, so here it gets the benefit of the doubt."""
     entry = passage.entry
     is_hopeful = not passage.is_from_host and (is_wanted or is_stated or makes_the_cut(passage, score))
     reads_as_a_fact = not passage.is_from_host and not facts.why_no_fact(entry, names_a_project=True)
     is_sound = (is_hopeful or reads_as_a_fact) and not why_not_promotable(passage)
-    retelling = retold(passage, None) if is_sound and is_hopeful and not _is_an_item_of_a_rule(passage) else None
+    retelling = (
+        retold(passage, None, of_a_project=of_a_project)
+        if is_sound and is_hopeful and not _is_an_item_of_a_rule(passage)
+        else None
+    )
     heading = entry.headings[-1] if entry.headings else None
     return Worth(
         score=score,

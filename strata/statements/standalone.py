@@ -41,10 +41,16 @@ class Retelling(NamedTuple):
     """False if the list that it introduces did not fit."""
 
 
-def retold(passage: Passage, day: date | None, shows: Shows = lambda _: True) -> Retelling:
-    """The passage in words that stand alone, using only passages that `shows` allows. With `day`, times get dates."""
+def retold(
+    passage: Passage, day: date | None, shows: Shows = lambda _: True, *, of_a_project: bool = False
+) -> Retelling:
+    """The passage in words that stand alone, using only passages that `shows` allows. With `day`, times get dates.
+
+    A short section is one matter, and comes whole. A project's section is its whole day, and does not.
+    """
     is_only_a_label = passage.introduces and passage.details and len(passage.text) <= _LONGEST_LABEL
-    first, *rest = _short_list_around(passage.details[0] if is_only_a_label else passage, shows) or [passage]
+    inner = passage.details[0] if is_only_a_label else passage
+    first, *rest = (_short_list_around(inner, shows) if inner.lead_in or not of_a_project else []) or [passage]
     context = _context(first, shows)
     room = LONGEST - _ROOM_FOR_DATES - len(context)
     text, last_line, is_whole = shortened(own_words(first), room), first.last_line, True

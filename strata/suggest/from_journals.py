@@ -118,7 +118,7 @@ class _Journals:
         name = statement.project or next((other.project for other in repeats if other.project), "")
         repeats = [other for other in repeats if other.project in ("", name)]
         project = next((project for project in vault.projects if project.name == name), None)
-        retelling = retold(passage, statement.day, self._may_come_along)
+        retelling = retold(passage, statement.day, self._may_come_along, of_a_project=bool(statement.project))
         if why := self._objection(ranked, passage, repeats, project) or self._why_overturned(repeats[-1], retelling):
             return self._refusal(passage, why)
         self._repeated |= {(other.path, other.line): statement for other in repeats}

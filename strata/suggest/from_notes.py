@@ -170,7 +170,7 @@ def _why_not_lasting(vault: Snapshot, entry: Entry) -> str:
         return "it tells where the work stands"
     if not denied_words(entry.text).isdisjoint(key_words(_STILL_TO_BE_DONE)):
         return "it says what has not been made sure of"
-    if entry.last_used or entry.parent_item:
+    if entry.last_used or entry.parent_item or "still_to_do" in signals_in(entry.text):
         return "it is a passing state, or a detail of another line"
     if timeline_of(vault).ending_of(statement, Sureness.LIKELY):
         return "later text has ended it"

@@ -186,7 +186,8 @@ class Layout:
     def journal_for(self, day: date) -> str:
         """Named as Obsidian would, so that it does not make a second one; else as the latest journal is."""
         named = self._daily_notes[0].path_for(day) if self._daily_notes else None
-        if named and self._below_journal_folder(named):
+        # A host reads its journals from its own folder only.
+        if named and (self._below_journal_folder(named) or self.kind is TEMPLATE):
             return named
         like_the_others = (f"{self.paths.journal}/{day:{form}}.md" for form in self._forms_of_names)
         return next((path for path in like_the_others if self.day_of(path) == day), f"{self.paths.journal}/{day}.md")

@@ -18,7 +18,6 @@ from strata.memory.owner import owners_names
 from strata.memory.projects import project_named
 from strata.memory.visibility import SUGGESTION, View
 from strata.model.statement import Kind, Statement, Voice
-from strata.statements.routine import routine_of
 from strata.statements.store import entry_of, journal_statements
 from strata.statements.subjects import subject_in, subject_words
 from strata.vault.snapshot import Project, Snapshot, remembered
@@ -29,6 +28,11 @@ _FRAMING = Signal("framing_prefix")
 _LABEL = re.compile(r"\W{0,3}([^\W\d_][\w-]{2,30}(?: [A-Z][\w-]{1,30}){0,2})\W{0,3}[:：]")
 _NAME = re.compile(r"(?<![\w./@`-])[A-Z][a-z][\w-]{1,30}(?: [A-Z][a-z][\w-]{1,30}){0,2}(?![\w/]|\.\w)")
 _WORKED_ON = re.compile(r"(?i:\b(?:work(?:ed|ing)? on|project|progress on)) (?:the )?$")
+_ONE_WORD = re.compile(r"[a-z][\w-]{2,30}|\w{2,12}项目")
+_END_OF_A_SUBJECT = re.compile(r"[:：(（]| [-–—] | project\b")
+_ENDS_LIKE_A_WORD = re.compile(r"\w{2,}(?:ing|tive|ish|tions?|ments?)")
+_OF_A_PERSON = r"(?:said|says|asked|wants|wanted|told|confirmed|replied|prefers)\b"
+_OPEN_WORK = Signal("open_items_heading")
 _FEWEST_DAYS_OF_A_PROJECT = 5
 _FEWEST_DAYS_AS_THE_SUBJECT = 3
 _SHORTEST_LIFE = timedelta(6)
@@ -88,7 +92,7 @@ def last_day_of(vault: Snapshot, project: Project) -> date | None:
 def candidates(vault: Snapshot) -> list[Candidate]:
     """The names that recent journals keep returning to, as the subject of their work. The most named come first.
 
-    A tool or a person is named as often, but heads few lines. A routine heads many, in the same words.
+    A tool is named as often, but heads few lines. A routine heads many, in the same words.
     """
     first = vault.today - timedelta(calendar_days_for(vault, vault.settings.recent_days))
     recent = (line for line in journal_statements(vault) if line.order[0] >= first and not line.project)
@@ -110,17 +114,23 @@ def candidates(vault: Snapshot) -> list[Candidate]:
 def _as_a_candidate(vault: Snapshot, name: str, lines: list[Statement]) -> Candidate | None:
     if project_named(vault, name) or not owners_names(vault).isdisjoint(name.casefold().split()):
         return None
-    is_named = re.compile(rf"(?i)(?<!\w){re.escape(name)}(?!\w)").search
+    spelled = re.compile(rf"(?i)(?<!\w){re.escape(name)}(?!\w)")
     view = View(vault, SUGGESTION)
-    naming = (
-        line for line in lines if is_named(f"{line.subject} {line.text}") and not routine_of(vault).includes(line)
-    )
+    naming = (line for line in lines if spelled.search(f"{line.subject} {line.text}"))
     shown = [line for line in naming if (entry := entry_of(vault, line)) and view.shows(entry)]
     days = sorted({line.order[0] for line in shown})
     if len(days) < _FEWEST_DAYS_OF_A_PROJECT or days[-1] - days[0] < _SHORTEST_LIFE:
         return None
-    is_varied = len({line.worth.shape for line in shown}) >= _FEWEST_WORDINGS
-    return Candidate(name, len(days), shown[-1]) if is_varied else None
+    uses = [use[0] for line in shown for use in spelled.finditer(line.text)]
+    is_a_plain_word = _ENDS_LIKE_A_WORD.fullmatch(name) or (
+        name != name.lower() and uses.count(name.lower()) > len(uses) / 3
+    )
+    is_a_person = any(re.search(rf"\b{re.escape(name)} {_OF_A_PERSON}", line.text) for line in shown)
+    is_varied = len({line.worth.shape for line in shown}) >= max(_FEWEST_WORDINGS, len(shown) / 2)
+    is_work = (
+        is_varied or len({line.key_words for line in shown if line.has_a_next_step}) >= _FEWEST_DAYS_AS_THE_SUBJECT
+    )
+    return Candidate(name, len(days), shown[-1]) if is_work and not (is_a_plain_word or is_a_person) else None
 
 
 def _subjects_of(line: Statement) -> Iterator[str]:
@@ -128,9 +138,12 @@ def _subjects_of(line: Statement) -> Iterator[str]:
     text = line.text[:300]
     while prefix := _FRAMING.match(text):
         text = text[prefix.end() :]
-    if label := _LABEL.match(text):
+    # Under a subject or in a list, a label is that of a field: `URL:`, `Baseline:`.
+    if not line.subject and not line.worth.lead_in and (label := _LABEL.match(text)):
         yield label[1]
-    if opening := _NAME.match(line.subject):
+    # Any heading starts with a capital, so one word is a name only if it is all the subject.
+    subject = _END_OF_A_SUBJECT.split(line.subject)[0]
+    if (opening := _NAME.match(subject) or _ONE_WORD.match(subject)) and (" " in opening[0] or opening[0] == subject):
         yield opening[0]
     for name in _NAME.finditer(text):
         if _WORKED_ON.search(text, 0, name.start()) or (not name.start() and " " in name[0]):
@@ -140,7 +153,9 @@ def _subjects_of(line: Statement) -> Iterator[str]:
 @lru_cache(maxsize=2_000)
 def _may_be_a_name(words: str) -> bool:
     is_a_label = any(signal.match(words) or signal.match(f"{words}:") for signal in _NAMES_NOTHING)
-    return bool(subject_words(subject_in(words))) and not is_a_label and not heading_topic(words)
+    return bool(subject_words(subject_in(words))) and not (
+        is_a_label or heading_topic(words) or _OPEN_WORK.search(words)
+    )
 
 
 @remembered

@@ -8,11 +8,11 @@ from itertools import chain, islice
 from msgspec.structs import replace
 
 from strata.language.changes import says_it_is_done, says_it_is_unblocked
-from strata.language.key_words import key_words, size_of
+from strata.language.key_words import key_words, size_of, topic_words
 from strata.language.noise import noise
 from strata.language.sentences import first_sentence, sentences
 from strata.language.signals import Signal
-from strata.language.topics import Topic, stated_topic, topic_of
+from strata.language.topics import Topic, not_struck_out, stated_topic, topic_of
 from strata.markdown.quoting import plain
 from strata.memory.breaks import calendar_days_for
 from strata.memory.visibility import View
@@ -21,10 +21,10 @@ from strata.model.statement import Kind, Statement, Update, Verb, Voice
 from strata.statements.highlights import highlights
 from strata.statements.passages import Passage, passages_in
 from strata.statements.reading import sentence_of
-from strata.statements.store import entry_of, statement_at, statements_in
+from strata.statements.store import entry_of, journal_statements, statement_at, statements_in
 from strata.timeline.relations import Effect, Sureness
 from strata.timeline.timeline import timeline_of
-from strata.vault.snapshot import Project, Snapshot
+from strata.vault.snapshot import Project, Snapshot, remembered
 
 _KEY_WORDS_OF_A_PLAIN_REVERSAL = 7
 _DAYS_OF_A_PROJECT = 30
@@ -75,9 +75,32 @@ def still_standing(vault: Snapshot, progress: WorkLines) -> list[Statement]:
 def is_over(vault: Snapshot, line: Statement) -> bool:
     """True if a later line has ended it. A blocker also ends with the work that it was told with."""
     timeline = timeline_of(vault)
-    blocked = _work_told_with(vault, line) if line.kind is Kind.BLOCKER and line.is_of_a_journal else None
-    ending = timeline.ending_of(blocked, Sureness.LIKELY) if blocked else None
-    return bool(ending and ending.effect is Effect.FINISHES) or bool(timeline.ending_of(line, Sureness.LIKELY))
+    blocked = _work_told_with(vault, line) if line.kind is Kind.BLOCKER and line.is_of_a_journal else []
+    endings = (timeline.ending_of(work, Sureness.LIKELY) for work in blocked)
+    is_finished = any(ending and ending.effect is Effect.FINISHES for ending in endings)
+    return is_finished or _was_cancelled(vault, line) or bool(timeline.ending_of(line, Sureness.LIKELY))
+
+
+def is_under_way(text: str) -> bool:
+    """True if all that it says is that some work has begun or goes on."""
+    return bool(text) and all(map(_UNDER_WAY.match, sentences(text)))
+
+
+def _was_cancelled(vault: Snapshot, task: Statement) -> bool:
+    """True if a later journal has the task again, struck out or with `-` in its box."""
+    words = task.words - key_words(task.project)
+    again = (line for line in _by_their_words(vault).get((task.project, words), ()) if line.order > task.order)
+    entry = next((entry_of(vault, line) for line in reversed(list(again))), None) if task.is_open_work else None
+    return bool(entry and (entry.task == "-" or not key_words(not_struck_out(entry)) - key_words(task.project)))
+
+
+@remembered
+def _by_their_words(vault: Snapshot) -> dict[tuple[str, frozenset[str]], list[Statement]]:
+    """The journals' lines that tell of nothing that has happened, by project and key words."""
+    lines: dict[tuple[str, frozenset[str]], list[Statement]] = {}
+    for line in (line for line in journal_statements(vault) if not line.is_asserted):
+        lines.setdefault((line.project, line.words - key_words(line.project)), []).append(line)
+    return lines
 
 
 def is_a_decision(line: Statement) -> bool:
@@ -85,9 +108,12 @@ def is_a_decision(line: Statement) -> bool:
     return line.kind is Kind.DECISION and line.worth.is_stated
 
 
-def is_more_than_a_chore(line: Statement) -> bool:
-    """True for finished work that is a milestone, has a How or an Outcome, or is said in so many words to be done."""
-    return bool(line.kind is Kind.MILESTONE or line.know_how or _FINISHED.search(first_sentence(plain(line.text))))
+def is_more_than_a_chore(vault: Snapshot, line: Statement) -> bool:
+    """True for finished work that is a milestone, has an Outcome or a tick, or is said in so many words to be done."""
+    if line.kind is Kind.MILESTONE or line.know_how or _FINISHED.search(first_sentence(plain(line.text))):
+        return True
+    entry = entry_of(vault, line)
+    return bool(entry and entry.task)
 
 
 def as_a_task(line: Statement, text: str) -> Statement:
@@ -96,15 +122,22 @@ def as_a_task(line: Statement, text: str) -> Statement:
     return replace(task, has_a_next_step=False, is_done=False, updates=())
 
 
-def _work_told_with(vault: Snapshot, blocker: Statement) -> Statement | None:
-    """What the blocker's item, or the item above it, says is under way."""
-    entry = entry_of(vault, blocker)
-    for item in filter(None, [entry, entry.parent_item] if entry else []):
-        work = first_sentence(_without_prefixes(item.text, _names_of(vault, blocker.project)))
-        is_a_label = item is not entry and len(key_words(work)) >= _FEWEST_WORDS_OF_SOME_WORK
-        if _UNDER_WAY.match(work) or (is_a_label and not says_it_is_done(work)):
-            return as_a_task(blocker, work)
-    return None
+def _work_told_with(vault: Snapshot, blocker: Statement) -> list[Statement]:
+    """The work that its own item or the one above tells of, and that which its section has under way and it names."""
+    if not (entry := entry_of(vault, blocker)):
+        return []
+    names = _names_of(vault, blocker.project)
+    section = (other for other in vault.note(entry.path).entries if other.headings == entry.headings)
+    found = []
+    for item in section:
+        work = first_sentence(_without_prefixes(item.text, names))
+        is_its_label = item is entry.parent_item and len(key_words(work)) >= _FEWEST_WORDS_OF_SOME_WORK
+        is_named = item in entry.lineage() or not topic_words(work).isdisjoint(
+            blocker.words - key_words(blocker.project)
+        )
+        if (_UNDER_WAY.match(work) and is_named) or (is_its_label and not says_it_is_done(work)):
+            found.append(as_a_task(blocker, work))
+    return found
 
 
 def _names_of(vault: Snapshot, project: str) -> list[str]:

@@ -1,5 +1,6 @@
 """The decision records that later ones reverse, and the record that a line of a status note rests on."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -58,8 +59,10 @@ def gist_of(decision: Entry) -> str:
     """The sentence that says what was decided. A capture starts with it, and a journal may tell a story first."""
     text = plain(decision.text)
     sentence = "" if "recorded" in decision.fields else deciding_sentence(text)
-    # `Scrapped it` leans on what comes before.
-    return sentence if len(key_words(sentence)) >= _FEWEST_SHARED_WORDS else first_sentence(text)
+    reason = _GIVES_A_REASON.search(sentence)
+    what = sentence[: reason.start()] if reason else sentence
+    leans_on_the_story = len(key_words(what)) < _FEWEST_SHARED_WORDS or re.search(r"\b(?:it|that|this)\W*$", what)
+    return first_sentence(text) if leans_on_the_story else sentence
 
 
 def record_behind(vault: Snapshot, project: Project, line: Statement) -> Entry | None:

@@ -85,7 +85,7 @@ def standing_work(view: View, project: Project) -> dict[Statement, Stage]:
     vault, progress = view.vault, progress_of(view, project)
     found = dict.fromkeys(_under_way(vault, progress), Stage.NOW)
     for line in still_standing(vault, progress):
-        if stage := _stage_for(line, progress[line]):
+        if stage := _stage_for(vault, line, progress[line]):
             found[line] = stage
     if last_word := last_word_on(vault, project):
         found |= {
@@ -99,8 +99,8 @@ def standing_work(view: View, project: Project) -> dict[Statement, Stage]:
             is_past = days_aged(vault, day) > vault.settings.auto_archive_days
         else:
             is_past = bool(ended and day <= ended)
-        replacements = (following for following in said if stage.name.lower() in following.replaced)
-        return day >= since and not is_past and not any(day < by.day or line.key in by.passed for by in replacements)
+        replaced = (by.day for by in said if stage.name.lower() in by.replaced)
+        return day >= max([since, *replaced]) and not is_past and not any(line.key in by.passed for by in said)
 
     in_order = [line for line in sorted(found, key=attrgetter("order")) if counts(line, found[line])]
     newest = {
@@ -165,14 +165,14 @@ def wording_of(line: Statement) -> str:
     return shortened(text[label.end() :] if label else text, _LONGEST_LINE)
 
 
-def _stage_for(line: Statement, topic: Topic | None) -> Stage | None:
+def _stage_for(vault: Snapshot, line: Statement, topic: Topic | None) -> Stage | None:
     if not key_words(wording_of(line)):
         return None
     if topic is Topic.OPEN:
         return Stage.NOW if _UNDER_WAY.match(line.text) else Stage.NEXT
     if topic is Topic.BLOCKER:
         return Stage.BLOCKERS
-    return Stage.MILESTONES if topic is Topic.DONE and is_more_than_a_chore(line) else None
+    return Stage.MILESTONES if topic is Topic.DONE and is_more_than_a_chore(vault, line) else None
 
 
 def _under_way(vault: Snapshot, progress: WorkLines) -> Iterator[Statement]:

@@ -18,4 +18,4 @@ def test_the_report_names_pages_that_nothing_leads_to(vault):
     vault.append(MEMORY, "[[hub]]\n")
     vault.write("hub.md", " ".join(f"[[t{number:02}]]" for number in range(1, 40)))
     vault.maintain()
-    assert "Pages that nothing leads to (1)\n> - [[30-knowledge/t00" in vault.read(REPORT)
+    assert "Pages that nothing leads to\n> - [[30-knowledge/t00" in vault.read(REPORT)

@@ -20,7 +20,7 @@ NOTE = "30-knowledge/plans.md"
 def test_a_broken_link_in_private_text_is_reported_and_not_quoted(vault, text):
     vault.write(NOTE, "# Plans\n\n- Read [[Plotter manual]]\n\n" + text)
     findings = vault.maintain()["findings"]
-    assert [finding["code"] for finding in findings] == ["link-missing-note"] * 2
+    assert [finding["code"] for finding in findings if finding["code"] != "page-unlinked"] == ["link-missing-note"] * 2
     assert "Plotter manual" in vault.read(REPORT) and "zanzibar" not in (generated(vault) + str(findings)).lower()
 
 

@@ -164,3 +164,35 @@ def test_a_title_goes_when_its_source_is_made_private_and_a_number_is_not_given_
     alone.journal("03-31", "- atlas: Decided to print on Fridays, because the office is empty.\n")
     alone.maintain("2026-04-01")
     assert headings(alone) == ["ADR-001", "ADR-002: Print on Fridays"]
+
+
+def test_a_record_takes_none_of_its_neighbours_and_none_takes_it(alone):
+    lines = ["Working on the importer", CELERY[9:-1], "The staging server is at stage.example.com"]
+    alone.journal("03-30", "## atlas\n\n" + "".join(f"- {line}\n" for line in lines))
+    alone.maintain()
+    assert len(headings(alone)) == 1 and "stage.example" not in alone.read(CORE) and "importer" not in alone.read(CORE)
+
+
+def test_the_journals_line_of_a_reversed_record_leaves_the_context_too(alone):
+    alone.journal("03-29", "- atlas: Decided to use Redis for the cache because it is fast.\n")
+    alone.maintain("2026-03-30")
+    alone.journal(
+        "03-30", "- atlas: Reversed the Redis decision: we will use Memcached for the cache because of cost.\n"
+    )
+    alone.maintain()
+    assert superseded(alone) and "it is fast" not in alone.run("context --project atlas").out
+
+
+def test_a_record_whose_title_has_the_old_value_is_not_amended(alone):
+    alone.journal("03-25", "- atlas: Decided to charge 19 EUR a month, because the others do.\n")
+    alone.maintain("2026-03-26")
+    alone.memory("- atlas costs 24 EUR a month\n")
+    answer(
+        alone,
+        rewrite(
+            "Decided to charge 24 EUR a month, because the others do.",
+            "the others do",
+            **{"from": ["00-brain/MEMORY.md:9"]},
+        ),
+    )
+    assert headings(alone) == ["ADR-001: Charge 19 EUR a month", "ADR-002: Charge 24 EUR a month"]

@@ -38,6 +38,8 @@ def rename(vault, old, new):
         ("## Ferry\n\n- We {deed}.\n", "Ferry"),
         ("- Worked on Ferry, and {deed}.\n", "Ferry"),
         ("- We {deed}, and told Marta on Telegram.\n", None),
+        ("## Visit\n\n- URL: {deed}.\n- The visit was short on day {day}.\n", None),
+        ("- Marta: {deed}. Marta said so.\n", None),
         ("- Note: {deed}.\n", None),
         ("## Morning\n\n- We {deed}.\n", None),
         ("- Backup: took {day} s.\n", None),

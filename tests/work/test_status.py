@@ -4,6 +4,7 @@ import pytest
 
 from strata.model.errors import StrataError
 from strata.work.status import Stage
+from tests.curation.rounds import answer, retire
 from tests.vaults import ARCHIVE, CORE, INDEX, MEMORY, REVIEW, STATUS
 
 BANK = "- atlas: Applied for live payments.\n  Blocked: the bank is reviewing the account\n  Next: turn on live mode\n"
@@ -233,3 +234,44 @@ def test_a_capture_that_has_stood_for_a_month_moves_to_the_core_with_its_subject
     alone.maintain("2026-05-05")
     assert "Helsinki" not in alone.read(STATUS) and "Helsinki [subject:: atlas:host]" in alone.read(CORE)
     assert "updated: 2026-05-05" in alone.read(CORE)
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "finished"),
+    [
+        ("- [ ] Build the PDF export", "- [-] Build the PDF export", []),
+        ("- [ ] Build the PDF export", "- ~~Build the PDF export~~", []),
+        ("- [ ] Build the PDF export", "- [x] Build the PDF export", ["Build the PDF export"]),
+        (
+            "- Working on the CSV importer\n- Blocked: the importer needs a schema",
+            "- CSV importer is done.",
+            ["CSV importer is done."],
+        ),
+        ("- 正在做登录页面", "- 登录页面完成了", ["登录页面完成了"]),
+    ],
+)
+def test_open_work_under_a_projects_heading_ends(alone, first, later, finished):
+    alone.journal("03-30", f"## atlas\n\n{first}\n")
+    alone.maintain()
+    assert sum(len(section(alone, name)) for name in ("Now", "Next", "Blockers")) == len(first.splitlines())
+    alone.journal("03-31", f"## atlas\n\n{later}\n")
+    alone.maintain("2026-04-01")
+    assert [section(alone, name) for name in ("Now", "Next", "Blockers", "Milestones")] == [[], [], [], finished]
+
+
+@pytest.mark.parametrize("has_arrived", [True, False])
+def test_what_an_agent_gives_as_done_is_no_longer_next(alone, agent, has_arrived):
+    alone.journal("03-30", "- atlas: Next: order new laptops\n")
+    if has_arrived:
+        alone.maintain()
+    agent.progress("atlas", {Stage.MILESTONES: ["Ordered new laptops"]})
+    alone.maintain("2026-04-01")
+    assert (section(alone, "Next"), section(alone, "Milestones")) == ([], ["Ordered new laptops"])
+
+
+def test_a_model_may_end_a_status_line_on_a_word_in_common(alone):
+    alone.journal("03-29", "- atlas: Blocked: the last chapter needs the cards in the aunt's tin; she is away\n")
+    alone.maintain("2026-03-30")
+    alone.journal("03-30", "- atlas: The tin has turned up, probably in the loft!\n")
+    answer(alone, retire("finished", "last chapter", **{"from": ["10-journal/2026-03-30.md:1"]}))
+    assert section(alone, "Blockers") == []

@@ -76,7 +76,11 @@ def _by_later_text(vault: Snapshot, memory: Memory, ending: Relation) -> Fault:
     other = None
     if later.is_of_a_journal:
         passage = passage_of(vault, later)
-        newer = retold(passage, later.day, shown_by(View(vault, SUGGESTION))).text if passage else later.text
+        newer = (
+            retold(passage, later.day, shown_by(View(vault, SUGGESTION)), of_a_project=bool(later.project)).text
+            if passage
+            else later.text
+        )
         reasons = f"It was done or dropped on {later.day}.", f"The journal of {later.day} says otherwise."
     else:
         other = next(part for part in parts_of(vault.note(later.path)).walk() if part.entry and part.line == later.line)

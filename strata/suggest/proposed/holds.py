@@ -19,6 +19,7 @@ from strata.markdown.parts import Part
 from strata.markdown.quoting import excerpt, plain
 from strata.memory.anchors import is_anchor, is_preference, names_one_of
 from strata.memory.clauses import clauses_of
+from strata.memory.decisions import record_above
 from strata.memory.movable import was_taken_back
 from strata.memory.owner import names_given_by, stated_names
 from strata.memory.projects import owner_of
@@ -46,6 +47,7 @@ from strata.timeline.relations import FEW_WORDS, Sureness
 from strata.timeline.timeline import timeline_of
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
+from strata.work.status import kept_lines
 
 MAY_DISTORT = "Read it beside its source"
 
@@ -220,6 +222,9 @@ def _can_end(vault: Snapshot, part: Part, kind: str, quotation: Quotation) -> bo
     if not is_of_its_matter and size_of(subject_words(section_of(part)) & above & quotation.words) < 2:
         return False
     is_of_another_project = project and owner_of(vault, passage.entry) not in ("", project.name)
+    # A status note's line is only a copy or an agent's word, and a decision record stays where it is.
+    if project and part.entry and (part.entry in kept_lines(vault, project) or record_above(part.entry)):
+        return not is_of_another_project and not _CHANGES_NOTHING.search(plain(passage.text))
     is_no_end = not has_happened(passage) or has_an_end(passage) or _CHANGES_NOTHING.search(plain(passage.text))
     return not is_of_another_project and not is_no_end and not _is_of_something_else(vault, part, quotation)
 
