@@ -20,6 +20,7 @@ from strata.commands.init_project import init_project
 from strata.commands.journal import journal
 from strata.commands.links_fix import fix_links
 from strata.commands.maintain import maintain
+from strata.commands.progress import progress
 from strata.commands.reinstate import reinstate
 from strata.commands.remember import remember
 from strata.commands.restore import restore
@@ -34,6 +35,7 @@ from strata.hosts.table import HOSTS
 from strata.model.errors import StrataError
 from strata.plans.capture import Capture
 from strata.run.session import Session
+from strata.work.status import Stage
 from stressing.markers import entry_word, line_word
 
 WORDS = [entry_word(turn) for turn in range(30)]
@@ -280,6 +282,14 @@ CASES = (
         lambda session, word: snapshot(session, word, word.upper()),
         SNAPSHOT,
         after=(SNAPSHOT,),
+    ),
+    Case(
+        "progress",
+        _with_note(STATUS, "# atlas\n\n## Next\n\n## Other"),
+        # Each list takes the place of the last, and has one word more.
+        lambda session, word: progress(session, "atlas", {Stage.NEXT: WORDS[: WORDS.index(word) + 1]}),
+        STATUS,
+        after=(STATUS,),
     ),
     Case(
         "accept",

@@ -35,6 +35,7 @@ from strata.records.runs import CURATE, DAILY, Run
 from strata.records.settings_file import load_user_settings
 from strata.report.daily import DailyReport
 from strata.report.diff import diff_of_steps
+from strata.report.findings import to_look_at
 from strata.report.inspection import inspect
 from strata.run.attempts import Attempt, plan_and_write, planned
 from strata.run.blocks import connections_to_take_out, keep_what_was_added, refresh_blocks
@@ -172,7 +173,7 @@ def _report(session: Session, writer: Writer, upkeep: Attempt) -> Maintenance:
     is_as_planned = not upkeep.failures and not writer.salvaged
     vault = upkeep.plan.vault if is_as_planned else session.snapshot()
     inspection = inspect(vault, upkeep.plan.findings)
-    writer.record(deferred=tuple(upkeep.plan.deferred), counts=counts_of(vault, inspection))
+    writer.record(deferred=tuple(upkeep.plan.deferred), counts=counts_of(vault, len(to_look_at(vault, inspection))))
 
     plan = Plan(vault)
     report = DailyReport(vault, inspection, [*_unreported(vault), writer.run])

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from strata.language.key_words import key_words
 from strata.language.topics import Topic, heading_topic
 from strata.language.words import tokens
 from strata.markdown.entries import read_note
@@ -22,6 +23,7 @@ from strata.memory.visibility import GENERATED_NOTE, View, correction
 from strata.model.change import Care, Change, Splice, in_order
 from strata.model.note import Entry, Heading, Note
 from strata.model.statement import key_of
+from strata.model.wording import clipped
 from strata.plans import arrivals, own_notes
 from strata.plans.plan import Plan, edit
 from strata.records.erasure import ERASED
@@ -99,7 +101,7 @@ def mark_reversed(plan: Plan) -> None:
             splices = [
                 splice for entry in again for splice in marking(plan.vault, entry, heading.text if heading else "")
             ]
-            plan.attempt([edit(core, *splices)], [correction(old, new.text)])
+            plan.attempt([edit(core, *splices)], [correction(old, gist_of(new))])
 
 
 def mend_records(plan: Plan) -> None:
@@ -174,9 +176,11 @@ def _title(item: str) -> str:
     starts = (sentence[: end.start()] for end in _END_OF_A_TITLE.finditer(sentence))
     title = next((start for start in starts if len(tokens(start)) >= _FEWEST_WORDS_OF_A_TITLE), sentence)
     if len(title) > _LONGEST_TITLE:
-        title = title[:_LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
+        opening = title.partition(": ")[0]
+        is_enough = len(opening) <= _LONGEST_TITLE and len(key_words(opening)) > _FEWEST_WORDS_OF_A_TITLE
+        title = opening if is_enough else clipped(title, _LONGEST_TITLE)
     # No link can name a heading with these.
-    title = one_line(re.sub(r"[\[\]|#^\\<>%`*$=~{}_📌]|://", " ", redact_on_suspicion(title))).rstrip(".")
+    title = one_line(re.sub(r"[\[\]|#^\\<>`*$=~{}_📌]|%%+|://", " ", redact_on_suspicion(title))).rstrip(".")
     # A name such as `npm` keeps its case, and only a sentence that has lost its start needs a capital.
     return (
         title if title.partition(" ")[0] in text[:_LONGEST_TITLE].split()[:1] else title[:1].upper() + title[1:]

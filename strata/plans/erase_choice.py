@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from strata.language.compare import AGREEING, Comparison
 from strata.language.key_words import key_words
-from strata.language.sentences import sentences
 from strata.language.words import content_words, phrase_key, tokens
 from strata.markdown.definitions import is_a_footnote
 from strata.markdown.lines import merged, overlaps
@@ -32,11 +31,11 @@ from strata.records.history import history_of
 from strata.suggest.proposed.quotations import grounds_of, passage_with_context
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
+from strata.work.lines import quotable_sentences
 
 _SHORTEST_PHRASE = 3
 """In words. Fewer could mean something else in each place."""
 _NAME_WORDS = 5
-_LABELS = re.compile(r"^[\W\d]*(?:[\w -]{1,30}[:：] *)*")
 
 
 class _Holder(NamedTuple):
@@ -162,10 +161,10 @@ def _words_of(vault: Snapshot, chosen: list[_Holder], typed: set[str]) -> Erased
 
 
 def _sentences_of(vault: Snapshot, holder: _Holder) -> Iterator[tuple[str, str]]:
-    """Of a journal's entry, each without its time and its label, as a status note or a report would quote it."""
+    """Of a journal's entry, each with the name of that journal."""
     if vault.layout.role(holder.entry.path) is Role.JOURNAL:
-        for sentence in (sentence for line in holder.source.splitlines() for sentence in sentences(plain(line))):
-            if len(tokens(words := _LABELS.sub("", sentence))) >= _SHORTEST_PHRASE:
+        for words in quotable_sentences(holder.source):
+            if len(tokens(words)) >= _SHORTEST_PHRASE:
                 yield name_of_note(holder.entry.path), phrase_key(words)
 
 

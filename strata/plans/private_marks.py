@@ -42,6 +42,7 @@ from strata.records.ledgers import VERDICTS, without_its_text
 from strata.records.proposal import Proposal
 from strata.vault.layout import LIVE, Role
 from strata.vault.snapshot import Snapshot
+from strata.work.lines import quotable_sentences
 
 _PRIVATE = "(private)"
 _QUOTING_KINDS = ("report", "inbox-snapshot", "waiting")
@@ -142,6 +143,9 @@ class _PrivateWords:
         entries += [entry for record in records for entry in record.entries]
         entries += behind_private_entries(vault)
         texts = [without_marks(text) for entry in entries for text in (entry.text, entry.title)]
+        journals = (entry for entry in entries if vault.layout.role(entry.path) is Role.JOURNAL)
+        sources = (vault.note(entry.path).bytes_of(entry).decode() for entry in journals)
+        texts += [without_marks(sentence) for source in sources for sentence in quotable_sentences(source)]
         texts += [without_marks(head.text) for note in notes for head in note.headings if _is_private(note, head)]
         whole = phrase_key(plain(" ".join(texts)))
         texts += [one.text for one in all_proposals(vault) if one.quote and phrase_key(plain(one.quote)) in whole]

@@ -8,12 +8,13 @@ from datetime import date
 
 from strata.language.key_words import key_words
 from strata.links.resolver import resolver_of
+from strata.markdown.quoting import inert
 from strata.markdown.retargeting import retargeted
 from strata.memory.facts import field_date
 from strata.memory.freshness import DONE, last_updated
 from strata.memory.sightings import text_digest
 from strata.memory.sources import receipt_of_its_words
-from strata.model.change import Action, Change, Splice
+from strata.model.change import Action, Care, Change, Splice
 from strata.model.note import Entry
 from strata.plans import own_notes
 from strata.plans.plan import Plan, edit
@@ -77,12 +78,28 @@ def follow_renames(plan: Plan) -> None:
         if project.core and plan.may_edit([project.core]):
             core = plan.vault.note(project.core)
             key = "alias" if "alias" in core.properties and "aliases" not in core.properties else "aliases"
-            names = [*core.outline.aliases, old_name]
+            names = list(dict.fromkeys([*core.outline.aliases, old_name]))
             with plan.reporting_refusals():
                 change = with_property(core, key, json.dumps(names, ensure_ascii=False))
                 plan.attempt([change], [Action("renamed", core.path, f"it is also known as {old_name}")])
+        is_an_alias = project.core and old_name in plan.vault.note(project.core).outline.aliases
+        for path in (path for path in (project.core, project.status) if path and is_an_alias and plan.may_edit([path])):
+            with plan.reporting_refusals():
+                plan.attempt(_retitled(plan.vault, path, old_name, project.name))
     _mend_links(plan)
     _renew_receipts(plan)
+
+
+def _retitled(vault: Snapshot, path: str, old_name: str, name: str) -> list[Change]:
+    """The title and the `project` property, where they are still as the template made them."""
+    note, old = vault.note(path), old_name.encode()
+    titles = (head for head in note.headings if head.text in (f"{old_name}: core", f"{old_name}: status"))
+    starts = (note.data.find(old, title.start, title.end) for title in titles if title.level == 1)
+    splices = tuple(Splice(start, start + len(old), inert(name).encode()) for start in starts if start >= 0)
+    changes = [Change(path, note.data, splices, Care.RECORD)] if splices else []
+    if note.value("project") == old_name:
+        changes.append(with_property(vault.after(changes).note(path), "project", json.dumps(name, ensure_ascii=False)))
+    return changes
 
 
 def _renew_receipts(plan: Plan) -> None:
@@ -100,7 +117,9 @@ def _renew_receipts(plan: Plan) -> None:
 
 
 def _renamed(vault: Snapshot) -> Iterator[tuple[str, Project]]:
-    """Each name that the last run knew and nothing leads to now, with the new project that has most of its entries."""
+    """Each name that the last run knew and no project has now, with the new one that has it as an alias, or has most
+    of its entries.
+    """
     seen = (lifetime.seen for lifetime in history_of(vault).state.lifetimes)
     known: dict[str, set[str]] = {}
     for sighting in (sighting for sighting in seen if vault.layout.role(sighting.path) in (Role.CORE, Role.STATUS)):
@@ -108,7 +127,10 @@ def _renamed(vault: Snapshot) -> Iterator[tuple[str, Project]]:
     folders = {project.folder for project in vault.projects}
     for folder in (folder for folder in known if folder not in folders):
         name = posixpath.basename(folder)
-        if not name or name.casefold() in (*vault.aliases, *(project.name.casefold() for project in vault.projects)):
+        if not name or name.casefold() in (project.name.casefold() for project in vault.projects):
+            continue
+        if heir := vault.aliases.get(name.casefold()):
+            yield from [(name, heir)] if heir.folder not in known else []
             continue
         for project in (project for project in vault.projects if project.folder not in known):
             entries = (entry for path in (project.core, project.status) if path for entry in vault.note(path).entries)

@@ -1,6 +1,7 @@
 """What an undo brings back meets a note that may have changed since."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
@@ -44,17 +45,19 @@ def _place_and_words(note: Note, entry: Entry) -> tuple[object, ...]:
     return entry.section, entry.parent.text if entry.parent else "", *words
 
 
-def private_again(before: Snapshot, after: Snapshot, path: str) -> Change | None:
-    """An entry that left as private may return to a place that no longer is."""
+def private_again(before: Snapshot, after: Snapshot, path: str, changed: Iterable[str]) -> Change | None:
+    """An entry that left as private may return to a place that no longer is. So may one of another `changed` note."""
     records = [
         record
         for record in (*archived(before), *withdrawn(before))
         if record.private and record.label.home.path == path
     ]
-    if not records or not after.exists(path):
+    others = (before.note(other) for other in changed if other != path and before.exists(other))
+    texts = {entry.text for record in records for entry in record.entries}
+    texts |= {entry.text for other in others if not other.outline.generated for entry in other.entries if entry.private}
+    if not texts or not after.exists(path) or (note := after.note(path)).outline.generated:
         return None
-    note, texts = after.note(path), {entry.text for record in records for entry in record.entries}
-    texts -= {entry.text for entry in before.note(path).entries if not entry.private}
+    texts -= {entry.text for entry in before.note(path).entries if not entry.private} if before.exists(path) else set()
     exposed = [entry for entry in note.entries if entry.text in texts and not entry.private]
     tags = tuple(private_tag_for(note, entry) for entry in exposed if entry.parent not in exposed)
     return Change(path, note.data, tags, Care.RECORD) if tags else None

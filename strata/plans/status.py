@@ -193,6 +193,6 @@ def _is_in_a_journal(vault: Snapshot, part: Part) -> bool:
 
 
 def _actions(path: str, lines: Sequence[_Line], over: Sequence[Entry]) -> list[Action]:
-    arrived = (Action("noted", path, f"{line.stage.value[0]}: {excerpt(line.text, 80)}") for line in lines)
+    arrived = (Action("noted", path, f"{line.stage.value[0]}: {excerpt(line.text, 80)}", line.copies) for line in lines)
     left = (Action("closed", path, f"{entry.section}: {quoted(entry, 80)}", entry.id) for entry in over)
     return [*left, *arrived] or [Action("dated", path, "it is up to date")]

@@ -30,7 +30,7 @@ def take_back(plan: Plan, name: str | None) -> Run:
         changes += inverse
         vault = vault.after(inverse)
     paths = dict.fromkeys(change.path for change in changes)
-    changes += filter(None, (private_again(plan.vault, vault, path) for path in paths))
+    changes += filter(None, (private_again(plan.vault, vault, path, paths) for path in paths))
     plan.add(changes, [Action("undone", path, f"run {run.id}") for path in paths])
     plan.add([_unticked(plan.vault, {action.id for action in run.actions})])
     plan.undoes = run.id

@@ -9,7 +9,7 @@ from strata.memory.budget import budget_of
 from strata.memory.projects import without_its_project
 from strata.memory.visibility import GENERATED_NOTE, View, quoted
 from strata.model.change import CORRECTED_TO, Action
-from strata.model.wording import clipped
+from strata.model.wording import clipped, counted
 from strata.records.archive import Archived, archived_today
 from strata.records.ledgers import VERDICTS
 from strata.records.review_note import review_path
@@ -60,9 +60,12 @@ class Changes:
         self.others = [action for action in actions if action not in told]
 
     def in_brief(self) -> str:
-        """`learned 2, let go 1`, or nothing."""
+        """`learned 2 things, let go 1`, or nothing."""
         counts = {"learned": self.learned, "corrected": self.corrected, "let go": self.let_go}
-        return ", ".join(f"{verb} {len(actions):,}" for verb, actions in counts.items() if actions)
+        told = [(verb, len(actions)) for verb, actions in counts.items() if actions]
+        return ", ".join(
+            f"{verb} {counted(count, 'thing') if verb == told[0][0] else f'{count:,}'}" for verb, count in told
+        )
 
     def blocks(self, told: str) -> Iterator[str]:
         """`told` is the report so far. A line that it has, as a project's news, is not given again."""

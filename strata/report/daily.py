@@ -19,7 +19,7 @@ from strata.records.runs import DAILY, Run
 from strata.report import findings
 from strata.report.changes import Changes, what_the_autopilot_would_do
 from strata.report.expiring import expiring
-from strata.report.findings import is_excused, without_the_excused
+from strata.report.findings import without_the_excused
 from strata.report.markup import callout, capped, health_line, place, sentence
 from strata.report.names import FINDINGS, NOT_ALL_FOUND, tally
 from strata.report.review import link_to_the_review, questions
@@ -49,7 +49,7 @@ class DailyReport:
         self._first_run = not history.state.run
         self._offered = ids_offered(vault)
         self._since = history.state.standing_since
-        self._open = [finding for finding in self._attention if not is_excused(vault, finding)]
+        self._open = findings.to_look_at(vault, inspection)
         self._warnings = [finding for finding in self._open if self._days_known(finding) == 0]
         self._resolved = sorted(self._before - {finding.key for finding in inspection.findings})
         earlier_days = (run.day for run in history.runs if run.command == DAILY and run.day < vault.today)
@@ -83,7 +83,7 @@ class DailyReport:
 
     def log_line(self) -> str:
         run = self._runs[-1]
-        state = f"{len(self._attention):,} to look at" if self._attention else "nothing to look at"
+        state = f"{len(self._open):,} to look at" if self._open else "nothing to look at"
         return f"- {run.day} {run.started:%H:%M} `{run.id}` {state}; {tally(self._actions) or 'no change'}\n"
 
     def _is_new(self, finding: Finding) -> bool:

@@ -37,11 +37,13 @@ def is_excused(vault: Snapshot, finding: Finding) -> bool:
     return is_followed or days_aged(vault, updated) <= fresh_days
 
 
+def to_look_at(vault: Snapshot, inspection: Inspection) -> list[Finding]:
+    return [finding for finding in inspection.findings if finding.needs_attention and not is_excused(vault, finding)]
+
+
 def without_the_excused(vault: Snapshot, inspection: Inspection) -> dict[str, str]:
     """The health, in which an area is `ok` if all that is wrong in it is excused."""
-    codes = {
-        finding.code for finding in inspection.findings if finding.needs_attention and not is_excused(vault, finding)
-    }
+    codes = {finding.code for finding in to_look_at(vault, inspection)}
     excused = {area for area, own in _EXCUSABLE.items() if codes.isdisjoint(own)}
     return {area: "ok" if state == "warn" and area in excused else state for area, state in inspection.health.items()}
 

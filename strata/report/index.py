@@ -21,7 +21,7 @@ from strata.records.ledgers import VERDICTS
 from strata.records.runs import Run
 from strata.records.settings_file import settings_source
 from strata.report.expiring import expiring
-from strata.report.findings import is_excused, without_the_excused
+from strata.report.findings import to_look_at, without_the_excused
 from strata.report.markup import callout, capped, health_line, place, sentence
 from strata.report.names import NOT_ALL_FOUND
 from strata.report.review import link_to_the_review
@@ -52,7 +52,7 @@ def index_note(vault: Snapshot, inspection: Inspection, runs: list[Run]) -> str:
 
 
 def _now(vault: Snapshot, inspection: Inspection) -> str:
-    attention = sum(finding.needs_attention and not is_excused(vault, finding) for finding in inspection.findings)
+    attention = len(to_look_at(vault, inspection))
     report = vault.own_path(f"{vault.layout.paths.reports}/{vault.today}.md", "report")
     lines = [health_line(without_the_excused(vault, inspection)), ""]
     if vault.exists(report):
@@ -181,10 +181,10 @@ def _chart(title: str, days: list[date], series: dict[str, list[int]]) -> str:
     top = max(max(values) for values in series.values())
     size = {"width": 760, "height": 280 if is_large else 110, "yAxis": {"showLabel": is_large, "showTick": is_large}}
     config = {"xyChart": size, "themeVariables": {"xyChart": {"plotColorPalette": ", ".join(series)}}}
-    # Mermaid takes equal labels for one column, so a day of the month that comes twice is padded.
+    # Mermaid takes equal labels for one column, and trims spaces, so a day that comes twice gets its month.
     labels: list[str] = []
     for day in days:
-        labels.append(f"{day.day} " if str(day.day) in labels else str(day.day))
+        labels.append(f"{day.day} {day:%b}" if str(day.day) in labels else str(day.day))
     period = f'"{days[0].day} {days[0]:%b} to {days[-1].day} {days[-1]:%b}" ' if is_large else ""
     lines = [
         f"%%{{init: {json.dumps(config)}}}%%",

@@ -46,10 +46,10 @@ def state_of(vault: Snapshot, inspection: Inspection) -> State:
     )
 
 
-def counts_of(vault: Snapshot, inspection: Inspection) -> dict[str, int]:
+def counts_of(vault: Snapshot, to_look_at: int) -> dict[str, int]:
     """One point on each of the index's charts."""
     counts = {STRATUM_NAMES[role]: sum(len(note.entries) for note in vault.notes(role)) for role in STRATA}
-    counts["findings"] = sum(finding.needs_attention for finding in inspection.findings)
+    counts["findings"] = to_look_at
     return counts
 
 

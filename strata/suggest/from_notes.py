@@ -8,6 +8,7 @@ from strata.language.facts import why_no_fact
 from strata.language.key_words import WordIndex, denied_words, key_words, likeness
 from strata.language.signals import Signal
 from strata.language.topics import Topic, heading_topic, topic_of
+from strata.language.words import content_words
 from strata.language.worth import signals_in
 from strata.markdown.dates import dates_in
 from strata.markdown.parts import parts_of
@@ -168,7 +169,7 @@ def _why_not_lasting(vault: Snapshot, entry: Entry) -> str:
     statement = statement_at(vault, entry.path, entry.line)
     if not statement or stage_of(entry) or entry.task or statement.is_open_work or heading_topic(entry.section):
         return "it tells where the work stands"
-    if not denied_words(entry.text).isdisjoint(key_words(_STILL_TO_BE_DONE)):
+    if not denied_words(entry.text).isdisjoint(content_words(_STILL_TO_BE_DONE)):
         return "it says what has not been made sure of"
     if entry.last_used or entry.parent_item or "still_to_do" in signals_in(entry.text):
         return "it is a passing state, or a detail of another line"

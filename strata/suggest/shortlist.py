@@ -47,7 +47,13 @@ def judgements(vault: Snapshot, *, by_rule_alone: bool = False, settled_too: boo
     further_moves = [judgement for judgement in best_first if judgement.part and not judgement.worth]
     first = (judgement for judgement in best_first if judgement.worth or not judgement.part)
     count = 0
-    candidates = chain(first, from_journals(vault, settled_too=settled_too))
+    told = (
+        judgement.refused("the status note follows that")
+        if vault.settings.autopilot and _is_progress(vault, judgement)
+        else judgement
+        for judgement in from_journals(vault, settled_too=settled_too)
+    )
+    candidates = chain(first, told)
     for judgement in chain(proposed, map(Shortlist(vault, proposed).consider, candidates)):
         yield judgement
         count += bool(judgement.suggestion)

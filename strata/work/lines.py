@@ -38,6 +38,7 @@ _OUTCOME = Signal("outcome_field")
 _NOT_OVER = Signal("in_progress")
 _UNDER_WAY = Signal("under_way")
 _FINISHED = Signal("finished")
+_TIME_AND_LABELS = re.compile(r"^[\W\d]*(?:x\] )?(?:[\w -]{1,30}[:：] *)*")
 _FEWEST_WORDS_OF_SOME_WORK = 2
 
 WorkLines = dict[Statement, Topic | None]
@@ -79,6 +80,11 @@ def is_over(vault: Snapshot, line: Statement) -> bool:
     endings = (timeline.ending_of(work, Sureness.LIKELY) for work in blocked)
     is_finished = any(ending and ending.effect is Effect.FINISHES for ending in endings)
     return is_finished or _was_cancelled(vault, line) or bool(timeline.ending_of(line, Sureness.LIKELY))
+
+
+def quotable_sentences(source: str) -> list[str]:
+    """Those of a journal's lines, each without its time and its labels, as a status note or a report would quote it."""
+    return [_TIME_AND_LABELS.sub("", sentence) for line in source.splitlines() for sentence in sentences(plain(line))]
 
 
 def is_under_way(text: str) -> bool:

@@ -27,11 +27,12 @@ from strata.memory.visibility import View
 from strata.model.note import Entry
 from strata.model.statement import Kind, Statement
 from strata.records.following import followings
+from strata.records.history import history_of
 from strata.records.receipts import receipt_for, receipts
 from strata.statements.standalone import shortened
 from strata.statements.store import statement_at
 from strata.timeline.relations import MOST
-from strata.vault.snapshot import Project, Snapshot
+from strata.vault.snapshot import Project, Snapshot, remembered
 from strata.work.life import day_of_its_end, days_of, last_word_on
 from strata.work.lines import WorkLines, as_a_task, is_more_than_a_chore, is_over, progress_of, still_standing
 
@@ -67,7 +68,7 @@ def status_update(view: View, project: Project) -> StatusUpdate:
     entries = vault.note(project.status).entries if project.status else ()
     over = [entry for entry in kept_lines(vault, project) if _is_over(vault, project, entry, standing)]
     staying = [entry for entry in entries if entry not in over]
-    copied = {receipt.copies for receipt in receipts(vault)}
+    copied = _copied_before(vault)
     new = {
         line: stage
         for line, stage in standing.items()
@@ -203,6 +204,15 @@ def _is_overdue(vault: Snapshot, project: Project, text: str, written: date) -> 
     """True if it names a day to come, and the project has been worked on for some days since that."""
     last = max((named.day for named in days_in(text, written)), default=date.min)
     return last >= written and len([day for day in days_of(vault, project) if day > last]) >= _DAYS_OF_NOW
+
+
+@remembered
+def _copied_before(vault: Snapshot) -> set[str]:
+    """The keys of the lines that have arrived. A receipt is written first, so its run must also have got that far."""
+    runs = history_of(vault).runs
+    written = {action.id for run in runs for action in run.actions}
+    known_since = min((run.day for run in runs), default=vault.today)
+    return {receipt.copies for receipt in receipts(vault) if receipt.copies in written or receipt.day < known_since}
 
 
 def _copies(vault: Snapshot, entry: Entry) -> bool:

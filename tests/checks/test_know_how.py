@@ -21,7 +21,7 @@ def test_a_how_to_that_recurs_until_it_has_a_procedure(vault):
         vault.journal(day, "- How to renew the certificate: stop the proxy, run certbot, start the proxy\n")
     assert vault.codes() == ["procedure-missing"]
     vault.write("30-knowledge/procedures/Renew the certificate.md", "1. Stop the proxy\n2. Run certbot\n")
-    assert vault.codes() == []
+    assert vault.codes() == ["page-unlinked"]
 
 
 def test_a_failure_that_repeats(vault):

@@ -51,6 +51,12 @@ WORTH_FILING = (
     "- Decided: atlas keeps {open} in the cellar, because the loft is damp\n",
     "- [x] atlas: released {open} version 4.0 #milestone\n",
 )
+OF_A_PROJECT = [
+    "- atlas: Started on the {open} shelf.\n  Blocked: no nails from {open}\n  Next: paint the {open} door\n",
+    "- atlas: Decided to use {open} for the roof, because {open} is light.\n  Next: order the {open} tiles\n",
+    "- atlas: Giving up on the roof of {open}. It is too dear.\n",
+    "- atlas: Finished the {open} shelf.\n",
+]
 SEEMS_TO_END = (
     ("- The web shop runs on Node 18.\n", "- Upgraded the web shop from Node 18 to Node 22.\n"),
     ("- [ ] Send the contract to the printer\n", "- Sent the contract to the printer.\n"),

@@ -23,7 +23,18 @@ from strata import StrataError
 from strata.curation.answer import Answer
 from strata.mcp.access import AgentAccess
 from strata.search.filters import Filter
-from tests.machine.passages import HEADS, PRIVATE, PRIVATE_WORD, PUBLIC, SEEMS_TO_END, WORD, WORTH_FILING, Pen
+from strata.work.status import Stage
+from tests.machine.passages import (
+    HEADS,
+    OF_A_PROJECT,
+    PRIVATE,
+    PRIVATE_WORD,
+    PUBLIC,
+    SEEMS_TO_END,
+    WORD,
+    WORTH_FILING,
+    Pen,
+)
 from tests.vaults import CORE, INBOX, MEMORY, REVIEW, STATUS, Vault
 from tests.writer.crashes import killed_at
 
@@ -235,6 +246,24 @@ class Trust(RuleBasedStateMachine):
     def the_agent_writes(self, project):
         self.as_agent(self.agent.journal, self.dictated("Mended {open}"), "", "", project)
         self.as_agent(self.agent.snapshot, self.dictated("Working on {open}"), project)
+
+    @rule(stage=st.sampled_from(list(Stage)))
+    def the_agent_says_where_the_work_stands(self, stage):
+        self.as_agent(self.agent.progress, "atlas", {stage: [self.dictated("Mend {open}")]})
+
+    @rule(shape=st.sampled_from(OF_A_PROJECT), private=st.booleans(), marked_later=st.booleans())
+    def a_journal_tells_of_a_project(self, shape, private, marked_later):
+        path = f"10-journal/{self.today}.md"
+        line = self.typed(
+            shape.replace("{open}", "{shut} #private", 1).replace("{open}", "{shut}") if private else shape
+        )
+        self.vault.append(path, f"\n# More\n\n{line}")
+        self.maintain(1)
+        if marked_later and line in self.vault.read(path):
+            self.vault.replace(path, line, line.replace("\n", " #private\n", 1))
+            self.marked.update(WORD.findall(line))
+            self.no_agent_is_told_a_private_word()
+            self.maintain(0)
 
     @rule(kind=st.sampled_from(["superseded", "duplicate", "junk"]), one=picks, other=picks)
     def a_model_proposes(self, kind, one, other):

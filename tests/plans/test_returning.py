@@ -1,7 +1,7 @@
 import pytest
 
 from tests.readers import is_private
-from tests.vaults import ARCHIVE, EXPIRED, FRESH, HEAD, MEMORY
+from tests.vaults import ARCHIVE, EXPIRED, FRESH, HEAD, INBOX, MEMORY
 
 OLD = "zanzibar [last_used: 2026-01-10]\n"
 
@@ -82,3 +82,11 @@ def test_undo_returns_an_entry_to_the_archive_after_a_stale_save_over_its_restor
     vault.write(MEMORY, stale)
     vault.run("undo")
     assert (vault.read(MEMORY), vault.read(ARCHIVE).count(EXPIRED)) == (stale, 1)
+
+
+def test_what_returns_to_the_inbox_away_from_its_private_lead_in_stays_private(vault):
+    vault.write(INBOX, "- The safe is <private>green</private>\n\nDoctors #private:\n\n- Takes the blue pill\n")
+    first = vault.maintain()["run"]
+    vault.write(INBOX, "Doctors #private:\n")
+    vault.run(f"undo {first}")
+    assert [entry.private for entry in vault.snapshot().note(INBOX).entries if "blue pill" in entry.text] == [True]

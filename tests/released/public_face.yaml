@@ -203,6 +203,7 @@ tools:
   remember: [text!, subject, project, valid_from, kind, replaces]
   journal: [text!, how, outcome, project]
   snapshot: [text!, project]
+  progress: [project, now, next, blocked, done]
   review: [action, id]
   curate: [proposals, sheet, budget]
   forget: [entry!, reason]

@@ -32,7 +32,7 @@ def test_it_opens_with_what_moved_and_then_with_what_the_memory_made_of_it(alone
     alone.run("remember 'The van is parked in bay 14'")
     alone.journal("03-30", "- atlas: Finished the importer.\n- atlas: Blocked: no key from the vendor\n")
     text = report(alone, "03-31")
-    assert opening(text) == "note] The memory learned 1, corrected 1, let go 1"
+    assert opening(text) == "note] The memory learned 1 thing, corrected 1, let go 1"
     assert re.findall(r"(?m)^## (.*)", text) == ["What moved", "The memory", "Upkeep"]
     assert "**Finished:** Finished the importer." in text and "**Blocked:** no key from the vendor" in text
     assert "| Invoices go out on the 3rd | Invoices go out on the 5th |" in text
@@ -105,3 +105,11 @@ def test_a_folder_with_no_memory_or_no_journal_says_why(empty, files, cause):
 def test_a_time_takes_its_zone_with_it(vault, time):
     vault.journal("03-30", f"- {time} Decided to bind the register in blue cloth.\n")
     assert "**Decided:** Decided to bind" in report(vault, "03-31") and vault.read(REPORT)
+
+
+def test_a_later_private_mark_clears_a_short_line_that_was_quoted_without_its_label(alone):
+    alone.journal("03-30", "- 10:15 atlas: Finished the nursery shelf.\n  Next: call the midwife\n")
+    alone.maintain()
+    alone.replace("10-journal/2026-03-30.md", "shelf.", "shelf. #private")
+    alone.maintain("2026-04-01")
+    assert "nursery" not in alone.read(REPORT) and "midwife" not in alone.read(REPORT)

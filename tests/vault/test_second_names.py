@@ -14,7 +14,7 @@ def link(vault, request):
 
 
 def test_a_note_with_a_second_name_is_found_forgotten_and_brought_back_once(vault, link):
-    assert [hit["path"] for hit in vault.search("quokka")] == [VENDORS] and vault.codes() == []
+    assert [hit["path"] for hit in vault.search("quokka")] == [VENDORS] and vault.codes() == ["page-unlinked"]
     vault.run("forget quokka")
     assert vault.search("quokka") == [] and "quokka" not in vault.read(VENDORS)
     vault.run("undo")

@@ -120,6 +120,17 @@ def test_a_renamed_or_moved_project_keeps_its_history_archive_and_search(alone, 
     assert "kafka" in alone.read(status) and not (alone.root / STATUS).exists()
 
 
+def test_a_renamed_project_gets_its_new_name_where_the_template_had_the_old(vault):
+    vault.run("init-project ferry")
+    vault.run("remember 'The ferry is blue' --project ferry")
+    vault.maintain()
+    rename(vault, "ferry", "barge")
+    vault.maintain("2026-04-01")
+    core, status = (vault.read(f"20-projects/barge/{name}.md") for name in ("project-core", "dev-status"))
+    assert "# barge: core" in core and "# barge: status" in status and 'project: "barge"' in status
+    assert "The ferry is blue" in core + status
+
+
 def test_what_was_forgotten_stays_so_after_a_rename(vault):
     vault.run("init-project ferry")
     vault.run("remember 'The harbour code is green heron' --project ferry")

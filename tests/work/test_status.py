@@ -1,11 +1,14 @@
 """A status note follows the journals, and an agent can set it."""
 
+import shutil
+
 import pytest
 
 from strata.model.errors import StrataError
 from strata.work.status import Stage
 from tests.curation.rounds import answer, retire
 from tests.vaults import ARCHIVE, CORE, INDEX, MEMORY, REVIEW, STATUS
+from tests.writer.crashes import killed_at
 
 BANK = "- atlas: Applied for live payments.\n  Blocked: the bank is reviewing the account\n  Next: turn on live mode\n"
 
@@ -275,3 +278,17 @@ def test_a_model_may_end_a_status_line_on_a_word_in_common(alone):
     alone.journal("03-30", "- atlas: The tin has turned up, probably in the loft!\n")
     answer(alone, retire("finished", "last chapter", **{"from": ["10-journal/2026-03-30.md:1"]}))
     assert section(alone, "Blockers") == []
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_line_still_arrives_if_its_run_was_cut_short_after_the_receipt(alone):
+    alone.maintain("2026-03-30")
+    alone.journal("03-30", "- atlas: Next: write the guide\n")
+    clean = alone.tree()
+    for step in range(1, 25, 2):
+        shutil.rmtree(alone.root)
+        for path, data in clean.items():
+            alone.write(path, data)
+        killed_at(step, alone.maintain)
+        alone.maintain()
+        assert section(alone, "Next") == ["write the guide"], step

@@ -139,7 +139,7 @@ def _why_no_rewrite(vault: Snapshot, edit: Edit, named: list[Part]) -> str:
         "its entries do not belong to one project": (
             len({vault.project_at(entry.path) for entry in edit.entries} - {None}) > 1
         ),
-        "an entry of it has a subject, and gets a new value from `remember`": any(
+        "an entry of it has a subject, and keeps its words: retire it, and add the new line": any(
             "subject" in entry.fields for entry in edit.entries
         ),
         "an entry of it has entries under it, which it does not name": bool(
