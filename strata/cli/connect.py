@@ -8,7 +8,11 @@ from strata.cli.options import dry_run_option, vault_option
 from strata.cli.results import DRY_RUN
 from strata.cli.terminal import print_diff, say
 from strata.commands.connect import as_the_model, connect, disconnect, stop_curating
+from strata.commands.conversations import folder_of, listen, stop_listening_everywhere, where_they_go
 from strata.hosts.table import HOSTS, Host
+from strata.records.listening import listening_file
+
+_NO_LONGER_READ = "Its conversations are no longer read. The notes that were made of them stay."
 
 
 @click.command("connect")
@@ -24,6 +28,7 @@ from strata.hosts.table import HOSTS, Host
 @click.option("--recall", is_flag=True, help="Add a hook that gives each prompt the few entries that bear on it.")
 @click.option("--server", is_flag=True, help="For OpenClaw: register the server, which can make it distrust MEMORY.md.")
 @click.option("--curate", is_flag=True, help="Only make it the model that edits the memory, with no tools.")
+@click.option("--sessions", is_flag=True, help="Only have each daily run read what you typed in its conversations.")
 @click.option("--remove", is_flag=True, help="Take out all that was added.")
 @dry_run_option
 @vault_option
@@ -35,6 +40,7 @@ def command(
     recall: bool,
     server: bool,
     curate: bool,
+    sessions: bool,
     remove: bool,
     dry_run: bool,
 ) -> None:
@@ -45,6 +51,7 @@ def command(
     \b
       strata connect claude --dry-run
       strata connect claude --curate
+      strata connect claude --sessions
       strata connect codex --project atlas --in ~/code/atlas
       strata connect claude --remove
     """
@@ -52,6 +59,12 @@ def command(
         raise click.BadParameter(f"There is no folder at {folder}.", param_hint="--in")
     if curate and (project or folder or block or recall or server):
         raise click.UsageError("--curate only sets the model. Connect the host in a command of its own.")
+    if sessions and (project or folder or block or recall or server):
+        raise click.UsageError("--sessions only reads its conversations. Connect the host in a command of its own.")
+    if sessions:
+        _listen(host, remove=remove, dry_run=dry_run)
+        if not curate:
+            return
     if curate and not remove:
         _make_it_the_model(HOSTS[host], dry_run=dry_run)
         return
@@ -59,6 +72,10 @@ def command(
         diff, remarks = stop_curating(HOSTS[host], however_written=True, dry_run=dry_run), list[str]()
     elif remove:
         diff, remarks = disconnect(HOSTS[host], folder, dry_run=dry_run)
+        if not folder and stop_listening_everywhere(host, dry_run=dry_run):
+            say(DRY_RUN if dry_run else _NO_LONGER_READ)
+            if not diff:
+                return
     else:
         diff, remarks = connect(
             open_session(), HOSTS[host], folder, project, block=block, recall=recall, server=server, dry_run=dry_run
@@ -82,3 +99,14 @@ def _make_it_the_model(host: Host, *, dry_run: bool) -> None:
     else:
         draft.write()
         say("Done. `strata curate --run` works through the news now.")
+
+
+def _listen(host: str, *, remove: bool, dry_run: bool) -> None:
+    session, folder = open_session(), folder_of(host)
+    if not listen(listening_file(session.root), host, None if remove else folder, dry_run=dry_run):
+        say("Nothing to change.")
+    elif remove:
+        say(DRY_RUN if dry_run else _NO_LONGER_READ)
+    else:
+        say(f"Each daily run will read {folder}.", where_they_go(session))
+        say(DRY_RUN if dry_run else f"Done. `strata import --sessions {host}` reads it now.")

@@ -1,14 +1,11 @@
 """`context`: what an agent should know on waking, and what bears on a prompt."""
 
-import os
-import re
-from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 
 from strata.context.context import Context, context_of, lines_of
 from strata.context.stock import Item, Section
 from strata.hosts.table import HOOK_CHARACTERS
+from strata.memory.working_folders import project_in
 from strata.model.errors import StrataError
 from strata.run.session import Session, plain_errors
 from strata.vault.snapshot import Project, Snapshot
@@ -55,28 +52,4 @@ def _bearing_on(task: str, vault: Snapshot, project: Project | None, most: int, 
 
 
 def _project_for(vault: Snapshot, name: str | None, working_folder: Path) -> Project | None:
-    """Without a name, it is that whose name or alias is last in the working folder's path."""
-    if name:
-        return vault.project(name)
-
-    def key(text: str) -> str:
-        return re.sub(r"[-_ ]", "", text.casefold())
-
-    named = {key(alias): project for alias, project in vault.aliases.items()}
-    named |= {key(project.name): project for project in vault.projects}
-    folders = chain(reversed(_checkout_of(working_folder).parts), reversed(working_folder.parts))
-    return next(filter(None, (named.get(key(folder)) for folder in folders)), None)
-
-
-def _checkout_of(folder: Path) -> Path:
-    """In a git worktree, the same place in the checkout that it was made from."""
-    for top in (folder, *folder.parents):
-        with suppress(OSError, ValueError):
-            if (top / ".git").is_dir():
-                break
-            link = (top / ".git").read_text(encoding="utf-8").removeprefix("gitdir:").strip()
-            if (records := Path(os.path.normpath(top / link))).parent.name == "worktrees":
-                repository = records.parent.parent
-                checkout = repository.parent if repository.name.startswith(".") else repository.with_suffix("")
-                return checkout / folder.relative_to(top)
-    return folder
+    return vault.project(name) if name else project_in(vault, working_folder)

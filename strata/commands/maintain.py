@@ -29,7 +29,9 @@ from strata.plans.shortcuts import ticked_undos
 from strata.plans.summary import summarise
 from strata.plans.supersede import mark_superseded
 from strata.plans.unmerging import mend_what_was_hidden
+from strata.records import conversations
 from strata.records.history import history_of
+from strata.records.listening import listening_of
 from strata.records.review_note import pending_ticks
 from strata.records.runs import CURATE, DAILY, Run
 from strata.records.settings_file import load_user_settings
@@ -98,6 +100,7 @@ def maintain(
         if cause := why_to_hold_off(vault, unattended=False):
             raise StrataError(cause)
         refusals = undo_what_is_ticked(session, is_busy) if ticked_undos(vault) else []
+        refusals += _read_conversations(session) if command == DAILY else []
         # A model is slow, so it is asked before the lock is taken.
         is_asked = ask_model and command == DAILY
         rounds, findings = _rounds_with_the_model(session, vault, is_busy, is_stopping) if is_asked else ([], [])
@@ -123,6 +126,15 @@ def _with_applied(result: Maintenance, applied: dict[Action, Suggestion]) -> Mai
     return replace(
         result, applied=tuple(applied[action] for action in dict.fromkeys(result.changes) if action in applied)
     )
+
+
+def _read_conversations(session: Session) -> list[Finding]:
+    if not listening_of(session.root).hosts:
+        return []
+    # Most vaults read none, and should not wait for the readers to load.
+    from strata.commands.conversations import import_the_connected
+
+    return import_the_connected(session)
 
 
 def _rounds_with_the_model(
@@ -202,10 +214,10 @@ def _close_generated_notes(vault: Snapshot) -> None:
 
 
 def _unreported(vault: Snapshot) -> list[Run]:
-    """The rounds and the runs that were cut short since the last report. This report tells what they changed."""
+    """The rounds, the conversations read and the runs cut short since the last report, of which this one tells."""
     history = history_of(vault)
     runs = (run for run in history.runs_since_the_state if run.actions and run.id not in history.undone)
-    return [run for run in runs if not run.finished or run.command == CURATE]
+    return [run for run in runs if not run.finished or run.command in (CURATE, conversations.RUN)]
 
 
 def _result(

@@ -12,7 +12,7 @@ from strata.curation.names import Names
 from strata.curation.sheets import Returned, Sheet
 from strata.language.key_words import key_words
 from strata.markdown.parts import head_of
-from strata.markdown.quoting import excerpt
+from strata.markdown.quoting import excerpt, plain
 from strata.markdown.suspects import redact_on_suspicion, without_suspects
 from strata.model import limits
 from strata.model.errors import DroppedError
@@ -69,7 +69,10 @@ def _returned(vault: Snapshot, names: Names, raw: object, proposed: Proposed, ca
     proposal |= {"entries": [entry.id for entry in entries]} if entries else {}
     proposal |= {"from": list(map(_name_of_a_line, cited))} if proposed.cited else {}
     lines = {entry.id: excerpt(without_suspects(vault.note(entry.path).data, entry.text), 40) for entry in entries}
-    lines |= {_name_of(passage): within(passage.text, _LONGEST_LINE) for passage in _lines_for(proposed.text, cited)}
+    lines |= {
+        _name_of(passage): within(plain(passage.text) if passage.is_of_a_conversation else passage.text, _LONGEST_LINE)
+        for passage in _lines_for(proposed.text, cited)
+    }
     return Returned(proposal, cause, lines)
 
 
@@ -81,10 +84,15 @@ def _lines_for(text: str, cited: list[Quotation]) -> list[Passage]:
     """The journals' lines that it cites, and their neighbours that have words which it did not get from those."""
     own = [quotation.passage for quotation in cited if quotation.day]
     further = key_words(text).difference(*(quotation.words for quotation in cited))
-    neighbours = (other for passage in own for other in passage.section if further & key_words(other.text))
+    neighbours = (other for passage in own for other in _around(passage) if further & key_words(other.text))
     return [passage for passage in dict.fromkeys([*own, *neighbours]) if cited[0].view.shows(passage.entry)][
         :_MOST_LINES
     ]
+
+
+def _around(passage: Passage) -> list[Passage]:
+    """A conversation is one long section, of which only the reply is near."""
+    return passage.details if passage.is_of_a_conversation else passage.section
 
 
 def _name_of_a_line(quotation: Quotation) -> str:

@@ -10,6 +10,7 @@ from math import ceil, inf, sqrt
 from typing import NamedTuple
 
 from strata.curation.lines import Line, as_many_as_fit, marked, on_one_line, tokens_of, within
+from strata.curation.turns import Turns, only_goes_along
 from strata.language.changes import updates_in
 from strata.language.key_words import WordIndex, key_words, value_words
 from strata.language.noise import BARE_COMMAND, noise, shape
@@ -20,6 +21,7 @@ from strata.memory.sections import label_of
 from strata.memory.visibility import View
 from strata.model.note import Entry, Form, Note
 from strata.model.statement import key_of
+from strata.records.conversations import REPLY, conversation_in
 from strata.records.curation import DAYS_TO_A_ROUND, curation_of
 from strata.records.proposal import Citation
 from strata.statements.kinds import stated_kind
@@ -143,6 +145,7 @@ class _Backlog:
     def __init__(self, view: View, seen: Set[str], days: list[date], longest: int) -> None:
         self._view, self._seen, self._longest = view, seen, longest
         self._known = WordIndex((key_words(entry.text), entry) for entry in view.entries(Role.MEMORY))
+        self._turns = Turns(view, days)
         self._last_said: dict[object, str] = {}
         self.paths = [path for day in days for path in _unseen(view, view.vault.journals[day], seen)]
         self.keys: list[str] = []
@@ -150,10 +153,29 @@ class _Backlog:
         self.lines: list[NewsLine] = []
         before = [day for day in view.vault.journals if days and day < days[0]][-_DAYS_SEARCHED_FOR_REPEATS:]
         for note in (view.vault.note(path) for day in before for path in view.vault.journals[day]):
-            for passage in passages_in(note):
+            for passage in () if note.is_of_conversations else passages_in(note):
                 self._is_a_repeat(passage)
         for path in self.paths:
-            self.lines += self._lines_of(view.vault.note(path))
+            note = view.vault.note(path)
+            self.lines += self._turns_of(note) if note.is_of_conversations else self._lines_of(note)
+
+    def _turns_of(self, note: Note) -> list[NewsLine]:
+        """A repeat is no noise here. A reply is given before the turn that answers it."""
+        view, every = self._view, []
+        for key, passage, code in _pieces_of(note):
+            if not code and view.shows(entry := passage.entry) and view.may_change(entry):
+                is_outside = gives_outside_words(view.vault, passage)
+                text = marked(entry, within(self._turns.as_shown(entry), self._longest), 0, is_quoted=is_outside)
+                span = passage.line, passage.last_line
+                every.append(
+                    NewsLine(note.path, _heading_of(entry), text, key, passage, span, self._turns.rank_of(entry))
+                )
+                self.keys.append(key)
+        wanted = {line for line in every if line.key not in self._seen and not only_goes_along(line.passage.entry)}
+        every.sort(
+            key=lambda line: ((line.passage.lead_in or line.passage).line, not line.passage.text.startswith(REPLY))
+        )
+        return _with_their_lead_ins(every, wanted)
 
     def _lines_of(self, note: Note) -> list[NewsLine]:
         view, passages = self._view, passages_in(note)
@@ -213,7 +235,8 @@ class _Backlog:
 
 
 def _heading_of(entry: Entry) -> str:
-    return label_of(entry.headings[-2:])
+    is_of_a_conversation = entry.headings and conversation_in(entry.headings[-1].text)
+    return label_of(entry.headings[-1 if is_of_a_conversation else -2 :])
 
 
 def _is_noise(line: NewsLine) -> bool:

@@ -24,6 +24,7 @@ from strata.model import limits
 from strata.model.change import digest_of
 from strata.model.errors import DroppedError, StrataError
 from strata.model.note import Note
+from strata.records.conversations import TURNS_READ
 from strata.suggest.proposed.edits import target_of
 from strata.suggest.proposed.places import name_of_page, note_called
 from strata.vault.layout import Role
@@ -99,7 +100,9 @@ def _blank(view: View, budget: int, pages: Pages, dropped: list[Returned]) -> Wo
     return Worksheet(
         sheet="0" * _TOKEN_CHARACTERS,
         date=vault.today,
-        instructions=instructions(budget, has_dropped=bool(dropped)),
+        instructions=instructions(
+            budget, has_dropped=bool(dropped), has_conversations=vault.exists(TURNS_READ.path(vault))
+        ),
         answer=example_answer(budget),
         owner=sorted(name.capitalize() for name in owners_names(vault))[:most],
         room=" ".join(_room_in(vault, note) for note in vault.notes(Role.MEMORY)),

@@ -62,6 +62,8 @@ class Places(NamedTuple):
     skill: str = ""
     """A host with no MCP is taught the commands."""
     memory: OwnMemory | None = None
+    conversations: str = ""
+    """The folder in which it stores them."""
 
 
 class Host(NamedTuple):
@@ -108,6 +110,7 @@ _ROWS = (
             Instructions(".claude/CLAUDE.md", has_imports=True),
             hooks=".claude/settings.json",
             memory=OwnMemory(".claude/projects/*/memory", ".claude/settings.json", ("autoMemoryDirectory",)),
+            conversations=".claude/projects",
         ),
         Places(
             Servers(".claude.json", ("projects", FOLDER, "mcpServers"), is_the_users=True),
@@ -121,6 +124,7 @@ _ROWS = (
             Instructions("CLAUDE.md", has_imports=True),
             hooks="settings.json",
             memory=OwnMemory("projects/*/memory", "settings.json", ("autoMemoryDirectory",)),
+            conversations="projects",
         ),
     ),
     Host(
@@ -142,6 +146,7 @@ _ROWS = (
         Places(
             Servers("openclaw.json", ("mcp", "servers"), "json5"),
             memory=OwnMemory("workspace*", "openclaw.json", _WORKSPACE),
+            conversations="agents",
         ),
         folder=".openclaw",
         variable=STATE_VARIABLE,
@@ -155,7 +160,7 @@ _ROWS = (
     ),
     Host(
         "pi",
-        Places(instructions=_PI_INSTRUCTIONS, skill="skills/strata/SKILL.md"),
+        Places(instructions=_PI_INSTRUCTIONS, skill="skills/strata/SKILL.md", conversations="sessions"),
         Places(instructions=_PI_INSTRUCTIONS, skill=".pi/skills/strata/SKILL.md"),
         folder=".pi/agent",
         variable="PI_CODING_AGENT_DIR",
@@ -163,7 +168,11 @@ _ROWS = (
     ),
     Host(
         "gemini",
-        Places(Servers(".gemini/settings.json", syntax="json5"), Instructions(".gemini/GEMINI.md", has_imports=True)),
+        Places(
+            Servers(".gemini/settings.json", syntax="json5"),
+            Instructions(".gemini/GEMINI.md", has_imports=True),
+            conversations=".gemini/tmp",
+        ),
         Places(Servers(".gemini/settings.json", syntax="json5"), Instructions("GEMINI.md", has_imports=True)),
         variable="GEMINI_CLI_HOME",
         model_command=_words(f'gemini --skip-trust --policy {POLICY} --allowed-mcp-server-names none -e none -p ""'),

@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable
 from functools import cache
 
+from strata.markdown.quoting import plain
 from strata.model.note import Entry
 from strata.records.archive import record_of
+from strata.records.conversations import conversation_in, folder_in
 from strata.vault.layout import Role
 from strata.vault.snapshot import Project, Snapshot, remembered
 
@@ -30,10 +32,12 @@ def project_of(vault: Snapshot, entry: Entry) -> Project | None:
         return owner
     if not vault.projects:
         return None
+    if vault.note(entry.path).is_of_conversations and entry.headings and (folder := folder_in(entry.headings[-1].text)):
+        return project_named(vault, plain(folder))
     clues = [
         entry.fields.get("project", ""),
         *(outer.text for outer in entry.lineage()),
-        *(heading.text for heading in reversed(entry.headings)),
+        *(heading.text for heading in reversed(entry.headings) if not conversation_in(heading.text)),
         vault.note(entry.path).value("project"),
         entry.path.rpartition("/")[2],
     ]

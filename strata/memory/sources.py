@@ -125,6 +125,12 @@ def cited_ids(vault: Snapshot) -> set[str]:
     return {source.id for receipt in receipts(vault) if not receipt.copies for source in receipt.sources}
 
 
+@remembered
+def copied_ids(vault: Snapshot) -> set[str]:
+    """The ids of the journals' lines that a status note has had a copy of."""
+    return {source.id for receipt in receipts(vault) if receipt.copies for source in receipt.sources}
+
+
 def rests_on_a_note_among(vault: Snapshot, entry: Entry, paths: Container[str]) -> bool:
     """No such note is read for this."""
     chain = with_its_forerunners(vault, receipt) if (receipt := receipt_of(vault, entry)) else []

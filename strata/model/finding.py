@@ -30,6 +30,7 @@ class Code(StrEnum):
     HISTORY_DAMAGED = "history-damaged"
     CHECK_FAILED = "check-failed"
     MODEL_FAILED = "model-failed"
+    SESSIONS_UNREAD = "sessions-unread"
     EDIT_REFUSED = "edit-refused"
     ANCHORS_MISSING = "anchors-missing"
     LAYER_MISSING = "layer-missing"

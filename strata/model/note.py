@@ -204,6 +204,11 @@ class Note(Struct, frozen=True, eq=False, dict=True):
         return "excalidraw-plugin" in self.properties or self.path.lower().endswith(".excalidraw.md")
 
     @property
+    def is_of_conversations(self) -> bool:
+        """True for a journal that Strata has made of a host's stored conversations."""
+        return "strata_conversations" in self.properties
+
+    @property
     def is_a_board(self) -> bool:
         """True for the Kanban plugin's, whose headings are lanes and whose items are cards."""
         return "kanban-plugin" in self.properties

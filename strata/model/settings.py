@@ -1,5 +1,6 @@
 """Every setting of `strata.yaml`, with its default. docs/settings.md explains each."""
 
+from datetime import date
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -78,4 +79,6 @@ class UserSettings(Struct, frozen=True, forbid_unknown_fields=True):
     model_timeout_seconds: Annotated[float, Meta(gt=0, le=3_600)] = 600
     model_budget: Annotated[int, Meta(ge=limits.SMALLEST_WORKSHEET)] = limits.MODEL_COMMANDS_WORKSHEET
     model_daily_tokens: Count = 100_000
+    sessions_ignore_folders: tuple[Word, ...] = ()
+    sessions_since: date | None = None
     semantic_model: str = "Xenova/all-MiniLM-L6-v2"

@@ -84,7 +84,9 @@ def _journal_template(vault: Snapshot, path: str, now: datetime) -> Note | None:
 
 def _is_open_to_the_agent(vault: Snapshot, path: str) -> bool:
     note = vault.note(path)
-    return note.is_intact and not (note.is_private or note.is_a_drawing or vault.disk.trust_record.guards(path))
+    return note.is_intact and not (
+        note.is_private or note.is_a_drawing or note.is_of_conversations or vault.disk.trust_record.guards(path)
+    )
 
 
 def _in_place_of_the_last(vault: Snapshot, note: Note, heading: Heading, snapshot: str) -> Splice:

@@ -154,6 +154,11 @@ def edit(note: Note, *splices: Splice, destination: str = "") -> Change:
     return Change(note.path, note.data, in_order(splices), destination=destination)
 
 
+def is_writable(vault: Snapshot, path: str) -> bool:
+    change = Change(path, vault.note(path).data, ())
+    return not vault.is_guarded(path) and not _why_not_writable(vault, change)
+
+
 def objection_to(vault: Snapshot, change: Change) -> str:
     """Why an edit of a user's note would change more than it names, or nothing."""
     is_divided = vault.note(change.path).is_to_be_divided

@@ -1,5 +1,6 @@
 """Acts on the ticks in the review note that keep, pin or restore an entry, or undo a run."""
 
+from strata.markdown.extent import end_of_words
 from strata.markdown.tags import PIN, renewals
 from strata.memory.visibility import OWNER, View, name_of
 from strata.model.change import Action, Change, Splice, Step
@@ -58,7 +59,7 @@ def _carried_out(vault: Snapshot, shortcut: Shortcut) -> Step:
     splices = list(renewals(entry.last_used, vault.today))
     if shortcut.deed is Deed.PIN:
         name = next(iter(vault.settings.pin_tags), "pinned")
-        end = max(tag.mark_end for tag in entry.last_used)
+        end = max((tag.mark_end for tag in entry.last_used), default=end_of_words(note, entry))
         splices.append(Splice(end, end, f" {name if name == PIN else '#' + name}".encode()))
     action = Action("pinned" if shortcut.deed is Deed.PIN else "renewed", entry.path, name_of(entry), entry.id)
     return Step((edit(note, *splices),), (action,))

@@ -25,7 +25,9 @@ def summarise(plan: Plan) -> None:
         path = vault.own_path(f"{vault.layout.paths.summaries}/{day}.md", "summary")
         if _is_due(vault, day, path):
             journals = map(vault.note, vault.journals.get(day, ()))
-            if notes := [note for note in journals if note.entries and not note.outline.generated]:
+            if notes := [
+                note for note in journals if note.entries and not (note.outline.generated or note.is_of_conversations)
+            ]:
                 change = own_notes.rewrite(plan.vault, path, "summary", _summary(vault, day, notes))
                 plan.attempt([change], [Action("summarised", path, str(day))])
 

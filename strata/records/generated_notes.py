@@ -11,6 +11,7 @@ VERSIONS = {
     "withdrawals": 1,
     "erasures": 1,
     "sources": 1,
+    "conversations": 1,
     "inbox-snapshot": 1,
     "review": 1,
     "waiting": 1,

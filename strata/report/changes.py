@@ -40,7 +40,7 @@ _HOW_TOLD = {
     "noted": ("Put in", 5),
     "closed": ("Took out of", 5),
 }
-_ONLY_COUNTED = ("summarised", "pruned", "dated", "superseded")
+_ONLY_COUNTED = ("read", "summarised", "pruned", "dated", "superseded")
 _MOST_ON_ONE_LINE = 2
 
 

@@ -22,9 +22,10 @@ from strata.report.expiring import expiring
 from strata.report.findings import without_the_excused
 from strata.report.markup import callout, capped, health_line, place, sentence
 from strata.report.names import FINDINGS, NOT_ALL_FOUND, tally
-from strata.report.review import link_to_the_review, questions
+from strata.report.review import SAID_AGAIN, link_to_the_review, questions
 from strata.report.work import the_week, what_moved, where_each_was_left
-from strata.suggest.shortcuts import DAYS_AHEAD
+from strata.suggest.from_conversations import said_again
+from strata.suggest.shortcuts import DAYS_AHEAD, pins_for_what_was_said_again
 from strata.vault.snapshot import Snapshot
 
 _EARLIER = "## Earlier today"
@@ -101,6 +102,7 @@ class DailyReport:
         yield from work
         if memory := list(self._changes.blocks(told="\n".join(work))):
             yield from ["## The memory", *memory]
+        yield from _section(SAID_AGAIN, self._said_again())
         yield from _section("Questions for you", self._questions())
         for code, group in findings.by_code(self._warnings).items():
             yield from _section(findings.title(code, len(group)), findings.items(vault, group, self._is_new))
@@ -167,6 +169,23 @@ class DailyReport:
     def _asked(self) -> list[Suggestion]:
         """A question is put on its first day, and then once a week."""
         return [ask for ask in questions(self._vault) if self._is_a_new_week or ask.id not in self._offered]
+
+    def _said_again(self) -> list[str]:
+        """Each is told when its conversation is new to the vault."""
+        vault, read = self._vault, {action.path for action in self._actions if action.kind == "read"}
+        again = [one for one in said_again(vault) if one.saying.turn.path in read][:_MOST_QUESTIONS]
+        lines = [
+            f"- “{inert(excerpt(rule.text, 140))}” was in {place(vault, rule.path, rule.line)} already, when you typed "
+            f"“{inert(excerpt(saying.text, 140))}” on {wikilink(saying.turn.path, label=str(saying.day))}."
+            for rule, saying in again
+        ]
+        may_pin = any(pin.subject == one.rule for pin in pins_for_what_was_said_again(vault) for one in again)
+        advice = f"To pin it, tick it in {self._review_note}." if may_pin else "It is pinned already."
+        return (
+            [*lines, "", f"{advice} If the host does not load the memory, `strata connect` sees to that."]
+            if lines
+            else []
+        )
 
     def _expiring(self) -> list[str]:
         lines = capped(expiring(self._vault), 10)

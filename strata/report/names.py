@@ -24,6 +24,7 @@ FINDINGS = {
     Code.HISTORY_DAMAGED: "Damaged history",
     Code.CHECK_FAILED: "Checks that failed",
     Code.MODEL_FAILED: "The model command failed",
+    Code.SESSIONS_UNREAD: "Conversations that were not read",
     Code.EDIT_REFUSED: "Edits that were not safe",
     Code.ANCHORS_MISSING: "No anchors",
     Code.LAYER_MISSING: "Projects that lack a note",
@@ -86,6 +87,7 @@ ACTIONS = {
     "finished": ("marked {} as done", "project"),
     "renamed": ("followed the renaming of {}", "project"),
     "pinned": ("pinned {}", "entry"),
+    "read": ("read {} of conversations", "day"),
     "summarised": ("summarised {}", "day"),
     "pruned": ("rolled up {}", "old report"),
 }

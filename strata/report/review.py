@@ -14,7 +14,7 @@ from strata.records.review_note import ROOM_FOR_AN_ANSWER, pending_ticks, review
 from strata.report.markup import callout, fenced, place, sentence
 from strata.report.names import tally
 from strata.suggest.offers import OF_A_PROJECTS_LIFE, ROUND, offers
-from strata.suggest.shortcuts import Deed, Shortcut, expiring_soon
+from strata.suggest.shortcuts import Deed, Shortcut, expiring_soon, pins_for_what_was_said_again
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
@@ -22,6 +22,7 @@ _HOW = (
     "Tick a suggestion to accept it, or put `-` in its box to reject it for good. "
     "To answer a question, type after `Answer:`. The daemon, or the next run, acts on it."
 )
+SAID_AGAIN = "You had to say it again"
 _SHORTCUTS = {
     "About to expire": (Deed.KEEP, Deed.PIN),
     "Let go lately": (Deed.RESTORE,),
@@ -69,8 +70,12 @@ def review_note(vault: Snapshot, inspection: Inspection, diff_of_the_round: str,
         for title, suggestions in to_review(vault, inspection).items()
     ]
     parts = [callout("help", "How to review", [_HOW]), *sections] if sections else [_NONE]
-    for title, deeds in _SHORTCUTS.items():
-        lines = [_shortcut_line(vault, one, ticks.get(one.id, " ")) for one in offered if one.deed in deeds]
+    again = pins_for_what_was_said_again(vault)
+    by_title = {
+        title: [one for one in offered if one.deed in deeds and one not in again] for title, deeds in _SHORTCUTS.items()
+    }
+    for title, some in {SAID_AGAIN: again, **by_title}.items():
+        lines = [_shortcut_line(vault, one, ticks.get(one.id, " ")) for one in some]
         parts += [f"## {title}\n\n" + "\n".join(lines)] if lines else []
     return generated_note("review", "\n\n".join(["# Review", *parts]), date=vault.today)
 

@@ -2,11 +2,13 @@
 
 import secrets
 import shutil
+import time
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from strata.hosts.blocks import connections_with_a_block, without_block
 from strata.model.change import Care
@@ -16,10 +18,12 @@ from strata.plans.erase import erasures
 from strata.plans.plan import Plan
 from strata.plans.supersede import mark_superseded
 from strata.plans.unmerging import mend_what_was_hidden
+from strata.records.conversations import TURNS_READ
 from strata.records.daemon_status import status_file
 from strata.records.erasure import ErasedWords, PendingErasure
 from strata.records.formats import read_record
 from strata.records.ledgers import ERASURES, Event
+from strata.records.listening import erased_phrases, listening_file, listening_of
 from strata.run.attempts import plan_and_write
 from strata.run.blocks import refresh_blocks
 from strata.run.session import Session
@@ -27,7 +31,7 @@ from strata.vault.layout import Role
 from strata.vault.locate import cache_folder
 from strata.vault.snapshot import Snapshot
 from strata.writer import files
-from strata.writer.local import pending_erasure, set_aside, store
+from strata.writer.local import pending_erasure, set_aside, store, store_privately
 from strata.writer.scrub import Scrubbing, displaced_scrubbings, history_scrubbings
 from strata.writer.writer import Writer
 
@@ -62,6 +66,7 @@ def resume_erasure(session: Session) -> None:
 def _carry_out(session: Session, pending: PendingErasure) -> Receipt:
     root, words = session.root, pending.words
     writer = Writer.begin(root, "erase", session.now())
+    _keep_out_of_imports(session, words)
     _clear_notes(session, writer, words)
 
     vault = session.snapshot()
@@ -81,6 +86,14 @@ def _carry_out(session: Session, pending: PendingErasure) -> Receipt:
     # The record of what to look for goes last.
     files.remove(pending_erasure(root))
     return receipt
+
+
+def _keep_out_of_imports(session: Session, words: ErasedWords) -> None:
+    """A host's store still has the words, perhaps in turns that have not been read yet."""
+    listening = listening_of(session.root)
+    if listening.hosts or TURNS_READ.events(session.snapshot()):
+        erased = (*listening.erased, *erased_phrases(words.phrases, time.time()))
+        store_privately(listening_file(session.root), replace(listening, erased=erased))
 
 
 def _clear_notes(session: Session, writer: Writer, words: ErasedWords) -> None:

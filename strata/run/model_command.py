@@ -20,6 +20,7 @@ from strata.language.size import estimate_tokens
 from strata.markdown.quoting import one_line
 from strata.markdown.suspects import redact_on_suspicion
 from strata.model import limits
+from strata.model.asking import TRIAL
 from strata.model.errors import StoppedError, StrataError
 from strata.model.settings import UserSettings
 from strata.plans.plan import IsBusy, never_busy
@@ -36,7 +37,6 @@ _NOT_FOUND = " Give its whole path or, for the service, run `strata service inst
 _LAST_WORDS = 300
 _FOR_THE_VERSION = 10
 """In tokens. The request has that field beside the worksheet."""
-_TRIAL = 'Reply with this JSON and nothing else: {"proposals": []}'
 
 
 class ModelCommand:
@@ -79,7 +79,7 @@ class ModelCommand:
 def try_out(settings: UserSettings, environment: Mapping[str, str]) -> None:
     """Asks for an empty answer, and sends no note. Raises StrataError unless that comes."""
     _require_no_shell(settings.model_command)
-    read_answer(_run(settings, _TRIAL, lambda: False, environment))
+    read_answer(_run(settings, TRIAL, lambda: False, environment))
 
 
 def _require_no_shell(command: Sequence[str]) -> None:

@@ -23,6 +23,7 @@ class Filter(NamedTuple):
     until: date | None = None
     decisions: bool = False
     procedures: bool = False
+    conversations: bool = True
 
 
 NO_FILTER = Filter()
@@ -40,6 +41,7 @@ def condition_for(wanted: Filter, view: View) -> Condition:
         (wanted.since, Condition("day >= ?", [str(wanted.since)])),
         (wanted.until, Condition("day <= ?", [str(wanted.until)])),
         (wanted.decisions, Condition("is_decision", [])),
+        (not wanted.conversations, Condition("NOT is_of_a_conversation", [])),
         (wanted.procedures, Condition("is_procedure", [])),
     ]
     conditions += [condition for applies, condition in optional if applies]

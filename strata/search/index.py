@@ -25,7 +25,7 @@ _SCHEMA = """
         number INTEGER PRIMARY KEY, path TEXT, line INT, text TEXT, stratum TEXT, day TEXT, project TEXT, status TEXT,
         is_private INT, id TEXT, block_id TEXT, tags TEXT, section INT, trail TEXT, code TEXT, lead_in INT,
         replaces TEXT, size INT, has_subject INT, is_decision INT,
-        is_procedure INT, vector BLOB
+        is_procedure INT, is_of_a_conversation INT, vector BLOB
     );
     CREATE TABLE IF NOT EXISTS names (path TEXT, name TEXT, PRIMARY KEY (path, name)) WITHOUT ROWID;
     CREATE INDEX IF NOT EXISTS entries_that_replace ON entries (replaces) WHERE replaces != '';
@@ -53,6 +53,7 @@ class Found(NamedTuple):
     lead_in: int
     is_private: bool
     has_subject: bool
+    is_of_a_conversation: bool
     is_named: bool = False
     """The query names its note, or one that is linked with it."""
 

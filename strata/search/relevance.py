@@ -3,7 +3,7 @@
 import re
 
 from strata.memory.visibility import View
-from strata.search.filters import NO_FILTER
+from strata.search.filters import Filter
 from strata.search.index import Found
 from strata.search.query import Query, read_query
 from strata.search.search import ranked_rows
@@ -19,7 +19,9 @@ def relevant_to(task: str, view: View, most: int, *, unasked: bool) -> list[Foun
     query = read_query(task, view.vault.today)
     if not query.telling and (unasked or not query.period):
         return []
-    ranked = [pair for pair in ranked_rows(view, task, NO_FILTER, 2 * most) if pair[1].status != "unreadable"]
+    # An old prompt is much like a new one, and was an order for its own day.
+    found = ranked_rows(view, task, Filter(conversations=False), 2 * most)
+    ranked = [pair for pair in found if pair[1].status != "unreadable"]
     rows = [row for hit, row in ranked if hit.score >= _NEAR_THE_BEST * ranked[0][0].score]
     if unasked:
         rows = [

@@ -65,6 +65,7 @@ class Row(NamedTuple):
     has_subject: bool = False
     is_decision: bool = False
     is_procedure: bool = False
+    is_of_a_conversation: bool = False
     terms: str = ""
     context: str = ""
 
@@ -184,6 +185,7 @@ class _Reader:
             has_subject="subject" in entry.fields,
             is_decision=topic_of(entry) is Topic.DECISION if is_memory else entry.has_tag("decision"),
             is_procedure=role is Role.PROCEDURE or entry.has_tag("procedure"),
+            is_of_a_conversation=self._note.is_of_conversations,
             terms=terms,
             context=self._context(entry, introduction, code),
         )

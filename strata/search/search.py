@@ -138,6 +138,8 @@ def _with_status_and_weight(
 
 def _place_factor(vault: Snapshot, row: Found) -> float:
     """The factor for a row's note. It is low for what the owner excluded, and for digests and backups, which repeat."""
+    if row.is_of_a_conversation:
+        return _SECOND_HAND_FACTOR if row.lead_in else _PLAIN_NOTE_FACTOR
     if row.stratum != "note" or row.is_named:
         return 1
     is_second_hand = IS_A_COPY.search(row.path) or original_of(row.path) or vault.is_ignored(row.path)

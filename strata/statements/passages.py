@@ -18,6 +18,7 @@ from strata.markdown.tags import without_bookkeeping
 from strata.model import limits
 from strata.model.note import Entry, Form, Note
 from strata.model.statement import Statement, key_of
+from strata.records.conversations import is_a_turn
 from strata.vault.snapshot import Snapshot
 
 _TURN = Signal("turn_of_a_chat")
@@ -64,6 +65,8 @@ class Passage:
     """All the passages under its heading, itself among them."""
     is_from_host: bool = False
     """It is in a transcript of a chat, or in tags that the agent's host put there."""
+    is_of_a_conversation: bool = False
+    """It is in a note that Strata made of a host's conversations, where the text is escaped."""
     is_pasted: bool = False
     """It is in the text of a mail, a page or a tool, which an earlier passage of its section opened."""
 
@@ -84,6 +87,11 @@ class Passage:
         """Its own text, then those of its lead-ins, details, followers and nearest heading."""
         others = (*self.lead_ins(), *self.details[:20], *self.followers())
         return [self.text, *(other.text for other in others), *(heading.text for heading in self.entry.headings[-1:])]
+
+    @property
+    def is_typed(self) -> bool:
+        """True for the owner's own turn in a conversation."""
+        return self.is_of_a_conversation and is_a_turn(self.entry)
 
     @property
     def introduces(self) -> bool:
@@ -147,7 +155,8 @@ def _linked_passages(note: Note, entries: Iterable[Entry]) -> list[Passage]:
             last_under[passage.lead_in] = passage
             of_entry.setdefault(entry, passage)
             section.append(passage)
-    _mark_what_is_pasted(note, section)
+    if not note.is_of_conversations:
+        _mark_what_is_pasted(note, section)
     return section
 
 
@@ -170,7 +179,10 @@ def _mark_the_hosts_text(note: Note, passages: list[Passage]) -> None:
     notices = host_notices(note.data)
     for passage in passages:
         is_a_header = bool(_SESSION_HEADER.match(passage.text))
-        passage.is_from_host = is_a_header or overlaps(notices, passage.entry.start, passage.entry.end)
+        passage.is_of_a_conversation = note.is_of_conversations
+        passage.is_from_host = (
+            note.is_of_conversations or is_a_header or overlaps(notices, passage.entry.start, passage.entry.end)
+        )
     # OpenClaw saves a whole conversation under such a header, and a reply can have headings of any level.
     if any(_SESSION_HEADER.match(passage.text) for passage in passages[:_LINES_OF_A_HEADER]):
         for passage in dropwhile(lambda passage: not _is_a_turn(passage), passages):
@@ -213,6 +225,8 @@ def _within_the_section_of(turn: Passage, later: list[Passage]) -> Iterator[Pass
 
 def is_the_users_turn(note: Note, passage: Passage) -> bool:
     """True if it opens what the user typed in a saved chat with the agent alone, and no other turn runs on in it."""
+    if note.is_of_conversations:
+        return passage.is_typed
     text = plain(passage.text)
     if not passage.is_from_host or not (asker := _ASKER.match(text)) or _OF_A_GROUP.search(note.data):
         return False

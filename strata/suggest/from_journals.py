@@ -8,7 +8,7 @@ from strata.language.key_words import key_words, value_words
 from strata.memory.filing import note_for
 from strata.memory.owner import owners_names
 from strata.memory.projects import project_of
-from strata.memory.sources import cited_ids
+from strata.memory.sources import cited_ids, copied_ids
 from strata.memory.verdicts import verdicts
 from strata.memory.visibility import SUGGESTION, Reason, View
 from strata.model.note import Note
@@ -114,6 +114,8 @@ class _Journals:
             return self._refusal(passage, why)
         if passage.entry.id in cited_ids(vault) and passage.text == passage.entry.text:
             return self._refusal(passage, "a memory was made of it")
+        if statement.know_how and passage.entry.id in copied_ids(vault):
+            return self._refusal(passage, "the status note has had it")
         repeats = self._recurrence.repeats_of(statement)
         name = statement.project or next((other.project for other in repeats if other.project), "")
         repeats = [other for other in repeats if other.project in ("", name)]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from strata.markdown.dates import date_in_name
 from strata.memory.ageing import Fate, ages
+from strata.memory.anchors import is_anchor
 from strata.memory.breaks import calendar_days_for, is_on_a_break
 from strata.memory.verdicts import verdicts
 from strata.memory.visibility import OWNER, View
@@ -15,6 +16,7 @@ from strata.records.archive import REWORDED, Archived, archived, archived_in
 from strata.records.history import history_of
 from strata.records.receipts import receipts
 from strata.records.runs import CURATE, Run
+from strata.suggest.from_conversations import said_again
 from strata.vault.layout import STRATA, Role
 from strata.vault.snapshot import Snapshot
 from strata.work.status import is_old_progress
@@ -60,14 +62,23 @@ def shortcuts(vault: Snapshot, unrecorded: Sequence[Run] = ()) -> list[Shortcut]
     entries = list(expiring_soon(vault))[:_MOST_OF_A_KIND]
     runs = [run for run in history_of(vault).runs if run.id not in {other.id for other in unrecorded}]
     runs = [run for run in (*runs, *unrecorded) if _is_worth_undoing(vault, run)]
-    return _for_these(vault, entries, _lately_let_go(vault)[:_MOST_OF_A_KIND], runs[::-1][:_MOST_RUNS])
+    offered = _for_these(vault, entries, _lately_let_go(vault)[:_MOST_OF_A_KIND], runs[::-1][:_MOST_RUNS])
+    return list({shortcut.id: shortcut for shortcut in (*offered, *pins_for_what_was_said_again(vault))}.values())
+
+
+def pins_for_what_was_said_again(vault: Snapshot) -> list[Shortcut]:
+    """A preference is kept by its heading, but with a pin of its own no model rewords or moves it."""
+    tags = [name.lstrip("#").lower() for name in vault.settings.pin_tags]
+    rules = (one.rule for one in said_again(vault) if not is_anchor(one.rule, vault.settings))
+    unpinned = [rule for rule in rules if not any(map(rule.has_tag, tags))]
+    return [shortcut for shortcut in _for_these(vault, unpinned, (), ()) if shortcut.deed is Deed.PIN]
 
 
 def every_shortcut(vault: Snapshot) -> dict[str, Shortcut]:
     """By id, all that a tick may mean. The review note may be some days old."""
-    tagged = [entry for entry in vault.entries(*STRATA) if entry.last_used]
+    entries = list(vault.entries(*STRATA, Role.TOPIC))
     runs = [run for run in history_of(vault).runs if run.id not in history_of(vault).undone]
-    return {shortcut.id: shortcut for shortcut in _for_these(vault, tagged, archived(vault), runs)}
+    return {shortcut.id: shortcut for shortcut in _for_these(vault, entries, archived(vault), runs)}
 
 
 def _for_these(

@@ -17,6 +17,7 @@ from strata.model.statement import Statement
 from strata.model.suggestion import Place, Suggestion, suggestion_id
 from strata.statements.reading import statement_of_text
 from strata.statements.store import statement_at, statements_in
+from strata.suggest.from_conversations import from_conversations
 from strata.suggest.from_journals import from_journals
 from strata.suggest.from_notes import from_core, from_status, from_topics
 from strata.suggest.judgement import Judgement
@@ -47,13 +48,11 @@ def judgements(vault: Snapshot, *, by_rule_alone: bool = False, settled_too: boo
     further_moves = [judgement for judgement in best_first if judgement.part and not judgement.worth]
     first = (judgement for judgement in best_first if judgement.worth or not judgement.part)
     count = 0
-    told = (
-        judgement.refused("the status note follows that")
-        if vault.settings.autopilot and _is_progress(vault, judgement)
-        else judgement
-        for judgement in from_journals(vault, settled_too=settled_too)
+    candidates = chain(
+        first,
+        () if a_model_is_answering(vault) else from_conversations(vault),
+        from_journals(vault, settled_too=settled_too),
     )
-    candidates = chain(first, told)
     for judgement in chain(proposed, map(Shortlist(vault, proposed).consider, candidates)):
         yield judgement
         count += bool(judgement.suggestion)

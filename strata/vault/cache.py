@@ -13,7 +13,7 @@ import msgspec
 from strata.vault.scan import CTIME, NO_STAMP, Stamp
 
 # Raise this with any change to what is cached, or to how a note is read.
-_VERSION = 12
+_VERSION = 13
 
 _SECOND_NS = 1_000_000_000
 _FINE_TICK_NS = 20_000_000

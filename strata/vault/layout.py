@@ -204,7 +204,7 @@ class Layout:
         days = (
             (day, path)
             for path in self._listing.stamps
-            if self._below_journal_folder(path) and (day := self.day_of(path))
+            if self._below_journal_folder(path) and "/sessions/" not in path and (day := self.day_of(path))
         )
         latest = [(day, self._below_journal_folder(path)) for day, path in sorted(days)[-_JOURNALS_THAT_SHOW_A_FORM:]]
         return [

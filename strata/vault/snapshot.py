@@ -23,7 +23,7 @@ _Answer = TypeVar("_Answer")
 _Asked = TypeVar("_Asked", "Snapshot", Disk)
 
 
-_RECORDS = ("archive", "withdrawn", "verdicts", "withdrawals", "sources")
+_RECORDS = ("archive", "withdrawn", "verdicts", "withdrawals", "sources", "conversations")
 
 
 class Project(NamedTuple):

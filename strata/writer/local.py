@@ -39,6 +39,12 @@ def store(file: Path, record: msgspec.Struct, staging: Path | None = None) -> No
     files.replace(file, msgspec.json.encode(record) + b"\n", staging)
 
 
+def store_privately(file: Path, record: msgspec.Struct) -> None:
+    """In a folder that, if it is new, only its user can open."""
+    files.make_folder(file.parent, 0o700)
+    store(file, record)
+
+
 def set_aside(file: Path) -> None:
     """Keeps a damaged record, out of the way."""
     with suppress(FileNotFoundError):

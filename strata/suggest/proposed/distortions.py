@@ -230,6 +230,7 @@ def _makes_up_an_order(text: str, grounds: Grounds) -> bool:
         and gives_a_rule(text)
         and signals.isdisjoint(_GROUNDS_FOR_AN_ORDER)
         and not _is_negative(grounds.text)
+        and not any(passage.is_typed for passage in grounds.passages)
     )
 
 

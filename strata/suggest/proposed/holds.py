@@ -159,12 +159,14 @@ def _ends_a_preference(vault: Snapshot, edit: Edit) -> str:
 def _is_the_owners_word_on(vault: Snapshot, edit: Edit, quotation: Quotation) -> bool:
     """True for a line of a journal that credits the owner, and is about the edit's matter."""
     passage, owner = quotation.passage, owners_words(vault)
-    if not quotation.day or quotation.is_from_outside or is_anothers_word(vault, passage):
+    if not quotation.day or quotation.is_from_outside or (not passage.is_typed and is_anothers_word(vault, passage)):
         return False
     above = [*(lead_in.text for lead_in in passage.lead_ins()), passage.entry.section]
     names_them = not owner.isdisjoint(stem(word) for text in (passage.text, *above) for word in content_words(text))
     matter = _words_of([edit.text, *(entry.text for entry in edit.entries)]) - owner
-    return (names_them or is_the_owners_rule(passage)) and not matter.isdisjoint(key_words(quotation.lines))
+    return (passage.is_typed or names_them or is_the_owners_rule(passage)) and not matter.isdisjoint(
+        key_words(quotation.lines)
+    )
 
 
 def _is_said_elsewhere(vault: Snapshot, edit: Edit, entry: Entry) -> bool:
@@ -225,7 +227,8 @@ def _can_end(vault: Snapshot, part: Part, kind: str, quotation: Quotation) -> bo
     # A status note's line is only a copy or an agent's word, and a decision record stays where it is.
     if project and part.entry and (part.entry in kept_lines(vault, project) or record_above(part.entry)):
         return not is_of_another_project and not _CHANGES_NOTHING.search(plain(passage.text))
-    is_no_end = not has_happened(passage) or has_an_end(passage) or _CHANGES_NOTHING.search(plain(passage.text))
+    is_settled = has_happened(passage) or passage.is_typed
+    is_no_end = not is_settled or has_an_end(passage) or _CHANGES_NOTHING.search(plain(passage.text))
     return not is_of_another_project and not is_no_end and not _is_of_something_else(vault, part, quotation)
 
 

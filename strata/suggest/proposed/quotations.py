@@ -11,6 +11,7 @@ from typing import NamedTuple
 from strata.language.key_words import key_words
 from strata.language.times import dated
 from strata.markdown.comments import without_dreams
+from strata.markdown.quoting import plain
 from strata.markdown.secrets import readable
 from strata.memory.matching import LASTING_NOTES
 from strata.memory.owner import owners_names
@@ -55,9 +56,10 @@ class Quotation(NamedTuple):
     @property
     def grounds(self) -> str:
         """All that a proposal may take its values from."""
-        told = (other for passage in self.passages for other in passage_with_context(passage))
+        told = [other for passage in self.passages for other in passage_with_context(passage)]
         texts = [other.text for other in dict.fromkeys(told) if self.view.shows(other.entry)]
         text = "\n".join([self.lines, *texts, *(heading.text for heading in self.passage.entry.headings)])
+        text = "\n".join(map(plain, text.split("\n"))) if self.passage.is_of_a_conversation else text
         return f"{text}\n{self.day}\n{dated(text, self.day)}" if self.day else text
 
     @property
@@ -101,6 +103,9 @@ class Quotation(NamedTuple):
 
 def passage_with_context(passage: Passage) -> list[Passage]:
     """The passage, what introduces it, its list, and its cause or remedy."""
+    # What the owner typed does not vouch for the reply before it, which must be cited by itself.
+    if passage.is_of_a_conversation:
+        return [passage]
     prequels = [passage.leader] if passage.leader else []
     return [passage, *passage.lead_ins(), *prequels, *passage.followers(), *passage.details[:_MOST_DETAILS]]
 

@@ -1,0 +1,155 @@
+"""One of a host's files while it is read: its records, and the turns that a reader finds in them."""
+
+import io
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO, Any
+
+import msgspec
+import zstandard
+
+from strata.conversations.turn import Speaker, Turn
+from strata.conversations.typed import is_stratas_own, without_injections
+from strata.model import limits
+
+Record = dict[str, Any]
+
+_ENDS_KEPT = 3_000
+"""Of a long text. A note gets far less, but a credential is known by the words around it."""
+_LONGEST_PATH = 1_000
+_FIRST_YEAR, _LAST_YEAR = 2000, 2200
+_FIRST_TIME_IN_MILLISECONDS = 10**11
+_AT_THIS_MACHINE = Speaker()
+
+
+class Transcript:
+    def __init__(self, path: Path, positions: Mapping[str, int]) -> None:
+        self.path = path
+        self.positions = dict(positions)
+        """Where reading goes on: in a file the offset of its last turn, under "", and in a database a row a session."""
+        self.turns: list[Turn] = []
+        self.prompts = 0
+        """How many of its records were known for prompts, typed or not."""
+        self.lines_refused = 0
+        self.begin(path.name)
+        self._offset = 0
+
+    def begin(self, conversation: str) -> None:
+        self.conversation = conversation
+        self.reply = ""
+        self._folders: tuple[str, ...] = ()
+
+    def works_in(self, folder: object) -> None:
+        if folder and isinstance(folder, str):
+            self._folders = tuple(dict.fromkeys([*self._folders[:1], folder[:_LONGEST_PATH].replace("\0", "")]))
+
+    def model_says(self, text: str) -> None:
+        if text.strip():
+            self.reply = text[-_ENDS_KEPT:]
+
+    def passes_over_a_prompt(self) -> None:
+        self.prompts += 1
+
+    def person_types(
+        self, text: str, time: object, speaker: Speaker = _AT_THIS_MACHINE, *, trail: str = "", copy_of: str = ""
+    ) -> None:
+        """Adds a turn, unless nothing is left of it that a person typed."""
+        if not (moment := _moment(time)):
+            return
+        self.prompts += 1
+        words = without_injections(text)
+        if words and not is_stratas_own(words):
+            if len(words) > 2 * _ENDS_KEPT:
+                words = f"{words[:_ENDS_KEPT]}\n{words[-_ENDS_KEPT:]}"
+            turn = Turn(self.conversation, moment, words, self.reply, self._folders, speaker, trail, copy_of)
+            self.turns.append(turn)
+            self.reply = ""
+            if self._offset:
+                self.positions[""] = self._offset
+
+    def records(self) -> Iterator[Record]:
+        """The first, which names the conversation, and those from the last turn on, with the reply to it."""
+        start = self.positions.get("", 0)
+        with self._opened() as file:
+            while line := self._next_line(file):
+                if record := decoded(line):
+                    yield record
+                if start > file.tell():
+                    file.seek(start)
+                self._offset = 0 if self._is_compressed else file.tell()
+
+    def document(self) -> Record:
+        """A file that is one JSON value."""
+        with self.path.open("rb") as file:
+            data = file.read(limits.TRANSCRIPT_LINE_BYTES + 1)
+        self.lines_refused += len(data) > limits.TRANSCRIPT_LINE_BYTES
+        return decoded(data)
+
+    @contextmanager
+    def database(self) -> Iterator[sqlite3.Connection]:
+        """Even a reader would leave a log and its index beside a database that is not in use."""
+        is_in_use = any(Path(f"{self.path}-{ending}").exists() for ending in ("wal", "journal"))
+        address = f"{self.path.absolute().as_uri()}?{'mode=ro' if is_in_use else 'immutable=1'}"
+        with closing(sqlite3.connect(address, uri=True)) as database:
+            database.row_factory = sqlite3.Row
+            database.text_factory = lambda data: data.decode(errors="replace")
+            yield database
+
+    @property
+    def _is_compressed(self) -> bool:
+        return self.path.suffix == ".zst"
+
+    def _opened(self) -> IO[bytes]:
+        file = self.path.open("rb")
+        if not self._is_compressed:
+            return file
+        return io.BufferedReader(zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True))
+
+    def _next_line(self, file: IO[bytes]) -> bytes:
+        """One that is past the limit is given as a blank line."""
+        line = file.readline(limits.TRANSCRIPT_LINE_BYTES)
+        if len(line) < limits.TRANSCRIPT_LINE_BYTES or line.endswith(b"\n"):
+            return line
+        self.lines_refused += 1
+        while (line := file.readline(limits.MB)) and not line.endswith(b"\n"):
+            if file.tell() > limits.UNREAD_STORE_BYTES:
+                return b""
+        return b"\n"
+
+
+def decoded(data: bytes | str) -> Record:
+    """Nothing, if it is torn or is no object."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(record := msgspec.json.decode(data), dict):
+            return record
+    return {}
+
+
+def text_of(content: object) -> str:
+    """Of a message, which is a string or a list of blocks. Pictures, thoughts and the calls of tools have none."""
+    if isinstance(content, str):
+        return content
+    texts = []
+    for block in content if isinstance(content, list) else [content]:
+        match block:
+            case {"thought": True}:
+                pass
+            case {"text": str(text)} | str(text):
+                texts.append(text)
+    return "\n".join(texts)
+
+
+def _moment(time: object) -> datetime | None:
+    """From ISO text, or from seconds or milliseconds."""
+    with suppress(ValueError, OverflowError, OSError):
+        if isinstance(time, str):
+            moment = datetime.fromisoformat(time).astimezone(UTC)
+        elif isinstance(time, int | float):
+            moment = datetime.fromtimestamp(time / 1000 if time > _FIRST_TIME_IN_MILLISECONDS else time, UTC)
+        else:
+            return None
+        return moment if _FIRST_YEAR <= moment.year <= _LAST_YEAR else None
+    return None

@@ -1,0 +1,44 @@
+"""What every host, hook and plugin may add to a prompt."""
+
+import re
+
+from strata.model.asking import TASK, TRIAL
+
+_OPENS_AN_INJECTION = re.compile(
+    r"(?m)^[ \t]*<(skill|[a-z]{1,20}(?:[-_][a-z]{1,20}){1,4})(?: [^<>\n]{0,500})?>|"
+    r"<(system-reminder)>|<!-- strata:begin -->"
+)
+_MOST_INJECTIONS = 100
+_COMMAND = re.compile(r"/[\w:.-]{1,60}(?:\s+|$)")
+_FEWEST_WORDS_AFTER_A_COMMAND = 4
+
+
+def without_injections(text: str) -> str:
+    """Less Strata's block, and elements such as `<system-reminder>` or `<relevant_memories>`."""
+    kept, position = [], 0
+    for _ in range(_MOST_INJECTIONS):
+        if not (opening := _OPENS_AN_INJECTION.search(text, position)):
+            break
+        name = opening[1] or opening[2]
+        closing = f"</{name}>" if name else "<!-- strata:end -->"
+        end = text.find(closing, opening.end())
+        kept.append(text[position : opening.start() if end >= 0 else opening.end()])
+        position = end + len(closing) if end >= 0 else opening.end()
+    return "".join([*kept, text[position:]]).strip()
+
+
+def without_a_command(text: str) -> str:
+    """Of `/plan keep the old names`, the words. A command with fewer is no speech."""
+    command = _COMMAND.match(text)
+    return as_arguments(text[command.end() :]) if command else text
+
+
+def as_arguments(text: str) -> str:
+    """Nothing, if they are too few to say anything."""
+    words = re.findall(r"[!-~]+|[^\s!-~]{1,2}", text[:200])
+    return text if len(words) >= _FEWEST_WORDS_AFTER_A_COMMAND else ""
+
+
+def is_stratas_own(text: str) -> bool:
+    """True for a worksheet or a trial that Strata sent to a host which stores every conversation."""
+    return TASK in text[:2_000] or text.startswith(TRIAL)
