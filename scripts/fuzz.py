@@ -20,7 +20,12 @@ from typing import NamedTuple
 import atheris
 from benchmarks.harness import TODAY, write
 
-with atheris.instrument_imports(include=["strata.markdown", "strata.records", "strata.vault"]):
+with atheris.instrument_imports(
+    include=["strata.markdown", "strata.records", "strata.vault", "strata.conversations", "strata.plans.typed_words"]
+):
+    from fuzzed_readers import check_for, seeds_for
+
+    from strata.conversations.stores import STORES
     from strata.markdown import dates, tags
     from strata.markdown.entries import read_note
     from strata.markdown.lines import Lines
@@ -197,6 +202,7 @@ TARGETS = {
         ),
     ),
     "archive": Target(check_archive, (f"---\nstrata: archive\nstrata_format: 1\n---\n{_RECORD}", _RECORD * 2, *_NOTES)),
+    **{host: Target(check_for(host), seeds_for(host)) for host in STORES},
 }
 
 

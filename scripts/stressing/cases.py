@@ -1,5 +1,6 @@
 """One row for each command that writes. A command is run in turns, and each turn acts on its own marker word."""
 
+import json
 import os
 from collections.abc import Callable, Iterable
 from datetime import timedelta
@@ -10,6 +11,7 @@ from benchmarks.harness import TODAY, write
 
 from strata.commands.accept import accept, reject
 from strata.commands.connect import connect
+from strata.commands.conversations import import_conversations
 from strata.commands.curate import propose
 from strata.commands.erase import erase, preview
 from strata.commands.export import export
@@ -34,6 +36,7 @@ from strata.curation.answer import Answer
 from strata.hosts.table import HOSTS
 from strata.model.errors import StrataError
 from strata.plans.capture import Capture
+from strata.records.conversations import new_note
 from strata.run.session import Session
 from strata.work.status import Stage
 from stressing.markers import entry_word, line_word
@@ -48,6 +51,7 @@ SNAPSHOT = "00-brain/context-snapshot.md"
 VERDICTS = "00-brain/verdicts.md"
 JOURNAL = f"10-journal/{TODAY}.md"
 PAST_JOURNALS = (f"10-journal/{TODAY - timedelta(9)}.md", f"10-journal/{TODAY - timedelta(3)}.md")
+CONVERSATIONS = f"10-journal/sessions/{TODAY}.md"
 STATUS = "20-projects/atlas/dev-status.md"
 TOPICS = "30-knowledge/*.md"
 ARCHIVE = "60-learnings/archive/2*.md"
@@ -213,6 +217,16 @@ def _exports(root: Path) -> list[str]:
     return [str(other / f"{word}.json") for word in WORDS]
 
 
+def _conversations(root: Path) -> list[str]:
+    """Each is a store of pi's with one turn, of a day that already has its note."""
+    _memory(root, [])
+    write(root / CONVERSATIONS, f"{new_note(TODAY)}\n## Other\n\n{_LINES}")
+    for word in WORDS:
+        record = {"type": "message", "timestamp": f"{TODAY}T12:00", "message": {"role": "user", "content": word}}
+        write(root.with_name("stores") / word / "atlas/one.jsonl", json.dumps(record) + "\n")
+    return [str(root.with_name("stores") / word) for word in WORDS]
+
+
 def _project_templates(root: Path) -> list[str]:
     _memory(root, [])
     write(root / "templates/project-core.md", "# Core\n\n[[dev-status]]\n")
@@ -338,6 +352,13 @@ CASES = (
         lambda session, file: import_(session, open_export(Path(file), None, str).entries, dry_run=False),
         STATUS,
         after=(STATUS,),
+    ),
+    Case(
+        "import --sessions",
+        _conversations,
+        lambda session, store: import_conversations(session, "pi", Path(store)),
+        CONVERSATIONS,
+        after=(CONVERSATIONS,),
     ),
     # These two only create notes, so they have one turn, and the race is to create the same note.
     Case(

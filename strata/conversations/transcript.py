@@ -23,6 +23,7 @@ _LONGEST_PATH = 1_000
 _FIRST_YEAR, _LAST_YEAR = 2000, 2200
 _FIRST_TIME_IN_MILLISECONDS = 10**11
 _AT_THIS_MACHINE = Speaker()
+_decode = msgspec.json.Decoder(Record).decode
 
 
 class Transcript:
@@ -103,7 +104,7 @@ class Transcript:
         return self.path.suffix == ".zst"
 
     def _opened(self) -> IO[bytes]:
-        file = self.path.open("rb")
+        file = self.path.open("rb", buffering=256 * limits.KB)
         if not self._is_compressed:
             return file
         return io.BufferedReader(zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True))
@@ -122,10 +123,10 @@ class Transcript:
 
 def decoded(data: bytes | str) -> Record:
     """Nothing, if it is torn or is no object."""
-    with suppress(ValueError, RecursionError):
-        if isinstance(record := msgspec.json.decode(data), dict):
-            return record
-    return {}
+    try:
+        return _decode(data)
+    except (ValueError, RecursionError):
+        return {}
 
 
 def text_of(content: object) -> str:

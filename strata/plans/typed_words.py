@@ -43,7 +43,7 @@ def own_and_pasted(typed: str, reply: str) -> tuple[str, str]:
 
 def end_of(reply: str) -> str:
     """It starts with a sentence, if one starts early in it."""
-    lines = redact_on_suspicion(_PRIVATE_SPAN.sub(" ", reply)[-4 * _LONGEST_REPLY :]).splitlines()
+    lines = redact_on_suspicion(_PRIVATE_SPAN.sub(" ", reply)[-3 * _LONGEST_REPLY :]).splitlines()
     text = LINE_BREAK.join(filter(None, (plain(line).lstrip("# ") for line in lines if not _FENCE.match(line))))
     if len(text) > _LONGEST_REPLY:
         text = text[-_LONGEST_REPLY:]

@@ -24,6 +24,7 @@ from strata.curation.answer import Answer
 from strata.mcp.access import AgentAccess
 from strata.search.filters import Filter
 from strata.work.status import Stage
+from tests.conversations.stores import claude
 from tests.machine.passages import (
     HEADS,
     OF_A_PROJECT,
@@ -82,7 +83,7 @@ class Trust(RuleBasedStateMachine):
     def teardown(self):
         shutil.rmtree(self.folder)
         # The next game has the same words, and must not find this one's block.
-        for folder in (".codex", ".config"):
+        for folder in (".codex", ".config", ".claude"):
             shutil.rmtree(Path.home() / folder, ignore_errors=True)
 
     def typed(self, shape):
@@ -241,6 +242,14 @@ class Trust(RuleBasedStateMachine):
                 assert_nothing_private(file.read_text())
             self.run("maintain --force")
             self.run(f"import {file}")
+
+    @rule(shape=st.sampled_from(["Never sell {open}", "My doctor is {shut} #private"]), twice=st.booleans())
+    def the_owner_talks_to_a_host(self, shape, twice):
+        words = self.dictated(shape)
+        for number in range(1 + twice):
+            turns = [(words, f"Noted: {words}"), ("Go on.", "Done.")]
+            claude(turns, str(number), first=4 * len(self.captured) + 2 * number)
+        self.run("import --sessions claude")
 
     @rule(project=st.sampled_from(["", "atlas"]))
     def the_agent_writes(self, project):
