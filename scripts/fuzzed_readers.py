@@ -9,7 +9,7 @@ from pathlib import Path
 from strata.conversations import claude, codex, gemini, hermes, openclaw, pi
 from strata.conversations.transcript import Transcript, decoded
 from strata.markdown.entries import read_note
-from strata.plans.typed_words import end_of, own_and_pasted
+from strata.plans.typed_words import end_of, masked, own_and_pasted
 
 _TEXT = "Never order clay"
 _TIME = {"timestamp": "2026-03-30T12:00:00.000Z"}
@@ -77,7 +77,7 @@ def check_for(host: str) -> Callable[[bytes], None]:
         as_typed = seeds_for(host)[0].replace(_TEXT, json.dumps(data.decode(errors="replace"))[1:-1]).encode()
         for content in (data, as_typed):
             for turn in _read(host, content).turns[:2]:
-                own, pasted = own_and_pasted(turn.words, turn.reply)
+                own, pasted = own_and_pasted(masked(turn.words, turn.reply)[0])
                 note = read_note(
                     "a.md", f"- 12:00 {own}\n    - a {pasted}\n    - a {end_of(turn.words)}\n- b\n".encode()
                 )

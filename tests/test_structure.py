@@ -44,4 +44,6 @@ def test_only_the_rule_of_visibility_decides_who_sees_what_is_private():
 
 def test_no_code_asks_for_a_host_or_a_layout_by_name():
     names = "|".join({*HOSTS, *LAYOUTS} - {"strata"})
-    assert files_with(f'"(?:{names})"') == {"hosts/table.py", "vault/layouts.py"}
+    tables = {"hosts/table.py", "vault/layouts.py", "conversations/stores.py"}
+    # Gemini CLI calls a reply by its own name.
+    assert files_with(f'"(?:{names})"') == {*tables, "conversations/gemini.py"}

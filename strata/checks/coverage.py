@@ -3,6 +3,7 @@ from datetime import date, timedelta
 
 from strata.model.finding import Code, Finding
 from strata.model.settings import WEEK
+from strata.records.conversations import FOLDER
 from strata.vault.layout import Role
 from strata.vault.snapshot import Snapshot
 
@@ -31,7 +32,11 @@ def undated_journals(vault: Snapshot) -> Iterator[Finding]:
 
 
 def expected_days(vault: Snapshot) -> list[date]:
-    """Today is not over, and the days before the first journal were nobody's to write."""
-    first = next(iter(vault.journals), date.max)
+    """Today is not over, and the days before the first journal were nobody's to write. Conversations begin none."""
+
+    def is_written(path: str) -> bool:
+        return f"/{FOLDER}/" not in path or not vault.note(path).is_of_conversations
+
+    first = next((day for day, paths in vault.journals.items() if any(map(is_written, paths))), date.max)
     days = (vault.today - timedelta(back) for back in range(vault.settings.journal_check_days, 0, -1))
     return [day for day in days if day >= first and WEEK[day.weekday()] in vault.settings.working_days]

@@ -59,7 +59,7 @@ SECTIONS = {
     },
     "Move": {
         "export": "Write the memory as Portable Agent Memory JSON.",
-        "import": "Add an export, or an agent's memory folder, as one undoable run.",
+        "import": "Add an export, an agent's memory folder or its conversations, as one undoable run.",
     },
 }
 # Only hosts run `hook`, so the help leaves it out.

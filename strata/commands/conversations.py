@@ -1,22 +1,18 @@
 """`import --sessions` and `connect --sessions`: reads what the owner typed to a host, now or each day."""
 
 import os
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from strata.conversations.owners import counted_senders, only_the_owners, owners_among
-from strata.conversations.stores import STORES, Reading, read_store
-from strata.conversations.turn import Turn
+from strata.conversations.choice import Choice, chosen_turns
+from strata.conversations.stores import STORES
 from strata.hosts.table import HOSTS
-from strata.memory.working_folders import checkout_of
 from strata.model import limits
-from strata.model.change import digest_of
+from strata.model.clock import zone_named
 from strata.model.errors import StrataError
 from strata.model.finding import Code, Finding, Severity
 from strata.model.results import Outcome
@@ -40,7 +36,6 @@ _BYTES_THAT_MUST_HOLD_A_PROMPT = 50 * limits.KB
 
 class Imported(NamedTuple):
     outcome: Outcome
-    turns: int
     files_read: int
     findings: list[Finding]
     is_the_first: bool
@@ -48,10 +43,9 @@ class Imported(NamedTuple):
 
 def folder_of(host: str) -> Path:
     """Where the host keeps its conversations."""
-    if host not in STORES:
+    if not (folder := HOSTS[host].conversations_folder()):
         raise StrataError(f"The conversations of {host} cannot be read. Those of {listed(list(STORES), 9)} can.")
-    base, places = HOSTS[host].users_places()
-    return base / places.conversations
+    return folder
 
 
 def where_they_go(session: Session) -> str:
@@ -68,35 +62,24 @@ def import_conversations(session: Session, host: str, folder: Path, *, dry_run: 
     """A store is slow, so it is read before the lock is taken."""
     if not folder.is_dir():
         raise StrataError(f"No conversations of {host} were found: there is no folder {folder}.")
-    settings, vault = load_user_settings(), session.checked_snapshot()
-    ignored = [Path(name).expanduser() for name in settings.sessions_ignore_folders]
+    vault = session.checked_snapshot()
     with plain_errors():
-        named = STORES[host].named_owners(folder)
-        terms = digest_of(repr([folder, ignored, settings.sessions_since, sorted(named)]).encode())
-        earlier = _bookmarks(vault, host, terms)
-        reading = read_store(STORES[host], folder, earlier.files, settings.sessions_since)
-    direct = Counter(earlier.direct_senders) + counted_senders(reading.turns, in_groups=False)
-    in_groups = Counter(earlier.group_senders) + counted_senders(reading.turns, in_groups=True)
-    turns = list(only_the_owners(reading.turns, owners_among(named, direct, in_groups)))
-    since, left_out = settings.sessions_since or date.min, _folders_among(turns, ignored)
-    turns = [turn for turn in turns if turn.time.astimezone().date() >= since and left_out.isdisjoint(turn.folders)]
-    added, imports = 0, list(earlier.imports)
+        earlier = _bookmarks(vault, host)
+        choice = chosen_turns(STORES[host], folder, load_user_settings(), earlier, zone_named(vault.settings.timezone))
+    imports = imports_of(vault, host)
 
     def planner(plan: Plan) -> None:
-        nonlocal added
-        added = add_turns(plan, host, turns, listening_of(session.root))
-        imports[:] = (event.id for event in imports_of(plan.vault, host))
+        add_turns(plan, host, choice.turns, listening_of(session.root))
+        imports[:] = imports_of(plan.vault, host)
 
-    outcome = change(session, RUN, planner, dry_run=dry_run) if turns else Outcome(None, ())
-    if reading.bookmarks != earlier.files and not dry_run:
-        later = Bookmarks(
-            terms=terms, imports=tuple(imports), files=reading.bookmarks, direct_senders=direct, group_senders=in_groups
-        )
+    outcome = change(session, RUN, planner, dry_run=dry_run) if choice.turns else Outcome(None, ())
+    if choice.bookmarks.files != earlier.files and not dry_run:
+        later = replace(choice.bookmarks, imports=tuple(event.id for event in imports))
         # It is only a cache.
         with suppress(OSError):
             store_privately(bookmarks_file(session.root, host), later)
-    is_the_first = bool(added) and not TURNS_READ.events(vault)
-    return Imported(outcome, added, reading.files_read, list(_findings(host, folder, reading)), is_the_first)
+    is_the_first = bool(outcome.changes) and not TURNS_READ.events(vault)
+    return Imported(outcome, choice.reading.files_read, list(_findings(host, folder, choice)), is_the_first)
 
 
 def import_the_connected(session: Session) -> list[Finding]:
@@ -127,28 +110,20 @@ def stop_listening_everywhere(host: str, *, dry_run: bool) -> bool:
     return any(changed)
 
 
-def _bookmarks(vault: Snapshot, host: str, terms: str) -> Bookmarks:
-    """None, if the settings have changed, or if an import has been undone."""
+def _bookmarks(vault: Snapshot, host: str) -> Bookmarks:
+    """None, if an import has been undone."""
     known = read_record(bookmarks_file(vault.root, host), Bookmarks)
-    imports = tuple(event.id for event in imports_of(vault, host))
-    return known if known and known.terms == terms and {*known.imports} <= {*imports} else Bookmarks(imports=imports)
+    return known if known and {*known.imports} <= {event.id for event in imports_of(vault, host)} else Bookmarks()
 
 
-def _folders_among(turns: list[Turn], ignored: list[Path]) -> set[str]:
-    """The working folders in an ignored one, by any of their names. A relative path is ignored wherever it stands."""
-
-    def is_ignored(folder: Path) -> bool:
-        names = {folder, checkout_of(folder), Path(os.path.realpath(folder))}
-        patterns = {*ignored, *(Path(os.path.realpath(path)) for path in ignored if path.is_absolute())}
-        return any(
-            top.match(str(path)) or top == path for name in names for top in (name, *name.parents) for path in patterns
+def _findings(host: str, folder: Path, choice: Choice) -> Iterator[Finding]:
+    reading = choice.reading
+    if choice.guessed:
+        message = (
+            f"Of those who write to {host}, {listed(choice.guessed)} was taken for you, and no other is read. "
+            "If that is wrong, undo the import and give your ids as `sessions_senders` in your config.yaml."
         )
-
-    folders = {folder for turn in turns for folder in turn.folders} if ignored else set()
-    return {folder for folder in folders if is_ignored(Path(folder))}
-
-
-def _findings(host: str, folder: Path, reading: Reading) -> Iterator[Finding]:
+        yield Finding(Code.SESSIONS_UNREAD, "", message, subject=f"{host} senders", severity=Severity.INFO)
     if reading.failures:
         more = f" Nor could {len(reading.failures) - 1:,} more." if reading.failures[1:] else ""
         yield Finding(Code.SESSIONS_UNREAD, "", reading.failures[0] + more, subject=f"{host} files")
@@ -158,7 +133,7 @@ def _findings(host: str, folder: Path, reading: Reading) -> Iterator[Finding]:
             f"{limits.TRANSCRIPT_LINE_BYTES // limits.MB} MB, and went unread."
         )
         yield Finding(Code.SESSIONS_UNREAD, "", message, subject=f"{host} records", severity=Severity.INFO)
-    if reading.bytes_grown and not reading.prompts:
+    if reading.has_grown and not reading.is_understood:
         message = (
             f"{folder} has grown, and nothing in what is new reads as a prompt. "
             f"If you have typed any, {host} may have a new format."

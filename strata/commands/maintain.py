@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from strata.commands.conversations import import_the_connected
 from strata.commands.undo import undo_what_is_ticked
 from strata.model.change import Action, Care
 from strata.model.errors import StoppedError, StrataError
@@ -31,7 +32,6 @@ from strata.plans.supersede import mark_superseded
 from strata.plans.unmerging import mend_what_was_hidden
 from strata.records import conversations
 from strata.records.history import history_of
-from strata.records.listening import listening_of
 from strata.records.review_note import pending_ticks
 from strata.records.runs import CURATE, DAILY, Run
 from strata.records.settings_file import load_user_settings
@@ -100,7 +100,7 @@ def maintain(
         if cause := why_to_hold_off(vault, unattended=False):
             raise StrataError(cause)
         refusals = undo_what_is_ticked(session, is_busy) if ticked_undos(vault) else []
-        refusals += _read_conversations(session) if command == DAILY else []
+        refusals += import_the_connected(session) if command == DAILY else []
         # A model is slow, so it is asked before the lock is taken.
         is_asked = ask_model and command == DAILY
         rounds, findings = _rounds_with_the_model(session, vault, is_busy, is_stopping) if is_asked else ([], [])
@@ -126,15 +126,6 @@ def _with_applied(result: Maintenance, applied: dict[Action, Suggestion]) -> Mai
     return replace(
         result, applied=tuple(applied[action] for action in dict.fromkeys(result.changes) if action in applied)
     )
-
-
-def _read_conversations(session: Session) -> list[Finding]:
-    if not listening_of(session.root).hosts:
-        return []
-    # Most vaults read none, and should not wait for the readers to load.
-    from strata.commands.conversations import import_the_connected
-
-    return import_the_connected(session)
 
 
 def _rounds_with_the_model(

@@ -4,7 +4,7 @@ import re
 
 from strata.conversations.transcript import Record, Transcript, text_of
 from strata.conversations.turn import key_for
-from strata.conversations.typed import as_arguments, without_a_command
+from strata.conversations.typed import as_arguments, unless_a_command
 
 _NOT_TYPED = re.compile(
     r"\s*(?:<(?:local-command|bash-|task-notification|tick>|scheduled-task|teammate-message|user-prompt-submit-hook)|"
@@ -35,34 +35,56 @@ class _Reader:
         self._other_tools: set[str] = set()
         """The ids of the calls that put no question, whose results may only look like an answer."""
         self._choices: set[str] = set()
+        self._queued: list[str] = []
+        """What was typed in mid-turn and has not been sent. It is stored when it is queued, and may be again."""
+        self._is_from_the_queue = False
+        self._last_prompt: tuple[object, int] = None, 0
+        """The id of the record above it, and how many turns there were with it."""
 
     def read(self, record: Record) -> None:
         transcript, time = self._transcript, record.get("timestamp")
         transcript.works_in(record.get("cwd"))
         match record:
             case _ if any(map(record.get, _OF_THE_HOST)):
-                transcript.passes_over_a_prompt()
+                transcript.notes_a_prompt()
             case {"type": "assistant", "message": {"content": content}}:
                 transcript.model_says(text_of(content))
                 self._note_the_calls(content)
             case {"type": "user", "origin": {"kind": kind}} if kind != "human":
-                transcript.passes_over_a_prompt()
+                transcript.notes_a_prompt()
             case {"type": "user", "message": {"content": content}}:
                 for block in content if isinstance(content, list) else ():
                     self._read_a_result(block, record)
-                self._prompt(content, time)
+                self._prompt(content, time, record.get("parentUuid"))
             case {"type": "attachment", "attachment": {"type": "queued_command", "prompt": content, **rest}}:
                 if rest.get("commandMode", "prompt") == "prompt" and not rest.get("isMeta"):
-                    self._prompt(content, time)
+                    self._is_from_the_queue = True
+                    self._prompt(content, time, None)
             case {"type": "queue-operation", "operation": "enqueue", "content": content}:
                 words = _typed_in(content)
+                self._queued.append(words)
                 transcript.person_types(words, time, trail=self._trail_of(words))
+            case {"type": "queue-operation", "operation": "remove"}:
+                del self._queued[:1]
+            case {"type": "queue-operation", "operation": "dequeue"}:
+                self._is_from_the_queue = True
 
-    def _prompt(self, content: object, time: object) -> None:
-        """What was typed in mid-turn is stored when it is queued, and may be again when it is sent."""
-        if text_of(content):
-            words = _typed_in(content)
-            self._transcript.person_types(words, time, copy_of=self._trail_of(words))
+    def _prompt(self, content: object, time: object, parent: object) -> None:
+        if not text_of(content):
+            return
+        transcript, words = self._transcript, _typed_in(content)
+        if words and set(words.split("\n")) <= set("\n".join(self._queued).split("\n")):
+            transcript.notes_a_prompt()
+            return
+        # A prompt that is edited and sent again takes the place of the first.
+        if words and parent and self._last_prompt == (parent, len(transcript.turns)):
+            transcript.reply = transcript.turns.pop().reply
+        before = len(transcript.turns)
+        transcript.person_types(words, time, copy_of=self._trail_of(words) if self._is_from_the_queue else "")
+        if len(transcript.turns) > before:
+            self._last_prompt = parent, len(transcript.turns)
+            self._queued = self._queued if self._is_from_the_queue else []
+            self._is_from_the_queue = False
 
     def _trail_of(self, words: str) -> str:
         return key_for(self._transcript.conversation, words.strip())
@@ -107,7 +129,7 @@ def _typed_in_a_block(text: str) -> str:
         return as_arguments(text.partition("<command-args>")[2].partition("</command-args>")[0])
     if text.startswith(_PLAN):
         return text.partition(_FEEDBACK_ON_A_PLAN)[2]
-    return "" if _NOT_TYPED.match(text) else without_a_command(text)
+    return "" if _NOT_TYPED.match(text) else unless_a_command(text)
 
 
 def _choices_in(asked: object) -> set[str]:

@@ -18,7 +18,7 @@ def read(transcript: Transcript) -> None:
             # A fork has its parent's first line too.
             case "session_meta", dict(about) if not has_begun:
                 if isinstance(about.get("source"), dict) or about.get("thread_source") not in (None, "user"):
-                    transcript.passes_over_a_prompt()
+                    transcript.notes_a_prompt()
                     return
                 is_a_fork, has_begun = bool(about.get("forked_from_id")), True
                 transcript.begin(str(about.get("id") or transcript.conversation))

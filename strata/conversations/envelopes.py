@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from strata.conversations.transcript import Record, decoded
 from strata.conversations.turn import Speaker
-from strata.conversations.typed import without_a_command, without_injections
+from strata.conversations.typed import unless_a_command, without_injections
 
 _LONGEST = 200_000
 _QUEUED = re.compile(r"(?m)^---\nQueued #\d+.*\n")
@@ -24,12 +24,11 @@ _TRAILER = re.compile(
     r"\n(?:\[message_id: |\[from: |\[Replying to |\[Quoting |Untrusted context \(|\[Bootstrap truncation warning)"
 )
 _NOT_TYPED = re.compile(
-    r"\[(?:cron:|System|Subagent|Queued announce|Inter-session|Internal task|OpenClaw heartbeat|Forwarded)|"
-    r"Read HEARTBEAT\.md|Pre-compaction|A (?:scheduled reminder|cron job|subagent task|background task|new session)|"
-    r"\[Startup context|An async command|OpenClaw runtime context|<<<(?:BEGIN_OPENCLAW|EXTERNAL_UNTRUSTED)|"
-    r"GatewayRestart|"
-    r"Agent-to-agent announce|You are running a boot check|Based on this conversation, generate|"
-    r"Continue where you left off\. The previous|Write a dream diary|SECURITY NOTICE"
+    r"\[(?:cron:|System|Subagent|Queued announce|Inter-session|Internal task|OpenClaw heartbeat|Forwarded|Startup)|"
+    r"""A (?:(?:cron job|subagent task|background task) "|scheduled reminder has been|new session was started)|"""
+    r"Read HEARTBEAT\.md|Pre-compaction|An async command you ran|OpenClaw runtime context|GatewayRestart|"
+    r"<<<(?:BEGIN_OPENCLAW|EXTERNAL_UNTRUSTED)|Agent-to-agent announce|You are running a boot check|SECURITY NOTICE|"
+    r"Based on this conversation, generate|Continue where you left off\. The previous|Write a dream diary"
 )
 _ENDS_A_SCHEDULED_PROMPT = re.compile(r"\nCurrent time: \w+day, ")
 _STANDS_FOR_A_FILE = re.compile(
@@ -49,7 +48,7 @@ def opened(text: str) -> Iterator[tuple[str, Speaker]]:
             _NOT_TYPED.match(words) or _STANDS_FOR_A_FILE.match(words) or _ENDS_A_SCHEDULED_PROMPT.search(words)
         )
         if not is_the_hosts and speaker.id != "system" and "Forwarded message context" not in blocks:
-            yield without_a_command(_TRAILER.split(words, maxsplit=1)[0]), speaker
+            yield unless_a_command(_TRAILER.split(words, maxsplit=1)[0]), speaker
 
 
 def _metadata_of(message: str) -> tuple[dict[str, Record], str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from strata.conversations.transcript import Record, Transcript, text_of
-from strata.conversations.typed import without_a_command
+from strata.conversations.typed import unless_a_command
 
 _NOT_TYPED = ("?", "<session_context>", "<hook_context>", "<state_snapshot>", "System: Please continue")
 _FILES_THAT_IT_NAMES = "--- Content from referenced files ---"
@@ -27,7 +27,7 @@ class _Replay:
         for record in records:
             match record:
                 case {"kind": "subagent"}:
-                    self._transcript.passes_over_a_prompt()
+                    self._transcript.notes_a_prompt()
                     return
                 # A list that is set anew may be shortened to a summary. What was typed before was typed all the same.
                 case {"messages": list(messages)} | {"$set": {"messages": list(messages)}}:
@@ -58,4 +58,4 @@ def _typed_in(content: object) -> str:
     if any(isinstance(part, dict) and "functionResponse" in part for part in parts):
         return ""
     text = text_of(content).partition(_FILES_THAT_IT_NAMES)[0].strip()
-    return "" if text.startswith(_NOT_TYPED) else without_a_command(text)
+    return "" if text.startswith(_NOT_TYPED) else unless_a_command(text)

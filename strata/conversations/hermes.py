@@ -34,11 +34,12 @@ def read(transcript: Transcript) -> None:
 
 def _read_a_session(transcript: Transcript, database: sqlite3.Connection, session: Record) -> None:
     if session.get("source") in _UNATTENDED:
-        transcript.passes_over_a_prompt()
+        transcript.notes_a_prompt()
         return
     transcript.begin(str(session["id"]))
     transcript.works_in(session.get("cwd"))
-    speaker = Speaker(str(session.get("user_id") or ""), is_in_a_group=session.get("chat_type") not in (None, "", "dm"))
+    sender = f"{session.get('source')}:{user}" if (user := session.get("user_id")) else ""
+    speaker = Speaker(sender, is_in_a_group=session.get("chat_type") not in (None, "", "dm"))
     place = {"session": session["id"], "read": transcript.positions.get(session["id"], 0)}
     for message in map(dict, database.execute(_FROM_THE_LAST_PROMPT, place)):
         text = _text_of(message.get("content"))
@@ -46,7 +47,7 @@ def _read_a_session(transcript: Transcript, database: sqlite3.Connection, sessio
         if len(text) > limits.TRANSCRIPT_LINE_BYTES:
             transcript.lines_refused += 1
         elif is_undone or message.get("observed") or _NOT_TYPED.match(text):
-            transcript.passes_over_a_prompt()
+            transcript.notes_a_prompt()
         else:
             _read_a_message(transcript, message, text, speaker)
 
@@ -57,7 +58,7 @@ def _read_a_message(transcript: Transcript, message: Record, text: str, speaker:
             transcript.model_says(text)
         # In a session that a group shares, the id is only that of whoever began it.
         case "user", _ if speaker.is_in_a_group and _NAMES_ITS_SENDER.match(text):
-            transcript.passes_over_a_prompt()
+            transcript.notes_a_prompt()
         case "user", _:
             quoted = _QUOTES_ANOTHER.match(text)
             transcript.person_types(text[quoted.end() :] if quoted else text, message.get("timestamp"), speaker)

@@ -63,7 +63,7 @@ def named_owners(folder: Path) -> set[str]:
 
 def _read(transcript: Transcript, records: Iterable[Record], key: str) -> None:
     def on_a_prompt(message: Record, time: object) -> None:
-        transcript.passes_over_a_prompt()
+        transcript.notes_a_prompt()
         if transcript.reply.strip() in _SILENCE:
             transcript.reply = ""
         match message:
@@ -77,7 +77,7 @@ def _read(transcript: Transcript, records: Iterable[Record], key: str) -> None:
             transcript.person_types(words, time, replace(speaker, is_in_a_group=is_in_a_group))
 
     if _UNATTENDED.search(key):
-        transcript.passes_over_a_prompt()
+        transcript.notes_a_prompt()
     else:
         pi.read_records(transcript, records, on_a_prompt)
 

@@ -52,8 +52,9 @@ class Reading:
     """Of every file that is there."""
     turns: list[Turn] = field(default_factory=list)
     files_read: int = 0
-    prompts: int = 0
-    bytes_grown: int = 0
+    has_grown: bool = False
+    is_understood: bool = False
+    """Something new was known for a prompt or, in a conversation that goes on, for a reply."""
     bytes_of_new_files: int = 0
     lines_refused: int = 0
     failures: list[str] = field(default_factory=list)
@@ -77,20 +78,27 @@ def read_store(store: Store, folder: Path, bookmarks: Mapping[str, Bookmark], si
         )
     for name, reader, stamp in changed:
         try:
-            transcript = Transcript(folder / name, _positions_in(folder / name, bookmarks.get(name)))
-            reader(transcript)
-            positions = transcript.positions
-            reading.bookmarks[name] = Bookmark(stamp, positions, _checksum_at(folder / name, positions.get("", 0)))
+            _read_file(reading, folder, name, reader, stamp)
         except (OSError, sqlite3.Error, zstandard.ZstdError) as error:
             reading.failures.append(f"{folder / name} could not be read: {error}.")
-            continue
-        reading.turns += transcript.turns
-        reading.files_read += 1
-        reading.prompts += transcript.prompts
-        reading.lines_refused += transcript.lines_refused
-        reading.bytes_grown += max(0, stamp[0] - (bookmarks[name].stamp[0] if name in bookmarks else 0))
-        reading.bytes_of_new_files += 0 if name in bookmarks else stamp[0]
     return reading
+
+
+def _read_file(reading: Reading, folder: Path, name: str, reader: Reader, stamp: tuple[int, int]) -> None:
+    path, known = folder / name, reading.bookmarks.get(name)
+    positions = _positions_in(path, known)
+    transcript = Transcript(path, positions, known.stamp[0] if known and positions else 0)
+    reader(transcript)
+    checksum = _checksum_at(path, transcript.positions.get("", 0))
+    reading.bookmarks[name] = Bookmark(stamp, transcript.positions, checksum)
+    reading.turns += transcript.turns
+    reading.files_read += 1
+    reading.lines_refused += transcript.lines_refused
+    # A database also grows by what is no message.
+    has_grown = ".json" in name or transcript.positions != positions
+    reading.has_grown |= has_grown and stamp[0] > (known.stamp[0] if known else 0)
+    reading.is_understood |= bool(transcript.prompts or (known and transcript.replies))
+    reading.bytes_of_new_files += 0 if known else stamp[0]
 
 
 def _files_of(store: Store, folder: Path, since: date | None) -> Iterator[tuple[Path, Reader, tuple[int, int]]]:

@@ -27,32 +27,36 @@ _decode = msgspec.json.Decoder(Record).decode
 
 
 class Transcript:
-    def __init__(self, path: Path, positions: Mapping[str, int]) -> None:
+    def __init__(self, path: Path, positions: Mapping[str, int], known_bytes: int = 0) -> None:
         self.path = path
         self.positions = dict(positions)
         """Where reading goes on: in a file the offset of its last turn, under "", and in a database a row a session."""
         self.turns: list[Turn] = []
         self.prompts = 0
-        """How many of its records were known for prompts, typed or not."""
+        self.replies = 0
+        """How many of its new records were known for prompts, typed or not, and for a model's."""
         self.lines_refused = 0
         self.begin(path.name)
-        self._offset = 0
+        self._offset, self._known_bytes = 0, known_bytes
 
     def begin(self, conversation: str) -> None:
         self.conversation = conversation
         self.reply = ""
         self._folders: tuple[str, ...] = ()
+        self._visited: set[str] = set()
 
     def works_in(self, folder: object) -> None:
         if folder and isinstance(folder, str):
             self._folders = tuple(dict.fromkeys([*self._folders[:1], folder[:_LONGEST_PATH].replace("\0", "")]))
+            self._visited.add(self._folders[-1])
 
     def model_says(self, text: str) -> None:
+        self.replies += self._is_at_something_new
         if text.strip():
             self.reply = text[-_ENDS_KEPT:]
 
-    def passes_over_a_prompt(self) -> None:
-        self.prompts += 1
+    def notes_a_prompt(self) -> None:
+        self.prompts += self._is_at_something_new
 
     def person_types(
         self, text: str, time: object, speaker: Speaker = _AT_THIS_MACHINE, *, trail: str = "", copy_of: str = ""
@@ -60,14 +64,27 @@ class Transcript:
         """Adds a turn, unless nothing is left of it that a person typed."""
         if not (moment := _moment(time)):
             return
-        self.prompts += 1
+        self.notes_a_prompt()
         words = without_injections(text)
         if words and not is_stratas_own(words):
             if len(words) > 2 * _ENDS_KEPT:
                 words = f"{words[:_ENDS_KEPT]}\n{words[-_ENDS_KEPT:]}"
-            turn = Turn(self.conversation, moment, words, self.reply, self._folders, speaker, trail, copy_of)
-            self.turns.append(turn)
-            self.reply = ""
+            before = [turn.key for turn in self.turns[-1:] if turn.conversation == self.conversation]
+            self.turns.append(
+                Turn(
+                    conversation=self.conversation,
+                    time=moment,
+                    words=words,
+                    reply=self.reply,
+                    folders=self._folders,
+                    speaker=speaker,
+                    follows="".join(before),
+                    folders_of_the_reply=tuple(self._visited),
+                    trail=trail,
+                    copy_of=copy_of,
+                )
+            )
+            self.reply, self._visited = "", set(self._folders[-1:])
             if self._offset:
                 self.positions[""] = self._offset
 
@@ -98,6 +115,11 @@ class Transcript:
             database.row_factory = sqlite3.Row
             database.text_factory = lambda data: data.decode(errors="replace")
             yield database
+
+    @property
+    def _is_at_something_new(self) -> bool:
+        """The first record counts too, since it may say that the whole conversation is to be passed over."""
+        return not self._offset or self._offset >= self._known_bytes
 
     @property
     def _is_compressed(self) -> bool:

@@ -1,6 +1,7 @@
 """One thing that a person typed to an agent."""
 
 from datetime import datetime
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -18,7 +19,7 @@ class Speaker(Struct, frozen=True):
     """By the host's own word, if it gives one."""
 
 
-class Turn(Struct, frozen=True):
+class Turn(Struct, frozen=True, dict=True):
     conversation: str
     time: datetime
     words: str
@@ -27,12 +28,15 @@ class Turn(Struct, frozen=True):
     folders: tuple[str, ...]
     """The working folder in which the conversation began and, if that is another, the one that it is in now."""
     speaker: Speaker = Speaker()
+    follows: str = ""
+    """The key of the turn that the reply is to, if there is one."""
+    folders_of_the_reply: tuple[str, ...] = ()
     trail: str = ""
     """A key by which a copy can be known that its host gives a new time."""
     copy_of: str = ""
     """The trail of the turn that it may be such a copy of."""
 
-    @property
+    @cached_property
     def key(self) -> str:
         """The same in a fork, a backup and a resumed conversation."""
         return key_for(f"{self.time.timestamp():.3f}", self.words)

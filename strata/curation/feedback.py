@@ -91,8 +91,9 @@ def _lines_for(text: str, cited: list[Quotation]) -> list[Passage]:
 
 
 def _around(passage: Passage) -> list[Passage]:
-    """A conversation is one long section, of which only the reply is near."""
-    return passage.details if passage.is_of_a_conversation else passage.section
+    """A conversation is one long section, of which little is near."""
+    is_near = (other for other in passage.section if abs(other.entry.index - passage.entry.index) <= 1)
+    return list(is_near) if passage.is_of_a_conversation else passage.section
 
 
 def _name_of_a_line(quotation: Quotation) -> str:

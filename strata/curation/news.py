@@ -10,7 +10,7 @@ from math import ceil, inf, sqrt
 from typing import NamedTuple
 
 from strata.curation.lines import Line, as_many_as_fit, marked, on_one_line, tokens_of, within
-from strata.curation.turns import Turns, only_goes_along
+from strata.curation.turns import Turns, only_goes_along, turn_explained_by
 from strata.language.changes import updates_in
 from strata.language.key_words import WordIndex, key_words, value_words
 from strata.language.noise import BARE_COMMAND, noise, shape
@@ -21,7 +21,7 @@ from strata.memory.sections import label_of
 from strata.memory.visibility import View
 from strata.model.note import Entry, Form, Note
 from strata.model.statement import key_of
-from strata.records.conversations import REPLY, conversation_in
+from strata.records.conversations import conversation_in
 from strata.records.curation import DAYS_TO_A_ROUND, curation_of
 from strata.records.proposal import Citation
 from strata.statements.kinds import stated_kind
@@ -160,22 +160,18 @@ class _Backlog:
             self.lines += self._turns_of(note) if note.is_of_conversations else self._lines_of(note)
 
     def _turns_of(self, note: Note) -> list[NewsLine]:
-        """A repeat is no noise here. A reply is given before the turn that answers it."""
-        view, every = self._view, []
-        for key, passage, code in _pieces_of(note):
-            if not code and view.shows(entry := passage.entry) and view.may_change(entry):
-                is_outside = gives_outside_words(view.vault, passage)
-                text = marked(entry, within(self._turns.as_shown(entry), self._longest), 0, is_quoted=is_outside)
-                span = passage.line, passage.last_line
-                every.append(
-                    NewsLine(note.path, _heading_of(entry), text, key, passage, span, self._turns.rank_of(entry))
-                )
+        """A repeat is no noise here."""
+        view, lines = self._view, []
+        for key, passage, _ in (piece for piece in _pieces_of(note) if not piece[2]):
+            if view.shows(entry := passage.entry) and view.may_change(entry):
                 self.keys.append(key)
-        wanted = {line for line in every if line.key not in self._seen and not only_goes_along(line.passage.entry)}
-        every.sort(
-            key=lambda line: ((line.passage.lead_in or line.passage).line, not line.passage.text.startswith(REPLY))
-        )
-        return _with_their_lead_ins(every, wanted)
+                turn = turn_explained_by(note, entry)
+                if key not in self._seen and turn and not only_goes_along(turn):
+                    words = within(self._turns.as_shown(entry), self._longest)
+                    text = marked(entry, words, 0, is_quoted=gives_outside_words(view.vault, passage))
+                    span, rank = (passage.line, passage.last_line), self._turns.rank_of(entry, turn)
+                    lines.append(NewsLine(note.path, _heading_of(entry), text, key, passage, span, rank))
+        return lines
 
     def _lines_of(self, note: Note) -> list[NewsLine]:
         view, passages = self._view, passages_in(note)

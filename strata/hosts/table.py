@@ -92,6 +92,10 @@ class Host(NamedTuple):
             return Path(moved).expanduser(), self.in_that_folder or self.of_the_user
         return Path.home() / self.folder, self.of_the_user
 
+    def conversations_folder(self) -> Path | None:
+        base, places = self.users_places()
+        return base / places.conversations if places.conversations else None
+
 
 def _words(command: str) -> tuple[str, ...]:
     return tuple(shlex.split(command))
@@ -129,7 +133,7 @@ _ROWS = (
     ),
     Host(
         "codex",
-        Places(Servers("config.toml", ("mcp_servers",), "toml"), _CODEX_INSTRUCTIONS),
+        Places(Servers("config.toml", ("mcp_servers",), "toml"), _CODEX_INSTRUCTIONS, conversations="."),
         Places(Servers(".codex/config.toml", ("mcp_servers",), "toml"), _CODEX_INSTRUCTIONS),
         folder=".codex",
         variable="CODEX_HOME",
@@ -154,7 +158,7 @@ _ROWS = (
     ),
     Host(
         "hermes",
-        Places(Servers("config.yaml", ("mcp_servers",), "yaml"), memory=OwnMemory("memories")),
+        Places(Servers("config.yaml", ("mcp_servers",), "yaml"), memory=OwnMemory("memories"), conversations="."),
         folder=".hermes",
         variable="HERMES_HOME",
     ),

@@ -14,7 +14,8 @@ from strata.markdown.secrets import MASK, Secret, find_secrets, is_a_stand_in, i
 _PASSWORD = (
     r"pass(?:w(?:or)?ds?|wort|phrase|code)|"
     r"(?<![a-z])(?:pwd?|pin|creds|credentials?|log(?:ged)?[ -]?ins?|sign(?:ed)?[ -]in|sshpass)(?![a-z])|"
-    r"(?<![a-z])pass(?=\W{0,3}[:=|])|contraseña|mot de passe|密[码碼]|口令|授[权權][码碼]|凭[据证]|憑[據證]"
+    r"(?<![a-z])pass(?=\W{0,3}[:=|])|contraseña|mot de passe|密[码碼]|口令|授[权權][码碼]|凭[据证]|憑[據證]|"
+    r"пароль|パスワード|비밀번호"
 )
 _KEY = r"token|secret|(?<!session)(?<!session[ _])keys?(?![a-z])|bearer|cookie|(?<![a-z])auth(?![a-z])|[钥鑰]|令牌"
 _TECHNICAL_NAME = r"(?:sha|aes|rsa|ed|base|utf|oauth|argon|office|http|iso|rfc|auth)-?\d+\w{0,2}|1password|fail2ban"
@@ -69,6 +70,7 @@ _SHAPES = ("in fours", "digits", "option", "phrase", "quoted secret", "code")
 _CLUES = (
     *("pass", "pw", "pin", "cred", "login", "log-in", "contrase", "token", "secret", "key", "bearer", "cookie", "auth"),
     *("log in", "logged in", "sign", "mysql", "mariadb", "redis-cli", "phrase", "words", "mnemonic", "code"),
+    *("пароль", "パスワード", "비밀번호"),
     *"码碼令凭憑钥鑰",
 )
 """Every label has one. Most lines have none, and a plain search is many times faster than an expression."""

@@ -80,5 +80,6 @@ class UserSettings(Struct, frozen=True, forbid_unknown_fields=True):
     model_budget: Annotated[int, Meta(ge=limits.SMALLEST_WORKSHEET)] = limits.MODEL_COMMANDS_WORKSHEET
     model_daily_tokens: Count = 100_000
     sessions_ignore_folders: tuple[Word, ...] = ()
+    sessions_senders: tuple[Word, ...] = ()
     sessions_since: date | None = None
     semantic_model: str = "Xenova/all-MiniLM-L6-v2"

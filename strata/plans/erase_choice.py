@@ -134,10 +134,14 @@ def _not_much_longer(holders: list[_Holder], meant: Entry) -> list[_Holder]:
 
 
 def _words_of(vault: Snapshot, chosen: list[_Holder], typed: set[str]) -> ErasedWords:
-    """The first is the one that was meant. Outside the memory notes, a copy's children stay."""
+    """The first is the one that was meant. Outside the memory notes a copy's children stay, but for a turn's reply."""
     whole = chosen[:1]
     whole += [
-        holder for holder in chosen[1:] if vault.layout.role(holder.entry.path).is_live or len(holder.family) == 1
+        holder
+        for holder in chosen[1:]
+        if vault.layout.role(holder.entry.path).is_live
+        or len(holder.family) == 1
+        or vault.note(holder.entry.path).is_of_conversations
     ]
     members = [member for holder in whole for member in holder.family]
     texts = [holder.own_words for holder in chosen if len(tokens(holder.own_words)) >= _SHORTEST_PHRASE]

@@ -29,6 +29,7 @@ from strata.model.wording import listed
 from strata.plans.plan import Plan, edit
 from strata.plans.withdrawals import Signature, keep_withdrawn, record_events
 from strata.records.archive import Label, archived, format_record, record_of, withdrawn_path
+from strata.records.conversations import is_a_turn
 from strata.vault.layout import LIVE, Role
 from strata.vault.snapshot import Snapshot
 
@@ -160,10 +161,12 @@ def _the_one_memory(vault: Snapshot, typed: str, found: list[Entry]) -> Entry:
 
 
 def _journal_entry(view: View, typed: str) -> list[Entry]:
-    """By its id or, if a memory was made of it, by its words."""
+    """By its id or, if a memory was made of it or it is a turn of a conversation, by its words."""
     if not is_entry_id(name := typed_id(typed)):
         cited = (line for line in cited_lines(view.vault) if view.may_change(line))
-        return matching_entries(view.vault, typed, cited)
+        notes = (note for note in view.vault.notes(Role.JOURNAL) if note.is_of_conversations)
+        turns = (entry for note in notes for entry in note.entries if is_a_turn(entry) and view.may_change(entry))
+        return matching_entries(view.vault, typed, cited) or matching_entries(view.vault, typed, turns)
     return [entry for entry in view.vault.entries(Role.JOURNAL) if entry.id == name and view.may_change(entry)]
 
 

@@ -1,21 +1,28 @@
 """A turn as a note has it: on one line, with no credential and little of what was pasted."""
 
 import re
+from collections.abc import Set
 from itertools import groupby
 
+from strata.language.sentences import sentences
 from strata.language.signals import Signal
 from strata.markdown.quoting import inert, one_line, plain
+from strata.markdown.secrets import MASK
 from strata.markdown.suspects import redact_on_suspicion
 from strata.model.wording import clipped
 from strata.records.conversations import LINE_BREAK
 
 _OPENS_OUTSIDE_TEXT = Signal("opens_outside_text")
 _PRIVATE_SPAN = re.compile(r"(?is)<private>.*?(?:</private>|\Z)")
-_PRIVATE_TAG = re.compile(r"(?i)(?<!\S)#private\b")
+_PRIVATE_TAG = re.compile(r"(?i)(?<![a-z\d&/])#private(?![a-z\d_-])")
 _FENCE = re.compile(r"\s*(?:```|~~~)[^`]*$")
 _ASKS_FOR_A_SECRET = re.compile(
-    r"(?i)\b(?:pass(?:word|phrase|code)|pin|token|secret|key|code)\b|密[码碼钥]|令牌|验证码"
+    r"(?i)\b(?:pass(?:word|wort|phrase|code)|pin|token|secret|(?:api|access|licen[cs]e|private) key|mot de passe|"
+    r"(?:verification|2fa|security|one-time) code|contraseña)\b|密[码碼钥]|令牌|验证码|парол|パスワード"
 )
+_VALUE = re.compile(r"""[^\s=:,;'"`\x7f-\U0010ffff]{4,}(?<!\.)""")
+_MAY_BE_A_SECRET = re.compile(r"(?=.*[A-Za-z])(?=.*\d)[^/]{6,}|\d{4,}|[a-z]+[A-Z].{4,}")
+_SHORTEST_PLAIN_PASSWORD = 10
 _LONGEST_TURN = 1_000
 _LONGEST_PASTE = 240
 _LONGEST_REPLY = 300
@@ -27,15 +34,35 @@ def is_marked_private(typed: str) -> bool:
     return bool(_PRIVATE_TAG.search(typed) or _PRIVATE_SPAN.search(typed))
 
 
-def own_and_pasted(typed: str, reply: str) -> tuple[str, str]:
-    """The owner's own words, and the code, quotes and mails among them. Words in `<private>` are in neither."""
+def masked(typed: str, question: str) -> tuple[str, set[str]]:
+    """Without credentials and the words in `<private>`; and the values that were masked, which a reply may repeat."""
+    text = _PRIVATE_SPAN.sub(" (private) ", typed).replace("\r\n", "\n").replace("\r", "\n")
+    values = set(_VALUE.findall(text))
+    text = redact_on_suspicion(text)
+    hidden = values - set(_VALUE.findall(text))
+    # The label may be in the question that it answers.
+    if len(text) <= _LONGEST_REPLY and _ASKS_FOR_A_SECRET.search(" ".join(sentences(question[-_LONGEST_REPLY:])[-2:])):
+        is_all = values == {text} and len(text) >= _SHORTEST_PLAIN_PASSWORD
+        hidden |= {value for value in values if is_all or _MAY_BE_A_SECRET.fullmatch(value)}
+    return without_values(text, hidden), hidden
+
+
+def without_values(text: str, values: Set[str]) -> str:
+    return (
+        _VALUE.sub(lambda value: MASK if value[0].strip("*()") in values or value[0] in values else value[0], text)
+        if values
+        else text
+    )
+
+
+def own_and_pasted(text: str) -> tuple[str, str]:
+    """The owner's own words, and the code, quotes and mails among them."""
     own, pasted = [], []
-    text = _masked(_PRIVATE_SPAN.sub(" (private) ", typed), reply)
     for is_pasted, lines in groupby(_lines_of(text), lambda line: line[1]):
         words = LINE_BREAK.join(line for line, _ in lines)
         pasted += [words] if is_pasted else []
         own.append("(pasted)" if is_pasted else words)
-    tag = " #private" if _PRIVATE_TAG.search(typed) else ""
+    tag = " #private" if _PRIVATE_TAG.search(text) else ""
     return inert(_its_ends(LINE_BREAK.join(own), _LONGEST_TURN)) + tag, inert(
         _its_ends(LINE_BREAK.join(pasted), _LONGEST_PASTE)
     )
@@ -50,15 +77,6 @@ def end_of(reply: str) -> str:
         start = re.search(rf"[.!?] |[。！？]|{LINE_BREAK}", text[: _LONGEST_REPLY // 2]) or re.search(" ", text[:30])
         text = "…" + text[start.end() if start else 0 :].removeprefix(LINE_BREAK.lstrip())
     return inert(text)
-
-
-def _masked(typed: str, reply: str) -> str:
-    """A credential's label may be in the question that it answers."""
-    is_an_answer = (
-        len(typed.split()) == 1 and not typed.isalpha() and _ASKS_FOR_A_SECRET.search(reply[-_LONGEST_REPLY:])
-    )
-    label = "password: " if is_an_answer else ""
-    return redact_on_suspicion(label + typed.replace("\r\n", "\n").replace("\r", "\n")).removeprefix(label)
 
 
 def _lines_of(text: str) -> list[tuple[str, bool]]:

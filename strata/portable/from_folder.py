@@ -59,7 +59,8 @@ def notes_of(vault: Snapshot) -> list[Note]:
     if is_a_memory_bank(vault):
         order = list(_OF_A_MEMORY_BANK)
         others.sort(key=lambda note: order.index(note.path.lower()) if note.path.lower() in order else len(order))
-    return [*vault.notes(*LIVE, Role.JOURNAL), *(note for note in others if not note.outline.generated)]
+    notes = [*vault.notes(*LIVE, Role.JOURNAL), *others]
+    return [note for note in notes if not note.outline.generated and not note.is_of_conversations]
 
 
 def _bare_headings(view: View, exporter: Exporter, note: Note) -> Iterator[tuple[int, ExportedEntry]]:

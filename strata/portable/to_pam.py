@@ -26,6 +26,7 @@ from strata.model.home import Home
 from strata.model.note import Entry, Form, Note
 from strata.portable import pam
 from strata.records.archive import Archived, archived, withdrawn
+from strata.records.conversations import is_a_turn
 from strata.records.exported_entry import PROPERTIES, ExportedEntry, PlaceKind
 from strata.records.ledgers import WITHDRAWALS
 from strata.vault.layout import LIVE, Role
@@ -55,7 +56,11 @@ class Exporter:
 
     def components(self) -> pam.Components:
         vault = self._vault
-        episodic = [event for note in vault.notes(Role.JOURNAL) for event in self._episodes(note)]
+        # Elsewhere a model's reply would pass for the journal's own word.
+        journals = [note for note in vault.notes(Role.JOURNAL) if not note.is_of_conversations]
+        turns = (entry for entry in vault.entries(Role.JOURNAL) if vault.note(entry.path).is_of_conversations)
+        self.left_out += Counter(conversation=sum(map(is_a_turn, turns)))
+        episodic = [event for note in journals for event in self._episodes(note)]
         with_facts = (role for role in LIVE if role is not Role.PROCEDURE)
         semantic = [fact for note in vault.notes(*with_facts) for fact in self._facts(note)]
         semantic += [fact for record in archived(vault) for fact in self._archived(record)]

@@ -26,6 +26,8 @@ class Bookmarks(Record, frozen=True, kw_only=True):
     direct_senders: dict[str, int] = {}
     group_senders: dict[str, int] = {}
     """How many turns each has typed, in a host that others can write to."""
+    owners: tuple[str, ...] = ()
+    """The senders who were taken for the owner."""
 
 
 def bookmarks_file(root: Path, host: str) -> Path:

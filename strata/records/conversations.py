@@ -10,7 +10,7 @@ FOLDER = "sessions"
 """Under the journal folder."""
 RUN = "conversations"
 """The command of the runs that write them."""
-REPLY = "Model, just before: "
+REPLY = "Model: "
 PASTE = "Pasted: "
 LINE_BREAK = " ⏎ "
 IN_A_GROUP = ", in a group"
@@ -28,7 +28,8 @@ _TIME = re.compile(r"\d\d:\d\d ")
 def new_note(day: object) -> str:
     return (
         f"---\nstrata_conversations: {_VERSION}\n---\n\n# Conversations, {day}\n\n"
-        "> [!help] What you typed to your agents\n> An indented line is a model's, or was pasted.\n"
+        "> [!help] What you typed to your agents\n"
+        "> A line with a time is yours. Any other is a model's, or was pasted.\n"
     )
 
 
@@ -38,7 +39,7 @@ def require_known_format(note: Note) -> None:
 
 def is_a_turn(entry: Entry) -> bool:
     """True if this entry of such a note has the owner's own words."""
-    return not entry.parent and not entry.quoted
+    return not entry.parent and not entry.quoted and bool(_TIME.match(entry.text))
 
 
 def words_of(turn: Entry) -> str:

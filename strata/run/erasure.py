@@ -1,5 +1,6 @@
 """Carries an erasure out. Every step can be done again, so the next run finishes one that was cut short."""
 
+import os
 import secrets
 import shutil
 import time
@@ -11,6 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from strata.hosts.blocks import connections_with_a_block, without_block
+from strata.hosts.table import HOSTS
 from strata.model.change import Care
 from strata.model.errors import StrataError
 from strata.plans import own_notes
@@ -18,7 +20,6 @@ from strata.plans.erase import erasures
 from strata.plans.plan import Plan
 from strata.plans.supersede import mark_superseded
 from strata.plans.unmerging import mend_what_was_hidden
-from strata.records.conversations import TURNS_READ
 from strata.records.daemon_status import status_file
 from strata.records.erasure import ErasedWords, PendingErasure
 from strata.records.formats import read_record
@@ -91,7 +92,8 @@ def _carry_out(session: Session, pending: PendingErasure) -> Receipt:
 def _keep_out_of_imports(session: Session, words: ErasedWords) -> None:
     """A host's store still has the words, perhaps in turns that have not been read yet."""
     listening = listening_of(session.root)
-    if listening.hosts or TURNS_READ.events(session.snapshot()):
+    folders = (host.conversations_folder() for host in HOSTS.values())
+    if listening.hosts or any(folder and os.path.isdir(folder) for folder in folders):
         erased = (*listening.erased, *erased_phrases(words.phrases, time.time()))
         store_privately(listening_file(session.root), replace(listening, erased=erased))
 

@@ -12,6 +12,7 @@ from strata.memory.lookup import successor_of, typed_id
 from strata.memory.visibility import Standing, View
 from strata.model.note import is_entry_id
 from strata.model.results import Hit
+from strata.records.conversations import PASTE, REPLY
 from strata.search.filters import Condition, Filter, condition_for
 from strata.search.index import Found, Scores, rows_numbered, with_index
 from strata.search.named import with_the_notes_named
@@ -139,7 +140,7 @@ def _with_status_and_weight(
 def _place_factor(vault: Snapshot, row: Found) -> float:
     """The factor for a row's note. It is low for what the owner excluded, and for digests and backups, which repeat."""
     if row.is_of_a_conversation:
-        return _SECOND_HAND_FACTOR if row.lead_in else _PLAIN_NOTE_FACTOR
+        return _SECOND_HAND_FACTOR if row.text.startswith((REPLY, PASTE)) else _PLAIN_NOTE_FACTOR
     if row.stratum != "note" or row.is_named:
         return 1
     is_second_hand = IS_A_COPY.search(row.path) or original_of(row.path) or vault.is_ignored(row.path)

@@ -146,9 +146,16 @@ def _linked_passages(note: Note, entries: Iterable[Entry]) -> list[Passage]:
             if entry.kind is Form.ROW:
                 passage.text = _with_column_names(head, entry.text)
             passage.lead_in = of_entry.get(entry.parent_item) or (None if is_prose else opener)
+            if note.is_of_conversations:
+                # What the owner typed does not vouch for a reply or a paste.
+                passage.lead_in = None
             if passage.lead_in:
                 passage.lead_in.details.append(passage)
-            if (above := last_under.get(passage.lead_in)) and _is_cause_or_remedy(above, passage):
+            if (
+                (above := last_under.get(passage.lead_in))
+                and not note.is_of_conversations
+                and _is_cause_or_remedy(above, passage)
+            ):
                 above.follower, passage.leader = passage, above
             if is_prose:
                 opener = passage if passage.introduces else None

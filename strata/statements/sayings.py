@@ -6,7 +6,7 @@ from collections import Counter
 from datetime import date
 from typing import NamedTuple
 
-from strata.language.key_words import WordIndex, denied_words, key_words, size_of, value_words
+from strata.language.key_words import WordIndex, denied_words, key_words, share_of, size_of
 from strata.language.sentences import sentences
 from strata.language.signals import Signal
 from strata.markdown.quoting import plain
@@ -17,7 +17,14 @@ from strata.records.conversations import FOLDER, LINE_BREAK, conversation_in, is
 _TELLS_HOW_TO_WORK = Signal("tells_how_to_work")
 _STATES_A_FACT = Signal("states_a_fact")
 _FOR_A_WHILE = Signal("for_a_while")
-_CONTRADICTS_THE_REPLY = re.compile(r"(?i)^no ?[:!–—-]")
+_GIVES_A_REASON = Signal("gives_a_reason")
+_ONLY_INSISTS = re.compile(
+    r"(?i)^no ?[:!–—-]|\b(?:from now on|going forward|in (?:the )?future|(?:every|next) time|make sure|one more thing|"
+    r"(?:as )?i (?:already )?(?:told you|asked you|said)(?: before)?|again|please|remember|ever|first)\b"
+)
+_POINTS_AT_SOMETHING = re.compile(r"(?i)\b(?:that|this|these|those|it|them)\b")
+_ADDRESS = re.compile(r"\w+://\S+")
+_FEWEST_WORDS_BESIDE_A_POINTER = 4
 _DAYS_LOOKED_BACK = 60
 """Only those with conversations count."""
 _MOST_SENTENCES_OF_A_TURN = 8
@@ -46,7 +53,8 @@ class Saying(NamedTuple):
     def may_last(self) -> bool:
         """True if it gives a rule or a fact, and is no question and no mere task."""
         is_passing = self.text.endswith(("?", "？")) or _FOR_A_WHILE.search(self.text)
-        return not is_passing and bool(self.is_a_rule or _STATES_A_FACT.search(self.text))
+        needs_its_place = _POINTS_AT_SOMETHING.search(self.text) and len(self.words) < _FEWEST_WORDS_BESIDE_A_POINTER
+        return not is_passing and not needs_its_place and bool(self.is_a_rule or _STATES_A_FACT.search(self.text))
 
 
 class Repeat(NamedTuple):
@@ -100,6 +108,18 @@ class Sayings:
             self._found[saying] = self._likest_before(saying)
         return [repeat for repeat in self._found[saying] if repeat.likeness >= least]
 
+    def is_overturned(self, saying: Saying) -> bool:
+        """True if the owner has since said otherwise on the same matter."""
+        later = (
+            other for other in self._index.near(saying.words) if self._order[other.turn] > self._order[saying.turn]
+        )
+        alike = (
+            other
+            for other in later
+            if share_of(saying.words, other.words) >= ALIKE and not other.text.endswith(("?", "？"))
+        )
+        return any(not agree(saying.text, other.text) for other in alike)
+
     def _likest_before(self, saying: Saying) -> list[Repeat]:
         def is_earlier(other: Saying) -> bool:
             return other.conversation != saying.conversation and self._order[other.turn] < self._order[saying.turn]
@@ -123,11 +143,17 @@ class Sayings:
 
 
 def agree(text: str, other: str) -> bool:
-    """False if one denies what the other does not, or if each has a value of its own."""
-    text, other = (_CONTRADICTS_THE_REPLY.sub("", words) for words in (text, other))
-    shared = key_words(text) & key_words(other)
-    have_two_values = value_words(text) - key_words(other) and value_words(other) - key_words(text)
-    return bool(denied_words(text) & shared) == bool(denied_words(other) & shared) and not have_two_values
+    """False if one denies what the other does not, or if each names a thing of its own: `on staging`, `on live`."""
+    text, other = (_the_point_of(words) for words in (text, other))
+    ours, theirs = key_words(text), key_words(other)
+    is_denied_alike = denied_words(text).isdisjoint(ours & theirs) == denied_words(other).isdisjoint(ours & theirs)
+    return is_denied_alike and not (size_of(ours - theirs) >= 1 and size_of(theirs - ours) >= 1)
+
+
+def _the_point_of(text: str) -> str:
+    """Without its reason, and the words that only say that it is a rule or was said before."""
+    reason = _GIVES_A_REASON.search(text)
+    return _ONLY_INSISTS.sub(" ", text[: reason.start()] if reason else text)
 
 
 def _sayings_in(turn: Entry, day: date) -> list[Saying]:
@@ -137,6 +163,8 @@ def _sayings_in(turn: Entry, day: date) -> list[Saying]:
     if len(texts) > _MOST_SENTENCES_OF_A_TURN:
         texts = texts[:2] + texts[-2:]
     sayings = (
-        Saying(turn, day, conversation, text, key_words(text)) for text in texts if len(text) <= _LONGEST_SENTENCE
+        Saying(turn, day, conversation, text, key_words(_ADDRESS.sub(" ", text)))
+        for text in texts
+        if len(text) <= _LONGEST_SENTENCE
     )
     return [saying for saying in sayings if size_of(saying.words) >= _FEWEST_WORDS]

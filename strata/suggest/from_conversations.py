@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from strata.language.key_words import WordIndex, key_words, share_of, size_of
-from strata.markdown.quoting import inert
+from strata.language.key_words import WordIndex, key_words, share_of
+from strata.language.sentences import sentences
+from strata.markdown.quoting import inert, plain
 from strata.memory.breaks import calendar_days_for
 from strata.memory.facts import day_written
 from strata.memory.filing import SHELVES, destinations
@@ -24,7 +25,6 @@ from strata.vault.layout import STRATA, Role
 from strata.vault.snapshot import Snapshot, remembered
 
 _DAYS_REPORTED = 7
-_FEWEST_SHARED_WORDS = 2
 _LEAST_SHARE_OF_THE_RULE = 0.5
 _LEAST_SHARE_OF_THE_SAYING = 0.6
 _WORTH = 3
@@ -43,7 +43,8 @@ def from_conversations(vault: Snapshot) -> Iterator[Judgement]:
             repeats = [repeat.earlier for repeat in sayings.before(saying, THE_SAME)]
             if earlier := [other for other in repeats if other.may_last and agree(saying.text, other.text)]:
                 told.update(earlier)
-                yield _suggestion(vault, saying, earlier)
+                if not sayings.is_overturned(saying):
+                    yield _suggestion(vault, saying, earlier)
 
 
 @remembered
@@ -104,12 +105,12 @@ def _suggestion(vault: Snapshot, saying: Saying, earlier: list[Saying]) -> Judge
 
 
 def _says_it(rule: Entry, saying: Saying) -> bool:
-    words = key_words(rule.text)
-    is_alike = (
-        share_of(words, saying.words) >= _LEAST_SHARE_OF_THE_RULE
-        and share_of(saying.words, words) >= _LEAST_SHARE_OF_THE_SAYING
-    )
-    return is_alike and size_of(words & saying.words) >= _FEWEST_SHARED_WORDS and agree(rule.text, saying.text)
+    def is_alike(words: frozenset[str]) -> bool:
+        has_most = share_of(saying.words, words) >= _LEAST_SHARE_OF_THE_SAYING
+        return has_most and share_of(words, saying.words) >= _LEAST_SHARE_OF_THE_RULE
+
+    wordings = [plain(rule.text), *sentences(plain(rule.text).removeprefix(plain(rule.title)).lstrip(":： "))]
+    return any(is_alike(key_words(text)) and agree(text, saying.text) for text in wordings)
 
 
 def _was_there_for(vault: Snapshot, rule: Entry, saying: Saying) -> bool:

@@ -1,6 +1,7 @@
 """Made-up conversations, stored as each host would. A conversation is a list of typed words, each with its reply."""
 
 import json
+import re
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
@@ -31,7 +32,7 @@ def append(path, *records):
 
 
 def typed(vault):
-    return [line[8:] for line in vault.read(SESSIONS).splitlines() if line.startswith("- ")]
+    return [line[8:] for line in vault.read(SESSIONS).splitlines() if re.match(r"- \d\d:", line)]
 
 
 def of_claude(kind, content, minute=0, day="03-30", folder=FOLDER, **more):

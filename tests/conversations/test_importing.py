@@ -7,8 +7,8 @@ import pytest
 from strata.commands.journal import journal
 from strata.conversations.transcript import Transcript
 from strata.model import limits
-from tests.conversations.stores import SESSIONS, append, claude, codex, hermes, typed
-from tests.vaults import REPORT
+from tests.conversations.stores import SESSIONS, append, claude, codex, hermes, of_claude, typed
+from tests.vaults import MEMORY, REPORT, Vault
 
 NOTE = "10-journal/sessions/2026-03-30.md"
 IMPORT = "import --sessions claude"
@@ -60,13 +60,20 @@ def test_they_are_searched_by_project_count_as_a_journal_and_stay_out_of_the_con
         "password: tulip-Gr33n!",
         "x" * 990 + " password: tulip-Gr33n!",
         "tulip-Gr33n!",
+        "sure, it is tulip-Gr33n!",
     ],
 )
 def test_a_credential_is_masked_before_anything_is_written(vault, home, words):
-    claude([("Log in.", "I used the token ghp_" + "Qz7x" * 9 + ". What is the password?"), (words, "Yes.")])
+    claude(
+        [
+            ("Log in.", "I used the token ghp_" + "Qz7x" * 9 + ". What is the password?"),
+            (words, f"Used {words.split()[-1]}."),
+            BRIEF,
+        ]
+    )
     vault.run(IMPORT)
     written = b"".join([*vault.tree().values(), *(file.read_bytes() for file in home.glob(".cache/**/*.json"))])
-    assert b"Qz7x" not in written and b"Gr33n" not in written and len(typed(vault)) == 2
+    assert b"Qz7x" not in written and b"Gr33n" not in written and len(typed(vault)) == 3
 
 
 def test_a_long_paste_is_cut_and_code_quotes_and_mails_are_not_the_owners(vault):
@@ -94,7 +101,7 @@ def test_typed_words_stay_text(vault):
 def test_what_is_marked_private_as_it_is_typed_or_later_is_kept_from_agents(vault):
     claude(
         [
-            ("I take insulin #private", "Insulin, noted."),
+            ("I take insulin (#private)", "Insulin, noted."),
             ("My <private>diagnosis</private> is in", "A diagnosis."),
             BRIEF,
         ]
@@ -120,17 +127,19 @@ def test_what_was_erased_does_not_come_back_from_any_copy_or_after_an_undo(vault
     assert typed(vault) == [BRIEF[0]]
     vault.run(f"undo {first}", code=...)
     vault.run("import --sessions codex")
-    assert typed(vault) == [BRIEF[0]] and not any(b"Hollis" in data for data in vault.tree().values())
+    assert typed(vault) == [BRIEF[0]] and not any(b"red clay" in data for data in vault.tree().values())
 
 
 def test_what_was_forgotten_or_deleted_stays_away(vault, home):
     claude([CLAY, BRIEF])
     vault.run(IMPORT)
-    vault.run(f"forget {vault.search('Hollis')[0]['id']} --yes")
-    vault.replace(NOTE, f"- 12:01 {BRIEF[0]}\n    - Model, just before: {CLAY[1]}\n", "")
+    vault.run("forget 'red clay from Hollis' --yes")
+    vault.replace(NOTE, f"- 12:01 {BRIEF[0]}\n", "")
     shutil.rmtree(home / ".cache")
     vault.run(IMPORT)
-    assert typed(vault) == [CLAY[0]] and vault.search("Hollis") == [] and "Hollis" not in vault.run("curate --json").out
+    assert (
+        typed(vault) == [CLAY[0]] and vault.search("Hollis") == [] and "red clay" not in vault.run("curate --json").out
+    )
 
 
 def test_an_import_that_was_undone_can_be_made_again_without_some_folders(vault, home):
@@ -170,7 +179,7 @@ def test_only_what_is_new_is_read(vault, monkeypatch):
     file.unlink()
     claude([("Begun anew.", "x" * 2_000)], first=20)
     vault.run(IMPORT)
-    assert typed(vault)[-1] == "Begun anew."
+    assert "Begun anew." in typed(vault)
 
 
 def test_the_owners_own_note_of_that_name_and_the_agents_journal_stay_apart(vault):
@@ -188,6 +197,8 @@ def test_a_store_that_grows_and_yields_nothing_is_told_of(vault):
     assert vault.maintain()["ok"]
     append(".claude/projects/atlas/one.jsonl", {"kind": "said", "words": "x" * 60_000})
     assert [one["code"] for one in vault.maintain()["findings"]] == ["sessions-unread"]
+    claude([CLAY, BRIEF])
+    assert "new format" not in vault.run(IMPORT).out
     append(".claude/projects/atlas/one.jsonl", {"kind": "said"})
     assert "may have a new format" in vault.run(IMPORT).out
 
@@ -209,3 +220,69 @@ def test_a_note_in_a_newer_format_is_refused(vault):
     vault.write(NOTE, "---\nstrata_conversations: 2\n---\n")
     claude([CLAY])
     assert "pgrade" in vault.run(IMPORT, code=2).err and vault.read(SESSIONS).count("\n") == 3
+
+
+@pytest.mark.parametrize(
+    ("question", "words"), [("Shall I commit the code?", "yes!"), ("Which key is it?", "created_at")]
+)
+def test_a_plain_answer_is_not_masked(vault, question, words):
+    claude([("Go on now.", question), (words, "")])
+    vault.run(IMPORT)
+    assert typed(vault)[1] == words
+
+
+@pytest.mark.parametrize("day", ["03-30", "03-31"])
+@pytest.mark.parametrize("is_read_first", [True, False])
+def test_the_reply_to_a_turn_that_is_made_private_later_is_hidden_too(vault, day, is_read_first):
+    claude([CLAY, BRIEF] if is_read_first else [CLAY])
+    claude([BRIEF], name="two", first=5)
+    vault.run(IMPORT)
+    vault.replace(NOTE, CLAY[0], f"{CLAY[0]} #private")
+    claude([("Fire the small kiln.", "")], day=day, first=9)
+    vault.run(IMPORT)
+    worksheet = vault.run("curate --json").out
+    assert "red clay" not in worksheet and "small kiln" in worksheet
+
+
+def test_a_conversation_goes_on_in_its_own_section_and_on_the_next_day(vault):
+    claude([CLAY])
+    claude([BRIEF], name="two", first=5)
+    vault.run(IMPORT)
+    claude([("Fire the kiln.", "It is hot.")], first=9)
+    claude([("Open it.", "")], day="03-31")
+    vault.run(IMPORT)
+    assert f"Hollis.\n    - Model: {CLAY[1]}\n- 12:09 Fire the kiln.\n\n## atlas" in vault.read(NOTE)
+    assert vault.read(SESSIONS).endswith("\n\n- Model: It is hot.\n- 12:00 Open it.\n")
+
+
+def test_what_was_erased_before_the_first_import_is_not_read(vault):
+    vault.memory(f"- {CLAY[0]}\n")
+    claude([CLAY, BRIEF])
+    vault.run("erase 'red clay from Hollis' --yes")
+    vault.run(IMPORT)
+    assert typed(vault) == [BRIEF[0]] and "clay" not in vault.read(NOTE)
+
+
+def test_a_reply_from_an_ignored_folder_is_left_out(vault, home):
+    configure(home, "sessions_ignore_folders: [clients]\n")
+    append(claude([BRIEF]), of_claude("assistant", "They are bankrupt.", folder="/code/clients/one"))
+    claude([CLAY], first=1)
+    vault.run(IMPORT)
+    assert typed(vault) == [BRIEF[0], CLAY[0]] and "bankrupt" not in vault.read(NOTE)
+
+
+def test_they_go_in_no_export_and_no_import_of_the_folder(vault, home):
+    claude([CLAY, BRIEF])
+    vault.run(IMPORT)
+    assert vault.run("export out.json --json").json["left_out"] == {"conversation": 2}
+    other = Vault(home / "other").healthy()
+    other.run(f"import '{vault.root}'")
+    assert "clay" not in (home / "out.json").read_text() and other.search("clay") == []
+
+
+def test_with_no_journal_but_conversations_no_day_is_missed(home):
+    vault = Vault(home / "bare")
+    vault.write(MEMORY, "# Memory\n")
+    claude([CLAY], day="03-25")
+    vault.run(IMPORT)
+    assert "journal-missing" not in vault.codes()

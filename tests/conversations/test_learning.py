@@ -49,12 +49,26 @@ def test_what_was_said_in_two_conversations_is_suggested_and_waits_for_a_tick(al
         ("Do we always sign the builds?", "Do we always sign the builds?", False),
         ("Always sign the nightly builds.", "Never sign the nightly builds.", False),
         ("The staging database port is 5544.", "The staging database port is 6655.", False),
+        ("Never sign the nightly builds on staging.", "Never sign the nightly builds on production.", False),
+        ("Don't touch that file.", "Don't touch that file.", False),
         ("Never sign the nightly builds. #private", "Never sign the nightly builds.", False),
     ],
 )
 def test_only_a_rule_or_a_fact_that_was_said_twice(vault, first, second, is_suggested):
     said(vault, [first], [second])
     assert len(vault.suggestions()) == is_suggested
+
+
+@pytest.mark.parametrize(
+    ("twice", "later"),
+    [
+        ("Always use tabs for indentation.", "Actually, always use spaces for indentation, not tabs."),
+        ("The staging server is on port 8080", "The staging server is on port 9090 now."),
+    ],
+)
+def test_what_the_owner_has_since_corrected_is_not_suggested(vault, twice, later):
+    said(vault, [twice], [twice], [later])
+    assert vault.suggestions() == []
 
 
 def test_a_model_is_told_what_was_said_before_and_its_line_is_applied(alone):
@@ -125,6 +139,7 @@ def test_a_rule_that_had_to_be_said_again_is_reported_once_and_a_tick_pins_it(va
         ("Never write dates as day.month.year in notes.", "03-29"),
         ("Write dates as day.month.year in notes.", "03-30"),
         ("Write notes by hand.", "03-29"),
+        ("Write prices as day.month.year in notes.", "03-29"),
     ],
 )
 def test_another_rule_or_one_that_was_made_of_the_turn_is_not_reported(vault, rule, since):

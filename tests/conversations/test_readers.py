@@ -43,7 +43,7 @@ def test_each_turn_arrives_with_the_reply_before_it_and_later_ones_are_added(vau
     HOSTS[host]([("Never order clay.", "Fine.")], first=2)
     assert read(vault, host) == read(vault, host) == [*WORDS, "Never order clay."]
     notes = vault.read(SESSIONS)
-    assert notes.endswith("- 12:02 Never order clay.\n    - Model, just before: Sorry. BRAVO\n")
+    assert notes.endswith("Thursdays.\n    - Model: Sorry. BRAVO\n- 12:02 Never order clay.\n")
     assert notes.count(f"\n## atlas · {host} ") == 1 and "billing" not in notes
 
 
@@ -81,6 +81,8 @@ def test_unknown_records_are_skipped_and_a_torn_line_is_read_once_it_is_whole(va
         (of_claude("user", ORDER, isCompactSummary=True), None),
         (of_claude("user", ORDER, origin={"kind": "task"}), None),
         (of_claude("user", f"<bash-stdout>{ORDER}</bash-stdout>"), None),
+        (of_claude("user", "/data is read-only"), "/data is read-only"),
+        (of_claude("user", "Rules:\n<my_rules>no eval</my_rules>"), r"Rules: ⏎ \<my_rules\>no eval\</my_rules\>"),
         (of_claude("user", "[Request interrupted by user]"), None),
         (of_claude("user", f"Implement the following plan:\n{ORDER}"), None),
         (of_claude("user", "<command-name>/model</command-name><command-args>large</command-args>"), None),
@@ -124,16 +126,24 @@ def test_an_answer_is_the_owners_only_if_it_was_typed_to_a_question(vault):
         of_claude("assistant", [{"type": "tool_use", "id": "cat", "name": "Bash"}]),
         result_of_claude(f'User has answered your questions: "Whom?"="{ORDER}". You can now go on.', call="cat"),
     )
-    assert read(vault, "claude") == ["as small as fits"] and "just before: Size?" in vault.read(SESSIONS)
+    assert read(vault, "claude") == ["as small as fits"] and "Model: Size?" in vault.read(SESSIONS)
 
 
 def test_what_was_queued_and_then_sent_and_a_forks_copies_arrive_once(vault):
     file = claude(TURNS)
-    append(file, {"type": "queue-operation", "operation": "enqueue", "timestamp": stamp(2), "content": "Be brief."})
+    queued = {"type": "queue-operation", "operation": "enqueue", "timestamp": stamp(2)}
+    append(file, queued | {"content": "Be brief."}, queued | {"content": "And kind."})
     read(vault, "claude")
-    claude([("Be brief.", "Yes.")], first=3)
+    append(file, queued | {"operation": "dequeue"})
+    claude([("Be brief.", "Yes."), ("Go on now.", "Yes."), ("Be brief.", "Yes.")], first=3)
     claude(TURNS, name="fork")
-    assert read(vault, "claude") == [*WORDS, "Be brief."]
+    assert read(vault, "claude") == [*WORDS, "Be brief.", "And kind.", "Go on now.", "Be brief."]
+
+
+def test_a_prompt_that_is_edited_and_sent_again_takes_the_place_of_the_first(vault):
+    first, second = (of_claude("user", f"Deploy to {place}.", parentUuid="a") for place in ("live", "staging"))
+    append(".claude/projects/atlas/one.jsonl", first, of_claude("assistant", "Going live."), second)
+    assert read(vault, "claude") == ["Deploy to staging."] and "live" not in vault.read(SESSIONS)
 
 
 def test_codexs_forks_have_new_times_but_a_new_conversation_says_it_anew(vault):
@@ -217,6 +227,7 @@ GROUP = block("Conversation info", group_subject="Studio")
         (GROUP + ORDER, []),
         (block("Conversation info", sender_id="222") + ORDER, []),
         (DIRECT + block("Forwarded message context", sender="Guest") + ORDER, []),
+        (f"{DIRECT}A cron job must not wake me.", ["A cron job must not wake me."]),
         (f"[cron:7 nightly] {ORDER}", []),
         (f"{DIRECT}{ORDER}\nCurrent time: Monday, March 30th", []),
         (f'[Mon 2026-03-30 12:00 UTC] A cron job "nightly" just completed.\n{ORDER}', []),
@@ -234,3 +245,15 @@ def test_an_owner_whom_openclaws_config_names_is_the_one(vault, home):
     append(".openclaw/agents/main/sessions/one.jsonl", *records, of_pi("user", block("Sender", id="222") + "Be brief."))
     (home / ".openclaw/openclaw.json").write_text("{commands: {ownerAllowFrom: ['telegram:222']}}")
     assert read(vault, "openclaw") == ["Be brief."]
+
+
+def test_whom_it_takes_for_the_owner_is_said_and_kept_and_can_be_set(vault, home):
+    hermes([(ORDER, "Yes.")], name="mail", source="email", user="a@example.org", chat="dm")
+    hermes(TURNS[:1], source="telegram", user="1", chat="dm")
+    assert "telegram:1 was taken for you" in vault.run("import --sessions hermes").out
+    hermes([(f"{ORDER} {number}", "Yes.") for number in range(3)], name="guest", source="telegram", user="2", chat="dm")
+    hermes(TURNS[1:], name="phone", first=1, source="whatsapp", user="49", chat="dm")
+    assert read(vault, "hermes") == WORDS[:1]
+    (home / ".config/strata").mkdir(parents=True)
+    (home / ".config/strata/config.yaml").write_text("sessions_senders: [1, 49]")
+    assert read(vault, "hermes") == WORDS

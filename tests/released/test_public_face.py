@@ -63,6 +63,7 @@ def test_a_command_keeps_its_arguments_and_options(name):
         parameter = found[spellings[0]]
         assert all(found.get(spelling) is parameter for spelling in spellings), key
         expected = off | released
+        expected["required"] &= parameter.required
         assert set(expected.pop("choices", [])) <= set(getattr(parameter.type, "choices", [])), key
         assert described(parameter) == expected, key
         known.append(parameter)

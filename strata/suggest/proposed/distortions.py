@@ -17,6 +17,7 @@ from strata.language.words import CJK, CJK_RUN, stem
 from strata.language.worth import signals_in
 from strata.markdown.quoting import excerpt, plain
 from strata.memory.owner import owners_names
+from strata.records.conversations import LINE_BREAK, REPLY, words_of
 from strata.statements.kinds import gives_a_rule, holds_for_a_while
 from strata.statements.passages import Passage
 from strata.suggest.proposed.edits import Edit
@@ -171,7 +172,7 @@ def why_doubtful(vault: Snapshot, edit: Edit) -> str:
     old = [Passage(entry, entry.text, entry.line, entry.last_line) for entry in edit.entries]
     told = dict.fromkeys(part for passage in cited for part in passage_with_context(passage))
     grounds = Grounds(vault, [*told, *old], edit.grounds)
-    sources = {sentence: passage for passage in grounds.passages[::-1] for sentence in sentences(plain(passage.text))}
+    sources = {sentence: passage for passage in grounds.passages[::-1] for sentence in _sentences_of(passage)}
     is_of_one_sentence = any(share_of(key_words(text), key_words(source)) >= HALF for source in sources)
     if is_of_one_sentence and (stranger := stranger_in(text, grounds)):
         return f"speaks of “{excerpt(stranger, 60)}”, which its source does not"
@@ -186,6 +187,14 @@ def why_doubtful(vault: Snapshot, edit: Edit) -> str:
         if restated.is_close and not is_corrected and (doubt := _doubt_about(restated, passage, edit, grounds)):
             return f"{doubt}, in restating “{excerpt(restated.source, 80)}”"
     return ""
+
+
+def _sentences_of(passage: Passage) -> list[str]:
+    """A turn has a time in front, and its lines were joined."""
+    if not passage.is_of_a_conversation:
+        return sentences(plain(passage.text))
+    lines = plain(words_of(passage.entry)).removeprefix(REPLY).split(LINE_BREAK)
+    return [sentence for line in lines for sentence in sentences(line)]
 
 
 def _doubt_about(restated: Restatement, source: Passage, edit: Edit, grounds: Grounds) -> str:

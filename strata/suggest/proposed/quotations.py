@@ -103,9 +103,6 @@ class Quotation(NamedTuple):
 
 def passage_with_context(passage: Passage) -> list[Passage]:
     """The passage, what introduces it, its list, and its cause or remedy."""
-    # What the owner typed does not vouch for the reply before it, which must be cited by itself.
-    if passage.is_of_a_conversation:
-        return [passage]
     prequels = [passage.leader] if passage.leader else []
     return [passage, *passage.lead_ins(), *prequels, *passage.followers(), *passage.details[:_MOST_DETAILS]]
 
