@@ -47,11 +47,8 @@ def read(transcript: Transcript) -> None:
 def _prompt(transcript: Transcript, text: str, time: object, *, is_a_fork: bool) -> None:
     """A fork gives its copies new times, so each is known by its words and those of the turn before."""
     words = "" if _NOT_TYPED.match(text) else text.rpartition(_AFTER_THE_EDITORS_CONTEXT)[2].strip()
-    before = transcript.turns[-1].words if transcript.turns else ""
-    # Some versions write both forms of the event.
-    if words != before or transcript.reply or not words:
-        trail = key_for(before, words)
-        transcript.person_types(words, time, trail=trail, copy_of=trail if is_a_fork else "")
+    trail = key_for(transcript.turns[-1].words if transcript.turns else "", words)
+    transcript.person_types(words, time, trail=trail, copy_of=trail if is_a_fork else "")
 
 
 def _own_answers_in(output: str) -> str:

@@ -4,7 +4,7 @@ import io
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import IO, Any
 
@@ -19,6 +19,7 @@ Record = dict[str, Any]
 
 _ENDS_KEPT = 3_000
 """Of a long text. A note gets far less, but a credential is known by the words around it."""
+_A_MOMENT = timedelta(minutes=5)
 _LONGEST_PATH = 1_000
 _FIRST_YEAR, _LAST_YEAR = 2000, 2200
 _FIRST_TIME_IN_MILLISECONDS = 10**11
@@ -66,9 +67,9 @@ class Transcript:
             return
         self.notes_a_prompt()
         words = without_injections(text)
-        if words and not is_stratas_own(words):
-            if len(words) > 2 * _ENDS_KEPT:
-                words = f"{words[:_ENDS_KEPT]}\n{words[-_ENDS_KEPT:]}"
+        if len(words) > 2 * _ENDS_KEPT:
+            words = f"{words[:_ENDS_KEPT]}\n{words[-_ENDS_KEPT:]}"
+        if words and not is_stratas_own(words) and not self._has_just_had(words, moment, speaker):
             before = [turn.key for turn in self.turns[-1:] if turn.conversation == self.conversation]
             self.turns.append(
                 Turn(
@@ -87,6 +88,14 @@ class Transcript:
             self.reply, self._visited = "", set(self._folders[-1:])
             if self._offset:
                 self.positions[""] = self._offset
+
+    def _has_just_had(self, words: str, moment: datetime, speaker: Speaker) -> bool:
+        """A host may store a message in two forms, and people send one again that got no answer."""
+        if not self.turns or self.reply:
+            return False
+        last = self.turns[-1]
+        is_the_same = (last.words, last.conversation, last.speaker) == (words, self.conversation, speaker)
+        return is_the_same and moment - last.time < _A_MOMENT
 
     def records(self) -> Iterator[Record]:
         """The first, which names the conversation, and those from the last turn on, with the reply to it."""

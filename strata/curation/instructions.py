@@ -65,7 +65,8 @@ _OF_CONVERSATIONS = (
     "complaint, way of working, decision and fact, also when it is put as a question or comes in passing, within a "
     "task. Word it as what to do from now on, close to their words, and name the folder if it holds only there, or the "
     "group if only in that. `SAID BEFORE?` quotes like words from earlier conversations. If they do make the same "
-    "point, that is the strongest sign of all: see that MEMORY has it, plainly."
+    "point, that is the strongest sign of all: see that MEMORY has it, plainly. If the owner had to state or "
+    'insist on a rule that a memory already gave in full, tell them with {"action":"repeated","entries":…,"from":…}.'
 )
 _TRY_AGAIN = "The proposals in `dropped` were not applied. Send again those that you can mend. `lines` has their names."
 

@@ -20,9 +20,10 @@ from strata.memory.visibility import View
 from strata.model import limits
 from strata.model.errors import DroppedError
 from strata.model.note import Entry, name_of_note
-from strata.records.curation import Curation, curation_of
+from strata.records.curation import Curation, Repeated, curation_of
 from strata.records.proposal import Proposal, Target
 from strata.suggest.archiving import outdated
+from strata.suggest.from_conversations import was_there_for
 from strata.suggest.proposed.checks import checked_edit
 from strata.suggest.proposed.edits import Edit, target_of
 from strata.suggest.proposed.holds import why_it_waits
@@ -31,7 +32,8 @@ from strata.suggest.proposed.places import MEMORY, WRITABLE, note_called
 from strata.suggest.proposed.quotations import NOT_FOUND
 from strata.vault.layout import Role
 
-_ACTIONS = ("add", "rewrite", "move", "retire", "ask", "show", "keep")
+_ACTIONS = ("add", "rewrite", "move", "retire", "ask", "show", "keep", "repeated")
+_MOST_REPEATS = 50
 _KINDS = ("superseded", "finished", "expired", "duplicate", "junk")
 
 
@@ -46,6 +48,7 @@ class Intake:
     def __init__(self, view: View, sheet: Sheet, raw_proposals: Sequence[object]) -> None:
         self._view, self._vault, self.names = view, view.vault, Names(view, sheet)
         self._dismissed: list[str] = []
+        self._repeated: list[Repeated] = []
         self._causes: dict[int, str] = {}
         self.proposed: dict[int, Proposed] = {}
         """Those that could be read, by their number."""
@@ -96,6 +99,7 @@ class Intake:
             earlier,
             proposals=(*waiting, *(edit.proposal for edit in new))[-most:],
             dismissed=(*earlier.dismissed, *self._dismissed)[-most:],
+            repeated=(*earlier.repeated, *self._repeated)[-_MOST_REPEATS:],
         )
 
     @contextmanager
@@ -144,6 +148,9 @@ class Intake:
         _require_its_fields(proposed)
         if proposed.action == "keep":
             self._keep({entry for part in parts for entry in part.entries})
+            return []
+        if proposed.action == "repeated":
+            self._note_a_repeat(parts, proposed)
             return []
         draft = self._located(self._draft(proposed._replace(project=scope or proposed.project), parts))
         return self._sure_and_waiting(draft) if draft.action == "retire" and len(parts) > 1 else [draft]
@@ -198,6 +205,13 @@ class Intake:
             waits = bool(why_it_waits(self._vault, whole._replace(parts=[part])))
             halves.setdefault(waits, []).append(target_of(part))
         return [replace(retirement, targets=tuple(targets)) for targets in halves.values()]
+
+    def _note_a_repeat(self, parts: list[Part], proposed: Proposed) -> None:
+        turns = [cited.passage.entry for cited in self.names.lines(proposed.cited) if cited.passage.is_typed]
+        if not turns:
+            raise DroppedError("`repeated` needs a line that the owner typed in `from`")
+        rules = (part.entry for part in parts if part.entry and was_there_for(self._vault, part.entry, turns[-1]))
+        self._repeated += [Repeated(self._vault.today, rule.id, turns[-1].id) for rule in rules]
 
     def _keep(self, entries: set[Entry]) -> None:
         """To keep what nobody doubts is no error."""

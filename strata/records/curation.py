@@ -32,12 +32,22 @@ def _for_a_person(curation: dict[str, Any]) -> dict[str, Any]:
     return curation | {"proposals": [proposal | {"is_doubtful": True} for proposal in curation.get("proposals", [])]}
 
 
+class Repeated(Struct, frozen=True):
+    """A model's word that the owner had to say again what an entry holds."""
+
+    day: date
+    entry: str
+    turn: str
+    """Both are ids."""
+
+
 class Curation(Record, frozen=True, kw_only=True):
     version: int = 3
     proposals: tuple[Proposal, ...] = ()
     """Oldest first."""
     dismissed: tuple[str, ...] = ()
     """The ids of Strata's own doubts about entries that the model would keep."""
+    repeated: tuple[Repeated, ...] = ()
     answered: tuple[str, ...] = ()
     """The checksums of all that was on the worksheets which were answered."""
     rounds: dict[str, Round] = {}

@@ -171,13 +171,19 @@ class DailyReport:
         return [ask for ask in questions(self._vault) if self._is_a_new_week or ask.id not in self._offered]
 
     def _said_again(self) -> list[str]:
-        """Each is told when its conversation is new to the vault."""
+        """Each is told when its conversation, or a model's word on it, is new."""
         vault, read = self._vault, {action.path for action in self._actions if action.kind == "read"}
-        again = [one for one in said_again(vault) if one.saying.turn.path in read][:_MOST_QUESTIONS]
+        since = self._last_day or date.min
+        new = (
+            one
+            for one in said_again(vault)
+            if one.saying.turn.path in read or (one.found_by_a_model_on or since) > since
+        )
+        again = list(new)[:_MOST_QUESTIONS]
         lines = [
             f"- “{inert(excerpt(rule.text, 140))}” was in {place(vault, rule.path, rule.line)} already, when you typed "
             f"“{inert(excerpt(saying.text, 140))}” on {wikilink(saying.turn.path, label=str(saying.day))}."
-            for rule, saying in again
+            for rule, saying, _ in again
         ]
         may_pin = any(pin.subject == one.rule for pin in pins_for_what_was_said_again(vault) for one in again)
         advice = f"To pin it, tick it in {self._review_note}." if may_pin else "It is pinned already."

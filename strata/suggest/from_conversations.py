@@ -18,6 +18,7 @@ from strata.model.statement import Kind, key_of
 from strata.model.suggestion import Place
 from strata.model.wording import counted
 from strata.records.conversations import IN_A_GROUP, TURNS_READ
+from strata.records.curation import curation_of
 from strata.statements.kinds import holds_for_a_while
 from strata.statements.sayings import THE_SAME, Saying, Sayings, agree
 from strata.suggest.judgement import Judgement, Origin, objection_to_words, suggest
@@ -33,6 +34,7 @@ _WORTH = 3
 class SaidAgain(NamedTuple):
     rule: Entry
     saying: Saying
+    found_by_a_model_on: date | None = None
 
 
 def from_conversations(vault: Snapshot) -> Iterator[Judgement]:
@@ -54,10 +56,10 @@ def said_again(vault: Snapshot) -> list[SaidAgain]:
         return []
     known = WordIndex((key_words(entry.text), entry) for entry in View(vault, SUGGESTION).entries(*STRATA, Role.TOPIC))
     recent = sayings.since(vault.today - timedelta(calendar_days_for(vault, _DAYS_REPORTED)))
-    found = {}
+    found = {one.rule: one for one in _found_by_a_model(vault, recent)}
     for saying in (saying for saying in recent if saying.is_a_rule and View(vault, SUGGESTION).shows(saying.turn)):
         rules = (entry for entry in known.near(saying.words) if _says_it(entry, saying))
-        if rule := next((entry for entry in rules if _was_there_for(vault, entry, saying)), None):
+        if rule := next((entry for entry in rules if was_there_for(vault, entry, saying.turn)), None):
             found[rule] = SaidAgain(rule, saying)
     return list(found.values())
 
@@ -66,6 +68,17 @@ def said_again(vault: Snapshot) -> list[SaidAgain]:
 def _recent_sayings(vault: Snapshot) -> Sayings | None:
     has_any = vault.exists(TURNS_READ.path(vault))
     return Sayings(View(vault, SUGGESTION), vault.today, vault.today) if has_any else None
+
+
+def _found_by_a_model(vault: Snapshot, recent: list[Saying]) -> Iterator[SaidAgain]:
+    """People seldom say it in the same words. Each is quoted by the sentence of its turn that is most like the rule."""
+    view = View(vault, SUGGESTION)
+    for repeated in curation_of(vault).repeated:
+        rule = lifetimes(vault).entry_once_called(repeated.entry)
+        sayings = [saying for saying in recent if saying.turn.id == repeated.turn and view.shows(saying.turn)]
+        if rule and sayings and view.shows(rule):
+            words = key_words(rule.text)
+            yield SaidAgain(rule, max(sayings, key=lambda saying: len(saying.words & words)), repeated.day)
 
 
 def _is_lasting(vault: Snapshot, saying: Saying) -> bool:
@@ -113,8 +126,8 @@ def _says_it(rule: Entry, saying: Saying) -> bool:
     return any(is_alike(key_words(text)) and agree(text, saying.text) for text in wordings)
 
 
-def _was_there_for(vault: Snapshot, rule: Entry, saying: Saying) -> bool:
-    """It was written before that day, and is not another project's."""
+def was_there_for(vault: Snapshot, rule: Entry, turn: Entry) -> bool:
+    """True if it was written before the day of that turn, and is not another project's."""
     days = (day_written(vault, rule), lifetimes(vault).of(rule).last_changed, vault.modified(rule.path))
-    is_older = any(day and day < saying.day for day in days)
-    return is_older and owner_of(vault, rule) in ("", owner_of(vault, saying.turn))
+    is_older = any(day and day < (vault.layout.day_of(turn.path) or day) for day in days)
+    return is_older and owner_of(vault, rule) in ("", owner_of(vault, turn))

@@ -148,3 +148,18 @@ def test_another_rule_or_one_that_was_made_of_the_turn_is_not_reported(vault, ru
     said(vault, [RULE])
     vault.maintain()
     assert "say it again" not in vault.read(REPORT)
+
+
+def test_a_model_can_tell_that_a_rule_was_said_again_in_other_words(vault):
+    vault.memory("- Keep replies brief.\n")
+    vault.maintain("2026-03-29")
+    said(vault, ["way too long again, cut it down"])
+    vault.maintain("2026-03-30")
+    worksheet = sheet(vault)
+    proposal = {"action": "repeated", "entries": [name_of(worksheet, "brief")]}
+    proposals = (proposal | {"from": [name_of(worksheet, words)]} for words in ("Paid", "too long"))
+    assert [dropped["number"] for dropped in answer(vault, *proposals, sheet=worksheet["sheet"])["dropped"]] == [1]
+    vault.maintain()
+    assert "“Keep replies brief.” was in" in vault.read(REPORT) and "**Pin** “Keep replies" in vault.read(REVIEW)
+    vault.maintain("2026-04-01")
+    assert "say it again" not in vault.read("10-journal/maintenance/2026-04-01.md")

@@ -257,3 +257,9 @@ def test_whom_it_takes_for_the_owner_is_said_and_kept_and_can_be_set(vault, home
     (home / ".config/strata").mkdir(parents=True)
     (home / ".config/strata/config.yaml").write_text("sessions_senders: [1, 49]")
     assert read(vault, "hermes") == WORDS
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_a_message_that_is_sent_twice_before_any_reply_arrives_once(vault, host):
+    HOSTS[host]([("Go on now.", ""), ("Go on now.", "Done."), ("Go on now.", "Done.")])
+    assert read(vault, host) == ["Go on now."] * 2

@@ -362,7 +362,7 @@ def test_erase_reaches_a_proposal_and_its_retelling(vault, erased, trace):
 
 def test_a_proposal_with_no_action_is_dropped(vault):
     assert causes(vault, PARCELS | {"action": ""}) == [
-        "its action is none of add, rewrite, move, retire, ask, show, keep"
+        "its action is none of add, rewrite, move, retire, ask, show, keep, repeated"
     ]
 
 
