@@ -36,7 +36,7 @@ def is_marked_private(typed: str) -> bool:
 
 def masked(typed: str, question: str) -> tuple[str, set[str]]:
     """Without credentials and the words in `<private>`; and the values that were masked, which a reply may repeat."""
-    text = _PRIVATE_SPAN.sub(" (private) ", typed).replace("\r\n", "\n").replace("\r", "\n")
+    text = _PRIVATE_SPAN.sub(" (private) ", typed).replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ")
     values = set(_VALUE.findall(text))
     text = redact_on_suspicion(text)
     hidden = values - set(_VALUE.findall(text))

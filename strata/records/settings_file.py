@@ -107,6 +107,7 @@ def _convert(typed: Mapping[str, Any], schema: type[_Schema], name: str) -> _Sch
         cause, _, place = str(error).partition(" - at `$.")
         key = re.split(r"\W", place)[0]
         cause = re.sub(r", got `\w+`", "", cause).replace("`int", "a whole number `").replace(" ``", "")
+        cause = cause.replace("Invalid RFC3339 encoded date", "use a date such as 2026-03-31")
         raise _bad(name, key, cause[0].lower() + cause[1:]) from None
 
 

@@ -181,10 +181,10 @@ def _chart(title: str, days: list[date], series: dict[str, list[int]]) -> str:
     top = max(max(values) for values in series.values())
     size = {"width": 760, "height": 280 if is_large else 110, "yAxis": {"showLabel": is_large, "showTick": is_large}}
     config = {"xyChart": size, "themeVariables": {"xyChart": {"plotColorPalette": ", ".join(series)}}}
-    # Mermaid takes equal labels for one column, and trims spaces, so a day that comes twice gets its month.
+    # Mermaid takes equal labels for one column, and trims spaces, so a day that comes twice gets a dot.
     labels: list[str] = []
     for day in days:
-        labels.append(f"{day.day} {day:%b}" if str(day.day) in labels else str(day.day))
+        labels.append(f"{day.day}." if str(day.day) in labels else str(day.day))
     period = f'"{days[0].day} {days[0]:%b} to {days[-1].day} {days[-1]:%b}" ' if is_large else ""
     lines = [
         f"%%{{init: {json.dumps(config)}}}%%",

@@ -151,6 +151,8 @@ def test_an_import_that_was_undone_can_be_made_again_without_some_folders(vault,
     configure(home, "sessions_ignore_folders: [~/clients]\n")
     vault.run(IMPORT)
     assert typed(vault) == [BRIEF[0]]
+    configure(home, "sessions_since: 30.03.2026\n")
+    assert "such as 2026-03-31" in vault.run(IMPORT, code=2).err
     configure(home, "sessions_since: 2026-03-30\n")
     claude([("Too old.", "")], name="old", day="03-29")
     vault.run(IMPORT)

@@ -70,6 +70,7 @@ def test_a_decision_told_to_two_tools_is_one_record_with_a_link_to_its_day(alone
     [
         "Decided to move background jobs from Celery to the database, because a broker is one service too many.",
         "Giving up on Celery for background jobs. A broker is one service too many.",
+        "Decided to keep background jobs in the database. Celery was removed, as it is one service too many.",
     ],
 )
 def test_a_reversed_record_stays_marked_and_only_the_later_reaches_the_agent(alone, later):
