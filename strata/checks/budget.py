@@ -6,7 +6,7 @@ from strata.memory.anchors import is_pinned
 from strata.memory.budget import Budget, budget_of, pinned_share
 from strata.memory.movable import was_taken_back
 from strata.memory.visibility import GENERATED_NOTE, View
-from strata.model.finding import Code, Finding
+from strata.model.finding import Code, Finding, Severity
 from strata.model.note import Entry, Note
 from strata.model.wording import counted, listed
 from strata.vault.layout import Role
@@ -19,10 +19,24 @@ _TOO_MUCH_TO_FIT = 0.8
 
 def over_budget(vault: Snapshot) -> Iterator[Finding]:
     """A host cuts MEMORY.md without a word, or stops adding to it."""
-    for note in vault.notes(Role.MEMORY):
+    for note in (*vault.notes(Role.MEMORY), *_also_cut(vault)):
         if (budget := budget_of(vault, note)).is_over:
             message = f"It has {budget}. {_what_is_lost(vault, note, budget)}. {_advice(vault, note)}"
             yield Finding(Code.MEMORY_OVER_BUDGET, note.path, message, budget.cut.start)
+        elif budget.needs_room:
+            refuses = budget.loading.past_it is PastTheLimit.NOTHING_IS_ADDED
+            soon = "refuse what the agent saves there" if refuses else "cut it"
+            message = f"It has {budget}, so its host will soon {soon}. {_advice(vault, note)}"
+            yield Finding(
+                Code.MEMORY_NEARLY_FULL, note.path, message, severity=Severity.WARNING if refuses else Severity.INFO
+            )
+
+
+def _also_cut(vault: Snapshot) -> list[Note]:
+    """Only its journal folder shows that a workspace has this host."""
+    layout = vault.layout
+    paths = map(layout.spelled, layout.kind.also_cut) if layout.has(layout.paths.journal) else ()
+    return [vault.note(path) for path in paths if vault.exists(path)]
 
 
 def _what_is_lost(vault: Snapshot, note: Note, budget: Budget) -> str:
@@ -38,6 +52,8 @@ def _what_is_lost(vault: Snapshot, note: Note, budget: Budget) -> str:
 
 
 def _advice(vault: Snapshot, note: Note) -> str:
+    if vault.layout.role(note.path) is not Role.MEMORY:
+        return "Shorten it, or have your agent move its details to MEMORY.md."
     if vault.is_guarded(note.path):
         return "OpenClaw guards it, so `strata tidy` writes the moves out as a diff, for your agent to make."
     if pinned_share(vault, note.path) > _TOO_MUCH_TO_FIT:

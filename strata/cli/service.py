@@ -31,8 +31,9 @@ def install(timer: bool, dry_run: bool) -> None:
     say(
         *(f"Wrote {file}" for file in service.install(root, timer=timer)),
         "It is enabled and started. `strata doctor` checks it.",
-        "It stops when you log out, unless you turn on lingering: loginctl enable-linger",
     )
+    if not service.outlives_the_login():
+        say("It stops when you log out, unless you turn on lingering: loginctl enable-linger")
 
 
 @command.command()

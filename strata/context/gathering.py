@@ -16,12 +16,13 @@ from strata.language.key_words import key_words
 from strata.language.times import days_in
 from strata.markdown.lead_ins import introduced_items
 from strata.markdown.quoting import one_line
+from strata.markdown.secrets import redact
 from strata.markdown.suspects import without_labelled_suspects
 from strata.markdown.tags import without_bookkeeping
 from strata.memory.decisions import number_of
 from strata.memory.facts import day_written, field_date
 from strata.memory.freshness import day_last_confirmed
-from strata.memory.index_lines import topic_listed_by
+from strata.memory.index_lines import holds_rules, topic_listed_by
 from strata.memory.projects import owner_of
 from strata.memory.sources import is_filed, receipt_of_its_words
 from strata.memory.visibility import View, waking_agent
@@ -42,6 +43,8 @@ _FRESH_DAYS = 7
 _DAYS_TO_OUTLIVE_A_SNAPSHOT = 3
 """Only days with a journal of the same work count."""
 _MOST_PROJECTS_NAMED = 10
+_LONGEST_PLAIN_RULE = 200
+"""A note with no more is given as it stands."""
 
 
 def gathered(vault: Snapshot, project: Project | None) -> Stock:
@@ -108,7 +111,18 @@ class _Gathering:
             for entry in entries:
                 placed.setdefault(entry, section)
         from_notes = [(self._item(section, entry), entry.text) for entry, section in placed.items() if entry.text]
+        from_notes[:0] = self._rules_in_brief()
         return [*without_repeats(from_notes, list(self._lately()), self._project_words), *self._asides()]
+
+    def _rules_in_brief(self) -> Iterator[tuple[Item, str]]:
+        """Claude Code gives each rule a note, whose description is the rule and whose body is mostly its story."""
+        view = self._view
+        for note in (note for note in self._lower_notes if holds_rules(note) and note.entries):
+            text = without_labelled_suspects(note.data, redact(one_line(note.value("description"))))
+            is_whole = not note.private and all(map(view.shows, note.entries)) and view.shows_words(text)
+            if text and is_whole and sum(len(entry.text) for entry in note.entries) > _LONGEST_PLAIN_RULE:
+                line = note.properties["description"].line
+                yield Item(Section.PINNED, "Rules", f"- {text}", note.path, (line, line)), text
 
     @property
     def _project_words(self) -> frozenset[str]:

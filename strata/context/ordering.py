@@ -76,10 +76,11 @@ class Ordering:
             for entry in entries
             if any(is_pinned(part, settings) and not is_pinned_from_afar(part, settings) for part in members(entry))
         ]
+        typed = (entry for entry in captures if holds_rules(vault.note(entry.path)))
         return [
             *(entry for entry in entries if not rules.isdisjoint(members(entry))),
             *self.newest_first([entry for entry in captures if entry.fields.get("kind") == "preference"]),
-            *(entry for entry in captures if holds_rules(vault.note(entry.path))),
+            *sorted(typed, key=lambda entry: (entry.index, len(entry.text))),
             *self.newest_first(list(filter(is_fresh, pinned))),
             *pinned,
         ]

@@ -3,7 +3,7 @@
 import io
 import sqlite3
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import IO, Any
@@ -14,6 +14,7 @@ import zstandard
 from strata.conversations.turn import Speaker, Turn
 from strata.conversations.typed import is_stratas_own, without_injections
 from strata.model import limits
+from strata.vault.databases import opened_to_read
 
 Record = dict[str, Any]
 
@@ -117,10 +118,7 @@ class Transcript:
 
     @contextmanager
     def database(self) -> Iterator[sqlite3.Connection]:
-        """Even a reader would leave a log and its index beside a database that is not in use."""
-        is_in_use = any(Path(f"{self.path}-{ending}").exists() for ending in ("wal", "journal"))
-        address = f"{self.path.absolute().as_uri()}?{'mode=ro' if is_in_use else 'immutable=1'}"
-        with closing(sqlite3.connect(address, uri=True)) as database:
+        with opened_to_read(self.path) as database:
             database.row_factory = sqlite3.Row
             database.text_factory = lambda data: data.decode(errors="replace")
             yield database

@@ -85,8 +85,8 @@ def worksheet(view: View, budget: int, notes: Sequence[str] = ()) -> tuple[Works
 
 def _room_in(vault: Snapshot, note: Note) -> str:
     budget = budget_of(vault, note)
-    free = budget.loading.characters - budget.characters
-    rest = ", which is too much" if budget.is_over else f", so {free:,} characters are free" * (free > 0)
+    free = int(budget.loading.characters * (1 - budget.loading.reserve)) - budget.characters
+    rest = ", which is too much" if budget.needs_room else f", so {free:,} characters are free" * (free > 0)
     return f"{name_of_page(vault, note.path)} has {budget}{rest}."
 
 

@@ -1,5 +1,6 @@
 """The systemd user units of one vault."""
 
+import getpass
 import json
 import os
 import re
@@ -20,6 +21,7 @@ _DAEMON = ("strata.service",)
 _TIMER = ("strata-once.service", "strata-once.timer")
 _MANAGERS_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin"
 _ALWAYS_SET = ("HOME", "USER", "LOGNAME", "LANG", "XDG_RUNTIME_DIR")
+_LINGERING = Path("/var/lib/systemd/linger")
 _ANSWER_SECONDS = 10
 _SYSTEMCTL_SECONDS = 330
 """A little over the five minutes that the unit has to start."""
@@ -60,6 +62,11 @@ def installed(root: Path) -> str | None:
     """The name of the unit that starts Strata for this vault."""
     starters = (unit_file(root, templates[-1]) for templates in (_DAEMON, _TIMER))
     return next((file.name for file in starters if file.exists()), None)
+
+
+def outlives_the_login() -> bool:
+    """True if lingering is on."""
+    return os.path.exists(_LINGERING / getpass.getuser())
 
 
 def search_path(root: Path) -> str | None:

@@ -40,7 +40,7 @@ def server_addition(servers: ServerList, vault: str = "", project: str = "") -> 
     return Addition(
         syntax=servers.syntax,
         keys=(*servers.keys, "strata"),
-        value={"command": program, "args": arguments},
+        value={"command": program, "args": arguments} | ({servers.switch: True} if servers.switch else {}),
         in_a_list=False,
         is_ours=lambda old: "'strata', 'mcp'" in str(old),
     )
@@ -51,7 +51,8 @@ def with_the_users_edits(server: Addition, earlier: Any) -> Addition:
     if not isinstance(earlier, dict) or not server.is_ours(earlier):
         return server
     limits = [flag for flag in ("--read-only",) if flag in earlier.get("args", ())]
-    return server._replace(value=earlier | server.value | {"args": [*server.value["args"], *limits]})
+    ours = {"command": server.value["command"], "args": [*server.value["args"], *limits]}
+    return server._replace(value=server.value | earlier | ours)
 
 
 def hook_addition(vault: str = "", project: str = "") -> Addition:

@@ -44,12 +44,11 @@ def loaded(text: str, syntax: Syntax) -> Any:
     return _DIALECTS[syntax].load(text) if text.strip() else {}
 
 
-def text_at(file: Path, syntax: Syntax, keys: Sequence[str]) -> str:
-    """A host's own setting, or nothing."""
+def document_in(file: Path, syntax: Syntax) -> Any:
+    """A host's own settings, or None."""
     with suppress(OSError, ValueError):
-        found = value_at(loaded(file.read_text(encoding="utf-8"), syntax), keys)
-        return found if isinstance(found, str) else ""
-    return ""
+        return loaded(file.read_text(encoding="utf-8"), syntax)
+    return None
 
 
 def value_at(document: Any, keys: Sequence[str]) -> Any:

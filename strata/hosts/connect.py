@@ -165,7 +165,7 @@ class Setup:
         """The one that the host will read."""
         at, name = self._at, self._host
         if not at.instructions:
-            self.remarks.append(f"{name} gets no block here. The server asks it to call `context` when it starts.")
+            self.remarks.append(f"{name} gets no block here. The tool `context` asks to be called when it starts.")
             return None
         usual = at.usual_instructions(at.instructions)
         file = next((file for file in at.all_instructions() if (self.draft[file] or b"").strip()), usual)
@@ -198,7 +198,8 @@ class Setup:
             )
             return other.inserted.get(other.block, "") if other else self._earlier.inserted.get(str(file), "")
         old = self.draft[file] or b""
-        gap = kind.header.encode()
+        is_hiding = kind.hides and file.with_name(kind.hides).is_file() and not file.with_name("CLAUDE.md").exists()
+        gap = f"@{kind.hides}\n\n".encode() if is_hiding else kind.header.encode()
         if old:
             gap = newline_of(old) if old.endswith(b"\n") else newline_of(old) * 2
         block = blocks.block_for(vault, project, file, old, kind.most_bytes)

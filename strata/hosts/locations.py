@@ -14,6 +14,7 @@ class ServerList(NamedTuple):
     file: Path
     keys: tuple[str, ...]
     syntax: Syntax
+    switch: str = ""
 
 
 class Locations:
@@ -53,7 +54,7 @@ class Locations:
             return None
         keys = tuple(str(self._folder) if key == FOLDER else key for key in servers.keys)
         folder = self._users_folder if servers.is_the_users else self._folder
-        return ServerList(folder / servers.file, keys, servers.syntax)
+        return ServerList(folder / servers.file, keys, servers.syntax, servers.switch)
 
 
 def is_misplaced(connection: Connection) -> bool:

@@ -34,8 +34,16 @@ def usual_folders(host: Host) -> Iterator[Path]:
     folder, places = host.users_places()
     if kept := places.memory:
         yield from folder.glob(kept.pattern)
-        if moved := kept.moved_by and config_files.text_at(folder / kept.config, "json5", kept.moved_by):
-            yield Path(os.path.expanduser(moved))
+        config = config_files.document_in(folder / kept.config, "json5") if kept.moved_by else None
+        agents = config_files.value_at(config, kept.agents) if kept.agents else None
+        own = (
+            [config_files.value_at(agent, kept.moved_by[-1:]) for agent in agents.values()]
+            if isinstance(agents, dict)
+            else []
+        )
+        for moved in (config_files.value_at(config, kept.moved_by), *own):
+            if moved and isinstance(moved, str):
+                yield folder / os.path.expanduser(moved)
 
 
 def _last_change_in(folder: Path) -> float:

@@ -25,6 +25,8 @@ class Servers(NamedTuple):
     syntax: Syntax = "json"
     is_the_users: bool = False
     """The file is among the user's own, even for a code folder."""
+    switch: str = ""
+    """What must be true of a server for an unattended run to have its tools."""
 
 
 class Instructions(NamedTuple):
@@ -39,6 +41,8 @@ class Instructions(NamedTuple):
     """In a code folder, it is not meant to be committed."""
     has_imports: bool = False
     """Its host reads `@path` as an order to load that file."""
+    hides: str = ""
+    """The file beside it that its host would read, were it not there. A new one imports that."""
     most_bytes: int = 32_768
     """Past this, Codex cuts all its instructions off without a word. It will do for a host with no limit."""
 
@@ -50,6 +54,8 @@ class OwnMemory(NamedTuple):
     config: str = ""
     moved_by: tuple[str, ...] = ()
     """The keys, in that file, of a setting that names another."""
+    agents: tuple[str, ...] = ()
+    """Those of its agents, each of which may have that setting too."""
 
 
 class Places(NamedTuple):
@@ -102,7 +108,7 @@ def _words(command: str) -> tuple[str, ...]:
 
 
 _CODEX_INSTRUCTIONS = Instructions("AGENTS.md", before=("AGENTS.override.md",))
-_PI_INSTRUCTIONS = Instructions("AGENTS.md", after=("CLAUDE.md",))
+_PI_INSTRUCTIONS = Instructions("AGENTS.md", before=("AGENTS.override.md",), after=("CLAUDE.md",))
 _WORKSPACE = ("agents", "defaults", "workspace")
 _ALWAYS_APPLIED = "---\ndescription: Long-term memory\nalwaysApply: true\n---\n"
 
@@ -118,7 +124,7 @@ _ROWS = (
         ),
         Places(
             Servers(".claude.json", ("projects", FOLDER, "mcpServers"), is_the_users=True),
-            Instructions("CLAUDE.local.md", is_personal=True, has_imports=True),
+            Instructions("CLAUDE.local.md", is_personal=True, has_imports=True, hides="AGENTS.md"),
             hooks=".claude/settings.local.json",
         ),
         variable="CLAUDE_CONFIG_DIR",
@@ -133,8 +139,10 @@ _ROWS = (
     ),
     Host(
         "codex",
-        Places(Servers("config.toml", ("mcp_servers",), "toml"), _CODEX_INSTRUCTIONS, conversations="."),
-        Places(Servers(".codex/config.toml", ("mcp_servers",), "toml"), _CODEX_INSTRUCTIONS),
+        Places(
+            Servers("config.toml", ("mcp_servers",), "toml", switch="required"), _CODEX_INSTRUCTIONS, conversations="."
+        ),
+        Places(Servers(".codex/config.toml", ("mcp_servers",), "toml", switch="required"), _CODEX_INSTRUCTIONS),
         folder=".codex",
         variable="CODEX_HOME",
         model_command=_words(
@@ -149,7 +157,7 @@ _ROWS = (
         "openclaw",
         Places(
             Servers("openclaw.json", ("mcp", "servers"), "json5"),
-            memory=OwnMemory("workspace*", "openclaw.json", _WORKSPACE),
+            memory=OwnMemory("workspace*", "openclaw.json", _WORKSPACE, ("agents", "entries")),
             conversations="agents",
         ),
         folder=".openclaw",
@@ -173,11 +181,14 @@ _ROWS = (
     Host(
         "gemini",
         Places(
-            Servers(".gemini/settings.json", syntax="json5"),
+            Servers(".gemini/settings.json", syntax="json5", switch="trust"),
             Instructions(".gemini/GEMINI.md", has_imports=True),
             conversations=".gemini/tmp",
         ),
-        Places(Servers(".gemini/settings.json", syntax="json5"), Instructions("GEMINI.md", has_imports=True)),
+        Places(
+            Servers(".gemini/settings.json", syntax="json5", switch="trust"),
+            Instructions("GEMINI.md", has_imports=True),
+        ),
         variable="GEMINI_CLI_HOME",
         model_command=_words(f'gemini --skip-trust --policy {POLICY} --allowed-mcp-server-names none -e none -p ""'),
         policy='[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n',

@@ -80,7 +80,8 @@ def _add_reading_tools(server: _Server, access: AgentAccess) -> None:
         budget: Annotated[int | None, Field(description="In tokens.")] = None,
         query: Annotated[str, Field(description="The task at hand, to add what bears on it.")] = "",
     ) -> object:
-        """What you should know on waking: rules, preferences, where the work stands, and the project's facts."""
+        """Call this first in each session. It gives what you should know on waking: rules, preferences, where the
+        work stands, and the project's facts."""
         return access.context(project, budget, query)
 
     @_tool(server, _Effect.ADDS)

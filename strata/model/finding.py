@@ -22,6 +22,7 @@ class Code(StrEnum):
     TRUST_AT_RISK = "trust-at-risk"
     MEMORY_MISSING = "memory-missing"
     MEMORY_OVER_BUDGET = "memory-over-budget"
+    MEMORY_NEARLY_FULL = "memory-nearly-full"
     TOPIC_UNLISTED = "topic-unlisted"
     ARCHIVE_HELD = "archive-held"
     FACT_CONFLICT = "fact-conflict"

@@ -154,7 +154,7 @@ def what_the_autopilot_would_do(vault: Snapshot) -> list[str]:
         for verb, texts in deeds.items()
         if texts
     ]
-    if any(budget_of(vault, note).is_over for note in vault.notes(Role.MEMORY)):
+    if any(budget_of(vault, note).needs_room for note in vault.notes(Role.MEMORY)):
         lines.append("- moved what a session needs least out of MEMORY.md, to fit its budget")
     return (
         [

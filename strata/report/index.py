@@ -59,9 +59,9 @@ def _now(vault: Snapshot, inspection: Inspection) -> str:
         lines.append(f"- {wikilink(report, label=f'The report of {vault.today}')}")
     for note in vault.notes(Role.MEMORY):
         budget = budget_of(vault, note)
-        filled = min(_BAR_WIDTH, round(_BAR_WIDTH * budget.share))
+        filled = min(_BAR_WIDTH, round(_BAR_WIDTH * budget.fullness))
         bar = ("█" * filled).ljust(_BAR_WIDTH, "░")
-        lines.append(f"- {wikilink(note.path)} {bar} {budget.share:.0%} of its budget: {budget}")
+        lines.append(f"- {wikilink(note.path)} {bar} {budget.fullness:.0%} of its budget: {budget}")
     if link := link_to_the_review(vault, inspection):
         lines.append(f"- {link} to review")
     if attention:

@@ -16,6 +16,7 @@ FINDINGS = {
     Code.TRUST_AT_RISK: "Notes that OpenClaw may stop loading",
     Code.MEMORY_MISSING: "MEMORY.md is missing",
     Code.MEMORY_OVER_BUDGET: "More than the host takes",
+    Code.MEMORY_NEARLY_FULL: "Nearly all that the host takes",
     Code.TOPIC_UNLISTED: "Memories that the index does not list",
     Code.ARCHIVE_HELD: "Archiving held by the brake",
     Code.FACT_CONFLICT: "Facts with two values",

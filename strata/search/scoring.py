@@ -24,6 +24,8 @@ _TERMS_OF_NEIGHBOURS = {-2: 0.3, -1: 0.4, 1: 0.3, 2: 0.2}
 _BEST_OF_ITS_SECTION = 0.5
 _FACTOR_PER_BETTER_ROW = 0.9
 _LABEL_FACTOR = 1.3
+_IDENTIFIER_FACTOR = 1.6
+"""A row that has the very name beats one that has its words, even as a label."""
 _LONGEST_LABEL = 40
 _PERIOD_FACTOR = 2.0
 _SOON_AFTER_FACTOR = 1.4
@@ -46,6 +48,9 @@ class Scorer:
         matcher = _Matcher(database)
         self._words = list(map(matcher.word, query.words))
         self._sums = _summed([*self._words, *map(matcher.phrase, query.phrases)])
+        self._with_an_identifier = {
+            number for name in query.identifiers for number in matcher.phrase(Term(name)).strengths
+        }
         self._own_scores: Scores = {}
         self._best_word_score = 1.0
 
@@ -63,7 +68,8 @@ class Scorer:
             score = self._own_scores[row.number] + self._from_neighbours(row, rows)
             score = (score + _BEST_OF_ITS_SECTION * best_in[row.path, row.section]) / (1 + _BEST_OF_ITS_SECTION)
             label_factor = _LABEL_FACTOR if self._names_the_label(row.text) else 1
-            scores[row] = score * _day_factor(self._query.period, row.day) * label_factor
+            name_factor = _IDENTIFIER_FACTOR if row.number in self._with_an_identifier else 1
+            scores[row] = score * _day_factor(self._query.period, row.day) * label_factor * name_factor
         return _spread_over_sections(scores)
 
     def _candidates(self, most: int) -> list[int]:

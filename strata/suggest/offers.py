@@ -100,7 +100,7 @@ def _from_a_model(vault: Snapshot) -> Iterator[Suggestion]:
 
 def _tidy_offers(vault: Snapshot) -> Iterator[Suggestion]:
     for note in vault.notes(Role.MEMORY):
-        if (budget := budget_of(vault, note)).is_over:
+        if (budget := budget_of(vault, note)).needs_room:
             text = (
                 f"Tidy {posixpath.basename(note.path)}: move what a session needs least to other notes, word for word"
             )

@@ -73,7 +73,7 @@ def moves_down(vault: Snapshot, parts: list[Part]) -> Iterator[Judgement]:
             from_stratum="L1",
             to_stratum=stratum,
             text=text,
-            reason=f"MEMORY.md is over its budget, and a session needs {_described(vault, part)} least.",
+            reason=f"MEMORY.md needs room, and a session needs {_described(vault, part)} least.",
             evidence=(place,),
             destination=destination,
             kind="demote",

@@ -145,7 +145,9 @@ class Layout:
         """How much of this L1 note its host takes, by the host's own config if that says."""
         kind = self.kind
         usual = kind.loading_with_journals if self.has(self.paths.journal) else None
-        further = (loading for name, loading in kind.further_memory.items() if name.lower() == path.lower())
+        further = (
+            loading for name, loading in (kind.further_memory | kind.also_cut).items() if name.lower() == path.lower()
+        )
         loading = next(further, usual or kind.loading)
         if loading not in self._as_set:
             limit = loading.set_by and limit_set_for(self._root, loading.set_by)

@@ -43,6 +43,8 @@ class HostSetting(Struct, frozen=True):
 
     file: str
     keys: tuple[str, ...]
+    for_each_agent: tuple[str, ...] = ()
+    """The keys of its agents, each of which may have a `workspace` anywhere, and a value of its own."""
 
 
 class Loading(Struct, frozen=True):
@@ -59,6 +61,10 @@ class Loading(Struct, frozen=True):
     """The share of the rest that it takes from the top."""
     set_by: HostSetting | None = None
     """Where its user can give it another limit of characters."""
+    reserve: float = 0
+    """The share that is kept free, since the host's agent adds to the note between two daily runs."""
+    skips_comments: bool = False
+    """Properties, and comments on lines of their own, are not loaded and do not count."""
 
     def length_of(self, text: str) -> int:
         return len(text.encode("utf-16-le")) // 2 if self.counted_in == "utf-16" else len(text)
@@ -79,6 +85,8 @@ class LayoutKind(Struct, frozen=True):
     """Once the journal folder is there, which shows what host it has."""
     further_memory: dict[str, Loading] = {}
     """The other notes that its host always loads."""
+    also_cut: dict[str, Loading] = {}
+    """Those that it loads too, and that only their owner edits."""
     is_an_index: bool = False
     """L1 lists the notes beside it, which are its topics."""
     no_topics: tuple[str, ...] = ()
@@ -117,6 +125,17 @@ TEMPLATE = LayoutKind(
 )
 """That of the vault template."""
 
+_OPENCLAW = Loading(
+    0,
+    20_000,
+    PastTheLimit.MIDDLE_IS_CUT,
+    "utf-16",
+    notice=110,
+    head=0.75,
+    set_by=HostSetting("openclaw.json", ("agents", "defaults", "bootstrapMaxChars"), ("agents", "entries")),
+    reserve=0.03,
+)
+
 _WORKSPACE = LayoutKind(
     "workspace",
     Paths(
@@ -137,15 +156,8 @@ _WORKSPACE = LayoutKind(
         feedback="memory/feedback.md",
     ),
     holds_code=True,
-    loading_with_journals=Loading(
-        0,
-        20_000,
-        PastTheLimit.MIDDLE_IS_CUT,
-        "utf-16",
-        notice=110,
-        head=0.75,
-        set_by=HostSetting("openclaw.json", ("agents", "defaults", "bootstrapMaxChars")),
-    ),
+    loading_with_journals=_OPENCLAW,
+    also_cut={"USER.md": replace(_OPENCLAW, characters=4_000, set_by=None, reserve=0)},
 )
 """OpenClaw's, and that of any agent that keeps a MEMORY.md beside its code."""
 
@@ -155,7 +167,7 @@ SIGNS_OF_A_WORKSPACE = ("SOUL.md", "AGENTS.md")
 _CLAUDE_CODE = LayoutKind(
     "claude",
     _WORKSPACE.paths,
-    loading=Loading(200, 25_000, counted_in="utf-16"),
+    loading=Loading(200, 25_000, counted_in="utf-16", reserve=0.03, skips_comments=True),
     is_an_index=True,
     no_topics=("readme.md", "claude.md", "claude.local.md"),
     has_anchors=False,
@@ -164,7 +176,8 @@ _CLAUDE_CODE = LayoutKind(
 
 
 def _hermes_loading(characters: int, key: str) -> Loading:
-    return Loading(0, characters, PastTheLimit.NOTHING_IS_ADDED, set_by=HostSetting("config.yaml", ("memory", key)))
+    setting = HostSetting("config.yaml", ("memory", key))
+    return Loading(0, characters, PastTheLimit.NOTHING_IS_ADDED, set_by=setting, reserve=0.08)
 
 
 _HERMES = LayoutKind(

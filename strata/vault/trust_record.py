@@ -7,11 +7,12 @@ Strata only reads this record.
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
 from hashlib import sha256
 from pathlib import Path
 
 import msgspec
+
+from strata.vault.databases import opened_to_read
 
 STATE_VARIABLE = "OPENCLAW_STATE_DIR"
 _HOME_VARIABLE = "OPENCLAW_HOME"
@@ -71,18 +72,20 @@ class TrustRecord:
         return next(filter(None, map(self._rows.get, keys)), None)
 
 
-def _databases(root: Path) -> list[Path]:
-    """That of each profile, and that of a folder which holds the vault."""
+def state_folders(root: Path) -> list[Path]:
+    """Where OpenClaw may keep its state and config: each profile's folder, and those that hold the vault."""
     named = [Path(os.path.expanduser(folder)) for folder in [os.environ.get(STATE_VARIABLE)] if folder]
     homes = [Path(os.path.expanduser(home)) for home in ("~", os.environ.get(_HOME_VARIABLE)) if home]
-    folders = [*named, *(folder for home in homes for folder in home.glob(".openclaw*")), root, *root.parents]
-    return list(dict.fromkeys(folder / _DATABASE for folder in folders if os.path.isfile(folder / _DATABASE)))
+    return list(
+        dict.fromkeys([*named, *(folder for home in homes for folder in home.glob(".openclaw*")), root, *root.parents])
+    )
+
+
+def _databases(root: Path) -> list[Path]:
+    return [folder / _DATABASE for folder in state_folders(root) if os.path.isfile(folder / _DATABASE)]
 
 
 def _rows_in(database: Path) -> Iterator[_Row]:
-    # With no log beside it, nothing has it open, and a reader that is not told so would create one.
-    is_in_use = any(os.path.exists(f"{database.resolve()}-{log}") for log in ("wal", "journal"))
-    address = f"{database.resolve().as_uri()}?mode=ro{'' if is_in_use else '&immutable=1'}"
-    with closing(sqlite3.connect(address, uri=True, timeout=5)) as connection:
+    with opened_to_read(database) as connection:
         if connection.execute(_HAS_THE_TABLE).fetchone():
             yield from (msgspec.json.decode(value, type=_Row) for (value,) in connection.execute(_ROWS))
