@@ -45,5 +45,10 @@ def test_only_the_rule_of_visibility_decides_who_sees_what_is_private():
 def test_no_code_asks_for_a_host_or_a_layout_by_name():
     names = "|".join({*HOSTS, *LAYOUTS} - {"strata"})
     tables = {"hosts/table.py", "vault/layouts.py", "conversations/stores.py"}
-    # Gemini CLI calls a reply by its own name.
-    assert files_with(f'"(?:{names})"') == {*tables, "conversations/gemini.py"}
+    # These names are keys in the hosts' own files.
+    assert files_with(f'"(?:{names})"') == {
+        *tables,
+        "conversations/gemini.py",
+        "hosts/bootstrap.py",
+        "vault/host_limits.py",
+    }

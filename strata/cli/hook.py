@@ -1,6 +1,7 @@
 import json
 import sys
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 import click
@@ -17,13 +18,19 @@ from strata.run.model_process import is_under_a_model_command
 @click.option(
     "--prompt", "for_a_prompt", is_flag=True, help="Read the host's JSON, and print what bears on its prompt."
 )
+@click.option("--workspace", type=click.Path(path_type=Path), help="That of a private chat of OpenClaw's.")
+@click.option("--agent", default="main", help="The agent of that chat.")
 @vault_option
-def command(project: str | None, for_a_prompt: bool) -> None:
+def command(project: str | None, for_a_prompt: bool, workspace: Path | None, agent: str) -> None:
     """A host's hook: prints the context, and never fails."""
     with suppress(Exception):
         if is_under_a_model_command():
             return
-        if not for_a_prompt:
+        if workspace:
+            # Only this host's hook waits for those modules to load.
+            bootstrap = import_module("strata.commands.bootstrap")
+            click.echo(bootstrap.context_for_a_private_chat(open_session(), project, workspace, agent), nl=False)
+        elif not for_a_prompt:
             say(context_for_a_hook(open_session(), project, Path.cwd()).text.rstrip())
         elif text := context_for_a_prompt(open_session(), project, *_folder_and_prompt()):
             say(text)

@@ -66,6 +66,7 @@ def as_the_model(session: Session, host: Host) -> tuple[Draft, list[str]]:
         if session.settings.autopilot
         else "Its edits will wait in the review note. To have them applied, put `autopilot: true` in strata.yaml.",
     ]
+    remarks += filter(None, [host.caution])
     if not shutil.which(host.name):
         remarks.append(f"{host.name} is not on the PATH, so it cannot be run yet.")
     return draft, remarks

@@ -43,13 +43,16 @@ def context_of(
     *,
     for_the_task: Sequence[Item] = (),
     may_curate: bool = True,
+    loaded: str = "",
 ) -> Context:
+    """`loaded` is the path of a note that the host gives the agent itself."""
+
     def cost(text: str) -> float:
         """The share of the budget that the text takes, in tokens or in bytes, whichever is more."""
         return max(estimate_tokens(text + "\n\n") / budget, (len(text.encode()) + 2) / most_bytes if most_bytes else 0)
 
     stock = stock_for(vault, project)
-    items = _with_the_task([item for item in stock.items if item.text], for_the_task)
+    items = _with_the_task([item for item in stock.items if item.text and item.path != loaded], for_the_task)
     remarks = [*stock.remarks, _CURATION_IS_DUE] if may_curate and stock.a_round_is_due else stock.remarks
     top = _preamble(vault, project, remarks, cost)
     longest_ending = _LEFT_OUT.format(counted(len(items) + 2, "entry"))

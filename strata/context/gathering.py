@@ -119,7 +119,7 @@ class _Gathering:
         view = self._view
         for note in (note for note in self._lower_notes if holds_rules(note) and note.entries):
             text = without_labelled_suspects(note.data, redact(one_line(note.value("description"))))
-            is_whole = not note.private and all(map(view.shows, note.entries)) and view.shows_words(text)
+            is_whole = not view.private_spans(note) and all(map(view.shows, note.entries)) and view.shows_words(text)
             if text and is_whole and sum(len(entry.text) for entry in note.entries) > _LONGEST_PLAIN_RULE:
                 line = note.properties["description"].line
                 yield Item(Section.PINNED, "Rules", f"- {text}", note.path, (line, line)), text

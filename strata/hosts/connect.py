@@ -3,9 +3,10 @@
 from contextlib import suppress
 from pathlib import Path
 
-from strata.hosts import blocks
+from strata.hosts import blocks, config_files
 from strata.hosts.added_lines import added_lines, note_what_is_written
 from strata.hosts.additions import hook_addition, prompt_hook_addition, server_addition, skill, with_the_users_edits
+from strata.hosts.bootstrap import NAMES, entry_addition, hook_files, needs_an_entry
 from strata.hosts.commits import warnings_of_commits
 from strata.hosts.draft import Draft
 from strata.hosts.groups import require_groups_closed, require_no_group_reads
@@ -20,10 +21,9 @@ from strata.vault.snapshot import Snapshot
 from strata.writer import files
 from strata.writer.local import store
 
-_NOTHING_IS_ADDED = (
-    "OpenClaw gets no block and no server. Group chats would get both, and a turn with an MCP result makes it distrust "
-    "the memory files that it then writes. It loads its workspace's MEMORY.md itself: make that folder the vault, and "
-    "Strata looks after it in place. To register the server at that cost, add --server."
+_ONLY_A_HOOK = (
+    "OpenClaw gets no block and no server, which group chats would get too. A hook gives the context to the chats in "
+    "which it loads MEMORY.md, with the commands to recall and remember, and has the agent make the edits that wait."
 )
 _COST_OF_A_SERVER = (
     "If the agent writes MEMORY.md or USER.md in a turn in which it used one of these tools, OpenClaw stops loading "
@@ -53,12 +53,13 @@ class Setup:
     def connect(self, vault: Snapshot, project: str, *, block: bool, recall: bool, server: bool) -> None:
         at, root = self._at, str(vault.root)
         self._require_possible(block=block, recall=recall)
-        if self._row.has_group_chats and not self._may_have_a_server(is_asked_for=server):
-            return
-        instructions = self._instructions_for() if block or not at.hooks else None
-        absent = self._absent(at.servers and at.servers.file, at.hooks, at.skill, instructions)
-        inserted, prompt_hook = {}, ""
-        if at.servers:
+        has_a_server = not self._row.has_group_chats or self._may_have_a_server(is_asked_for=server)
+        instructions = self._instructions_for() if block or not (at.hooks or at.bootstrap_hook) else None
+        own_files = hook_files(at.bootstrap_hook, root, project) if at.bootstrap_hook else {}
+        own_files |= {at.skill: skill(root, project, vault.layout.paths.journal)} if at.skill else {}
+        absent = self._absent(at.servers and at.servers.file, at.hooks, instructions, *own_files)
+        inserted, prompt_hook, hook_entry = {}, "", ""
+        if at.servers and has_a_server:
             file, entry = at.servers.file, server_addition(at.servers, root, project)
             inserted[file] = self.draft.add(file, with_the_users_edits(entry, self.draft.original_value(file, entry)))
         if at.hooks and not block:
@@ -68,8 +69,10 @@ class Setup:
             inserted.setdefault(at.hooks, "")
         if instructions and at.instructions:
             inserted[instructions] = self._add_block(instructions, at.instructions, vault, project)
-        if at.skill:
-            inserted[at.skill] = self._add_skill(at.skill, skill(root, project, vault.layout.paths.journal))
+        if at.servers and at.bootstrap_hook:
+            hook_entry = self._add_the_hooks_entry(at.servers.file)
+            inserted.setdefault(at.servers.file, "")
+        inserted |= {file: self._add_own_file(file, text) for file, text in own_files.items()}
         self._new = Connection(
             host=self._host,
             folder=self._folder,
@@ -79,6 +82,8 @@ class Setup:
             inserted={str(file): text for file, text in inserted.items()},
             created=tuple(str(path) for path in absent if any(file.is_relative_to(path) for file in inserted)),
             prompt_hook=prompt_hook,
+            has_a_bootstrap_hook=bool(at.bootstrap_hook),
+            hook_entry=hook_entry,
             is_asked_for=server,
         )
         self.remarks += warnings_of_commits(at, list(inserted), instructions)
@@ -114,7 +119,7 @@ class Setup:
 
     def _may_have_a_server(self, *, is_asked_for: bool) -> bool:
         """For a host with group chats."""
-        self.remarks.append(_COST_OF_A_SERVER if is_asked_for else _NOTHING_IS_ADDED)
+        self.remarks.append(_COST_OF_A_SERVER if is_asked_for else _ONLY_A_HOOK)
         if is_asked_for and self._at.servers:
             require_groups_closed(self.draft[self._at.servers.file] or b"")
         return is_asked_for
@@ -129,6 +134,8 @@ class Setup:
         def inserted(file: Path) -> str:
             return earlier.inserted.get(str(file), "")
 
+        if at.servers and at.bootstrap_hook:
+            draft.remove(at.servers.file, entry_addition(), earlier.hook_entry)
         for servers in [*filter(None, [at.servers]), *self._other_lists_of_servers()]:
             draft.remove(servers.file, server_addition(servers), inserted(servers.file))
         if at.hooks:
@@ -138,8 +145,10 @@ class Setup:
             if (data := draft[file]) and not self._sharing_the_block(file):
                 staying = added_lines(self._vault, file, blocks.block_in(data))
                 draft[file] = blocks.without_block(data, inserted(file).encode(), staying)
-        if at.skill and draft[at.skill] == inserted(at.skill).encode():
-            draft[at.skill] = b""
+        hook = [at.bootstrap_hook / name for name in NAMES] if at.bootstrap_hook else []
+        for file in filter(None, [at.skill, *hook]):
+            if draft[file] == inserted(file).encode():
+                draft[file] = b""
         for file in (Path(path) for path in earlier.created if path in earlier.inserted):
             if b"".join((draft[file] or b"").split()) in (b"", b"{}"):
                 draft[file] = None
@@ -207,7 +216,11 @@ class Setup:
         self.draft[file] = old + gap + block
         return gap.decode()
 
-    def _add_skill(self, file: Path, text: str) -> str:
+    def _add_the_hooks_entry(self, file: Path) -> str:
+        config = config_files.loaded((self.draft[file] or b"").decode(), "json5")
+        return self.draft.add(file, entry_addition()) if needs_an_entry(config) else ""
+
+    def _add_own_file(self, file: Path, text: str) -> str:
         if self.draft[file] not in (None, b"", text.encode()):
             self.remarks.append(f"{file} has been written or changed by someone else, and stays as it is.")
         else:

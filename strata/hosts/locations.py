@@ -33,6 +33,7 @@ class Locations:
         self.instructions = places.instructions
         self.hooks = self._folder / places.hooks if places.hooks else None
         self.skill = self._folder / places.skill if places.skill else None
+        self.bootstrap_hook = self._folder / places.bootstrap_hook if places.bootstrap_hook else None
 
     def is_shared(self, file: Path) -> bool:
         """Of the code folder's files. That of a start hook is always a personal one."""

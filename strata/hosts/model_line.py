@@ -68,4 +68,6 @@ def _config() -> Path:
 
 
 def _policy_of(host: Host) -> Path:
+    if host.policy_file:
+        return host.users_places()[0] / host.policy_file
     return config_folder() / f"{host.name}-no-tools.toml"

@@ -70,6 +70,8 @@ class Places(NamedTuple):
     memory: OwnMemory | None = None
     conversations: str = ""
     """The folder in which it stores them."""
+    bootstrap_hook: str = ""
+    """The folder for a hook that adds to the files with which a chat starts."""
 
 
 class Host(NamedTuple):
@@ -86,6 +88,10 @@ class Host(NamedTuple):
     """How it answers a worksheet with no tools, if it can."""
     policy: str = ""
     """The text of a file that this needs, whose path stands for `POLICY` there."""
+    policy_file: str = ""
+    """Its name in the host's own folder, if it must lie there."""
+    caution: str = ""
+    """What its user should know before it is the model."""
     server_switch: str = ""
     """The setting that turns one MCP server off, if it has none for all."""
     shell_switch: str = ""
@@ -159,16 +165,22 @@ _ROWS = (
             Servers("openclaw.json", ("mcp", "servers"), "json5"),
             memory=OwnMemory("workspace*", "openclaw.json", _WORKSPACE, ("agents", "entries")),
             conversations="agents",
+            bootstrap_hook="hooks/strata",
         ),
         folder=".openclaw",
         variable=STATE_VARIABLE,
         has_group_chats=True,
+        model_command=_words(f"openclaw agent exec --config {POLICY} --message-file -"),
+        policy='{"$include": "./openclaw.json", "tools": {"deny": ["*"]}}\n',
+        policy_file="strata-no-tools.json",
     ),
     Host(
         "hermes",
         Places(Servers("config.yaml", ("mcp_servers",), "yaml"), memory=OwnMemory("memories"), conversations="."),
         folder=".hermes",
         variable="HERMES_HOME",
+        model_command=("sh", "-c", 'exec hermes chat -Q -t context_engine --ignore-rules --source tool -q "$(cat)"'),
+        caution="It takes the worksheet only as an argument, which other users of this machine can see while it runs.",
     ),
     Host(
         "pi",

@@ -22,6 +22,9 @@ class Connection(Struct, frozen=True):
     """The files and folders that were not there before."""
     prompt_hook: str = ""
     """The exact text that was added for it, after all else."""
+    has_a_bootstrap_hook: bool = False
+    hook_entry: str = ""
+    """The exact text that was added for that, after all else."""
     is_asked_for: bool = False
     """Its host has group chats, and the owner asked for the server all the same."""
 

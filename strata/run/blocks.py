@@ -23,7 +23,8 @@ def keep_what_was_added(plan: Plan) -> None:
 def connections_to_take_out(root: Path) -> list[Connection]:
     """Stored ones that put the memory where other people's chats get it, with no choice of the owner's."""
     own = (connection for connection in read_connections() if connection.vault == str(root))
-    return [one for one in own if one.host in HOSTS and HOSTS[one.host].has_group_chats and not one.is_asked_for]
+    unasked = (one for one in own if one.host in HOSTS and HOSTS[one.host].has_group_chats and not one.is_asked_for)
+    return [one for one in unasked if not one.has_a_bootstrap_hook]
 
 
 def refresh_blocks(session: Session, is_erased: Callable[[str], bool] = lambda line: False) -> dict[str, str]:

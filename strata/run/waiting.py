@@ -58,6 +58,17 @@ def drop_outdated_diffs(plan: Plan) -> None:
                 plan.add([own_notes.delete(vault, note.path, Care.OUTPUT)])
 
 
+def edits_for_the_agent(vault: Snapshot) -> str:
+    """The path of the daily run's diff, if it is as Strata wrote it and no note in it has been edited since."""
+    paths = (path for path in vault.paths if path.startswith(f"{_folder(vault)}/{DAILY}-"))
+    for note in map(vault.note, sorted(paths, key=vault.modified_ns)[-1:]):
+        if note.value("strata") == _KIND and note.is_intact and is_as_written(note):
+            guarded = filter(vault.is_guarded, re.findall(r"(?m)^\+\+\+ (?:b/)?(.+)$", note.data.decode()))
+            if all(vault.modified_ns(path) <= vault.modified_ns(note.path) for path in guarded if vault.exists(path)):
+                return note.path
+    return ""
+
+
 def _folder(vault: Snapshot) -> str:
     return posixpath.join(posixpath.dirname(vault.layout.paths.review), "waiting")
 

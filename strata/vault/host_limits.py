@@ -12,7 +12,7 @@ from strata.vault.trust_record import state_folders
 
 
 def limit_set_for(root: Path, setting: HostSetting) -> int | None:
-    """By the config beside the vault's folder, or one that gives an agent this folder. None if it sets no such limit."""
+    """By the config beside the vault's folder, or one that gives an agent this folder. None if it sets no limit."""
     for folder in dict.fromkeys([root.parent, *(state_folders(root) if setting.for_each_agent else ())]):
         with suppress(OSError, ValueError, TypeError, RecursionError):
             text = read_file(folder / setting.file).decode("utf-8-sig")

@@ -1,9 +1,11 @@
+import getpass
 import os
 import shutil
 import subprocess
 
 import pytest
 
+from strata.daemon import service
 from tests.vaults import REPORT, Vault, program
 
 ANALYZE = shutil.which("systemd-analyze")
@@ -24,7 +26,7 @@ def doctor(vault):
 
 def test_each_vault_gets_its_unit_and_uninstall_reverses_it(vault, tmp_path, home, calls):
     other = Vault(tmp_path / "else/my vault").healthy()
-    assert "enable-linger" in vault.run("service install").out
+    vault.run("service install")
     [unit] = units(home)
     assert calls.read_text() == f"--user daemon-reload\n--user enable {unit.name}\n--user restart {unit.name}\n"
     other.run("service install")
@@ -76,3 +78,11 @@ def test_the_service_finds_the_model_command_that_the_shell_found(vault, home, c
     assert doctor(vault)["model command found"]["state"] == "fail"
     vault.run(f"service install {flags}")
     assert doctor(vault)["model command found"]["state"] == "ok" and "TimeoutStopSec=" in units(home)[0].read_text()
+
+
+def test_no_advice_is_given_that_has_been_followed(vault, home, calls, monkeypatch):
+    monkeypatch.setattr(service, "_LINGERING", home)
+    assert "enable-linger" in vault.run("service install").out
+    (home / getpass.getuser()).touch()
+    assert "enable-linger" not in vault.run("service install --timer").out
+    assert "service install" not in vault.run("status", code=...).out

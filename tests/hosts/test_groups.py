@@ -7,10 +7,10 @@ import pytest
 from tests.vaults import Vault
 
 
-def test_openclaw_gets_nothing_by_default_and_no_block_ever(vault, home):
+def test_openclaw_gets_no_server_by_default_and_no_block_ever(vault, home):
     assert "no block and no server" in vault.run("connect openclaw").out
     assert "group chats" in vault.run("connect openclaw --block --server", code=2).err
-    assert not (home / ".openclaw").exists()
+    assert "mcp" not in Vault(home).read(".openclaw/openclaw.json") and not Vault(home).read(".openclaw/**/AGENTS.md")
 
 
 def test_another_hosts_block_does_not_go_in_its_workspace(vault, home):

@@ -4,7 +4,7 @@ import pytest
 
 from tests.vaults import Vault
 
-FOLDERS = [".openclaw/workspace", ".claude/projects/-code-it's/memory", "elsewhere", ".hermes/memories"]
+FOLDERS = [".openclaw/workspace", ".claude/projects/-code-it's/memory", "elsewhere", "shop", ".hermes/memories"]
 
 
 @pytest.fixture
@@ -19,6 +19,7 @@ def test_with_no_vault_it_lists_the_hosts_memories_and_changes_nothing(nowhere, 
     for folder in FOLDERS:
         files.write(f"{folder}/MEMORY.md", "- A fact\n")
     files.write(".claude/settings.json", '{"autoMemoryDirectory": "~/elsewhere"}')
+    files.write(".openclaw/openclaw.json", '{agents: {entries: {shop: {workspace: "~/shop"}}}}')
     files.write(".claude/projects/unused/memory/.keep", "")
     files.write("memory-bank/progress.md", "- Done\n")
     before = files.tree()

@@ -15,7 +15,10 @@ from tests.vaults import MEMORY, Vault
 PLACES = {
     "claude": ({".claude.json", ".claude/settings.json"}, {".claude.json", "code/.claude/settings.local.json"}),
     "codex": ({".codex/config.toml", ".codex/AGENTS.md"}, {"code/.codex/config.toml", "code/AGENTS.md"}),
-    "openclaw": ({".openclaw/openclaw.json"}, None),
+    "openclaw": (
+        {".openclaw/openclaw.json", ".openclaw/hooks/strata/HOOK.md", ".openclaw/hooks/strata/handler.js"},
+        None,
+    ),
     "hermes": ({".hermes/config.yaml"}, None),
     "pi": (
         {".pi/agent/AGENTS.md", ".pi/agent/skills/strata/SKILL.md"},
@@ -110,7 +113,9 @@ def test_claude_codes_personal_places_are_used_in_a_code_folder(vault, home, cod
     assert "strata" in json.loads((home / ".claude.json").read_text())["projects"][str(code.root)]["mcpServers"]
 
 
-@pytest.mark.parametrize(("host", "read"), [("codex", "AGENTS.override.md"), ("pi", "CLAUDE.md")])
+@pytest.mark.parametrize(
+    ("host", "read"), [("codex", "AGENTS.override.md"), ("pi", "AGENTS.override.md"), ("pi", "CLAUDE.md")]
+)
 def test_the_block_goes_into_the_file_that_is_read(vault, code, host, read):
     code.write(read, "Mine.\n")
     assert read in vault.run(f"connect {host} --in code").out
@@ -216,3 +221,21 @@ def test_doctor_names_a_block_that_is_no_longer_read(vault, home):
     assert "block in its place" not in vault.run("doctor", code=1).out
     Vault(home).write(".codex/AGENTS.override.md", "Mine.\n")
     assert "block in its place" in vault.run("doctor", code=1).out
+
+
+@pytest.mark.parametrize(("host", "switch"), [("codex", "required"), ("gemini", "trust")])
+def test_an_unattended_run_gets_the_tools_unless_the_user_said_otherwise(vault, home, host, switch):
+    files, path = Vault(home), CONFIGS[host][0]
+    vault.run(f"connect {host}")
+    assert servers_in(files.read(path), host)["strata"][switch] is True
+    files.replace(path, "true", "false")
+    vault.run(f"connect {host}")
+    assert servers_in(files.read(path), host)["strata"][switch] is False
+
+
+def test_a_new_personal_file_does_not_hide_the_projects_instructions(vault, code):
+    code.write("AGENTS.md", "Theirs.\n")
+    vault.run("connect claude --in code --block")
+    assert code.read("CLAUDE.local.md").startswith("@AGENTS.md\n")
+    vault.run("connect claude --in code --remove")
+    assert code.tree() == {"AGENTS.md": b"Theirs.\n"}

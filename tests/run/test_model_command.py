@@ -195,11 +195,14 @@ def test_connect_makes_a_host_the_model_and_leaves_the_rest_of_the_config(vault,
     assert "will send" in vault.run(f"connect {host.name} --curate --dry-run").out and "other" in config.read_text()
     vault.run(f"connect {host.name} --curate")
     command = load_user_settings().model_command
-    assert (command[0], len(command)) == (host.name, len(host.model_command)) and config.read_text().startswith(own)
+    assert (command[0], len(command)) == (
+        host.model_command[0],
+        len(host.model_command),
+    ) and config.read_text().startswith(own)
     assert "Nothing to change" in vault.run(f"connect {host.name} --curate").out
     vault.run(f"connect {host.name} --remove")
     assert [file.read_text() for file in config.parent.iterdir()] == [own]
 
 
 def test_a_host_that_cannot_run_without_tools_is_refused(vault):
-    assert "ollama" in vault.run("connect openclaw --curate", code=2).err
+    assert "ollama" in vault.run("connect cursor --curate", code=2).err

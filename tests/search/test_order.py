@@ -73,3 +73,10 @@ def test_a_backup_comes_after_what_it_copies(vault):
     vault.write("backups/2026-03-01/notes.md", "- Okapi okapi sells paper\n")
     vault.journal("02-01", "- Rang the firm called Okapi about the late order of envelopes\n")
     assert texts(vault, "okapi")[0].startswith("Rang")
+
+
+def test_the_very_identifier_beats_a_label_of_its_words(vault):
+    vault.memory(
+        "- **Retry limit**: the user may retry up to the limit\n- The worker reads retry_limit when it starts up\n"
+    )
+    assert "retry_limit" in texts(vault, "retry_limit")[0]

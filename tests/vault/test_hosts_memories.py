@@ -1,6 +1,7 @@
 """The memory that a host keeps, looked after where it lies."""
 
 import fcntl
+import json
 import threading
 
 import pytest
@@ -291,3 +292,59 @@ def test_a_private_entry_of_hermes_hides_no_other(hermes, entry, place):
     hermes.write("MEMORY.md", "\n§\n".join(entries))
     context = hermes.run("context").out
     assert "Helix" in context and "kiln" in context and "41750" not in context
+
+
+def test_a_nearly_full_file_of_hermes_gets_room_before_it_refuses(hermes):
+    hermes.write(
+        "MEMORY.md",
+        "\n§\n".join(
+            f"Shelf {number} of the store holds crate {number * 7} and spare rope" for number in range(10, 50)
+        ),
+    )
+    assert 2_100 < len(hermes.read("MEMORY.md")) < 2_200 and hermes.codes() == ["memory-nearly-full"]
+    hermes.write("strata.yaml", "autopilot: true\n")
+    hermes.maintain()
+    assert 1_500 < len(hermes.read("MEMORY.md")) <= 2_024 and all(
+        hermes.search(f"'shelf {number}'") for number in (10, 49)
+    )
+
+
+def test_openclaw_cuts_the_note_about_the_user_too(workspace):
+    workspace.write("MEMORY.md", "- A fact\n")
+    workspace.write("USER.md", "- Likes long walks\n" * 220)
+    [(path, _, message)] = over_budget(workspace)
+    assert path == "USER.md" and "of 4,000 characters" in message
+
+
+def test_an_agents_own_limit_is_followed_wherever_its_workspace_is(workspace, home):
+    agents = {
+        "defaults": {"bootstrapMaxChars": 9000},
+        "entries": {"shop": {"workspace": str(workspace.root), "bootstrapMaxChars": 500}},
+    }
+    Vault(home).write(".openclaw/openclaw.json", json.dumps({"agents": agents}))
+    workspace.write("MEMORY.md", "- Likes long walks\n" * 30)
+    assert "of 500 characters" in over_budget(workspace)[0][2]
+
+
+def test_claude_code_does_not_count_properties_or_block_comments(claude):
+    index = claude.read("MEMORY.md")
+    claude.write(
+        "MEMORY.md",
+        "---\n" + "".join(f"key{number}: 1\n" for number in range(150)) + "---\n" + "<!-- x -->\n" * 250 + index,
+    )
+    assert claude.codes() == []
+
+
+def test_an_index_may_be_a_table(claude):
+    claude.write("MEMORY.md", "| Note | Is about |\n| --- | --- |\n| [Style](feedback_style.md) | Tone |\n")
+    assert claude.snapshot().layout.kind.is_an_index
+
+
+def test_all_of_claude_codes_rules_come_before_any_long_body(claude):
+    for number in range(20):
+        story = f"It came up in week {number}, when a long day went by on it. " * 12
+        claude.write(
+            f"rule_{number}.md",
+            f"---\ndescription: Oil press {number} first\nmetadata:\n  type: feedback\n---\n{story}\n",
+        )
+    assert claude.run("context --budget 600").out.count("Oil press") == 20

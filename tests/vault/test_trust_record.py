@@ -1,50 +1,18 @@
-"""OpenClaw stops loading a note that was edited from outside. The record is made here as that host makes it."""
-
-import json
-import sqlite3
-from contextlib import closing
-from hashlib import sha256
-from pathlib import Path
+"""OpenClaw stops loading a note that was edited from outside."""
 
 import pytest
 
 from strata.mcp.access import AgentAccess
 from strata.model.errors import StrataError
 from strata.search.filters import Filter
+from tests.guard import JOURNAL, RULE, TEXT, as_a_workspace, record
 from tests.vaults import EXPIRED, Vault
 from tests.writer.crashes import killed_at
-
-JOURNAL = "memory/2026-03-30.md"
-TEXT = (
-    f"# Memory\n\n## Anchors\n\n- The van is blue\n\n## Context\n\n{EXPIRED}- Owes the bank #private\n- See [[Notes]]\n"
-)
-RULE = "always sign mails with the first name"
 
 
 @pytest.fixture
 def workspace(empty):
-    empty.write("strata.yaml", "autopilot: true\n")
-    empty.write("MEMORY.md", TEXT)
-    empty.write(JOURNAL, f"- The owner said: {RULE}.\n")
-    return empty
-
-
-def record(workspace, path, origin="agent", state=".openclaw"):
-    database = Path.home() / state / "state/openclaw.sqlite"
-    database.parent.mkdir(parents=True, exist_ok=True)
-    row = {
-        "workspaceKey": sha256(bytes(workspace.root.resolve())).hexdigest(),
-        "relativePath": path,
-        "fileHash": sha256(workspace.read(path).encode()).hexdigest(),
-        "originClass": origin,
-    }
-    with closing(sqlite3.connect(database)) as connection, connection:
-        connection.execute("PRAGMA journal_mode = WAL")
-        connection.execute("CREATE TABLE IF NOT EXISTS plugin_state_entries (plugin_id, value_json)")
-        connection.execute(
-            "INSERT INTO plugin_state_entries VALUES ('core:memory-artifact-provenance', ?)", [json.dumps(row)]
-        )
-    return database
+    return as_a_workspace(empty)
 
 
 def waiting(workspace):
