@@ -5,7 +5,7 @@ from zlib import crc32
 
 from strata.links.guesses import Guess
 from strata.links.resolver import ResolvedLink, heading_key, links_of
-from strata.memory.link_guesses import guesser
+from strata.memory.broken_links import broken_links_of
 from strata.memory.sources import is_filed
 from strata.memory.visibility import is_private_line
 from strata.model.finding import Code, Finding, Severity
@@ -19,21 +19,20 @@ _CODES = {"note": Code.LINK_MISSING_NOTE, "heading": Code.LINK_MISSING_HEADING, 
 
 def broken_links(vault: Snapshot) -> Iterator[Finding]:
     """A link that leads nowhere is a memory that cannot be followed."""
-    for link in links_of(vault):
+    for link, guess in broken_links_of(vault):
         if link.broken and not _is_placeholder(link) and not _leads_to_a_repository_file(vault, link):
-            message, subject = _described(vault, link)
+            message, subject = _described(vault, link, guess)
             # Nobody can click a link in a comment, and Obsidian itself lists only its missing note.
             is_unseen = link.commented and link.broken != "note"
             severity = Severity.INFO if is_unseen or vault.layout.is_incidental(link.path) else Severity.WARNING
             yield Finding(_CODES[link.broken], link.path, message, link.line, subject, severity)
 
 
-def _described(vault: Snapshot, link: ResolvedLink) -> tuple[str, str]:
+def _described(vault: Snapshot, link: ResolvedLink, guess: Guess | None) -> tuple[str, str]:
     """The message and the subject. Both can end up in a report, and so neither quotes what is private."""
     if is_private_line(vault, link.path, link.line):
         message = "A link in private text leads nowhere. `strata links --broken` shows it."
         return message, f"private link {crc32(link.target.encode()) % 10_000}"
-    guess = guesser(vault).guess(link)
     if guess and guess.fragment and _names_a_private_heading(vault, guess):
         guess = None
     return f"{_fault(link)} {_advice(link, guess)}", clipped(link.target, 200)

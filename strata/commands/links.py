@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from strata.links.resolver import Fault, ResolvedLink, links_of, resolver_of
-from strata.memory.link_guesses import guesser
+from strata.memory.broken_links import broken_links_of
 from strata.model.errors import StrataError
 from strata.run.session import Session
 from strata.vault.snapshot import Snapshot
@@ -23,7 +23,7 @@ class ListedLink(Struct, frozen=True, gc=False):
 
 def all_links(session: Session, *, only_broken: bool = False) -> list[ListedLink]:
     vault = session.snapshot()
-    return _listed(vault, [link for link in links_of(vault) if link.broken or not only_broken])
+    return _listed(vault, [link for link, _ in broken_links_of(vault)] if only_broken else links_of(vault))
 
 
 def links_to(session: Session, note: str) -> list[ListedLink]:
@@ -36,10 +36,10 @@ def links_to(session: Session, note: str) -> list[ListedLink]:
 
 def _listed(vault: Snapshot, found: list[ResolvedLink]) -> list[ListedLink]:
     ignored = {path for path in {link.path for link in found} if vault.is_ignored(path)}
-    listed = []
+    guesses, listed = dict(broken_links_of(vault)), []
     for link in found:
         if link.path not in ignored:
-            guess = guesser(vault).guess(link) if link.broken else None
+            guess = guesses.get(link) if link.broken else None
             meant, certain = (guess.target, guess.certain) if guess else (None, False)
             listed.append(ListedLink(link.path, link.line, link.target, link.resolved, link.broken, meant, certain))
     return listed

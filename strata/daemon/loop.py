@@ -108,6 +108,9 @@ class Daemon:
         if not self._stopping and (ran or (self._schedule.error, self._schedule.holding_off) != before):
             _free_the_snapshot()
             self._recheck(force=True)
+        is_still = time.monotonic() - self._watch.last_event > _BEAT_SECONDS
+        if is_still and not self._stopping and self._monitor.warm_the_index():
+            _free_the_snapshot()
 
     def _sleep(self) -> None:
         """Until the next beat or, once woken by an edit, until the edits pause."""

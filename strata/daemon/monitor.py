@@ -19,6 +19,7 @@ from strata.run import due
 from strata.run.change import change
 from strata.run.session import Session, plain_errors
 from strata.run.synced_copy import why_to_hold_off
+from strata.search.index import with_index
 from strata.suggest.shortcuts import Deed
 from strata.vault.snapshot import Snapshot
 
@@ -33,6 +34,7 @@ class Monitor:
         self.vault_error = ""
         self._fingerprint = 0
         self._told: set[tuple[str, str, str]] = set()
+        self._index_is_behind = False
         self._ticks_wait = False
         self._busy_targets: list[str] = []
         """The notes that were being edited when the ticks were last tried."""
@@ -58,6 +60,7 @@ class Monitor:
                 if changed:
                     self.inspection, self._fingerprint = inspect(vault), fingerprint
                     self._ticks_wait, self._busy_targets = self._has_ticks(vault), []
+                    self._index_is_behind = True
             self.vault_error = ""
         except StrataError as error:
             self.vault_error, changed = str(error), False
@@ -90,6 +93,15 @@ class Monitor:
             return
         if outcome.changes:
             log.info("Acted on %d ticked suggestions.", len(outcome.changes))
+
+    def warm_the_index(self) -> bool:
+        """Spares the next search the wait for what has changed. True if there was such a change."""
+        was_behind, self._index_is_behind = self._index_is_behind, False
+        if was_behind:
+            # A vault that cannot be read is the next check's to report.
+            with suppress(StrataError):
+                with_index(self.session.snapshot(), lambda database: None)
+        return was_behind
 
     def take_news(self) -> list[Finding]:
         """The warnings that nobody has been told of."""

@@ -2,14 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Literal
 from unicodedata import normalize
 
 from msgspec import Struct
 
-from strata.model.note import Entry, Outline
+from strata.model.note import Entry
 from strata.vault.snapshot import Snapshot, remembered
 
 Fault = Literal["note", "heading", "block"]
@@ -17,7 +16,7 @@ Fault = Literal["note", "heading", "block"]
 _IGNORED_IN_HEADINGS = re.compile(r"[!\"#$%&()*+,./:;<=>?@\[\\\]^`{|}~]")
 
 
-class ResolvedLink(Struct, frozen=True, gc=False):
+class ResolvedLink(Struct, frozen=True, array_like=True, gc=False):
     path: str
     line: int
     target: str
@@ -32,14 +31,19 @@ def folded(name: str) -> str:
     return normalize("NFC", name).replace("\u00a0", " ").replace("\u202f", " ").lower()
 
 
+def bare_name(target: str) -> str:
+    """What a path and every link to it have in common."""
+    return folded(target.partition("#")[0].rpartition("/")[2]).strip().removesuffix(".md")
+
+
 @lru_cache(maxsize=4_096)
 def heading_key(text: str) -> str:
     return " ".join(_IGNORED_IN_HEADINGS.sub(" ", folded(text)).split())
 
 
 class Resolver:
-    def __init__(self, outlines: Mapping[str, Outline], attachments: Iterable[str]) -> None:
-        self._outlines = outlines
+    def __init__(self, vault: Snapshot) -> None:
+        self._vault = vault
         self._by_name: dict[str, list[tuple[str, str]]] = {}
         """By folded file name: each such file's folded path, and its path."""
         self._by_path: dict[str, str] = {}
@@ -47,16 +51,17 @@ class Resolver:
         """The targets that lead to the same place from every note."""
         self._headings: dict[str, dict[str, list[tuple[int, int]]]] = {}
         """By note and heading: each such heading's position, and its level."""
-        for path in sorted([*outlines, *attachments]):
+        for path in sorted([*vault.paths, *vault.disk.listing.attachments]):
             key = folded(path)
             self._by_name.setdefault(key.rpartition("/")[2], []).append((key, path))
             self._by_path.setdefault(key, path)
 
-    def links_in(self, source: str) -> list[ResolvedLink]:
+    def links_in(self, source: str, *, only_broken: bool = False) -> list[ResolvedLink]:
         links = []
-        for link in self._outlines[source].links:
+        for link in self._vault.outline(source).links:
             path, fault = self._anywhere.get(link.target) or self._follow(link.target, source)
-            links.append(ResolvedLink(source, link.line, link.target, path, fault, link.commented))
+            if fault or not only_broken:
+                links.append(ResolvedLink(source, link.line, link.target, path, fault, link.commented))
         return links
 
     def namesakes(self, name: str) -> list[str]:
@@ -87,7 +92,7 @@ class Resolver:
         return best
 
     def fault(self, path: str, fragment: str) -> Fault | None:
-        outline = self._outlines.get(path)
+        outline = self._vault.outline(path) if self._vault.exists(path) else None
         steps = [*filter(None, map(str.strip, fragment.split("#")))]
         # On an attachment a fragment is a viewer's option; of an unreadable note nothing is known.
         if not steps or not outline or not outline.digest or not path.lower().endswith(".md"):
@@ -129,7 +134,7 @@ class Resolver:
         """Each step names a heading that comes later, and lies deeper, than the one before."""
         if path not in self._headings:
             self._headings[path] = {}
-            for position, heading in enumerate(self._outlines[path].headings):
+            for position, heading in enumerate(self._vault.outline(path).headings):
                 self._headings[path].setdefault(heading_key(heading.text), []).append((position, heading.level))
         last_position, last_level = -1, 0
         for step in steps:
@@ -145,7 +150,7 @@ class Resolver:
 
 @remembered
 def resolver_of(vault: Snapshot) -> Resolver:
-    return Resolver(vault.outlines, vault.disk.listing.attachments)
+    return Resolver(vault)
 
 
 @remembered

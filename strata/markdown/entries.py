@@ -18,7 +18,7 @@ from strata.markdown.outline import Parsed, UnreadableError, parse
 from strata.markdown.privacy import Privacy
 from strata.markdown.private_marks import private_elements
 from strata.markdown.secrets import masked, readable
-from strata.model.note import Entry, Form, Heading, Note
+from strata.model.note import Entry, Form, Heading, LastUsed, Note
 
 _KINDS = {"Item": Form.ITEM, "TableRow": Form.ROW, "Paragraph": Form.PARAGRAPH}
 _QUOTE_MARKS = re.compile(r"^[ \t>]+", re.MULTILINE)
@@ -116,6 +116,7 @@ class _EntryReader:
         self._dividers = dividers
         self._path = path
         self._shown = shown
+        self._has_a_secret = b"\0" in shown
         self._structure = structure
         self._lines = Lines(parsed.data)
         not_prose = [(0, parsed.properties.body_start), *structure.fences]
@@ -259,6 +260,9 @@ class _EntryReader:
         """The positions in `_last_used` of the tags that end in this span."""
         return range(bisect_right(self._tag_ends, start), bisect_right(self._tag_ends, end))
 
+    def _last_used_in(self, spans: list[Span]) -> tuple[LastUsed, ...]:
+        return tuple(self._last_used[number] for span in spans for number in self._tags_in(*span))
+
     def _entry(self, block: _Block, index: int) -> Entry | None:
         spans = block.own_spans()
         prose = readable(b"".join(self._prose[start:end] for start, end in spans))
@@ -297,11 +301,11 @@ class _EntryReader:
             parent=parent,
             tags=heading_tags | tags.hashtags(outside_code) | (parent.tags if parent else frozenset()),
             fields=tags.fields(outside_code),
-            last_used=tuple(self._last_used[number] for span in spans for number in self._tags_in(*span)),
+            last_used=self._last_used_in(spans) if self._last_used else (),
             block_id=tags.block_id(outside_code),
             task=task,
             quoted=block.quoted,
-            secret=any(self._shown.find(b"\0", *span) >= 0 for span in spans),
+            secret=self._has_a_secret and any(self._shown.find(b"\0", *span) >= 0 for span in spans),
         )
 
     def _unique_id(self, text: str) -> str:
@@ -329,7 +333,7 @@ def _without_callout_marker(text: str, source: str) -> str:
 
 def _statement(kind: Form, source: str) -> tuple[str, str]:
     """The words of an entry without the syntax around them, and the character in its check box."""
-    text, task = _QUOTE_MARKS.sub("", source).strip(), ""
+    text, task = (_QUOTE_MARKS.sub("", source) if ">" in source or "\n" in source[:-1] else source).strip(), ""
     if kind is Form.ITEM and (marker := _ITEM_MARKER.match(text)):
         text, task = text[marker.end() :], marker[1] or ""
     text = tags.without_bookkeeping(text)

@@ -31,9 +31,11 @@ def as_meant(data: bytes) -> bytes:
     `</private>` is a blank line.
     """
     data = with_line_feeds(data).replace(b"\0", b" ")
-    if DIVIDER in data or b"private>" in data.lower():
+    # One byte is found many times faster than two.
+    has_a_sign = b"\xc2" in data
+    if (has_a_sign and DIVIDER in data) or b"private>" in data.lower():
         data = _ONLY_DIVIDES.sub(lambda line: b" " * len(line[0]), data)
-    return _PASTED_MARKER.sub(rb"\1  ", data) if b"\xc2\xa0" in data else data
+    return _PASTED_MARKER.sub(rb"\1  ", data) if has_a_sign and b"\xc2\xa0" in data else data
 
 
 def dividers_in(data: bytes) -> tuple[int, ...]:
@@ -107,7 +109,7 @@ class Lines:
         self._starts = [text_start(data), *accumulate(map(len, data.splitlines(keepends=True)))]
 
     def number(self, offset: int) -> int:
-        return max(1, min(bisect_right(self._starts, offset), len(self._starts) - 1))
+        return bisect_right(self._starts, offset, 1, len(self._starts) - 1)
 
     def start_of(self, number: int) -> int:
         return self._starts[min(number, len(self._starts)) - 1]

@@ -4,6 +4,7 @@ import re
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Sequence
 from typing import NamedTuple
+from zlib import crc32
 
 import msgspec
 
@@ -26,6 +27,7 @@ _ATX_HEADING = re.compile(r"#{1,6}(?:[ \t]+|$)(.*)")
 _CONTENT = re.compile(rb"^[ \t]*+(?!#{1,6}(?:\s|$)|(?:[-*+_=>]|\d+\.|\[ \]|[ \t])*+\r?$)\S", re.MULTILINE)
 
 
+_STARTS_WITH_A_WORD = re.compile(rb"(?:[-*+] )?[A-Za-z]")
 _MOST_BLOCKS_IN_A_TEMPLATE = 50
 
 _MARK_OF_PRIVACY = re.compile(rb"[#<!]private|tags?[*_]{0,2}:[^\n]{0,400}private")
@@ -67,18 +69,23 @@ def parse(original: bytes, *, with_secrets: bool, with_suspects: bool = False, i
     secrets = find_secrets(data) if with_secrets else []
     suspects = find_suspects(data) if with_suspects else []
     problems = [stray_byte, properties.problem, _merge_marker(data, structure), *(secret.problem for secret in secrets)]
-    aliases = properties.values.get("aliases") or properties.values.get("alias")
+    named = properties.values.get("aliases") or properties.values.get("alias")
+    aliases = named.values if named else ()
     hidden = [*secrets, *suspects]
+    headings = _headings(masked(data, hidden) if hidden else data, structure)
+    block_ids, is_generated = _block_ids(data, structure), "strata" in properties.values
+    landmarks = [(heading.level, heading.text) for heading in headings], block_ids, aliases, is_generated
     outline = Outline(
         digest=digest_of(original),
         links=_without_secrets(data, secrets, _outside_managed_block(data, note_links(data, properties, structure))),
-        headings=_headings(masked(data, hidden) if hidden else data, structure),
-        block_ids=_block_ids(data, structure),
-        aliases=aliases.values if aliases else (),
-        generated="strata" in properties.values,
+        headings=headings,
+        block_ids=block_ids,
+        aliases=aliases,
+        generated=is_generated,
         blank=_is_blank(data, properties.body_start, structure),
         problems=tuple(filter(None, problems)),
         may_be_private=_mentions_privacy(text, properties.body_start),
+        landmarks=crc32(msgspec.msgpack.encode(landmarks)),
     )
     return Parsed(outline, text, data, properties, structure, secrets, suspects)
 
@@ -94,7 +101,7 @@ def _as_utf8(data: bytes) -> tuple[bytes, Problem | None]:
         raise UnreadableError(
             f"It is over {limits.NOTE_BYTES // limits.MB} MB, and was not read. Split it.", Code.NOTE_OVER_LIMIT
         )
-    if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) or data.count(b"\0") > 1 + len(data) // 10:
+    if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) or (b"\0" in data and data.count(b"\0") > 1 + len(data) // 10):
         raise UnreadableError("It is UTF-16 or binary, not UTF-8. Save it again as UTF-8.")
     text = data.decode(errors="replace").encode()
     if text == data:
@@ -181,6 +188,10 @@ def _merge_marker(data: bytes, structure: Structure) -> Problem | None:
 def _is_blank(data: bytes, body_start: int, structure: Structure) -> bool:
     """Whether it holds no more than a template leaves: headings, comments and empty bullets."""
     if len(structure.blocks) > _MOST_BLOCKS_IN_A_TEMPLATE:
+        return False
+    # Most notes soon have a block that starts with a word, which spares working out where the comments are.
+    starts = (start for _, start, _, depth in structure.blocks if not depth)
+    if any(_STARTS_WITH_A_WORD.match(data, start) and data.count(b"%%", 0, start) % 2 == 0 for start in starts):
         return False
     comments = [(start, end) for start, end in structure.html if data.startswith(b"<!--", start)]
     headings = [(start, end) for _, start, end, _ in structure.headings]

@@ -72,6 +72,8 @@ def read_properties(data: bytes) -> Properties:
 
 def _with_metadata(values: dict[str, Property], metadata: dict[str, Property]) -> dict[str, Property]:
     """What stands under `metadata` counts as at the top. Tags count from both places, so that neither hides a mark."""
+    if not metadata:
+        return values
     merged = values | {name: metadata[name] for name in _READ_FROM_METADATA if name in metadata and name not in values}
     for name in {"tags", "private"} & metadata.keys() & values.keys():
         merged[name] = Property(values[name].values + metadata[name].values, values[name].line)
@@ -114,18 +116,18 @@ class _Reader:
     def read(self, block: bytes) -> bool:
         """False if the block is YAML, but no mapping."""
         event: Any
-        for event in yaml.parse(block, LOADER):
+        for event in iter(LOADER(block).get_event, None):
             kind = type(event)
-            if kind is yaml.MappingStartEvent or (kind is yaml.SequenceStartEvent and self._open):
+            if kind is yaml.ScalarEvent and self._open:
+                self._count(1, event.anchor, event.value)
+                self._take(event.value, event.start_mark.line + _FIRST_LINE)
+            elif kind is yaml.MappingStartEvent or (kind is yaml.SequenceStartEvent and self._open):
                 self._enter(event)
             elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
                 self._leave()
             elif not self._open:
                 if kind is yaml.SequenceStartEvent or kind is yaml.ScalarEvent:
                     return False
-            elif kind is yaml.ScalarEvent:
-                self._count(1, event.anchor, event.value)
-                self._take(event.value, event.start_mark.line + _FIRST_LINE)
             elif kind is yaml.AliasEvent:
                 size, value = self._anchored.get(event.anchor, (1, None))
                 self._count(size)

@@ -5,7 +5,7 @@ A pattern finds a label and its value. The words before the label and the value'
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 # Labels. One may end a longer name, as in `client_secret`, `botToken` and `API密钥`.
 _WORD_START = r"(?:(?<![a-z])|(?-i:(?<=[a-z])(?=[A-Z])))"
@@ -84,6 +84,7 @@ _LONGEST_LEAD = 60
 _SHORTEST_KEY = 20
 
 
+@lru_cache(maxsize=1_000)
 def is_a_label(name: str) -> bool:
     """Of a field, such as `db_password` or `tokens`."""
     return bool(re.fullmatch(rf"(?i)[\w -]{{0,30}}?(?:{_KEY}|{_PASSWORD})s?", name))

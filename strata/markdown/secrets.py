@@ -14,11 +14,13 @@ from strata.model.note import Problem
 MASK = "[secret]"
 _SILENCER = re.compile(r"not[- ]a[- ]secret|pragma: ?allowlist secret", re.IGNORECASE)
 
-# Every pattern below needs one of these, so most lines, and most runs, never load the library.
-_SUSPECT = re.compile(
-    rb"(?<![\w+=-])(?=[A-Za-z_+=-]*+\d|[a-z\d_+=-]*+[A-Z])[\w+=-]{20}|://[^\s/:]*+:[^\s/@]++@|PRIVATE KEY|PuTTY|"
-    rb"curl |[\"'][\w+/]{40}[\"']"
-)
+# Every pattern below needs one of these, or a long run with a digit or a capital,
+# so most lines, and most runs, never load the library.
+_SUSPECT_FORMS = [
+    re.compile(form) for form in (rb"://[^\s/:]*+:[^\s/@]++@", b"PRIVATE KEY|PuTTY", b"curl ", rb"[\"'][\w+/]{40}[\"']")
+]
+_LONG_RUN = re.compile(b"a" * 20 + b"a*")
+_DIGIT_OR_CAPITAL = re.compile(rb"[\dA-Z]")
 _CLUES = [b"@", b"curl ", b"private key", b"putty"]
 # A short value has no long run, so its label is the clue. Each pattern begins with plain text, which keeps it fast.
 _THEN_A_VALUE = rb"(?=[^\n]{0,40}?[:=|/(`]| (?:with|as|using) )[^\n]{0,100}?(?:[a-z][\d!@#$%^]|\d[a-z]|[ :_-]\d{4})"
@@ -146,7 +148,7 @@ def _suspect_lines(data: bytes) -> list[tuple[int, int]]:
     """Plain searches for the clues come first, being many times faster than any expression."""
     lowered = data.lower()
     lines = _lines_with(data.translate(_TOKEN_CHARACTERS), [b"a" * 20]) | _lines_with(lowered, _CLUES)
-    suspects = {line for line in lines if _SUSPECT.search(data, *line)}
+    suspects = {line for line in lines if _has_a_suspect_form(data[slice(*line)])}
     # One byte is found far faster than a word, and rules out most notes that are not in Chinese.
     suspects |= _lines_with(data, [clue for clue in _CHINESE_CLUES if clue[0] in data])
     for pattern in _label_clues():
@@ -155,6 +157,13 @@ def _suspect_lines(data: bytes) -> list[tuple[int, int]]:
             start, end = _line_at(data, found.start())
             suspects.add((start, end))
     return sorted(suspects)
+
+
+def _has_a_suspect_form(line: bytes) -> bool:
+    runs = _LONG_RUN.finditer(line.translate(_TOKEN_CHARACTERS))
+    return any(_DIGIT_OR_CAPITAL.search(line, *run.span()) for run in runs) or any(
+        form.search(line) for form in _SUSPECT_FORMS
+    )
 
 
 def _lines_with(text: bytes, clues: list[bytes]) -> set[tuple[int, int]]:
@@ -186,7 +195,7 @@ def _in_line(line: str) -> Iterator[tuple[str, int, int]]:
 
 
 def _matches(line: str) -> Iterator[tuple[int, int, str]]:
-    if _SUSPECT.search(line.encode()):
+    if _has_a_suspect_form(line.encode()):
         yield from _by_form(line)
     yield from ((start, end, kind) for start, end, kind in labelled(line) if not is_a_stand_in(line[start:end]))
 

@@ -28,7 +28,7 @@ class Structure:
         self.headings: list[tuple[int, int, int, int]] = []
         """Level, start, end, depth."""
         self.links: list[tuple[bool, str, int, int]] = []
-        """Whether it is a wikilink, destination, start, end."""
+        """Of those that may lead to a note: whether it is a wikilink, destination, start, end."""
         self.code: list[Span] = []
         self.fences: list[Span] = []
         self.footnotes: list[tuple[str, int, int]] = []
@@ -42,32 +42,37 @@ class Structure:
 
     def _read(self, text: str, offset: int) -> None:
         event: Any
+        # This loop is most of the cost of reading a vault, so the commonest events come first, and need no call.
         for event, span in _PARSER.events_with_range(text):
-            if "Text" in event or "End" in event or event.__class__ is str:
+            if "End" in event or "Text" in event:
                 continue
-            start, end = span["start"] + offset, span["end"] + offset
-            if tag := event.get("Start"):
-                self._open(tag, start, end)
-            elif "Code" in event:
-                self.code.append((start, end))
-            elif "InlineHtml" in event:
-                self.html.append((start, end))
-            elif "InlineMath" in event or "DisplayMath" in event:
-                self.math.append((start, end))
-
-    def _open(self, tag: Any, start: int, end: int) -> None:
-        if tag.__class__ is str:
-            if tag == "Paragraph" or tag == "TableRow":
-                self.blocks.append((tag, start, end, self._depth(end)))
-            elif tag == "Item":
-                self._contain(tag, start, end)
+            if "Start" not in event:
+                if "Html" not in event and event.__class__ is dict:
+                    self._note_inline(event, (span["start"] + offset, span["end"] + offset))
+            elif (tag := event["Start"]) == "Paragraph" or tag == "TableRow":
+                end = span["end"] + offset
+                self.blocks.append((tag, span["start"] + offset, end, self._depth(end) if self._containers else 0))
             elif tag == "HtmlBlock":
-                self.html.append((start, end))
-        elif link := tag.get("Link") or tag.get("Image"):
-            form = link["link_type"]
+                self.html.append((span["start"] + offset, span["end"] + offset))
+            elif tag == "Item":
+                self._contain(tag, span["start"] + offset, span["end"] + offset)
+            elif tag.__class__ is dict and "List" not in tag:
+                self._open(tag, span["start"] + offset, span["end"] + offset)
+
+    def _note_inline(self, event: dict[str, Any], span: Span) -> None:
+        if "InlineHtml" in event:
+            self.html.append(span)
+        elif "Code" in event:
+            self.code.append(span)
+        elif "InlineMath" in event or "DisplayMath" in event:
+            self.math.append(span)
+
+    def _open(self, tag: dict[str, Any], start: int, end: int) -> None:
+        if link := tag.get("Link") or tag.get("Image"):
+            form, destination = link["link_type"], link["dest_url"]
             # A wikilink is the only form that the parser gives as a dict.
-            if form == "Inline" or form.__class__ is dict:
-                self.links.append((form != "Inline", link["dest_url"], start, end))
+            if form.__class__ is dict or (form == "Inline" and not destination.startswith("https:")):
+                self.links.append((form != "Inline", destination, start, end))
         elif "Heading" in tag:
             self.headings.append((int(tag["Heading"]["level"][1]), start, end, self._depth(end)))
         elif "CodeBlock" in tag:

@@ -31,7 +31,7 @@ _BOOKKEEPING = re.compile(
 
 
 def last_used_tags(outside_code: bytes, lines: Lines) -> Iterator[LastUsed]:
-    for tag in _LAST_USED_BYTES.finditer(outside_code):
+    for tag in _LAST_USED_BYTES.finditer(outside_code) if b"used" in outside_code.lower() else ():
         day, fault = None, ""
         try:
             day = parse_date(tag[1].decode())
@@ -89,7 +89,7 @@ def block_id(text: str) -> str:
 @lru_cache(maxsize=4_096)
 def without_bookkeeping(text: str) -> str:
     """What the entry says, on one line."""
-    if re.search(r"[\[【［^]", text):
+    if "::" in text or "^" in text or ": [[" in text or "used" in text.lower():
         text = _BOOKKEEPING.sub(" ", text)
     return " ".join(text.split())
 

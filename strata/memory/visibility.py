@@ -5,15 +5,14 @@ A credential itself is masked as a note is parsed, for every audience.
 
 from collections.abc import Iterator
 from enum import Enum
-from functools import lru_cache
 from typing import NamedTuple
 
-from strata.markdown.lines import Lines, overlaps
 from strata.markdown.quoting import excerpt
 from strata.markdown.suspects import redact_on_suspicion
 from strata.memory.facts import is_current
 from strata.memory.index_lines import lines_and_their_notes, topic_listed_by
 from strata.memory.private_copies import private_copies_in
+from strata.memory.private_lines import private_lines_of
 from strata.memory.projects import owner_of
 from strata.memory.withdrawals import withdrawal_of
 from strata.model.change import CORRECTED_TO, Action
@@ -150,6 +149,8 @@ class View:
 
     def shows_place(self, path: str, line: int | None) -> bool:
         """Whether what is said about this line may be seen."""
+        if self.audience == OWNER:
+            return True
         project = self.vault.project_at(path)
         if self.rule(Standing("", project.name if project else "")):
             return False
@@ -207,16 +208,9 @@ def listed_as_private(vault: Snapshot) -> set[str]:
 
 def is_private_line(vault: Snapshot, path: str, line: int | None) -> bool:
     """Only a note that may hold something private is read to find out."""
-    if not line or not vault.exists(path) or not vault.outlines[path].may_be_private:
+    if not line or not vault.exists(path) or not vault.outline(path).may_be_private:
         return False
-    note = vault.note(path)
-    lines = _lines_of(note)
-    return overlaps(note.private, lines.start_of(line), lines.start_of(line + 1))
-
-
-@lru_cache(maxsize=1)
-def _lines_of(note: Note) -> Lines:
-    return Lines(note.data)
+    return line in private_lines_of(vault, path)
 
 
 def quoted(entry: Entry | Anchor | Archived, most: int) -> str:

@@ -47,6 +47,8 @@ class Outline(Struct, frozen=True, array_like=True, gc=False):
     problems: tuple[Problem, ...] = ()
     may_be_private: bool = False
     """In whole or in part. Only reading its entries tells where."""
+    landmarks: int = 0
+    """A checksum of all by which links find it: its headings, block ids and aliases."""
 
 
 class Property(Struct, frozen=True):
@@ -103,7 +105,7 @@ class Entry(Struct, frozen=True, eq=False):
     """Its own lines hold a credential."""
 
     def has_tag(self, name: str) -> bool:
-        return any(tag == name or tag.startswith(name + "/") for tag in self.tags)
+        return bool(self.tags) and any(tag == name or tag.startswith(name + "/") for tag in self.tags)
 
     def lineage(self) -> Iterator["Entry"]:
         """The entry, then its parents outwards."""

@@ -3,10 +3,10 @@
 import re
 
 from strata.links.guesses import Guess
-from strata.links.resolver import ResolvedLink, links_of, resolver_of
+from strata.links.resolver import ResolvedLink, resolver_of
 from strata.markdown.quoting import one_line
 from strata.markdown.retargeting import retargeted
-from strata.memory.link_guesses import guesser
+from strata.memory.broken_links import broken_links_of
 from strata.model.change import Action
 from strata.plans.plan import Plan, edit
 from strata.vault.snapshot import Snapshot
@@ -15,11 +15,9 @@ from strata.vault.snapshot import Snapshot
 def repair_links(plan: Plan) -> None:
     vault = plan.vault
     certain: dict[str, dict[tuple[int, str], tuple[ResolvedLink, Guess]]] = {}
-    for link in links_of(vault):
-        if link.broken and link.path.lower().endswith(".md") and not vault.is_ignored(link.path):
-            guess = guesser(vault).guess(link)
-            if guess and guess.certain:
-                certain.setdefault(link.path, {})[link.line, link.target] = link, guess
+    for link, guess in broken_links_of(vault):
+        if guess and guess.certain and link.path.lower().endswith(".md") and not vault.is_ignored(link.path):
+            certain.setdefault(link.path, {})[link.line, link.target] = link, guess
     for path, repairs in certain.items():
         note = vault.note(path)
         splices, actions = [], []

@@ -21,6 +21,7 @@ _NOTES_WORTH_MORE_CORES = 300
 _SCHEMA = """
     CREATE TABLE IF NOT EXISTS vault (fingerprint TEXT);
     CREATE TABLE IF NOT EXISTS notes (path TEXT PRIMARY KEY, stamp TEXT, first INT, last INT);
+    CREATE TABLE IF NOT EXISTS linked (path TEXT PRIMARY KEY, names TEXT);
     CREATE TABLE IF NOT EXISTS entries (
         number INTEGER PRIMARY KEY, path TEXT, line INT, text TEXT, stratum TEXT, day TEXT, project TEXT, status TEXT,
         is_private INT, id TEXT, block_id TEXT, tags TEXT, section INT, trail TEXT, code TEXT, lead_in INT,
@@ -89,8 +90,8 @@ def _bring_up_to_date(vault: Snapshot, database: sqlite3.Connection) -> None:
         else:
             database.execute("DELETE FROM words WHERE rowid BETWEEN ? AND ?", numbers)
             database.execute("DELETE FROM entries WHERE number BETWEEN ? AND ?", numbers)
-            database.execute("DELETE FROM names WHERE path = ?", [path])
-            database.execute("DELETE FROM notes WHERE path = ?", [path])
+            for table in ("names", "linked", "notes"):
+                database.execute(f"DELETE FROM {table} WHERE path = ?", [path])
     if stamps:
         _add_notes(vault, database, stamps)
     database.execute("DELETE FROM vault")
@@ -113,16 +114,16 @@ def _stamps(vault: Snapshot) -> dict[str, str]:
 
 def _add_notes(vault: Snapshot, database: sqlite3.Connection, stamps: dict[str, str]) -> None:
     # With a warm index nothing is parsed, and the parser is not loaded.
-    from strata.search.rows import Row, names_and_rows
+    from strata.search.rows import Row, indexed
 
-    def read(paths: list[str]) -> list[tuple[str, list[str], list[tuple[object, ...]]]]:
-        notes = ((path, *names_and_rows(vault, path)) for path in paths)
-        return [(path, names, list(map(tuple, rows))) for path, names, rows in notes]
+    def read(paths: list[str]) -> list[tuple[str, list[str], str, list[tuple[object, ...]]]]:
+        notes = ((path, *indexed(vault, path)) for path in paths)
+        return [(path, names, linked, list(map(tuple, rows))) for path, names, linked, rows in notes]
 
     columns = Row._fields[: Row._fields.index("terms")]
     [(last,)] = database.execute("SELECT coalesce(max(last), 0) FROM notes")
     notes = in_batches(read, list(stamps), size=_NOTES_IN_A_BATCH, on_all_cores=len(stamps) >= _NOTES_WORTH_MORE_CORES)
-    for done, (path, names, rows) in enumerate(notes, 1):
+    for done, (path, names, linked, rows) in enumerate(notes, 1):
         first, last = last + _GAP_BETWEEN_NOTES, last + _GAP_BETWEEN_NOTES + len(rows)
         database.execute("INSERT INTO notes VALUES (?, ?, ?, ?)", [path, stamps[path], first, last])
         entries = [(number, *row[: len(columns)]) for number, row in enumerate(rows, first)]
@@ -130,6 +131,7 @@ def _add_notes(vault: Snapshot, database: sqlite3.Connection, stamps: dict[str, 
             f"INSERT INTO entries (number, {', '.join(columns)}) VALUES (?{', ?' * len(columns)})", entries
         )
         database.executemany("INSERT INTO names VALUES (?, ?)", [(path, name) for name in names])
+        database.execute("INSERT INTO linked VALUES (?, ?)", [path, linked])
         words = [(number, *row[len(columns) :]) for number, row in enumerate(rows, first)]
         database.executemany("INSERT INTO words (rowid, text, context) VALUES (?, ?, ?)", words)
         if done % _NOTES_IN_A_BATCH == 0 or done == len(stamps):

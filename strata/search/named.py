@@ -2,14 +2,14 @@
 
 import re
 import sqlite3
+from collections.abc import Iterator
 from itertools import chain, islice
 from operator import attrgetter
 
 from strata.language.key_words import key_words
 from strata.language.words import phrase_key
-from strata.links.resolver import folded, resolver_of
+from strata.links.resolver import bare_name, resolver_of
 from strata.memory.visibility import View
-from strata.model.note import name_of_note
 from strata.search.filters import Condition
 from strata.search.index import Found, rows_numbered
 from strata.vault.layout import SILENT, Role
@@ -54,7 +54,7 @@ def with_the_notes_named(
         is_answered = top and further & key_words(top.text)
         for place, row in enumerate(rows[:_ROWS_OF_A_NOTE]):
             lift(row, (_FURTHER_ROWS if place else _FIRST_ROW) if is_answered else 1.1 - place / 100)
-        for neighbour, line in _neighbours(view, path) if rows else ():
+        for neighbour, line in _neighbours(view, database, path) if rows else ():
             above = [row for row in sorted(rows_in(neighbour), key=attrgetter("line")) if not line or row.line <= line]
             for row in above[-1:] if line else above[:1]:
                 lift(row, _ONE_LINK_AWAY)
@@ -78,20 +78,27 @@ def _notes_named(vault: Snapshot, database: sqlite3.Connection, text: str) -> di
     return dict(islice({path: name for name in names for path in sorted(by_name[name])}.items(), _MOST_NOTES))
 
 
-def _neighbours(view: View, path: str) -> list[tuple[str, int]]:
+def _neighbours(view: View, database: sqlite3.Connection, path: str) -> list[tuple[str, int]]:
     """The notes that it links to, and then those that link to it, with the line of that link. Journals are neither."""
-    vault, resolver, name = view.vault, resolver_of(view.vault), folded(name_of_note(path))
-    linking = (
-        other for other in vault.authored if any(name in folded(link.target) for link in vault.outlines[other].links)
-    )
-    inward = (link for other in linking for link in resolver.links_in(other) if link.resolved == path)
+    vault, name = view.vault, bare_name(path)
+
+    def links_in(source: str) -> Iterator[tuple[str, int, str | None]]:
+        """Each that may matter: its note, its line and where it leads."""
+        for link in vault.outline(source).links:
+            if not link.commented and (source == path or bare_name(link.target) == name):
+                yield source, link.line, resolver_of(vault).file(link.target.partition("#")[0], source)
+
+    linking = database.execute(
+        "SELECT path FROM linked WHERE instr(names, ?) ORDER BY path", [f"\n{name}\n"]
+    ).fetchall()
+    inward = (link for (source,) in linking for link in links_in(source) if link[2] == path)
     found: dict[str, int] = {}
-    for link in chain(resolver.links_in(path), inward):
-        other, line = (link.resolved, 0) if link.path == path else (link.path, link.line)
+    for source, its_line, resolved in chain(links_in(path), inward):
+        other, line = (resolved, 0) if source == path else (source, its_line)
         is_a_page = (
             other and other != path and vault.exists(other) and vault.layout.role(other) not in (Role.JOURNAL, *SILENT)
         )
-        if other and is_a_page and not link.commented and view.shows_place(link.path, link.line):
+        if other and is_a_page and view.shows_place(source, its_line):
             found.setdefault(other, line)
         if len(found) == _MOST_NEIGHBOURS:
             break

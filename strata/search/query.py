@@ -94,6 +94,8 @@ class Query(NamedTuple):
     phrases: list[Term]
     """The whole query, each identifier and quotation in it, and words that follow each other."""
     identifiers: list[str]
+    as_typed: list[str]
+    """The identifiers and quotations, in lower case."""
     period: Period | None
 
     @property
@@ -107,12 +109,13 @@ def read_query(text: str, today: date) -> Query:
     period = period_in(text, today)
     words = _words(period.rest if period and period.is_relative else text, or_small_ones=not period)
     names = [" ".join(parts) for word in re.findall("[A-Za-z]+", text) if len(parts := parts_of_a_name(word)) > 1]
-    identifiers = _phrases(map("".join, _IDENTIFIER_OR_QUOTATION.findall(text)))
+    as_typed = ["".join(found).lower() for found in _IDENTIFIER_OR_QUOTATION.findall(text)]
+    identifiers = _phrases(as_typed)
     spaced = [word.text for word in words if not is_unspaced(word.text)]
     weights = dict.fromkeys(map(" ".join, pairwise(spaced)), _WORD_PAIR_WEIGHT)
     weights |= dict.fromkeys([*_phrases([*names, text]), *identifiers], 1.0)
     phrases = [Term(phrase, weight=weight) for phrase, weight in weights.items()][-_MOST_QUERY_TERMS:]
-    return Query(words, phrases, identifiers, period)
+    return Query(words, phrases, identifiers, as_typed, period)
 
 
 def _phrases(texts: Iterable[str]) -> list[str]:

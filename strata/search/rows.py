@@ -11,6 +11,7 @@ from strata.language.key_words import key_words
 from strata.language.signals import Signal
 from strata.language.topics import Topic, topic_of
 from strata.language.words import phrase_key
+from strata.links.resolver import bare_name
 from strata.markdown.asides import properties_of, words_of_code
 from strata.markdown.dates import MONTHS, parse_date
 from strata.markdown.entries import read_note
@@ -18,7 +19,7 @@ from strata.markdown.extent import with_its_code
 from strata.markdown.lead_ins import introduced_items
 from strata.markdown.lines import has_a_fence
 from strata.markdown.pictures import without_picture_data
-from strata.markdown.quoting import plain
+from strata.markdown.quoting import one_line, plain
 from strata.markdown.secrets import readable, redact
 from strata.memory.facts import field_date
 from strata.memory.projects import owner_of
@@ -39,7 +40,10 @@ _WEB_ADDRESS_OF_A_LINK = re.compile(r"\]\([^()\s]*(?:\([^()\s]*\)[^()\s]*)?\)")
 
 
 class Row(NamedTuple):
-    """The index's columns, in order, and last the terms of the entry and of what it stands under."""
+    """The index's columns, in order, and last the terms of the entry and of what it stands under.
+
+    A flag is 0 or 1, since `sqlite3` stores a bool far more slowly.
+    """
 
     path: str
     line: int
@@ -48,7 +52,7 @@ class Row(NamedTuple):
     day: str
     project: str
     status: str
-    is_private: bool
+    is_private: int
     id: str = ""
     """Only an entry has one."""
     block_id: str = ""
@@ -62,17 +66,20 @@ class Row(NamedTuple):
     """The line that introduces it."""
     replaces: str = ""
     size: int = 0
-    has_subject: bool = False
-    is_decision: bool = False
-    is_procedure: bool = False
-    is_of_a_conversation: bool = False
+    has_subject: int = 0
+    is_decision: int = 0
+    is_procedure: int = 0
+    is_of_a_conversation: int = 0
     terms: str = ""
     context: str = ""
 
 
-def names_and_rows(vault: Snapshot, path: str) -> tuple[list[str], list[Row]]:
+def indexed(vault: Snapshot, path: str) -> tuple[list[str], str, list[Row]]:
+    """The note's names, those that it links to, each between two line ends, and its rows."""
     note = vault.read(path, with_asides=True)
-    return _names_of(vault, note), _rows_of(vault, note)
+    links = note.outline.links if vault.is_authored(path, note.outline) else ()
+    linked = {bare_name(link.target) for link in links if not link.commented}
+    return _names_of(vault, note), "".join(f"\n{name}\n" for name in linked), _rows_of(vault, note)
 
 
 def _rows_of(vault: Snapshot, note: Note) -> list[Row]:
@@ -95,9 +102,8 @@ def _names_of(vault: Snapshot, note: Note) -> list[str]:
     if role not in (Role.TOPIC, Role.PROCEDURE, Role.OTHER) or IS_A_COPY.search(note.path):
         return []
     titles = [heading.text for heading in note.headings[:1] if heading.level == 1 and not note.private]
-    names = (
-        redact(plain(name)) for name in (name_of_note(note.path), note.value("title"), *titles, *note.outline.aliases)
-    )
+    typed = dict.fromkeys([name_of_note(note.path), note.value("title"), *titles, *note.outline.aliases])
+    names = dict.fromkeys(redact("\n".join(plain(one_line(name)) for name in typed if name)).split("\n"))
     telling = (
         name
         for name in names
@@ -148,14 +154,15 @@ class _Reader:
     def __init__(self, note: Note, role: Role, day: date) -> None:
         self._note = note
         self._role = role
-        self._day = day
+        self._day = str(day)
+        self._is_of_conversations = int(note.is_of_conversations)
         self._lead_ins = dict(introduced_items(note))
         self._has_code = role is not Role.ARCHIVE and has_a_fence(note.shown)
         name = name_of_note(note.path)
         self._name = "" if role is Role.JOURNAL else name
         others = " ".join([note.value("title"), *note.outline.aliases])
         day_in_words = f"{day.day} {MONTHS[day.month - 1]}" if role is Role.JOURNAL else ""
-        self._names = indexable(f"{name} {day_in_words} {redact(others)}")
+        self._names = indexable(f"{name} {day_in_words} {others.strip() and redact(others)}")
 
     def row(self, entry: Entry, own_day: date | None, project: str) -> Row:
         role, text = self._role, without_picture_data(entry.text)
@@ -169,10 +176,10 @@ class _Reader:
             line=entry.line,
             text=text,
             stratum=STRATUM_NAMES.get(role, "note"),
-            day=str(own_day or self._day),
+            day=str(own_day) if own_day else self._day,
             project=project,
             status="archived" if role is Role.ARCHIVE and status == "active" else status,
-            is_private=entry.private,
+            is_private=int(entry.private),
             id=entry.id,
             block_id=entry.block_id,
             tags=f" {' '.join(entry.tags)} ",
@@ -182,10 +189,10 @@ class _Reader:
             lead_in=lead_in.line if lead_in else 0,
             replaces=entry.fields.get("replaces", "") if role.is_live else "",
             size=terms.count(" ") + 1,
-            has_subject="subject" in entry.fields,
-            is_decision=topic_of(entry) is Topic.DECISION if is_memory else entry.has_tag("decision"),
-            is_procedure=role is Role.PROCEDURE or entry.has_tag("procedure"),
-            is_of_a_conversation=self._note.is_of_conversations,
+            has_subject=int("subject" in entry.fields),
+            is_decision=int(topic_of(entry) is Topic.DECISION if is_memory else entry.has_tag("decision")),
+            is_procedure=int(role is Role.PROCEDURE or entry.has_tag("procedure")),
+            is_of_a_conversation=self._is_of_conversations,
             terms=terms,
             context=self._context(entry, introduction, code),
         )
@@ -223,4 +230,6 @@ def _day_of(vault: Snapshot, note: Note) -> date:
 
 
 def _own_day(entry: Entry) -> date | None:
+    if not entry.fields and not entry.last_used:
+        return None
     return field_date(entry, "recorded") or max((tag.day for tag in entry.last_used if tag.day), default=None)

@@ -48,9 +48,6 @@ class Scorer:
         matcher = _Matcher(database)
         self._words = list(map(matcher.word, query.words))
         self._sums = _summed([*self._words, *map(matcher.phrase, query.phrases)])
-        self._with_an_identifier = {
-            number for name in query.identifiers for number in matcher.phrase(Term(name)).strengths
-        }
         self._own_scores: Scores = {}
         self._best_word_score = 1.0
 
@@ -68,7 +65,7 @@ class Scorer:
             score = self._own_scores[row.number] + self._from_neighbours(row, rows)
             score = (score + _BEST_OF_ITS_SECTION * best_in[row.path, row.section]) / (1 + _BEST_OF_ITS_SECTION)
             label_factor = _LABEL_FACTOR if self._names_the_label(row.text) else 1
-            name_factor = _IDENTIFIER_FACTOR if row.number in self._with_an_identifier else 1
+            name_factor = _IDENTIFIER_FACTOR if any(name in row.text.lower() for name in self._query.as_typed) else 1
             scores[row] = score * _day_factor(self._query.period, row.day) * label_factor * name_factor
         return _spread_over_sections(scores)
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
+from itertools import chain, filterfalse
 
 import Stemmer
 
@@ -11,6 +12,7 @@ from strata.language.words import CJK, pairs, stem
 _SIGNS = {"#": "sharp", "++": "plusplus"}
 _SIGN_OF_A_NAME = re.compile(r"(?:#|\+\+)(?<=[a-z]#)(?![a-z\d])|\+\+(?<=[a-z]\+\+)(?![a-z])")
 _ONLY_LETTERS_AND_DIGITS = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte in range(256))
+_ONLY_LETTERS = bytes(byte if chr(byte).isalpha() and byte < 128 else 32 for byte in range(256))
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _CAMEL_CASE = re.compile(r"[A-Z](?:(?<=[a-z].)|(?<=[A-Z].)[a-z]{2})")
 
@@ -36,7 +38,7 @@ _PRESENT = {form: verb for verb, *forms in (re.split("[:,]", row) for row in _IR
 
 def terms_in(text: str) -> list[str]:
     """The text's terms, in order. Where a script has no spaces, they are pairs of characters."""
-    return [term for word in words_in(text) for term in terms_of(word)]
+    return list(chain.from_iterable(map(terms_of, words_in(text))))
 
 
 def words_in(text: str) -> list[str]:
@@ -62,10 +64,12 @@ def is_unspaced(word: str) -> bool:
 
 @lru_cache(maxsize=50_000)
 def terms_of(word: str) -> tuple[str, ...]:
+    if word.isascii():
+        return (stem(_PRESENT.get(word, word)),)
     if is_unspaced(word):
         return tuple(pairs(word))
     language = next((name for name, (first, last) in _SCRIPTS.items() if first <= word[0] <= last), "")
-    return (stem_in(language, word) if language else stem(_PRESENT.get(word, word)),)
+    return (stem_in(language, word) if language else stem(word),)
 
 
 def stem_in(language: str, word: str) -> str:
@@ -83,6 +87,13 @@ def indexable(text: str) -> str:
 
 
 def _parts_in(text: str) -> list[str]:
-    names = filter(_CAMEL_CASE.search, re.findall("[A-Za-z]+", text)) if _CAMEL_CASE.search(text) else ()
-    parts = [stem(part.lower()) for name in names for part in parts_of_a_name(name)]
+    words = text.encode(errors="replace").translate(_ONLY_LETTERS).split()
+    parts = list(chain.from_iterable(map(_stems_of_its_parts, filterfalse(bytes.islower, words))))
     return parts if text.isascii() else [*parts, *re.findall(f"[{CJK}]", text)]
+
+
+@lru_cache(maxsize=10_000)
+def _stems_of_its_parts(word: bytes) -> list[str]:
+    """Nothing unless it is in camel case."""
+    name = word.decode()
+    return [stem(part.lower()) for part in parts_of_a_name(name)] if _CAMEL_CASE.search(name) else []

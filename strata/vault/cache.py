@@ -13,12 +13,13 @@ import msgspec
 from strata.vault.scan import CTIME, NO_STAMP, Stamp
 
 # Raise this with any change to what is cached, or to how a note is read.
-_VERSION = 13
+_VERSION = 14
 
 _SECOND_NS = 1_000_000_000
 _FINE_TICK_NS = 20_000_000
 _COARSE_TICK_NS = 2 * _SECOND_NS
 """Of a file system that keeps whole seconds only. FAT keeps every second one."""
+_ANSWERS = "CREATE TABLE IF NOT EXISTS answers (question TEXT PRIMARY KEY, checksum INT, answer BLOB)"
 _Result = TypeVar("_Result")
 
 
@@ -34,6 +35,21 @@ def using(file: Path, schema: str, work: Callable[[sqlite3.Connection], _Result]
             with suppress(OSError):
                 file.unlink()
     return _run(":memory:", schema, work)
+
+
+def updated(file: Path, question: str, kind: type[_Result], update: Callable[[_Result | None], _Result]) -> _Result:
+    """Gives `update` the stored answer to the question, if there is one. Stores and returns what it makes of that."""
+
+    def read_and_update(database: sqlite3.Connection) -> _Result:
+        rows = database.execute("SELECT checksum, answer FROM answers WHERE question = ?", [question])
+        intact = [blob for checksum, blob in rows if isinstance(blob, bytes) and crc32(blob) == checksum]
+        stored = msgspec.msgpack.decode(intact[0], type=kind) if intact else None
+        if (answer := update(stored)) is not stored:
+            blob = msgspec.msgpack.encode(answer)
+            database.execute("INSERT OR REPLACE INTO answers VALUES (?, ?, ?)", [question, crc32(blob), blob])
+        return answer
+
+    return using(file, _ANSWERS, read_and_update)
 
 
 def stamp_key(stamp: Stamp, scanned_ns: int) -> str:

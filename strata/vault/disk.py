@@ -19,6 +19,7 @@ from strata.vault.scan import CTIME, scan
 from strata.vault.trust_record import TrustRecord
 
 _SEARCHED_FOR_SECRETS = (*LIVE, Role.JOURNAL)
+_MOST_LOADED_ONE_BY_ONE = 30
 
 
 def _no_progress(done: int, total: int) -> None:
@@ -34,6 +35,7 @@ class Disk:
         self.listing = scan(root)
         self.answers: dict[object, Any] = {}
         self.notes: dict[tuple[str, bytes | None], Note] = {}
+        self._outlines_so_far: dict[str, Outline] = {}
 
     @cached_property
     def layout(self) -> Layout:
@@ -59,14 +61,31 @@ class Disk:
         stamps = self.listing.stamps
         if not stamp_key(max(stamps.values(), key=itemgetter(CTIME)), self.scanned_ns):
             return ""
-        names = "\0".join([*stamps, repr(self.settings), obsidian.settings_text(self.root), *sorted(self.untrusted)])
-        return f"{crc32(names.encode(errors='replace'))} {hash(tuple(stamps.values()))}"
+        return f"{self.arrangement} {hash(tuple(stamps.values()))}"
+
+    @cached_property
+    def arrangement(self) -> int:
+        """A checksum of the notes' paths and the settings, and of nothing that a note says."""
+        settings = repr(self.settings), obsidian.settings_text(self.root)
+        return crc32("\0".join([*self.listing.stamps, *settings, *sorted(self.untrusted)]).encode(errors="replace"))
 
     @cached_property
     def outlines(self) -> dict[str, Outline]:
+        self._outlines_so_far = self._load_outlines(self.stamp_keys, are_all=True)
+        return self._outlines_so_far
+
+    def outline(self, path: str) -> Outline:
+        """For a caller that should not wait for those of all notes. One that asks for many gets all after all."""
+        if path not in self._outlines_so_far:
+            if len(self._outlines_so_far) >= _MOST_LOADED_ONE_BY_ONE:
+                return self.outlines[path]
+            self._outlines_so_far |= self._load_outlines({path: self.stamp_keys[path]}, are_all=False)
+        return self._outlines_so_far[path]
+
+    def _load_outlines(self, stamp_keys: dict[str, str], *, are_all: bool) -> dict[str, Outline]:
         role = self.layout.role
-        with_secrets = {path for path in self.listing.stamps if role(path) in _SEARCHED_FOR_SECRETS}
-        return load_outlines(self.root, self.stamp_keys, with_secrets, self.progress)
+        with_secrets = {path for path in stamp_keys if role(path) in _SEARCHED_FOR_SECRETS}
+        return load_outlines(self.root, stamp_keys, with_secrets, self.progress, are_all=are_all)
 
     @cached_property
     def ignored(self) -> list[re.Pattern[str]]:

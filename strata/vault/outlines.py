@@ -20,7 +20,7 @@ Progress = Callable[[int, int], None]
 """Told how many notes are read, and of how many."""
 
 _SCHEMA = "CREATE TABLE IF NOT EXISTS outlines (path TEXT PRIMARY KEY, stamp TEXT, checksum INT, outline BLOB)"
-_BATCH = 200
+_BATCH = 100
 _WORTH_MORE_CORES = 600
 _decode = msgspec.msgpack.Decoder(Outline).decode
 
@@ -28,14 +28,19 @@ _Job = tuple[str, bool]
 """A path, and whether to look for secrets there."""
 
 
-def load_outlines(root: Path, wanted: dict[str, str], with_secrets: set[str], progress: Progress) -> dict[str, Outline]:
-    """`wanted` maps each path to its stamp key."""
+def load_outlines(
+    root: Path, wanted: dict[str, str], with_secrets: set[str], progress: Progress, *, are_all: bool
+) -> dict[str, Outline]:
+    """`wanted` maps each path to its stamp key. If those `are_all` the notes, any other leaves the cache."""
 
     def refresh(database: sqlite3.Connection) -> dict[str, Outline]:
         outlines, gone = {}, []
         # With the `+`, a note is read again once its role calls for a search for secrets.
         stamps = wanted | {path: f"{wanted[path]}+" for path in with_secrets if wanted[path]}
-        for path, stamp, checksum, blob in database.execute("SELECT * FROM outlines"):
+        which = "" if are_all else f"WHERE path IN ({', '.join('?' * len(wanted))})"
+        for path, stamp, checksum, blob in database.execute(
+            f"SELECT * FROM outlines {which}", [*wanted] * (not are_all)
+        ):
             if stamp and stamps.get(path) == stamp and isinstance(blob, bytes) and crc32(blob) == checksum:
                 outlines[path] = _decode(blob)
             else:

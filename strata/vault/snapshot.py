@@ -236,6 +236,10 @@ class Snapshot:
             outlines |= {path: self.note(path).outline for path in self._planned if self.exists(path)}
         return outlines
 
+    def outline(self, path: str) -> Outline:
+        """That of one note, without waiting for those of all."""
+        return self.note(path).outline if path in self._planned else self.disk.outline(path)
+
     def is_guarded(self, path: str) -> bool:
         """True if an edit could make OpenClaw stop loading the note, and the owner has not accepted that."""
         return not self.settings.edit_guarded_notes and self.disk.trust_record.guards(path)
@@ -246,8 +250,11 @@ class Snapshot:
     @cached_property
     def authored(self) -> list[str]:
         """The notes whose links count: not Strata's output, the archive or templates."""
-        role, outlines = self.layout.role, self.outlines
-        return [path for path in self.paths if role(path) not in SILENT and not outlines[path].generated]
+        outlines = self.outlines
+        return [path for path in self.paths if self.is_authored(path, outlines[path])]
+
+    def is_authored(self, path: str, outline: Outline) -> bool:
+        return self.layout.role(path) not in SILENT and not outline.generated
 
     def size(self, path: str) -> int:
         """In bytes, as it is on disk."""
