@@ -1,9 +1,9 @@
 """The daemon and the MCP server take snapshot after snapshot, and must let go of each."""
 
 import gc
+import json
 import signal
 
-import anyio
 import pytest
 
 from strata.daemon import monitor
@@ -42,5 +42,7 @@ def test_the_check_after_the_daily_run_holds_only_its_own_scan(vault, scans_in_m
 def test_a_tool_call_leaves_no_scan_behind(vault, scans_in_memory):
     server = build_server(AgentAccess(vault.session))
     for tool in ("status", "review"):
-        anyio.run(server.call_tool, tool, {})
+        assert not server.reply_to(json.dumps({"id": 1, "method": "tools/call", "params": {"name": tool}}))["result"][
+            "isError"
+        ]
         assert scans_in_memory() == 0

@@ -36,6 +36,7 @@ def test_only_the_rule_of_visibility_decides_who_sees_what_is_private():
         "memory/facts.py",
         "memory/filing.py",
         "memory/private_copies.py",
+        "memory/private_lines.py",
         "memory/sightings.py",
         "memory/sources.py",
         "search/rows.py",

@@ -1,10 +1,12 @@
 import gc
+import sys
 
 import click
 
 from strata.cli.options import named_vault, vault_option
 from strata.mcp.access import AgentAccess
-from strata.model.errors import StrataError
+from strata.mcp.protocol import Server
+from strata.mcp.server import build_server
 from strata.run.model_process import is_under_a_model_command
 from strata.run.session import Session
 
@@ -21,12 +23,9 @@ def command(read_only: bool, project: str | None) -> None:
     """
     root = Session.open(named_vault()).root
     access = AgentAccess(lambda: Session.open(root), read_only=read_only, project=project)
-    try:
-        from strata.mcp.server import build_server, server_without_tools
-    except ImportError:
-        raise StrataError("The MCP server needs the extra: install Strata with `[mcp]`.") from None
-    server = server_without_tools() if is_under_a_model_command() else build_server(access)
+    # A model command gets no tools. It still gets an answer, since a host may not start without one.
+    server = Server() if is_under_a_model_command() else build_server(access)
     # Each call ends by collecting its garbage, which is quick if all that is loaded by now is left out.
     gc.collect()
     gc.freeze()
-    server.run()
+    server.serve(sys.stdin.buffer, sys.stdout)

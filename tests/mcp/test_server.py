@@ -1,10 +1,12 @@
 """The real server, as a process, through the official client."""
 
+import io
 import json
 import os
 import re
 
 import anyio
+import pytest
 from mcp import Client, StdioServerParameters, stdio_client
 
 from strata.mcp.access import AgentAccess
@@ -13,18 +15,28 @@ from tests.curation.rounds import rewrite
 from tests.vaults import EXPIRED, MEMORY, STRATA
 
 
-def converse(vault, flags, *calls):
-    async def talk():
+def with_a_client(vault, talk, flags=(), **options):
+    async def connect():
         server = StdioServerParameters(
             command=STRATA[0], args=[*STRATA[1:], "mcp", "-v", str(vault.root), *flags], env=dict(os.environ)
         )
-        async with Client(stdio_client(server)) as client:
-            results = [await client.call_tool(name, arguments) for name, arguments in calls]
-            return (await client.list_tools()).tools, [
-                ("refused: " * result.is_error) + result.content[0].text for result in results
-            ]
+        async with Client(stdio_client(server), **options) as client:
+            return await talk(client)
 
-    return anyio.run(talk)
+    return anyio.run(connect)
+
+
+def converse(vault, flags, *calls):
+    async def talk(client):
+        results = [await client.call_tool(name, arguments) for name, arguments in calls]
+        answers = [("refused: " * result.is_error) + result.content[0].text for result in results]
+        return (await client.list_tools()).tools, answers
+
+    return with_a_client(vault, talk, flags)
+
+
+def ask(vault, method, **params):
+    return build_server(AgentAccess(vault.session)).reply_to(json.dumps({"id": 1, "method": method, "params": params}))
 
 
 def test_a_session(vault):
@@ -85,12 +97,16 @@ def test_a_round_of_curation(vault):
     assert "waits for a person" in refusal
 
 
-def test_a_prompt_starts_a_round(vault):
-    async def talk():
-        async with Client(build_server(AgentAccess(vault.session))) as client:
-            return await client.get_prompt("curate")
+@pytest.mark.parametrize("mode", ["legacy", "auto"])
+def test_a_prompt_starts_a_round_with_a_handshake_and_without(vault, mode):
+    async def talk(client):
+        [listed] = (await client.list_prompts()).prompts
+        assert not (await client.list_resources()).resources and not (await client.call_tool("status")).is_error
+        return client.protocol_version, client.server_info.version, await client.get_prompt(listed.name)
 
-    assert "Call the tool `curate`" in anyio.run(talk).messages[0].content.text
+    protocol, version, prompt = with_a_client(vault, talk, mode=mode)
+    assert "Call the tool `curate`" in prompt.messages[0].content.text and (protocol > "2026") == (mode == "auto")
+    assert version == vault.run("--version").out.split()[-1]
 
 
 def test_the_hints_are_true_and_no_choice_is_empty_which_gemini_refuses(vault):
@@ -107,7 +123,6 @@ def test_the_hints_are_true_and_no_choice_is_empty_which_gemini_refuses(vault):
         "progress",
     }
     assert {name for name in named if named[name].annotations.read_only_hint} == {"context", "history", "status"}
-    assert build_server(AgentAccess(vault.session)).version == vault.run("--version").out.split()[-1]
 
 
 def test_read_only_it_lists_no_tool_that_can_only_write(vault):
@@ -118,9 +133,41 @@ def test_read_only_it_lists_no_tool_that_can_only_write(vault):
 
 def test_a_list_comes_as_structured_content_too_which_gemini_needs(vault):
     vault.run("remember 'The gateway is 192.0.2.1' --subject gateway")
-    server = build_server(AgentAccess(vault.session))
     for tool, arguments in (("recall", {"query": "gateway"}), ("history", {"subject": "gateway"}), ("review", {})):
-        result = anyio.run(server.call_tool, tool, arguments)
-        assert result.structured_content == {"result": json.loads(result.content[0].text)}
-    status = anyio.run(server.call_tool, "status", {})
-    assert status.structured_content == json.loads(status.content[0].text)
+        result = ask(vault, "tools/call", name=tool, arguments=arguments)["result"]
+        assert result["structuredContent"] == {"result": json.loads(result["content"][0]["text"])}
+    status = ask(vault, "tools/call", name="status")["result"]
+    assert status["structuredContent"] == json.loads(status["content"][0]["text"])
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "cause"),
+    [
+        ("recall", {"query": "desk", "limit": "3", "project": None, "unknown": 1}, ""),
+        ("recall", {"query": "half a \ud83d"}, ""),
+        ("progress", {"project": "atlas", "next": '["Oil the press"]'}, ""),
+        ("recall", {}, "query"),
+        ("recall", {"query": "desk", "limit": 0}, "limit"),
+        ("recall", {"query": "desk", "since": "spring"}, "since"),
+        ("erase", {}, "no tool"),
+    ],
+)
+def test_arguments_are_taken_as_meant_or_refused_by_name(vault, tool, arguments, cause):
+    vault.project()
+    result = ask(vault, "tools/call", name=tool, arguments=arguments)["result"]
+    assert result["isError"] == bool(cause) and cause in result["content"][0]["text"]
+
+
+def test_a_bad_line_gets_an_error_and_the_server_goes_on(vault):
+    lines = [b"{", b"\xff", b"[]", b"\n", b'{"method": "notifications/initialized"}', b'{"id": 1, "method": "dance"}']
+    lines += [b'{"id": 2, "method": "ping", "params": 7}', b'{"id": 3, "method": "ping"}']
+    build_server(AgentAccess(vault.session)).serve(lines, printed := io.StringIO())
+    replies = [json.loads(line) for line in printed.getvalue().splitlines()]
+    assert [reply.get("error", {}).get("code") for reply in replies] == [-32700, -32700, -32600, -32601, -32602, None]
+
+
+def test_a_version_that_it_does_not_know_is_answered_with_one_that_it_does(vault):
+    assert ask(vault, "initialize", protocolVersion="2024-11-05")["result"]["protocolVersion"] == "2024-11-05"
+    assert ask(vault, "initialize", protocolVersion="2099-01-01")["result"]["protocolVersion"] == "2025-11-25"
+    refusal = ask(vault, "tools/list", _meta={"io.modelcontextprotocol/protocolVersion": "2099-01-01"})["error"]
+    assert refusal["data"]["supported"] == ["2026-07-28"]

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import tempfile
 import threading
@@ -14,7 +15,9 @@ from strata.vault.locate import cache_folder
 from tests.vaults import Vault
 
 names = st.sampled_from(["a.md", "b.md", "x/a.md", "x/c.md"])
-contents = st.sampled_from(["[[a]]   ", "[[b#H]] ", "[[c#^k]]", "# H\nt ^k", "# G\nt ^j"])
+contents = st.sampled_from(
+    ["[[a]]   ", "[[b#H]] ", "[[c#^k]]", "# H\nt ^k", "# G\nt ^j", "# H\n[[e]]", "---\nalias: e\n---"]
+)
 edits = st.tuples(st.sampled_from(["write", "disguise", "rename", "delete"]), names, names, contents)
 
 
@@ -36,9 +39,9 @@ def test_results_are_the_same_with_and_without_the_cache(steps):
                 os.renames(file, vault.root / other)
             else:
                 file.unlink()
-            cached = vault.run("links --json").json
+            cached = vault.run("links --broken --json", code=None).json, vault.run("links --json").json
             kept = shutil.move(cache_folder(vault.root), Path.home() / "kept")
-            assert vault.run("links --json").json == cached
+            assert (vault.run("links --broken --json", code=None).json, vault.run("links --json").json) == cached
             shutil.rmtree(cache_folder(vault.root))
             shutil.move(kept, cache_folder(vault.root))
 
@@ -70,6 +73,28 @@ def test_an_edit_that_keeps_the_size_and_the_time_is_seen(empty, settled):
     while file.stat().st_ctime_ns == changed:
         empty.write("a.md", "[[New]]", modified="2026-03-01")
     assert empty.run("links --json").json[0]["target"] == "New"
+
+
+def test_an_edit_elsewhere_breaks_or_mends_a_link_that_was_cached(empty, settled):
+    empty.write("a.md", "[[b#Plan]] [[Nick]]\n")
+    for text, meant in (
+        ("# Plan\n", [None]),
+        ("# Plan\n[[c]]", [None, None]),
+        ("# Plans\n", ["b#Plans", None]),
+        ("---\nalias: Nick\n---\n# Plan", ["b"]),
+    ):
+        empty.write("b.md", text)
+        assert [link["meant"] for link in empty.run("links --broken --json", code=1).json] == meant
+
+
+def test_a_mark_that_moves_takes_the_cached_private_lines_along(vault, settled):
+    for text, quoted in (
+        ("- [[Loan]] #private\n- [[Shed]]\n", "Shed"),
+        ("- [[Loan]] and\n- [[Shed]] #private\n", "Loan"),
+    ):
+        vault.write("a.md", text)
+        for _ in range(2):
+            assert re.findall("Loan|Shed", " ".join(finding["message"] for finding in vault.findings())) == [quoted]
 
 
 @pytest.mark.parametrize("damage", ["garbage", "flipped", "unwritable"])
