@@ -24,8 +24,6 @@ version: 1
 # autopilot: false
 # --- What the journals call you, if USER.md does not say. Only your own words become a rule unasked.
 # owner: []
-# --- Accept suggestions from the journals without asking.
-# auto_accept: false
 
 # --- Search by meaning too. This downloads a small model.
 # semantic: false

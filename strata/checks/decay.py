@@ -39,7 +39,7 @@ def _finding(vault: Snapshot, aged: Aged) -> Finding:
     elif aged.fate is Fate.STAYS:
         advice = f"It stays, because {aged.reason}."
     elif aged.fate is Fate.BRAKED:
-        advice = "The brake holds it."
+        advice = "It stays, because most of its note expired at once."
     else:
         severity = Severity.WARNING
         advice = f"`strata maintain` archives it; `strata touch {entry.id}` keeps it."

@@ -16,48 +16,45 @@ from strata.model.errors import NoVaultError, StrataError, explain
 
 # Each command's first line of help stands here too, so that `strata --help` loads none of them.
 SECTIONS = {
-    "Start here": {
+    "The ten that most people need": {
+        "setup": "Go from nothing to a looked-after memory, a question at a time.",
+        "check": "Run every check, and change nothing.",
+        "maintain": "The daily run: check, archive, file, summarise, report.",
+        "report": "Show the latest report, or that of a day.",
+        "review": "List what is worth keeping, and what is outdated.",
+        "search": "Find entries in the notes, the inbox and the archive.",
+        "remember": "Capture a fact in the inbox, for the next run to file.",
+        "forget": "Withdraw an entry, so that nothing brings it back.",
+        "undo": "Take back a run, and keep the edits made since.",
+        "doctor": "Find out why a daily run would not happen.",
+    },
+    "Set up by hand": {
         "demo": "Make a vault with six weeks of history, to look around in.",
         "init": "Make a vault, or adopt one that is there.",
-        "maintain": "The daily run: check, archive, file, summarise, report.",
-        "search": "Find entries in the notes, the inbox and the archive.",
-        "review": "List what is worth keeping, and what is outdated.",
-        "tidy": "Bring MEMORY.md within its budget, in one undoable step.",
-        "curate": "Have your own model edit the memory, and check its work.",
-    },
-    "Set up": {
         "init-project": "Add a project's core and status notes.",
-        "service": "Install or remove the systemd user service.",
         "connect": "Set an agent host up to use this memory.",
-        "doctor": "Find out why a daily run would not happen.",
+        "service": "Install or remove the systemd user service.",
         "daemon": "Maintain the vault each day, and watch it in between.",
+    },
+    "Edit": {
+        "accept": "Carry a suggestion out.",
+        "reject": "Turn a suggestion down, also when it comes up again.",
+        "curate": "Have your own model edit the memory, and check its work.",
+        "tidy": "Bring MEMORY.md within its budget, in one undoable step.",
+        "touch": "Record that an entry was used today.",
+        "restore": "Bring back an archived entry or a lost anchor.",
+        "reinstate": "Bring a withdrawn entry back.",
+        "erase": "Remove an entry's words from everywhere, for good.",
     },
     "Look closer": {
         "status": "Show the daemon, the last and next run, and health.",
-        "report": "Show the latest report, or that of a day.",
-        "check": "Run every check, and change nothing.",
         "links": "List links, find broken ones, and fix them.",
         "history": "Show the versions of one fact, or the sources of one entry.",
         "log": "List the runs and their changes, newest first.",
     },
-    "Add and promote": {
-        "remember": "Capture a fact in the inbox, for the next run to file.",
-        "accept": "Carry a suggestion out.",
-        "reject": "Turn a suggestion down, also when it comes up again.",
-        "touch": "Record that an entry was used today.",
-    },
-    "Serve agents": {
+    "For agents and other tools": {
         "context": "Print what an agent should know on waking.",
         "mcp": "Serve the memory over MCP, on stdin and stdout.",
-    },
-    "Take back": {
-        "undo": "Take back a run, and keep the edits made since.",
-        "restore": "Bring back an archived entry or a lost anchor.",
-        "forget": "Withdraw an entry, so that nothing brings it back.",
-        "reinstate": "Bring a withdrawn entry back.",
-        "erase": "Remove an entry's words from everywhere, for good.",
-    },
-    "Move": {
         "export": "Write the memory as Portable Agent Memory JSON.",
         "import": "Add an export, an agent's memory folder or its conversations, as one undoable run.",
     },

@@ -42,7 +42,7 @@ def command(run: bool, budget: int | None, notes: tuple[str, ...], answer: Binar
     if run and (answer or notes):
         raise click.UsageError("--run asks the model command itself, so it takes neither --answer nor --note.")
     if run:
-        _run(open_session(), budget, is_for_a_program=as_json)
+        work_through_the_news(open_session(), budget, is_for_a_program=as_json)
     elif answer:
         # Read first: in a pipe, the other `curate` and the model have yet to run.
         read = read_answer(answer.read(limits.ANSWER_BYTES + 1))
@@ -52,7 +52,7 @@ def command(run: bool, budget: int | None, notes: tuple[str, ...], answer: Binar
         _print_worksheet(curate(open_session(), budget, notes=notes), is_for_a_program=as_json)
 
 
-def _run(session: Session, budget: int | None, *, is_for_a_program: bool) -> None:
+def work_through_the_news(session: Session, budget: int | None, *, is_for_a_program: bool) -> None:
     """With the autopilot off it stops at a round that is not applied, since the next would not show that."""
     model, bar, rounds = model_command(session, budget), ProgressBar("Curating", worth_showing=1), []
     backlog = days_not_seen(session)
@@ -112,7 +112,7 @@ def _print_result(curated: Curated, *, in_brief: bool = False) -> None:
     say(f"{counted(curated.taken, 'proposal')} taken, {len(curated.dropped):,} dropped.{applied}")
     say(*map(_size_in_words, curated.memory))
     if not curated.sheet_is_known:
-        say("The answer repeats no `sheet` that is known here, so the next worksheet asks the same again.")
+        say("The answer does not name a worksheet that is known here, so the next one asks the same again.")
 
 
 def _size_in_words(size: Size) -> str:

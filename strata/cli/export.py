@@ -20,7 +20,9 @@ from strata.model.wording import counted
     help="The specification's form, which is whole; or the one that PAM's SDK loads.",
 )
 @click.option("--sign", is_flag=True, help="Sign it with your Ed25519 key, which is made on first use.")
-@click.option("--encrypt", is_flag=True, help="Seal it under a passphrase: $STRATA_PASSPHRASE, or one that you type.")
+@click.option(
+    "--encrypt", is_flag=True, help="Encrypt it under a passphrase: $STRATA_PASSPHRASE, or one that you type."
+)
 @click.option("--private", is_flag=True, help="Include #private entries.")
 @click.option("--secrets", is_flag=True, help="Include entries that hold a credential.")
 @vault_option
@@ -38,7 +40,7 @@ def command(
       strata export memory.sealed --encrypt
     """
     if encrypt and not file and (as_json or sys.stdout.isatty()):
-        raise click.UsageError("A sealed export is not text. Give it a file.")
+        raise click.UsageError("An encrypted export is not text. Give it a file.")
     passphrase = ask_passphrase(confirm=True) if encrypt else None
     result = export(
         open_session(),

@@ -10,6 +10,7 @@ from strata.model.errors import NoVaultError
 from strata.vault.locate import find_vault
 
 _MOST_OF_A_HOST = 8
+_SET_UP = "To set a memory up, a question at a time: strata setup"
 
 
 def greet() -> None:
@@ -28,8 +29,10 @@ def memories_to_try() -> str:
         if own[_MOST_OF_A_HOST:]:
             lines.append(f"  {host:<9} and {len(own) - _MOST_OF_A_HOST} that were used less recently")
     if not lines:
-        return "To look around first: strata demo"
-    return "\n".join(["Your agents already have memories here. These commands change nothing in them:", *lines])
+        return f"To look around first: strata demo\n{_SET_UP}"
+    return "\n".join(
+        ["Your agents already have memories here. These commands change nothing in them:", *lines, _SET_UP]
+    )
 
 
 def _command_for(memory: Memory) -> str:

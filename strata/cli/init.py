@@ -7,15 +7,16 @@ import click
 from strata.cli.options import json_option, named_vault, vault_option
 from strata.cli.results import print_actions
 from strata.cli.terminal import print_json, say
-from strata.commands.init import init, session_for_new
+from strata.commands.init import init, session_for_new, set_autopilot
 
 
 @click.command("init")
 @click.argument("path", required=False, type=click.Path(file_okay=False))
 @click.option("--template", is_flag=True, help="Add the whole template, even to a vault with another layout.")
+@click.option("--autopilot", is_flag=True, help="Turn the autopilot on, as it is in a new vault.")
 @vault_option
 @json_option
-def command(path: str | None, template: bool, as_json: bool) -> None:
+def command(path: str | None, template: bool, autopilot: bool, as_json: bool) -> None:
     """Make a vault, or adopt one that is there.
 
     An existing vault or agent workspace keeps its own layout. Nothing is ever overwritten.
@@ -26,6 +27,8 @@ def command(path: str | None, template: bool, as_json: bool) -> None:
     """
     root = Path(path or named_vault() or os.environ.get("OBSIDIAN_VAULT_PATH") or ".").expanduser().resolve()
     layout, outcome = init(session_for_new(root), whole=template)
+    if autopilot:
+        set_autopilot(root, is_on=True)
     if as_json:
         print_json(outcome)
         return

@@ -9,7 +9,7 @@ from strata.commands.maintain import maintain
 
 @click.command("maintain")
 @dry_run_option
-@click.option("--force", is_flag=True, help="Lift the brake: archive even most of a note.")
+@click.option("--force", is_flag=True, help="Archive even when most of a note has expired at once.")
 @vault_option
 @json_option
 def command(dry_run: bool, force: bool, as_json: bool) -> None:

@@ -132,4 +132,6 @@ def _finding_line(finding: Finding) -> str:
 
 
 def _action_line(action: Action) -> str:
-    return f"{action.kind} {action.path}: {action.text}" if action.text else f"{action.kind} {action.path}"
+    # The autopilot's changes have that kind too, and nobody accepted those.
+    verb = "applied" if action.kind == "accepted" else action.kind
+    return f"{verb} {action.path}: {action.text}" if action.text else f"{verb} {action.path}"

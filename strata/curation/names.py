@@ -68,7 +68,7 @@ class Names:
             return []
         letter, first, last = found[1].lower(), int(found[2]), int(found[3] or found[2])
         if first > last or f"{letter}{first}" not in known or f"{letter}{last}" not in known:
-            raise DroppedError(f"{found[0]} is not such a line on the worksheet whose `sheet` the answer gives")
+            raise DroppedError(f"{found[0]} is not such a line on the worksheet that the answer names")
         return [known[f"{letter}{number}"] for number in range(first, last + 1)]
 
     def _part_with(self, name: str) -> Part:

@@ -63,7 +63,7 @@ def seal(data: bytes, passphrase: str) -> bytes:
 def unseal(data: bytes, passphrase: str) -> bytes:
     start = len(SEALED) + len(_FORMAT)
     if data[len(SEALED) : start] > _FORMAT:
-        raise NewerFormatError("The sealed file", data[len(SEALED)])
+        raise NewerFormatError("The encrypted file", data[len(SEALED)])
     with _libsodium("The passphrase is wrong, or the file was altered or cut short. Nothing was changed."):
         from nacl.secret import Aead
 

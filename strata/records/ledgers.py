@@ -55,7 +55,8 @@ def events_in(ledger: Note) -> list[Event]:
 
 VERDICTS = Ledger(
     "verdicts",
-    "# Verdicts\n\nSuggestions that you accepted or rejected. Delete a line to let its fact be suggested again.",
+    "# Settled suggestions\n\nWhat you or the autopilot applied, and what you rejected. "
+    "Delete a line to let its fact be suggested again.",
 )
 WITHDRAWALS = Ledger(
     "withdrawals",

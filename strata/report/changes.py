@@ -32,7 +32,7 @@ _REST = " (`strata log` lists them)"
 _HOW_TOLD = {
     "archived": ("Archived from", 5),
     "moved": ("Moved from MEMORY.md to", 5),
-    "accepted": ("Accepted for", 5),
+    "accepted": ("Applied to", 5),
     "refiled": ("Moved to", 5),
     "untagged": ("Made lasting in", 10),
     "hidden": ("Made private in", 2),

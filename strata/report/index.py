@@ -169,7 +169,7 @@ def charts(vault: Snapshot, runs: Sequence[Run]) -> Iterator[str]:
     for title, colour, values in (
         ("Things to look at", _ORANGE, [day.get("findings", 0) for day in known]),
         ("Entries used", _BLUE, [used[day] for day in days]),
-        ("Suggestions accepted", _GREEN, [promoted[str(day)] for day in days]),
+        ("Suggestions applied", _GREEN, [promoted[str(day)] for day in days]),
     ):
         if any(values):
             yield _chart(f"**{title}:** {min(values):,} to {max(values):,} a day", days, {colour: values})

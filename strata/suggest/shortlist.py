@@ -134,7 +134,7 @@ class Shortlist:
         if not View(vault, SUGGESTION).shows_words(suggestion.text, project.name if project else ""):
             return "it was withdrawn"
         if verdict := verdicts(vault).on(suggestion, judgement.entry, wordings):
-            return f"it was {verdict.what} on {verdict.day}"
+            return f"it was {'rejected' if verdict.what == 'rejected' else 'applied'} on {verdict.day}"
         if known := _memory_that_says(vault, suggestion, wordings[:2]):
             return f"{known.path}:{known.line} already says it"
         if judgement.origin and (capture := _captured_that_day(vault, suggestion)):

@@ -1,0 +1,234 @@
+"""The questions of `strata setup`, in a terminal."""
+
+import shlex
+import shutil
+import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from strata.cli.curate import work_through_the_news
+from strata.cli.progress import ProgressBar
+from strata.cli.results import print_findings
+from strata.cli.terminal import print_diff, printable, say, styled
+from strata.commands import setup
+from strata.commands.connect import as_the_model
+from strata.commands.conversations import folder_of, import_the_connected, listen, where_they_go
+from strata.commands.maintain import maintain
+from strata.commands.setup import Books, Place
+from strata.daemon import service
+from strata.hosts.connect import Setup
+from strata.model.errors import StrataError
+from strata.model.finding import Code
+from strata.model.wording import clipped, counted
+from strata.records.listening import listening_file
+from strata.records.settings_file import load_user_settings
+from strata.report.diff import diff
+from strata.report.names import tally
+from strata.run.session import Session, plain_errors
+
+_MOST_LINES_OF_A_DIFF = 30
+_WIDTH = 100
+
+
+def ask_and_do(places: list[Place]) -> None:
+    _Dialogue(_chosen(places)).hold()
+
+
+def _chosen(places: list[Place]) -> Place:
+    say("Nothing changes without a yes, and one command takes it all back.")
+    _title("1. The vault")
+    if len(places) == 1:
+        say(described(places[0]))
+        return places[0]
+    say(*(f"  {number}  {described(place)}" for number, place in enumerate(places, 1)))
+    while True:
+        answer = click.prompt("Which one? A number, or any folder's path", default="1").strip()
+        if not answer.isdecimal():
+            return setup.place_at(Path(answer).expanduser().resolve())
+        if 1 <= int(answer) <= len(places):
+            return places[int(answer) - 1]
+
+
+class _Dialogue:
+    def __init__(self, place: Place) -> None:
+        self._place, self._root, self._books = place, place.folder, Books(place.folder)
+
+    def hold(self) -> None:
+        if not self._vault():
+            say("Nothing was changed.")
+            return
+        try:
+            memory = self._root / self._session().snapshot().layout.paths.memory
+            before = memory.read_bytes() if memory.is_file() else b""
+            for step in (self._hosts, self._model, self._conversations):
+                step()
+            wants_the_service = self._wants_the_service()
+            self._first_run()
+            # A service that was started sooner would make the first run itself, unseen.
+            if wants_the_service:
+                self._install_the_service()
+            _show_the_change(memory.name, before, memory.read_bytes() if memory.is_file() else b"")
+            _title("From here")
+            say(
+                f"  strata report --vault {typed(self._root)}",
+                f"  export OBSIDIAN_VAULT_PATH={typed(self._root)}   # spares you --vault",
+            )
+        finally:
+            say("", f"To take it all back: strata setup --undo --vault {typed(self._root)}")
+
+    def _vault(self) -> bool:
+        is_there = self._root.is_dir()
+        _tell(
+            "Strata would add its settings, an inbox and its reports there, and overwrite nothing."
+            if is_there
+            else "Strata would make it, with the four strata. It opens in Obsidian."
+        )
+        if not click.confirm("Use it?", default=True):
+            return False
+        is_on = is_there and Session.open(self._root).settings.autopilot
+        if not is_on:
+            _tell(
+                "On autopilot, each daily run files what is worth keeping, archives what is outdated and keeps "
+                "MEMORY.md within its budget. Every run can be undone. Without it, those things wait for your tick."
+            )
+        self._books.make_the_vault(autopilot=not is_on and click.confirm("Turn the autopilot on?", default=True))
+        return True
+
+    def _hosts(self) -> None:
+        _title("2. Your agents")
+        if not (hosts := setup.hosts_to_connect()):
+            _tell("None was found that is not connected. `strata connect --help` lists those that can be.")
+        for host in hosts:
+            with _going_on():
+                vault = self._session().snapshot()
+                change = Setup(host, None, vault)
+                change.connect(vault, "", block=False, recall=False, server=False)
+                changed = ", ".join(map(typed, change.draft.changed()))
+                _tell(
+                    f"To give {host.name} this memory, Strata would add to {changed}.",
+                    *change.remarks,
+                )
+                if click.confirm(f"Connect {host.name}?", default=setup.suits(self._place, host)):
+                    self._books.enter(hosts=(*self._books.done.hosts, host.name))
+                    change.write()
+
+    def _model(self) -> None:
+        _title("3. A model")
+        if not (hosts := {host.name: host for host in setup.possible_models()}):
+            has_one = load_user_settings().model_command
+            _tell(
+                "You have one already."
+                if has_one
+                else "None was found, so rules alone will judge what to keep. `strata curate --help` shows other ways."
+            )
+            return
+        _tell("Rules find under half of what is worth keeping. Your model finds most, and Strata checks each line.")
+        first = next(iter(hosts))
+        name = click.prompt("Which would it be?", first, type=click.Choice(list(hosts))) if len(hosts) > 1 else first
+        with _going_on():
+            draft, remarks = as_the_model(self._session(), hosts[name])
+            _tell(*remarks)
+            if click.confirm(f"Make {name} the model?"):
+                self._books.enter(model=name)
+                draft.write()
+
+    def _conversations(self) -> None:
+        _title("4. Conversations")
+        if not (hosts := setup.hosts_with_conversations(self._root)):
+            _tell("None were found that are not read.")
+            return
+        _tell(
+            "If your agent keeps no journal, Strata can learn from what you type to it.", where_they_go(self._session())
+        )
+        for host in hosts:
+            if click.confirm(printable(f"Read those of {host.name}, in {typed(folder_of(host.name))}?")):
+                self._books.enter(conversations=(*self._books.done.conversations, host.name))
+                listen(listening_file(self._root), host.name, folder_of(host.name), dry_run=False)
+
+    def _wants_the_service(self) -> bool:
+        _title("5. Every day")
+        if service.installed(self._root):
+            _tell("The service is installed already.")
+        elif not shutil.which("systemctl"):
+            say(f"This machine has no systemd. {service.alternatives(self._root)}")
+        else:
+            _tell(f"A systemd user service would make the daily run at {self._session().settings.schedule}.")
+            return click.confirm("Install it?", default=True)
+        return False
+
+    def _first_run(self) -> None:
+        _title("The first run")
+        session = self._session()
+        with self._books.first_runs(), _going_on():
+            if self._books.done.model:
+                import_the_connected(session)
+                with _going_on():
+                    work_through_the_news(session, None, is_for_a_program=False)
+            result = maintain(session, ask_model=False)
+            _tell(f"It {tally(result.changes)}." if result.changes else "There was nothing to change.")
+            print_findings(finding for finding in result.findings if finding.code is Code.EDIT_WAITING)
+            if waiting := len(result.suggestions) + len(result.outdated):
+                _tell(f"`strata review` has {counted(waiting, 'suggestion')} for you.")
+
+    def _install_the_service(self) -> None:
+        with _going_on():
+            self._books.enter(service=True)
+            service.install(self._root, timer=False)
+            say("The service is running.")
+            if not service.outlives_the_login():
+                say("It stops when you log out, unless you turn on lingering: loginctl enable-linger")
+
+    def _session(self) -> Session:
+        return Session.open(self._root, progress=ProgressBar(worth_showing=30))
+
+
+def _show_the_change(name: str, before: bytes, after: bytes) -> None:
+    _title(f"{name}, before and after")
+    sizes = [f"{len(data.decode(errors='replace')):,}" for data in (before, after)]
+    if before == after:
+        say(f"It is as it was, with {sizes[0]} characters.")
+        return
+    lines = [
+        clipped(line, 2 * _WIDTH)
+        for line in diff(name, before, after, context=1).splitlines()[2:]
+        if not line.startswith("@@") and line[1:].strip()
+    ]
+    print_diff("\n".join(lines[:_MOST_LINES_OF_A_DIFF]))
+    rest = f"And {counted(len(lines[_MOST_LINES_OF_A_DIFF:]), 'more line')}. " if lines[_MOST_LINES_OF_A_DIFF:] else ""
+    say(f"{rest}It had {sizes[0]} characters, and has {sizes[1]}.")
+
+
+@contextmanager
+def _going_on() -> Iterator[None]:
+    """One step's failure is told, and does not stop the others."""
+    try:
+        with plain_errors():
+            yield
+    except StrataError as error:
+        click.echo(f"{styled('That failed:', 'yellow')} {printable(str(error))}")
+
+
+def described(place: Place) -> str:
+    what = f"the memory of {place.host}" if place.host else "your folder" if place.folder.is_dir() else "a new vault"
+    return f"{typed(place.folder)}, {what}"
+
+
+def typed(path: Path) -> str:
+    """As it would be typed in a shell."""
+    return (
+        f"~/{shlex.quote(str(path.relative_to(Path.home())))}"
+        if path.is_relative_to(Path.home())
+        else shlex.quote(str(path))
+    )
+
+
+def _title(text: str) -> None:
+    click.echo(f"\n{styled(text, 'cyan', bold=True)}")
+
+
+def _tell(*paragraphs: str) -> None:
+    width = min(_WIDTH, shutil.get_terminal_size().columns)
+    say(*(textwrap.fill(paragraph, width, break_long_words=False, break_on_hyphens=False) for paragraph in paragraphs))
