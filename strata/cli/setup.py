@@ -1,4 +1,3 @@
-import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -33,14 +32,19 @@ def command(undo: bool) -> None:
         _take_back(find_vault(named_vault(), must_exist=False))
         return
     try:
-        places = [setup.place_at(find_vault(named_vault(), must_exist=False))]
+        named = setup.place_at(find_vault(named_vault(), must_exist=False))
     except NoVaultError:
-        places = setup.places()
+        named = None
     if _has_a_terminal():
-        ask_and_do(places)
+        ask_and_do(named)
     else:
         # A path may hold a line end, and what follows that must stay a comment.
-        say(*(line.replace("\n", "\n# ") if line.startswith("#") else line for line in _commands(places)))
+        say(
+            *(
+                line.replace("\n", "\n# ") if line.startswith("#") else line
+                for line in _commands([named] if named else setup.places())
+            )
+        )
 
 
 def _has_a_terminal() -> bool:
@@ -67,9 +71,7 @@ def _commands(places: list[Place]) -> Iterator[str]:
         ],
         "The first run, which `strata undo` takes back": [f"strata maintain {vault}"],
         "One each day from then on": [
-            f"strata service install {vault}"
-            if shutil.which("systemctl")
-            else f"# {service.alternatives(place.folder)}"
+            f"strata service install {vault}" if service.has_a_manager() else f"# {service.alternatives(place.folder)}"
         ],
     }
     for title, lines in steps.items():

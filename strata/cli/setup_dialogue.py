@@ -15,7 +15,7 @@ from strata.cli.results import print_findings
 from strata.cli.terminal import print_diff, printable, say, styled
 from strata.commands import setup
 from strata.commands.connect import as_the_model
-from strata.commands.conversations import folder_of, import_the_connected, listen, where_they_go
+from strata.commands.conversations import folder_of, import_conversations, listen, where_they_go
 from strata.commands.maintain import maintain
 from strata.commands.setup import Books, Place
 from strata.daemon import service
@@ -33,16 +33,17 @@ _MOST_LINES_OF_A_DIFF = 30
 _WIDTH = 100
 
 
-def ask_and_do(places: list[Place]) -> None:
-    _Dialogue(_chosen(places)).hold()
+def ask_and_do(named: Place | None) -> None:
+    _Dialogue(_chosen(named)).hold()
 
 
-def _chosen(places: list[Place]) -> Place:
+def _chosen(named: Place | None) -> Place:
     say("Nothing changes without a yes, and one command takes it all back.")
     _title("1. The vault")
-    if len(places) == 1:
-        say(described(places[0]))
-        return places[0]
+    if named:
+        say(described(named))
+        return named
+    places = setup.places()
     say(*(f"  {number}  {described(place)}" for number, place in enumerate(places, 1)))
     while True:
         answer = click.prompt("Which one? A number, or any folder's path", default="1").strip()
@@ -100,7 +101,7 @@ class _Dialogue:
     def _hosts(self) -> None:
         _title("2. Your agents")
         if not (hosts := setup.hosts_to_connect()):
-            _tell("None was found that is not connected. `strata connect --help` lists those that can be.")
+            _tell("There is none to connect, or they are connected already.")
         for host in hosts:
             with _going_on():
                 vault = self._session().snapshot()
@@ -138,10 +139,12 @@ class _Dialogue:
     def _conversations(self) -> None:
         _title("4. Conversations")
         if not (hosts := setup.hosts_with_conversations(self._root)):
-            _tell("None were found that are not read.")
+            _tell("There are none to read, or they are read already.")
             return
         _tell(
-            "If your agent keeps no journal, Strata can learn from what you type to it.", where_they_go(self._session())
+            "If your agent keeps no journal, Strata can learn from what you type to it. Without a model, that is "
+            "searchable, and little of it reaches MEMORY.md.",
+            where_they_go(self._session()),
         )
         for host in hosts:
             if click.confirm(printable(f"Read those of {host.name}, in {typed(folder_of(host.name))}?")):
@@ -152,8 +155,8 @@ class _Dialogue:
         _title("5. Every day")
         if service.installed(self._root):
             _tell("The service is installed already.")
-        elif not shutil.which("systemctl"):
-            say(f"This machine has no systemd. {service.alternatives(self._root)}")
+        elif not service.has_a_manager():
+            say(f"No systemd user manager answers here. {service.alternatives(self._root)}")
         else:
             _tell(f"A systemd user service would make the daily run at {self._session().settings.schedule}.")
             return click.confirm("Install it?", default=True)
@@ -163,12 +166,20 @@ class _Dialogue:
         _title("The first run")
         session = self._session()
         with self._books.first_runs(), _going_on():
+            for host in self._books.done.conversations:
+                with _going_on():
+                    read = import_conversations(session, host, folder_of(host))
+                    _tell(f"It {tally(read.outcome.changes) or 'found nothing that you typed'} with {host}.")
+                    print_findings(read.findings)
             if self._books.done.model:
-                import_the_connected(session)
                 with _going_on():
                     work_through_the_news(session, None, is_for_a_program=False)
             result = maintain(session, ask_model=False)
-            _tell(f"It {tally(result.changes)}." if result.changes else "There was nothing to change.")
+            _tell(
+                f"The daily run {tally(result.changes)}."
+                if result.changes
+                else "The daily run found nothing to change."
+            )
             print_findings(finding for finding in result.findings if finding.code is Code.EDIT_WAITING)
             if waiting := len(result.suggestions) + len(result.outdated):
                 _tell(f"`strata review` has {counted(waiting, 'suggestion')} for you.")

@@ -120,7 +120,7 @@ class Books:
             ours = {*self.done.output, *self.done.laid_down}
             new = (vault.note(path) for path in vault.paths if path in ours or not before.exists(path))
             self.enter(
-                runs=(*self.done.runs, *(run.id for run in runs if any(edit.hunks for edit in run.edits))),
+                runs=(*self.done.runs, *(run.id for run in runs)),
                 output={note.path: note.outline.digest for note in new if note.value("strata") in _MERE_OUTPUT},
             )
 
@@ -162,12 +162,15 @@ def _steps_back_in_the_vault(root: Path, done: SetUp) -> Iterator[tuple[str, Cal
     """Each is worked out once the one before it is done."""
     history = History(root)
     runs = [run for run in history.runs if run.id in done.runs]
-    later = [run for run in history.runs if runs and run.number > runs[-1].number and run.undoes not in done.runs]
+    last = max((run.number for run in history.runs if run in runs or run.command == "init"), default=0)
+    later = [run for run in history.runs if run.number > last and run.undoes not in done.runs]
     untouched = _still_as(root, done.output)
-    for run in (run for run in reversed(runs) if run.id not in history.undone):
+    editing = [run for run in reversed(runs) if any(edit.hunks for edit in run.edits)]
+    for run in (run for run in editing if run.id not in history.undone):
         yield f"Run {run.id} ({run.command}) is undone.", partial(undo, Session.open(root), run.id)
     # A vault that has been used since, or that keeps some of those edits, needs its settings and its inbox.
-    if not later and History(root).undone >= set(done.runs) and (unused := untouched + _still_as(root, done.laid_down)):
+    is_as_before = not later and History(root).undone >= {run.id for run in editing}
+    if is_as_before and (unused := untouched + _still_as(root, done.laid_down)):
         yield "The files that it added are removed, but for the history in .strata/.", partial(_remove, root, unused)
     if done.autopilot and (root / SETTINGS_FILE).exists():
         yield "The autopilot is off.", partial(set_autopilot, root, is_on=False)

@@ -64,6 +64,11 @@ def installed(root: Path) -> str | None:
     return next((file.name for file in starters if file.exists()), None)
 
 
+def has_a_manager() -> bool:
+    """True if a systemd user manager answers."""
+    return bool(shutil.which("systemctl")) and not systemctl("show-environment")
+
+
 def outlives_the_login() -> bool:
     """True if lingering is on."""
     return os.path.exists(_LINGERING / getpass.getuser())

@@ -21,10 +21,7 @@ from strata.vault.snapshot import Snapshot
 from strata.writer import files
 from strata.writer.local import store
 
-_ONLY_A_HOOK = (
-    "OpenClaw gets no block and no server, which group chats would get too. A hook gives the context to the chats in "
-    "which it loads MEMORY.md, with the commands to recall and remember, and has the agent make the edits that wait."
-)
+_ONLY_A_HOOK = "OpenClaw gets a hook for private chats, and no block and no server, which would reach its groups."
 _COST_OF_A_SERVER = (
     "If the agent writes MEMORY.md or USER.md in a turn in which it used one of these tools, OpenClaw stops loading "
     "that file for good. Deny `strata__*` to the groups of any channel that you add."

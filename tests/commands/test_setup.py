@@ -55,6 +55,9 @@ def test_the_defaults_end_in_a_looked_after_memory_and_one_command_takes_it_back
     run(UNDO)
     assert own_files(machine) == before
     run(UNDO, code=2)
+    assert "failed" not in run("setup", [""] * 9)
+    run(UNDO)
+    assert own_files(machine) == before
 
 
 def test_a_no_changes_nothing(machine, run):
@@ -95,8 +98,10 @@ def test_what_was_written_since_stays(machine, run, has_run_since):
 
 def test_without_a_terminal_it_prints_a_script_that_runs(machine, run, monkeypatch):
     program(monkeypatch, "codex")
-    before, script = machine.tree(), run("setup")
-    assert machine.tree() == before and "\n# strata connect codex --curate --vault ~/.openclaw/workspace\n" in script
+    before, script = own_files(machine), run("setup")
+    assert (
+        own_files(machine) == before and "\n# strata connect codex --curate --vault ~/.openclaw/workspace\n" in script
+    )
     subprocess.run(["/bin/sh", "-ec", f'strata() {{ "{sys.executable}" -m strata "$@"; }}\n{script}'], check=True)
     assert RULE in machine.read(".openclaw/workspace/MEMORY.md") and not load_user_settings().model_command
 
