@@ -21,10 +21,16 @@ with scratch() as home:
         with note.open("a") as file:
             file.write("More.\n")
 
+    def add_a_heading() -> None:
+        with note.open("a") as file:
+            file.write("\n# More\n")
+
     time.sleep(2)
     for name, prepare, command in (
         ("links --broken, no cache", drop_cache, ["links", "--broken"]),
         ("links --broken, one note changed", change_one_note, ["links", "--broken"]),
+        ("links --broken, a new heading", add_a_heading, ["links", "--broken"]),
+        ("check, warm", lambda: None, ["check"]),
         ("check, one note changed", change_one_note, ["check"]),
     ):
         theirs, ours = [], []

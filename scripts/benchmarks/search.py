@@ -8,8 +8,6 @@ from statistics import median
 
 from harness import STRATA, drop_cache, lychee_on, scratch, timed, typical
 
-from strata import MemoryStrata
-
 ROUNDS = 11
 QUERIES = [
     *("how do I sync my vault with git?", "spaced repetition flashcards", "dark theme", "export to pdf", "zotero"),
@@ -17,25 +15,16 @@ QUERIES = [
 ]
 
 
-def first_searches(vault: Path, lychee: str) -> None:
+def searches(vault: Path, lychee: str, *, are_the_first: bool) -> None:
     theirs, ours = [], []
-    for query in QUERIES:
+    for query in QUERIES * (1 if are_the_first else 3):
         theirs.append(lychee_on(vault, lychee))
-        drop_cache()
+        if are_the_first:
+            drop_cache()
         ours.append(timed(STRATA, "search", query, "--vault", vault))
     ratio = median(mine.seconds / other.seconds for mine, other in zip(ours, theirs, strict=True))
-    print(f"first search: {ratio:.2f} of lychee's time ({typical(ours)}; lychee {typical(theirs)})")
-
-
-def warm_searches(vault: Path) -> None:
-    memory, times = MemoryStrata(vault), {}
-    for query in QUERIES * 9:
-        started = time.perf_counter()
-        memory.search(query)
-        times.setdefault(query, []).append(1_000 * (time.perf_counter() - started))
-    medians = {query: median(samples) for query, samples in times.items()}
-    slowest = max(medians, key=medians.get)
-    print(f"warm search: median {median(medians.values()):.0f} ms; slowest {medians[slowest]:.0f} ms ({slowest!r})")
+    name = "the first search" if are_the_first else "the searches after it"
+    print(f"{name}: {ratio:.2f} of lychee's time ({typical(ours)}; lychee {typical(theirs)})")
 
 
 def contexts(vault: Path, other: str) -> None:
@@ -57,6 +46,6 @@ with scratch() as home:
     copy = shutil.copytree(sys.argv[1], home / "vault", ignore=shutil.ignore_patterns(".git"))
     time.sleep(2)
     if len(sys.argv) > 3:
-        first_searches(copy, sys.argv[3])
-    warm_searches(copy)
+        searches(copy, sys.argv[3], are_the_first=True)
+        searches(copy, sys.argv[3], are_the_first=False)
     contexts(copy, sys.argv[2])

@@ -5,6 +5,8 @@ import pytest
 
 from strata.daemon.monitor import Monitor
 from strata.run import session
+from strata.search import rows
+from strata.vault import disk
 from strata.writer.local import locked
 from tests.vaults import REVIEW, STATUS
 
@@ -43,3 +45,15 @@ def test_a_tick_is_applied_once_the_lock_is_free(ticked):
     assert "version 2.0" not in ticked.read(STATUS)
     monitor.act_on_ticks()
     assert ticked.read(STATUS).count("version 2.0") == 1
+
+
+def test_it_indexes_what_has_changed_so_that_a_search_need_not(vault, monkeypatch):
+    stamp_key = disk.stamp_key
+    monkeypatch.setattr(disk, "stamp_key", lambda stamp, now: stamp_key(stamp, now + 10**10))
+    monitor = Monitor(vault.session())
+    monitor.start()
+    assert monitor.warm_the_index() and not monitor.warm_the_index()
+    vault.write("Kiln.md", "It cools in nine hours.\n")
+    assert monitor.recheck() and monitor.warm_the_index()
+    monkeypatch.setattr(rows, "indexed", None)
+    assert vault.search("cools")[0]["path"] == "Kiln.md"
