@@ -8,6 +8,7 @@ from pathlib import Path
 
 from strata.context.context import context_of
 from strata.hosts.added_lines import added_lines, note_what_is_written
+from strata.hosts.locations import Locations
 from strata.hosts.table import HOSTS, NAMES_WITH_IMPORTS, Instructions
 from strata.markdown.comments import MANAGED_BEGIN, MANAGED_END
 from strata.markdown.lines import blanked, newline_of, with_newlines
@@ -122,5 +123,6 @@ def refresh_block(vault: Snapshot, connection: Connection, is_erased: Callable[[
 
 
 def _most_bytes(connection: Connection) -> int:
-    host = HOSTS.get(connection.host)
-    return ((host and host.of_the_user.instructions) or Instructions("")).most_bytes
+    if not (host := HOSTS.get(connection.host)):
+        return Instructions("").most_bytes
+    return Locations(host, Path(connection.folder) if connection.folder else None).most_bytes_of_instructions()

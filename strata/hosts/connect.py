@@ -197,7 +197,7 @@ class Setup:
         if around:
             # The block stays where its user put it.
             above, below = around
-            block = blocks.block_for(vault, project, file, above + below, kind.most_bytes)
+            block = blocks.block_for(vault, project, file, above + below, self._at.most_bytes_of_instructions())
             self._written = file, block
             self.draft[file] = (
                 above + blocks.with_lines(block, added_lines(vault, file, blocks.block_in(original))) + below
@@ -208,7 +208,7 @@ class Setup:
         gap = f"@{kind.hides}\n\n".encode() if is_hiding else kind.header.encode()
         if old:
             gap = newline_of(old) if old.endswith(b"\n") else newline_of(old) * 2
-        block = blocks.block_for(vault, project, file, old, kind.most_bytes)
+        block = blocks.block_for(vault, project, file, old, self._at.most_bytes_of_instructions())
         self._written = file, block
         self.draft[file] = old + gap + block
         return gap.decode()

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from strata.hosts import config_files
 from strata.hosts.table import FOLDER, HOSTS, Host, Instructions, Servers, Syntax
 from strata.model.errors import StrataError
 from strata.records.connections import Connection
@@ -26,6 +27,7 @@ class Locations:
             if not host.of_a_code_folder:
                 raise StrataError(f"{host.name} has no settings for one folder. Leave out --in.")
             places = host.of_a_code_folder
+        self._host = host
         self.code_folder = code_folder
         self._has_its_own_servers = bool(code_folder and places.servers and not places.servers.is_the_users)
         self._folder = code_folder or self._users_folder
@@ -49,6 +51,15 @@ class Locations:
             return []
         usual = self.usual_instructions(named)
         return [*map(usual.with_name, named.before), usual, *map(usual.with_name, named.after)]
+
+    def most_bytes_of_instructions(self) -> int:
+        """By the code folder's config, or else the user's, or else as usual."""
+        kind = self.instructions or Instructions("")
+        for servers in filter(None, [self.servers, Locations(self._host, None).servers] if kind.limit_set_by else ()):
+            limit = config_files.value_at(config_files.document_in(servers.file, servers.syntax), [kind.limit_set_by])
+            if isinstance(limit, int):
+                return limit
+        return kind.most_bytes
 
     def _server_list(self, servers: Servers | None) -> ServerList | None:
         if not servers:

@@ -44,6 +44,8 @@ class Instructions(NamedTuple):
     hides: str = ""
     """The file beside it that its host would read, were it not there. A new one imports that."""
     most_bytes: int = 32_768
+    limit_set_by: str = ""
+    """The key, in the file of its servers, by which its user can give another limit."""
     """Past this, Codex cuts all its instructions off without a word. It will do for a host with no limit."""
 
 
@@ -114,6 +116,7 @@ def _words(command: str) -> tuple[str, ...]:
 
 
 _CODEX_INSTRUCTIONS = Instructions("AGENTS.md", before=("AGENTS.override.md",))
+_CODEX_IN_A_FOLDER = _CODEX_INSTRUCTIONS._replace(limit_set_by="project_doc_max_bytes")
 _PI_INSTRUCTIONS = Instructions("AGENTS.md", before=("AGENTS.override.md",), after=("CLAUDE.md",))
 _WORKSPACE = ("agents", "defaults", "workspace")
 _ALWAYS_APPLIED = "---\ndescription: Long-term memory\nalwaysApply: true\n---\n"
@@ -148,7 +151,7 @@ _ROWS = (
         Places(
             Servers("config.toml", ("mcp_servers",), "toml", switch="required"), _CODEX_INSTRUCTIONS, conversations="."
         ),
-        Places(Servers(".codex/config.toml", ("mcp_servers",), "toml", switch="required"), _CODEX_INSTRUCTIONS),
+        Places(Servers(".codex/config.toml", ("mcp_servers",), "toml", switch="required"), _CODEX_IN_A_FOLDER),
         folder=".codex",
         variable="CODEX_HOME",
         model_command=_words(

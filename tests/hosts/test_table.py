@@ -239,3 +239,12 @@ def test_a_new_personal_file_does_not_hide_the_projects_instructions(vault, code
     assert code.read("CLAUDE.local.md").startswith("@AGENTS.md\n")
     vault.run("connect claude --in code --remove")
     assert code.tree() == {"AGENTS.md": b"Theirs.\n"}
+
+
+def test_a_block_keeps_to_the_limit_that_was_set_in_codex(vault, home, code):
+    vault.memory("".join(f"- Shelf {number} holds crate {number * 7} and spare rope\n" for number in range(150)))
+    vault.run("connect codex --in code")
+    assert len(code.read("AGENTS.md")) > 4_000
+    Vault(home).write(".codex/config.toml", "project_doc_max_bytes = 3000\n")
+    vault.maintain()
+    assert 1_000 < len(code.read("AGENTS.md")) <= 3_000
