@@ -37,7 +37,7 @@ def command(
     \b
       strata export memory.pam.json --sign
       strata export memory.pam --format pam-sdk
-      strata export memory.sealed --encrypt
+      strata export memory.encrypted --encrypt
     """
     if encrypt and not file and (as_json or sys.stdout.isatty()):
         raise click.UsageError("An encrypted export is not text. Give it a file.")
