@@ -1,11 +1,14 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from zlib import crc32
 
 from strata.links.guesses import Guess
 from strata.links.resolver import ResolvedLink, heading_key, links_of
+from strata.markdown.lines import Lines
 from strata.memory.broken_links import broken_links_of
+from strata.memory.private_lines import private_lines_of
 from strata.memory.sources import is_filed
 from strata.memory.visibility import is_private_line
 from strata.model.finding import Code, Finding, Severity
@@ -30,18 +33,38 @@ def broken_links(vault: Snapshot) -> Iterator[Finding]:
 
 def _described(vault: Snapshot, link: ResolvedLink, guess: Guess | None) -> tuple[str, str]:
     """The message and the subject. Both can end up in a report, and so neither quotes what is private."""
-    if is_private_line(vault, link.path, link.line):
+    if is_private_line(vault, link.path, link.line) or _is_in_a_marked_comment(vault, link):
         message = "A link in private text leads nowhere. `strata links --broken` shows it."
         return message, f"private link {crc32(link.target.encode()) % 10_000}"
-    if guess and guess.fragment and _names_a_private_heading(vault, guess):
+    if guess and _names_what_is_private(vault, link, guess):
         guess = None
     return f"{_fault(link)} {_advice(link, guess)}", clipped(link.target, 200)
 
 
-def _names_a_private_heading(vault: Snapshot, guess: Guess) -> bool:
-    headings = vault.outlines[guess.path].headings if guess.path in vault.outlines else ()
-    named = (heading for heading in headings if heading_key(heading.text) in heading_key(guess.fragment))
-    return any(is_private_line(vault, guess.path, heading.line) for heading in named)
+def _is_in_a_marked_comment(vault: Snapshot, link: ResolvedLink) -> bool:
+    """A mark in a comment makes no entry private, but it is meant for the comment's own words."""
+    if not link.commented or not vault.outline(link.path).may_be_private:
+        return False
+    return any(first <= link.line <= last for first, last in _marked_comments(vault.unparsed(link.path)))
+
+
+@lru_cache(maxsize=1)
+def _marked_comments(data: bytes) -> list[tuple[int, int]]:
+    """The first and the last line of each."""
+    lines, comments = Lines(data), re.finditer(rb"(?s)%%.*?(?:%%|\Z)", data)
+    marked = (comment for comment in comments if re.search(rb"(?i)(?<!\w)[#<]private\b(?!-)", comment[0]))
+    return [(lines.number(comment.start()), lines.number(comment.end() - 1)) for comment in marked]
+
+
+def _names_what_is_private(vault: Snapshot, link: ResolvedLink, guess: Guess) -> bool:
+    """A private note's name, a private heading, or a block id that may be a private line's."""
+    if not vault.exists(guess.path) or not vault.outline(guess.path).may_be_private:
+        return False
+    private = private_lines_of(vault, guess.path)
+    if (guess.path != link.resolved and 1 in private) or (guess.fragment.startswith("^") and private):
+        return True
+    named = (one for one in vault.outline(guess.path).headings if heading_key(one.text) in heading_key(guess.fragment))
+    return bool(guess.fragment) and any(heading.line in private for heading in named)
 
 
 def _advice(link: ResolvedLink, guess: Guess | None) -> str:

@@ -1,5 +1,6 @@
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -11,7 +12,7 @@ from strata.commands import setup
 from strata.commands.setup import Place
 from strata.daemon import service
 from strata.model.errors import NoVaultError, StrataError
-from strata.records.setups import setup_of
+from strata.records.setups import setup_of, vaults_set_up
 from strata.vault.locate import find_vault
 
 
@@ -29,12 +30,14 @@ def command(undo: bool) -> None:
       strata setup --undo --vault ~/notes
     """
     if undo:
-        _take_back(find_vault(named_vault(), must_exist=False))
+        _take_back(_vault_that_was_set_up())
         return
     try:
         named = setup.place_at(find_vault(named_vault(), must_exist=False))
     except NoVaultError:
         named = None
+    if named and (cause := setup.why_not_a_vault(named.folder)):
+        raise StrataError(cause)
     if _has_a_terminal():
         ask_and_do(named)
     else:
@@ -77,6 +80,15 @@ def _commands(places: list[Place]) -> Iterator[str]:
     for title, lines in steps.items():
         if lines:
             yield from ("", f"# {title}", *lines)
+
+
+def _vault_that_was_set_up() -> Path:
+    with suppress(NoVaultError):
+        return find_vault(named_vault(), must_exist=False)
+    if len(vaults := vaults_set_up()) == 1:
+        return vaults[0]
+    choice = f"Name one with --vault: {', '.join(map(typed, vaults))}"
+    raise StrataError(choice if vaults else "`strata setup` has done nothing that is not taken back.")
 
 
 def _take_back(root: Path) -> None:

@@ -1,10 +1,11 @@
 """The questions of `strata setup`, in a terminal."""
 
+import os
 import shlex
 import shutil
 import textwrap
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import click
@@ -16,6 +17,7 @@ from strata.cli.terminal import print_diff, printable, say, styled
 from strata.commands import setup
 from strata.commands.connect import as_the_model
 from strata.commands.conversations import folder_of, import_conversations, listen, where_they_go
+from strata.commands.init import lacks_a_memory
 from strata.commands.maintain import maintain
 from strata.commands.setup import Books, Place
 from strata.daemon import service
@@ -23,7 +25,8 @@ from strata.hosts.connect import Setup
 from strata.model.errors import StrataError
 from strata.model.finding import Code
 from strata.model.wording import clipped, counted
-from strata.records.listening import listening_file
+from strata.records.connections import read_connections
+from strata.records.listening import listening_file, listening_of
 from strata.records.settings_file import load_user_settings
 from strata.report.diff import diff
 from strata.report.names import tally
@@ -41,16 +44,29 @@ def _chosen(named: Place | None) -> Place:
     say("Nothing changes without a yes, and one command takes it all back.")
     _title("1. The vault")
     if named:
-        say(described(named))
         return named
     places = setup.places()
     say(*(f"  {number}  {described(place)}" for number, place in enumerate(places, 1)))
     while True:
         answer = click.prompt("Which one? A number, or any folder's path", default="1").strip()
-        if not answer.isdecimal():
-            return setup.place_at(Path(answer).expanduser().resolve())
-        if 1 <= int(answer) <= len(places):
-            return places[int(answer) - 1]
+        folder: Path | None
+        if answer.isdecimal() and 1 <= int(answer) <= len(places):
+            folder = places[int(answer) - 1].folder
+        elif not (folder := _folder_meant_by(answer)):
+            say("Give one of those numbers, or a path such as ~/notes.")
+            continue
+        if not (cause := setup.why_not_a_vault(folder)):
+            return setup.place_at(folder)
+        say(cause)
+
+
+def _folder_meant_by(answer: str) -> Path | None:
+    """It may be quoted as for a shell, as a folder that is dragged in is. A bare word must name one that is there."""
+    with suppress(ValueError):
+        if not os.path.exists(os.path.expanduser(answer)) and len(words := shlex.split(answer)) == 1:
+            answer = words[0]
+    path = os.path.expanduser(answer)
+    return Path(path).resolve() if os.path.isdir(path) or ("/" in path and not path.startswith("~")) else None
 
 
 class _Dialogue:
@@ -66,12 +82,9 @@ class _Dialogue:
             before = memory.read_bytes() if memory.is_file() else b""
             for step in (self._hosts, self._model, self._conversations):
                 step()
-            wants_the_service = self._wants_the_service()
-            self._first_run()
-            # A service that was started sooner would make the first run itself, unseen.
-            if wants_the_service:
-                self._install_the_service()
-            _show_the_change(memory.name, before, memory.read_bytes() if memory.is_file() else b"")
+            self._daily_runs()
+            if memory.is_file():
+                _show_the_change(memory.name, before, memory.read_bytes())
             _title("From here")
             say(
                 f"  strata report --vault {typed(self._root)}",
@@ -81,27 +94,33 @@ class _Dialogue:
             say("", f"To take it all back: strata setup --undo --vault {typed(self._root)}")
 
     def _vault(self) -> bool:
-        is_there = self._root.is_dir()
+        is_there, where = self._root.is_dir(), typed(self._root)
         _tell(
-            "Strata would add its settings, an inbox and its reports there, and overwrite nothing."
+            f"Strata would add its settings, an inbox and its reports to {where}, and overwrite nothing."
             if is_there
-            else "Strata would make it, with the four strata. It opens in Obsidian."
+            else f"Strata would make {where}, with a MEMORY.md and folders for journals and projects."
         )
         if not click.confirm("Use it?", default=True):
             return False
-        is_on = is_there and Session.open(self._root).settings.autopilot
+        session, whole = Session.open(self._root) if is_there else None, False
+        if session and lacks_a_memory(session):
+            _tell("It has no MEMORY.md, so only its links and daily notes would be checked.")
+            whole = click.confirm("Add one, with folders for journals and projects?", default=True)
+        is_on = session and session.settings.autopilot
         if not is_on:
             _tell(
                 "On autopilot, each daily run files what is worth keeping, archives what is outdated and keeps "
-                "MEMORY.md within its budget. Every run can be undone. Without it, those things wait for your tick."
+                "MEMORY.md within its budget. Every run can be undone. Without it, Strata only suggests those."
             )
-        self._books.make_the_vault(autopilot=not is_on and click.confirm("Turn the autopilot on?", default=True))
+        self._books.make_the_vault(
+            whole=whole, autopilot=not is_on and click.confirm("Turn the autopilot on?", default=True)
+        )
         return True
 
     def _hosts(self) -> None:
         _title("2. Your agents")
         if not (hosts := setup.hosts_to_connect()):
-            _tell("There is none to connect, or they are connected already.")
+            _tell("You have connected them already." if read_connections() else "None was found on this machine.")
         for host in hosts:
             with _going_on():
                 vault = self._session().snapshot()
@@ -139,11 +158,11 @@ class _Dialogue:
     def _conversations(self) -> None:
         _title("4. Conversations")
         if not (hosts := setup.hosts_with_conversations(self._root)):
-            _tell("There are none to read, or they are read already.")
+            _tell("They are read already." if listening_of(self._root).hosts else "None were found.")
             return
         _tell(
-            "If your agent keeps no journal, Strata can learn from what you type to it. Without a model, that is "
-            "searchable, and little of it reaches MEMORY.md.",
+            "If your agent keeps no journal, Strata can learn from what you type to it."
+            + ("" if load_user_settings().model_command else " Without a model, little of that reaches MEMORY.md."),
             where_they_go(self._session()),
         )
         for host in hosts:
@@ -151,14 +170,25 @@ class _Dialogue:
                 self._books.enter(conversations=(*self._books.done.conversations, host.name))
                 listen(listening_file(self._root), host.name, folder_of(host.name), dry_run=False)
 
+    def _daily_runs(self) -> None:
+        _title("5. The daily run")
+        _tell(
+            "It checks the vault, files the inbox, archives entries whose `last_used` tag is old, and writes a report."
+        )
+        wants_the_service = self._wants_the_service()
+        # A service that was started sooner would make the first run itself, unseen.
+        if wants_the_service or click.confirm("Make the first one now?", default=True):
+            self._first_run()
+        if wants_the_service:
+            self._install_the_service()
+
     def _wants_the_service(self) -> bool:
-        _title("5. Every day")
         if service.installed(self._root):
             _tell("The service is installed already.")
         elif not service.has_a_manager():
             say(f"No systemd user manager answers here. {service.alternatives(self._root)}")
         else:
-            _tell(f"A systemd user service would make the daily run at {self._session().settings.schedule}.")
+            _tell(f"A systemd user service would make one now, and each day at {self._session().settings.schedule}.")
             return click.confirm("Install it?", default=True)
         return False
 
@@ -198,7 +228,7 @@ class _Dialogue:
 
 def _show_the_change(name: str, before: bytes, after: bytes) -> None:
     _title(f"{name}, before and after")
-    sizes = [f"{len(data.decode(errors='replace')):,}" for data in (before, after)]
+    sizes = [f"{len(data.decode(errors='replace').rstrip()):,}" for data in (before, after)]
     if before == after:
         say(f"It is as it was, with {sizes[0]} characters.")
         return

@@ -64,7 +64,7 @@ def as_the_model(session: Session, host: Host) -> tuple[Draft, list[str]]:
         "for each. What is private, withdrawn or looks like a credential is left out. The model gets no tools.",
         "The autopilot applies what passes the checks, and `strata undo` takes a round back."
         if session.settings.autopilot
-        else "Its edits will wait in the review note. To have them applied, put `autopilot: true` in strata.yaml.",
+        else "Its edits will wait for your yes. To have them applied, put `autopilot: true` in strata.yaml.",
     ]
     remarks += filter(None, [host.caution])
     if not shutil.which(host.name):

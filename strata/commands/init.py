@@ -47,12 +47,22 @@ def set_autopilot(root: Path, *, is_on: bool) -> bool:
     return True
 
 
+def lacks_a_memory(session: Session) -> bool:
+    """True if the folder has no MEMORY.md, and `init` would add none."""
+    vault = Snapshot(Disk(session.root, session.settings), session.now().date())
+    return not vault.layout.kind.has_memory and not _is_new(vault)
+
+
+def _is_new(vault: Snapshot) -> bool:
+    # Obsidian puts a welcome note into each new vault.
+    return set(vault.paths) <= {"Welcome.md"} and vault.settings.layout == "auto"
+
+
 def init(session: Session, *, whole: bool = False, autopilot: bool = True) -> tuple[LayoutKind, Outcome]:
     """The layout that the vault now has, and what was added. Only a new, empty vault can get the autopilot."""
     with exclusive(session, "init"):
         vault = Snapshot(Disk(session.root, session.settings), session.now().date())
-        # Obsidian puts a welcome note into each new vault.
-        is_new = set(vault.paths) <= {"Welcome.md"} and session.settings.layout == "auto"
+        is_new = _is_new(vault)
         whole = whole or is_new or vault.layout.kind is TEMPLATE
         plan = Plan(vault)
         lay_down(plan, whole=whole, autopilot=autopilot and is_new)

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,15 +22,16 @@ from strata.model.change import digest_of
 from strata.model.errors import StrataError
 from strata.records.connections import read_connections
 from strata.records.conversations import RUN
-from strata.records.history import History
+from strata.records.history import FOLDER, History
 from strata.records.listening import listening_file, listening_of
 from strata.records.runs import CURATE, DAILY
 from strata.records.settings_file import SETTINGS_FILE, load_user_settings
 from strata.records.setups import SetUp, setup_file, setup_of
 from strata.run.session import Session, plain_errors
 from strata.vault.layouts import LAYOUTS
+from strata.vault.scan import scan
 from strata.writer import files
-from strata.writer.local import store_privately
+from strata.writer.local import LOCAL, store_privately
 
 _MERE_OUTPUT = ("report", "index", "review", "log", "summary")
 _MOST_MEMORIES = 8
@@ -54,6 +56,16 @@ def places() -> list[Place]:
 
 def place_at(folder: Path) -> Place:
     return next((Place(folder, one.host) for one in host_memories() if one.folder.resolve() == folder), Place(folder))
+
+
+def why_not_a_vault(folder: Path) -> str:
+    """Nothing if it can be one."""
+    nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
+    if Path.home().resolve().is_relative_to(folder):
+        return "That holds all your files. Name a folder for the memory alone."
+    if not os.path.isdir(nearest):
+        return f"{nearest} is no folder."
+    return "" if os.access(nearest, os.W_OK) else f"You cannot write in {nearest}."
 
 
 def suits(place: Place, host: Host) -> bool:
@@ -95,29 +107,34 @@ class Books:
 
     def __init__(self, root: Path) -> None:
         self.root = root
-        self.done = setup_of(root) or SetUp()
+        self.done = setup_of(root) or SetUp(vault=str(root))
 
     def enter(self, **steps: object) -> None:
         self.done = replace(self.done, **steps)
         store_privately(setup_file(self.root), self.done)
 
-    def make_the_vault(self, *, autopilot: bool) -> None:
-        _, outcome = init(session_for_new(self.root), autopilot=False)
-        if autopilot and set_autopilot(self.root, is_on=True):
-            self.enter(autopilot=True)
-        self.enter(laid_down=self.done.laid_down | _digests(self.root, [action.path for action in outcome.changes]))
+    def make_the_vault(self, *, whole: bool, autopilot: bool) -> None:
+        root, settings = self.root, self.root / SETTINGS_FILE
+        empty = [folder for folder in scan(root).folders if _is_empty(root / folder)] if root.is_dir() else []
+        _, outcome = init(session_for_new(root), whole=whole, autopilot=False)
+        before = settings.read_bytes()
+        if autopilot and set_autopilot(root, is_on=True):
+            self.enter(settings=(before.decode(), settings.read_bytes().decode()))
+        added = _digests(root, [action.path for action in outcome.changes])
+        self.enter(laid_down=self.done.laid_down | added, empty_folders=(*self.done.empty_folders, *empty))
 
     @contextmanager
     def first_runs(self) -> Iterator[None]:
         """Enters the runs that are made meanwhile, and the output that they begin."""
         session = Session.open(self.root)
         before, known = session.snapshot(), {run.id for run in History(self.root).runs}
+        # What someone has written in since is no longer Strata's to remove.
+        ours = {*_still_as(self.root, self.done.output), *_still_as(self.root, self.done.laid_down)}
         try:
             yield
         finally:
             vault = session.snapshot()
             runs = (run for run in History(self.root).runs if run.id not in known and run.command in _FIRST_RUNS)
-            ours = {*self.done.output, *self.done.laid_down}
             new = (vault.note(path) for path in vault.paths if path in ours or not before.exists(path))
             self.enter(
                 runs=(*self.done.runs, *(run.id for run in runs)),
@@ -136,7 +153,11 @@ def take_back(root: Path, done: SetUp) -> Iterator[str]:
         except StrataError as error:
             failures.append(str(error))
     if failures:
-        raise StrataError("\n".join([*failures, "The rest was taken back."]))
+        raise StrataError(
+            "\n".join(
+                [*failures, "That stays as it is, and so do the files that setup added. The rest was taken back."]
+            )
+        )
     files.remove(setup_file(root))
 
 
@@ -169,11 +190,15 @@ def _steps_back_in_the_vault(root: Path, done: SetUp) -> Iterator[tuple[str, Cal
     for run in (run for run in editing if run.id not in history.undone):
         yield f"Run {run.id} ({run.command}) is undone.", partial(undo, Session.open(root), run.id)
     # A vault that has been used since, or that keeps some of those edits, needs its settings and its inbox.
+    laid_down = {path: digest for path, digest in done.laid_down.items() if path not in untouched}
+    unused = _still_as(root, laid_down)
     is_as_before = not later and History(root).undone >= {run.id for run in editing}
-    if is_as_before and (unused := untouched + _still_as(root, done.laid_down)):
-        yield "The files that it added are removed, but for the history in .strata/.", partial(_remove, root, unused)
-    if done.autopilot and (root / SETTINGS_FILE).exists():
-        yield "The autopilot is off.", partial(set_autopilot, root, is_on=False)
+    if is_as_before and all(path in unused or not (root / path).exists() for path in laid_down):
+        yield "The files that it added are removed.", partial(_remove, root, done, untouched + unused)
+    elif is_as_before:
+        yield "The files that it added stay, since some have been edited.", lambda: None
+    if done.settings and (root / SETTINGS_FILE).exists():
+        yield "The autopilot is off.", partial(_turn_the_autopilot_off, root, *done.settings)
     if any(edit.hunks for run in later for edit in run.edits):
         yield "What later runs changed stays. `strata log` lists them.", lambda: None
 
@@ -186,9 +211,25 @@ def _still_as(root: Path, digests: dict[str, str]) -> list[str]:
     return [path for path, digest in _digests(root, list(digests)).items() if digest == digests[path]]
 
 
-def _remove(root: Path, paths: list[str]) -> None:
+def _is_empty(folder: Path) -> bool:
+    return os.access(folder, os.R_OK) and not os.listdir(folder)
+
+
+def _turn_the_autopilot_off(root: Path, before: str, after: str) -> None:
+    if (root / SETTINGS_FILE).read_bytes() == after.encode():
+        files.replace_unless_changed(root / SETTINGS_FILE, after.encode(), before.encode())
+    else:
+        set_autopilot(root, is_on=False)
+
+
+def _remove(root: Path, done: SetUp, paths: list[str]) -> None:
     for path in paths:
         files.remove(root / path)
         with suppress(OSError):
-            for folder in Path(path).parents[:-1]:
+            for folder in takewhile(lambda folder: str(folder) not in done.empty_folders, Path(path).parents[:-1]):
                 os.rmdir(root / folder)
+    # A history of nothing but these runs would keep another setup from doing them again. Displaced copies stay.
+    if all(run.command == "init" or run.id in done.runs or run.undoes in done.runs for run in History(root).runs):
+        for record in (root / FOLDER).rglob("*.json*"):
+            if not record.is_relative_to(root / LOCAL):
+                files.remove(record)

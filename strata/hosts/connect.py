@@ -171,7 +171,7 @@ class Setup:
         """The one that the host will read."""
         at, name = self._at, self._host
         if not at.instructions:
-            self.remarks.append(f"{name} gets no block here. The tool `context` asks to be called when it starts.")
+            self.remarks.append(f"{name} gets no block of text. Its model is asked to call the tool `context` first.")
             return None
         usual = at.usual_instructions(at.instructions)
         file = next((file for file in at.all_instructions() if (self.draft[file] or b"").strip()), usual)

@@ -72,7 +72,7 @@ class Server:
         try:
             params = msgspec.convert(message.get("params") or {}, _Params)
             return {"id": message["id"], "result": self._in_its_version(message["method"], params)}
-        except msgspec.ValidationError as error:
+        except (msgspec.ValidationError, UnicodeError) as error:
             return {"id": message["id"], "error": _RequestError(_INVALID_PARAMS, str(error)).error}
         except _RequestError as refusal:
             return {"id": message["id"], "error": refusal.error}

@@ -12,6 +12,9 @@ import msgspec
 
 from strata.model.errors import StrataError
 
+_ADDED_BY_HOSTS = {"wait_for_previous"}
+"""Gemini CLI offers its model this argument for every tool."""
+
 
 class Effect(Enum):
     NONE = auto()
@@ -44,6 +47,9 @@ class Tool:
 
     def call(self, given: dict[str, Any]) -> dict[str, Any]:
         """What fails is a result too, so that the model reads why."""
+        # To pass over one would lose its words, or a wish for privacy, and report success.
+        if unknown := given.keys() - self._schema["properties"].keys() - _ADDED_BY_HOSTS:
+            return failure(f"It takes no {', '.join(sorted(unknown))}, but: {', '.join(self._schema['properties'])}.")
         try:
             meant = {name: self._as_meant(name, value) for name, value in given.items() if value is not None}
             arguments = msgspec.convert(meant, self._arguments, strict=False)

@@ -8,12 +8,15 @@ from strata.vault.locate import config_folder, vault_key
 
 class SetUp(Record, frozen=True, kw_only=True):
     version: int = 1
+    vault: str
+    empty_folders: tuple[str, ...] = ()
+    """Those that the vault had before."""
     laid_down: dict[str, str] = {}
     """The digest of each file that it added to the vault, as it was added."""
     output: dict[str, str] = {}
     """The same for the reports and the like that its first run began."""
-    autopilot: bool = False
-    """It turned that on."""
+    settings: tuple[str, str] | None = None
+    """If it turned the autopilot on, strata.yaml before and after."""
     hosts: tuple[str, ...] = ()
     model: str = ""
     conversations: tuple[str, ...] = ()
@@ -27,3 +30,8 @@ def setup_file(root: Path) -> Path:
 
 def setup_of(root: Path) -> SetUp | None:
     return read_record(setup_file(root), SetUp)
+
+
+def vaults_set_up() -> list[Path]:
+    records = (read_record(file, SetUp) for file in sorted(config_folder().glob("setups/*.json")))
+    return [Path(record.vault) for record in records if record]

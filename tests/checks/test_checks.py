@@ -142,3 +142,19 @@ def test_a_line_that_was_already_there_is_not_a_reworded_anchor(vault):
 def test_a_missing_picture_is_not_a_note_to_write(vault):
     vault.memory("![[big.png]]\n")
     assert vault.findings("link-missing-note")[0]["message"].endswith("Add the file, or remove the link.")
+
+
+@pytest.mark.parametrize(
+    ("link", "path", "text"),
+    [
+        ("[[counsel]]", "Divorce lawyer.md", "---\ntags: [private]\naliases: [counsel]\n---\nCall.\n"),
+        ("[[Divorse lawyer]]", "Divorce lawyer.md", "---\nprivate: true\n---\nCall.\n"),
+        ("[[Notes#^divorse]]", "Notes.md", "- Open\n- Papers #private ^divorce\n"),
+        ("the shed", "Notes.md", "%% #private\ncall [[Divorce lawyer]] %%\n"),
+    ],
+)
+def test_a_broken_link_gives_nothing_private_away(vault, link, path, text):
+    vault.memory(f"- Ask about {link}\n")
+    vault.write(path, text)
+    [finding] = (finding for finding in vault.findings() if finding["code"].startswith("link-"))
+    assert "divorce" not in str(finding).lower()

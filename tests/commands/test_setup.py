@@ -55,20 +55,23 @@ def test_the_defaults_end_in_a_looked_after_memory_and_one_command_takes_it_back
     run(UNDO)
     assert own_files(machine) == before
     run(UNDO, code=2)
-    assert "failed" not in run("setup", [""] * 9)
-    run(UNDO)
+    assert f"+- The owner said: {RULE}" in run("setup", [""] * 9)
+    run("setup --undo")
     assert own_files(machine) == before
 
 
 def test_a_no_changes_nothing(machine, run):
     before = machine.tree()
-    assert "Nothing was changed" in run("setup", ["7", "1", "n"]) and machine.tree() == before
+    assert (
+        "Nothing was changed" in run("setup", ["7", "q", "~", "~nobody5/x", "~/.codex/config.toml", "1", "n"])
+        and machine.tree() == before
+    )
 
 
 def test_a_new_vault_learns_from_conversations_with_a_model(machine, run, monkeypatch):
     before = own_files(machine)
     program(monkeypatch, "codex", exit_code=1)
-    said = run("setup", ["~/my notes", *"yyynyyn"])
+    said = run("setup", [r"~/my\ notes", *"yyynyyny"])
     assert "That failed" in said and load_user_settings().model_command[0] == "codex"
     assert "my notes" in machine.read(".codex/config.toml") and ".codex" in machine.read(
         ".config/strata/conversations/*"
@@ -129,3 +132,29 @@ def test_the_switch_is_set_however_the_settings_are_written(vault, text):
     settings = load_settings(Path(vault.root))
     assert settings.autopilot and (settings.stable_days == 9) == ("9" in text)
     assert ("# later" in vault.read("strata.yaml")) == ("later" in text)
+
+
+def test_a_second_setup_does_not_make_the_owners_lines_its_own(machine, run):
+    run("setup", [""] * 9)
+    report = ".openclaw/workspace/strata/maintenance/2026-03-31.md"
+    machine.append(report, "The shed key is under the pot.\n")
+    run("setup", [""] * 9)
+    run(UNDO)
+    assert "shed key" in machine.read(report)
+
+
+def test_no_run_is_made_without_a_yes(machine, run):
+    machine.append(".openclaw/workspace/MEMORY.md", "- Old saw [last_used: 2026-01-04]\n")
+    assert "It is as it was" in run("setup", ["1", "y", *"nnnnnnn"])
+
+
+def test_notes_with_no_memory_are_offered_one_and_left_as_they_were(machine, run):
+    notes = Vault(machine.root / "notes")
+    notes.write("Kiln.md", "It cools in nine hours.\n")
+    notes.write("strata.yaml", "stable_days: 9")
+    (notes.root / "templates").mkdir()
+    before = own_files(machine)
+    run("setup --vault notes", [""] * 9)
+    assert notes.read("00-brain/MEMORY.md")
+    run("setup --undo")
+    assert own_files(machine) == before and (notes.root / "templates").is_dir()

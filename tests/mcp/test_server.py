@@ -143,7 +143,8 @@ def test_a_list_comes_as_structured_content_too_which_gemini_needs(vault):
 @pytest.mark.parametrize(
     ("tool", "arguments", "cause"),
     [
-        ("recall", {"query": "desk", "limit": "3", "project": None, "unknown": 1}, ""),
+        ("recall", {"query": "desk", "limit": "3", "project": None, "wait_for_previous": True}, ""),
+        ("remember", {"text": "A debt", "tags": ["private"]}, "no tags"),
         ("recall", {"query": "half a \ud83d"}, ""),
         ("progress", {"project": "atlas", "next": '["Oil the press"]'}, ""),
         ("recall", {}, "query"),
@@ -160,7 +161,7 @@ def test_arguments_are_taken_as_meant_or_refused_by_name(vault, tool, arguments,
 
 def test_a_bad_line_gets_an_error_and_the_server_goes_on(vault):
     lines = [b"{", b"\xff", b"[]", b"\n", b'{"method": "notifications/initialized"}', b'{"id": 1, "method": "dance"}']
-    lines += [b'{"id": 2, "method": "ping", "params": 7}', b'{"id": 3, "method": "ping"}']
+    lines += [rb'{"id": 2, "method": "ping", "params": {"\ud800": 1}}', b'{"id": 3, "method": "ping"}']
     build_server(AgentAccess(vault.session)).serve(lines, printed := io.StringIO())
     replies = [json.loads(line) for line in printed.getvalue().splitlines()]
     assert [reply.get("error", {}).get("code") for reply in replies] == [-32700, -32700, -32600, -32601, -32602, None]
