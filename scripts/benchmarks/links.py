@@ -15,7 +15,7 @@ if len(sys.argv) < 2 or not lychee:
 
 with scratch() as home:
     vault = shutil.copytree(sys.argv[1], home / "vault", ignore=shutil.ignore_patterns(".git"))
-    note = min(vault.rglob("*.md"))
+    note = min(note for note in vault.rglob("*.md") if "/." not in f"/{note.relative_to(vault)}")
 
     def change_one_note() -> None:
         with note.open("a") as file:

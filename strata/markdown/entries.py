@@ -229,6 +229,8 @@ class _EntryReader:
         quote = (-1, -1)
         for name, start, end, depth in self._structure.blocks:
             del containers[depth:]
+            if name == "Paragraph" and not depth and self._prose[start:end].isspace():
+                continue
             if name in _KINDS and not (name == "Paragraph" and "Item" in containers):
                 span = self._lines.around(start, end)
                 # A callout's first paragraph holds the rest of it, which would mean something else alone.

@@ -15,7 +15,7 @@ _Result = TypeVar("_Result")
 
 _GAP_BETWEEN_NOTES = 3
 """In row numbers, so that the rows of two notes are never neighbours."""
-_NOTES_IN_A_BATCH = 100
+_NOTES_IN_A_BATCH = 50
 _NOTES_WORTH_MORE_CORES = 300
 
 _SCHEMA = """
@@ -31,6 +31,7 @@ _SCHEMA = """
     CREATE TABLE IF NOT EXISTS names (path TEXT, name TEXT, PRIMARY KEY (path, name)) WITHOUT ROWID;
     CREATE INDEX IF NOT EXISTS entries_that_replace ON entries (replaces) WHERE replaces != '';
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (text, context, tokenize = ascii, columnsize = 0);
+    INSERT INTO words (words, rank) VALUES ('automerge', 16);
     CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab (words, row)
 """
 

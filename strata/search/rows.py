@@ -36,7 +36,7 @@ _SHORTEST_NAME = 3
 _LONGEST_CODE = 500
 _LONGEST_LEAD_IN = 80
 _MOST_UNREADABLE_BYTES = 1_000_000
-_WEB_ADDRESS_OF_A_LINK = re.compile(r"\]\([^()\s]*(?:\([^()\s]*\)[^()\s]*)?\)")
+_WEB_ADDRESS_OF_A_LINK = re.compile(r"\]\([^()\s]*+(?:\([^()\s]*+\)[^()\s]*+)?\)")
 
 
 class Row(NamedTuple):

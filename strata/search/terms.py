@@ -88,7 +88,9 @@ def indexable(text: str) -> str:
 
 def _parts_in(text: str) -> list[str]:
     words = text.encode(errors="replace").translate(_ONLY_LETTERS).split()
-    parts = list(chain.from_iterable(map(_stems_of_its_parts, filterfalse(bytes.islower, words))))
+    parts = list(
+        chain.from_iterable(map(_stems_of_its_parts, filterfalse(bytes.istitle, filterfalse(bytes.islower, words))))
+    )
     return parts if text.isascii() else [*parts, *re.findall(f"[{CJK}]", text)]
 
 

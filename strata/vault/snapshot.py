@@ -95,7 +95,7 @@ class Snapshot:
         try:
             return read_note(
                 path,
-                read_file(self.root / path) if data is None else data,
+                read_file(f"{self.root}/{path}") if data is None else data,
                 with_asides=with_asides,
                 # Journals are what Strata copies from.
                 with_suspects=role is Role.JOURNAL,
