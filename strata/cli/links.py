@@ -4,7 +4,6 @@ import click
 
 from strata.cli.inputs import open_session
 from strata.cli.options import dry_run_option, json_option, vault_option
-from strata.cli.results import print_outcome
 from strata.cli.terminal import print_json, say
 from strata.commands.links import ListedLink, all_links, links_to
 from strata.links import graph
@@ -44,6 +43,7 @@ def command(
     session = open_session()
     if fix:
         # Only this option writes, and a check of links should not wait for the writer to load.
+        from strata.cli.results import print_outcome
         from strata.commands.links_fix import fix_links
 
         print_outcome(fix_links(session, dry_run=dry_run), as_json, "No broken link has a certain meaning.")

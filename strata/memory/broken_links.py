@@ -11,7 +11,7 @@ from strata.vault import cache
 from strata.vault.locate import cache_folder
 from strata.vault.snapshot import Snapshot, remembered
 
-Broken = tuple[ResolvedLink, Guess | None]
+Guessed = tuple[ResolvedLink, Guess | None]
 
 
 class _Known(Struct, array_like=True):
@@ -20,11 +20,11 @@ class _Known(Struct, array_like=True):
     stamps: list[str]
     landmarks: list[int]
     """These two have one for each note, in the order of the listing."""
-    by_note: dict[str, list[Broken]]
+    by_note: dict[str, list[Guessed]]
 
 
 @remembered
-def broken_links_of(vault: Snapshot) -> list[Broken]:
+def broken_links_of(vault: Snapshot) -> list[Guessed]:
     """Those of every note whose links count, in order."""
     # Where a note has gone, any other note's text may show that it is the same.
     if vault.as_on_disk is not vault or not all(map(vault.exists, history_of(vault).state.link_targets)):
@@ -59,7 +59,7 @@ def _brought_up_to_date(vault: Snapshot, known: _Known | None) -> _Known:
     )
 
 
-def _looked_for_in(vault: Snapshot, paths: list[str]) -> dict[str, list[Broken]]:
+def _looked_for_in(vault: Snapshot, paths: list[str]) -> dict[str, list[Guessed]]:
     guesser = Guesser(vault, history_of(vault).state.link_targets)
     found = ((path, resolver_of(vault).links_in(path, only_broken=True)) for path in paths)
     return {path: [(link, guesser.guess(link)) for link in links] for path, links in found if links}
