@@ -95,9 +95,8 @@ def _writing(path: str, text: str) -> Call:
 def _edits_in(trial: Trial, waiting: Path) -> list[Call]:
     """What a model would make of the diff: a write of each note as it is to be."""
     calls = []
-    for diff in re.split(r"(?m)^(?=--- )", waiting.read_text().partition("`diff\n")[2].rpartition("\n``")[0] + "\n")[
-        1:
-    ]:
+    fenced = waiting.read_text().partition("`diff\n")[2].rpartition("\n``")[0] + "\n"
+    for diff in re.split(r"(?m)^(?=--- )", fenced)[1:]:
         path = diff.splitlines()[1].removeprefix("+++ ").removeprefix("b/")
         old = trial.vault / path if (trial.vault / path).exists() else os.devnull
         patched = subprocess.run(

@@ -15,7 +15,7 @@ from strata.cli.progress import ProgressBar
 from strata.cli.results import print_findings
 from strata.cli.terminal import print_diff, printable, say, styled
 from strata.commands import setup
-from strata.commands.connect import as_the_model
+from strata.commands.connect import as_the_model, connect
 from strata.commands.conversations import folder_of, import_conversations, listen, where_they_go
 from strata.commands.init import lacks_a_memory
 from strata.commands.maintain import maintain
@@ -127,13 +127,11 @@ class _Dialogue:
                 change = Setup(host, None, vault)
                 change.connect(vault, "", block=False, recall=False, server=False)
                 changed = ", ".join(map(typed, change.draft.changed()))
-                _tell(
-                    f"To give {host.name} this memory, Strata would add to {changed}.",
-                    *change.remarks,
-                )
+                _tell(f"To give {host.name} this memory, Strata would add to {changed}.", *change.remarks)
                 if click.confirm(f"Connect {host.name}?", default=setup.suits(self._place, host)):
                     self._books.enter(hosts=(*self._books.done.hosts, host.name))
-                    change.write()
+                    # A host that is running may have saved its config while the question waited.
+                    connect(self._session(), host, None, "", block=False, recall=False, server=False, dry_run=False)
 
     def _model(self) -> None:
         _title("3. A model")

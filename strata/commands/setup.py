@@ -153,11 +153,8 @@ def take_back(root: Path, done: SetUp) -> Iterator[str]:
         except StrataError as error:
             failures.append(str(error))
     if failures:
-        raise StrataError(
-            "\n".join(
-                [*failures, "That stays as it is, and so do the files that setup added. The rest was taken back."]
-            )
-        )
+        advice = "That stays as it is, and so do the files that setup added. The rest was taken back."
+        raise StrataError("\n".join([*failures, advice]))
     files.remove(setup_file(root))
 
 
