@@ -9,7 +9,7 @@ from tests.vaults import Vault
 def test_every_mechanism_shows_in_the_demo(empty):
     printed = empty.run(f"demo '{empty.root}'").out
     told = (
-        "`tidy` took MEMORY.md.*Taken: retire “Commute.*Dropped: .*autopilot.*accepted 00-brain/MEMORY.md.*obsidian://"
+        "`tidy` took MEMORY.md.*Taken: retire “Commute.*Dropped: .*autopilot.*applied 00-brain/MEMORY.md.*obsidian://"
     )
     assert re.search(told, printed, re.DOTALL)
     runs = empty.run("log --limit 999 --json").json
