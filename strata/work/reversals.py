@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from strata.language.key_words import key_words, share_of, size_of, topic_words
@@ -38,31 +39,36 @@ class Reversal(NamedTuple):
     """Otherwise it is only possible, and is for the owner to say."""
 
 
+class _Standing(NamedTuple):
+    """A record that may yet be marked. Each later one is held against it, so it is read just once."""
+
+    entry: Entry
+    brief: Statement
+    titles: tuple[frozenset[str], ...]
+    """The words of each name that it may go by."""
+    prices: set[str]
+
+
 def reversals(vault: Snapshot, project: Project) -> Iterator[Reversal]:
     """Each standing decision that Strata recorded, with the later record that may end it."""
-    standing, ended = _standing(vault, project), set()
-    for position, (new, later) in enumerate(standing):
-        earlier = [
-            (old, _in_brief(old, statement))
-            for old, statement in standing[:position]
-            if old not in ended and statement.order[0] <= later.order[0] and _may_be_marked(vault, old)
-        ]
+    above, given = dict[Entry, _Standing](), key_words(project.name)
+    for new, statement in _standing(vault, project):
+        earlier = [old for old in above.values() if old.brief.order[0] <= statement.order[0]]
+        later = sentence_of(statement, gist_of(new), Topic.DECISION)
         found = [
-            Reversal(old, new, is_likely=True) for old, brief in earlier if _ends_in_so_many_words(brief, new, later)
+            Reversal(old.entry, new, is_likely=True) for old in earlier if _ends_in_so_many_words(old.brief, later)
         ]
-        for reversal in found or _by_its_matter([old for old, _ in earlier], new, key_words(project.name)):
-            ended.add(reversal.old)
+        for reversal in found or _by_its_matter(earlier, new, given):
+            del above[reversal.old]
             yield reversal
+        if _may_be_marked(vault, new):
+            above[new] = _Standing(new, _in_brief(new, statement), _titles_of(new, given), _prices_in(_title_of(new)))
 
 
 def gist_of(decision: Entry) -> str:
     """The sentence that says what was decided. A capture starts with it, and a journal may tell a story first."""
     text = plain(decision.text)
-    sentence = "" if "recorded" in decision.fields else deciding_sentence(text)
-    reason = _GIVES_A_REASON.search(sentence)
-    what = sentence[: reason.start()] if reason else sentence
-    leans_on_the_story = len(key_words(what)) < _FEWEST_SHARED_WORDS or re.search(r"\b(?:it|that|this)\W*$", what)
-    return first_sentence(text) if leans_on_the_story else sentence
+    return first_sentence(text) if "recorded" in decision.fields else _gist_of_a_story(text)
 
 
 def record_behind(vault: Snapshot, project: Project, line: Statement) -> Entry | None:
@@ -77,39 +83,56 @@ def record_behind(vault: Snapshot, project: Project, line: Statement) -> Entry |
     return next((entry for entry in shared if size_of(shared[entry]) >= _FEWEST_SHARED_WORDS), None)
 
 
+@lru_cache(maxsize=2_000)
+def _gist_of_a_story(text: str) -> str:
+    sentence = deciding_sentence(text)
+    what = _without_its_reason(sentence)
+    leans_on_the_story = len(key_words(what)) < _FEWEST_SHARED_WORDS or re.search(r"\b(?:it|that|this)\W*$", what)
+    return first_sentence(text) if leans_on_the_story else sentence
+
+
+def _without_its_reason(sentence: str) -> str:
+    reason = _GIVES_A_REASON.search(sentence)
+    return sentence[: reason.start()] if reason else sentence
+
+
 def _in_brief(decision: Entry, statement: Statement) -> Statement:
     """What was decided, without its story and its reason, of which most would still hold."""
-    gist = gist_of(decision)
-    reason = _GIVES_A_REASON.search(gist)
-    return sentence_of(statement, gist[: reason.start()] if reason else gist, Topic.DECISION)
+    return sentence_of(statement, _without_its_reason(gist_of(decision)), Topic.DECISION)
 
 
-def _ends_in_so_many_words(earlier: Statement, new: Entry, later: Statement) -> bool:
-    relation = relate(earlier, sentence_of(later, gist_of(new), Topic.DECISION))
+def _ends_in_so_many_words(earlier: Statement, later: Statement) -> bool:
+    relation = relate(earlier, later)
     return bool(relation and relation.is_an_ending and relation.sureness >= Sureness.LIKELY)
 
 
-def _by_its_matter(earlier: list[Entry], new: Entry, given: frozenset[str]) -> list[Reversal]:
+def _by_its_matter(earlier: list[_Standing], new: Entry, given: frozenset[str]) -> list[Reversal]:
     """If the new one gives something up or sets another price, the record whose title it has most of."""
     told = sentences(plain(new.text))
     ends = [place for place, sentence in enumerate(told) if any(signal.search(sentence) for signal in _REVERSING)]
     words = key_words(" ".join(told[: ends[0] + 1]) if ends else new.text) - given
-    earlier = earlier if ends else [old for old in earlier if _sets_another_price(_title_of(old), gist_of(new))]
-    # `Night setback: drop the heating` may be known by its label alone.
-    titles = [
-        (old, topic_words(name) - given)
-        for old in earlier
-        for name in (_title_of(old), _title_of(old).partition(": ")[0])
-    ]
+    if not ends:
+        earlier = [old for old in earlier if old.prices and _sets_another_price(new, old.prices)]
+    titles = [(old.entry, title) for old in earlier for title in old.titles]
     old, title = max(reversed(titles), key=lambda pair: share_of(pair[1], words), default=(None, frozenset[str]()))
     if not old or share_of(title, words) < A_THIRD:
         return []
     return [Reversal(old, new, size_of(title & words) >= _FEWEST_SHARED_WORDS and share_of(title, words) >= HALF)]
 
 
-def _sets_another_price(title: str, gist: str) -> bool:
-    old, new = ({value.key for value in values_in(text) if value.type == "money"} for text in (title, gist))
-    return bool(old and new) and old.isdisjoint(new)
+def _sets_another_price(decision: Entry, old_prices: set[str]) -> bool:
+    prices = _prices_in(gist_of(decision))
+    return bool(prices) and prices.isdisjoint(old_prices)
+
+
+def _prices_in(text: str) -> set[str]:
+    return {value.key for value in values_in(text) if value.type == "money"}
+
+
+def _titles_of(decision: Entry, given: frozenset[str]) -> tuple[frozenset[str], ...]:
+    # `Night setback: drop the heating` may be known by its label alone.
+    title = _title_of(decision)
+    return topic_words(title) - given, topic_words(title.partition(": ")[0]) - given
 
 
 def _title_of(decision: Entry) -> str:
