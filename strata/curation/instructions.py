@@ -70,20 +70,21 @@ _OF_CONVERSATIONS = (
 )
 _TRY_AGAIN = "The proposals in `dropped` were not applied. Send again those that you can mend. `lines` has their names."
 
+# A weak model may send the example back. No line has the number 0, so that changes nothing.
 _ANSWER: dict[str, object] = {
     "sheet": "...",
     "proposals": [
-        {"action": "add", "note": "MEMORY", "section": "...", "text": "...", "from": ["j1", "j7"]},
-        {"action": "rewrite", "entries": ["m2", "m3"], "text": "...", "from": ["j4"]},
-        {"action": "move", "entries": ["m5-m9"], "note": "...", "about": "..."},
-        {"action": "retire", "kind": "superseded", "entries": ["m4"], "from": ["j2"]},
+        {"action": "add", "note": "MEMORY", "section": "...", "text": "...", "from": ["j0", "j7"]},
+        {"action": "rewrite", "entries": ["m0", "m3"], "text": "...", "from": ["j4"]},
+        {"action": "move", "entries": ["m0-m9"], "note": "...", "about": "..."},
+        {"action": "retire", "kind": "superseded", "entries": ["m0"], "from": ["j2"]},
     ],
 }
 
 
 _BRIEF_ANSWER: dict[str, object] = {
     "sheet": "...",
-    "proposals": [{"action": "rewrite", "entries": ["m1"], "text": "...", "from": ["j1"]}],
+    "proposals": [{"action": "rewrite", "entries": ["m0"], "text": "...", "from": ["j1"]}],
 }
 
 

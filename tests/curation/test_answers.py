@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.curation.rounds import add, answer, causes, hand_in, retire, rewrite, waiting
+from tests.curation.rounds import add, answer, causes, hand_in, retire, rewrite, sheet, waiting
 from tests.vaults import ARCHIVE, CORE, HEAD, MEMORY, REVIEW, STATUS
 
 JOURNAL = "10-journal/2026-03-29.md"
@@ -98,6 +98,16 @@ def test_a_bad_proposal_is_dropped_with_its_cause_and_costs_no_other(vault, prop
     [dropped] = result["dropped"]
     assert dropped["number"] == 1 and cause in dropped["cause"] and "Vq8" not in json.dumps(result)
     assert [one["text"] for one in waiting(vault)] == [PARCELS["text"]]
+
+
+@pytest.mark.parametrize("budget", [1_500, 20_000])
+def test_the_worksheets_own_example_sent_back_proposes_nothing(vault, budget):
+    vault.memory(f"- Reports should be brief.\n- Invoices go out on the 3rd.\n- The shop is shut on Mondays.\n{DRIVES}")
+    vault.journal("03-29", "- Packed the parcels.\n- The owner no longer drives to the office.\n")
+    worksheet = sheet(vault, f"--budget {budget}")
+    example = worksheet["answer"]["proposals"]
+    dropped = answer(vault, *example, sheet=worksheet["sheet"])["dropped"]
+    assert len(dropped) == len(example) and not waiting(vault)
 
 
 def test_a_huge_answer_of_repeats_gives_each_once(vault):
