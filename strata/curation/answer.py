@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from strata.curation.instructions import is_an_example
 from strata.model import limits
 from strata.model.errors import DroppedError, StrataError
 
@@ -51,7 +52,11 @@ def read_answer(data: bytes) -> Answer:
         answer: Answer | list[object] = msgspec.json.decode(text, type=Answer | list[object])
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise StrataError(f'The answer is not the JSON that was asked for, {{"proposals": […]}}: {error}.') from None
-    return Answer(answer) if isinstance(answer, list) else answer
+    answer = Answer(answer) if isinstance(answer, list) else answer
+    # Taken for an answer, it would have the news count as seen.
+    if answer.proposals and all(map(is_an_example, answer.proposals)):
+        raise StrataError("The answer is only the worksheet's example. The model may be too small for the task.")
+    return answer
 
 
 def _out_of_its_fence(text: str) -> str:

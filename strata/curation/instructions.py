@@ -70,22 +70,14 @@ _OF_CONVERSATIONS = (
 )
 _TRY_AGAIN = "The proposals in `dropped` were not applied. Send again those that you can mend. `lines` has their names."
 
-# A weak model may send the example back. No line has the number 0, so that changes nothing.
-_ANSWER: dict[str, object] = {
-    "sheet": "...",
-    "proposals": [
-        {"action": "add", "note": "MEMORY", "section": "...", "text": "...", "from": ["j0", "j7"]},
-        {"action": "rewrite", "entries": ["m0", "m3"], "text": "...", "from": ["j4"]},
-        {"action": "move", "entries": ["m0-m9"], "note": "...", "about": "..."},
-        {"action": "retire", "kind": "superseded", "entries": ["m0"], "from": ["j2"]},
-    ],
-}
-
-
-_BRIEF_ANSWER: dict[str, object] = {
-    "sheet": "...",
-    "proposals": [{"action": "rewrite", "entries": ["m0"], "text": "...", "from": ["j1"]}],
-}
+# A weak model may send an example back. No line has the number 0, so that changes nothing.
+_EXAMPLES: list[object] = [
+    {"action": "add", "note": "MEMORY", "section": "...", "text": "...", "from": ["j0", "j7"]},
+    {"action": "rewrite", "entries": ["m0", "m3"], "text": "...", "from": ["j4"]},
+    {"action": "move", "entries": ["m0-m9"], "note": "...", "about": "..."},
+    {"action": "retire", "kind": "superseded", "entries": ["m0"], "from": ["j2"]},
+]
+_BRIEF_EXAMPLE = {"action": "rewrite", "entries": ["m0"], "text": "...", "from": ["j1"]}
 
 
 def instructions(budget: int, *, has_dropped: bool, has_conversations: bool) -> str:
@@ -96,4 +88,8 @@ def instructions(budget: int, *, has_dropped: bool, has_conversations: bool) -> 
 
 
 def example_answer(budget: int) -> dict[str, object]:
-    return _ANSWER if budget >= _BUDGET_FOR_THE_RULES else _BRIEF_ANSWER
+    return {"sheet": "...", "proposals": _EXAMPLES if budget >= _BUDGET_FOR_THE_RULES else [_BRIEF_EXAMPLE]}
+
+
+def is_an_example(proposal: object) -> bool:
+    return proposal in (*_EXAMPLES, _BRIEF_EXAMPLE)

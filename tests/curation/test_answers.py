@@ -101,13 +101,19 @@ def test_a_bad_proposal_is_dropped_with_its_cause_and_costs_no_other(vault, prop
 
 
 @pytest.mark.parametrize("budget", [1_500, 20_000])
-def test_the_worksheets_own_example_sent_back_proposes_nothing(vault, budget):
-    vault.memory(f"- Reports should be brief.\n- Invoices go out on the 3rd.\n- The shop is shut on Mondays.\n{DRIVES}")
-    vault.journal("03-29", "- Packed the parcels.\n- The owner no longer drives to the office.\n")
+def test_the_worksheets_example_is_no_answer_and_the_news_waits(vault, budget):
     worksheet = sheet(vault, f"--budget {budget}")
-    example = worksheet["answer"]["proposals"]
-    dropped = answer(vault, *example, sheet=worksheet["sheet"])["dropped"]
-    assert len(dropped) == len(example) and not waiting(vault)
+    echo = json.dumps(worksheet["answer"] | {"sheet": worksheet["sheet"]})
+    assert "only the worksheet's example" in hand_in(vault, echo, code=2).err
+    assert sheet(vault, f"--budget {budget}")["passages"] == worksheet["passages"] != {}
+
+
+def test_the_worksheets_example_names_no_real_line(vault):
+    vault.memory(f"- Reports should be brief.\n- Invoices go out on the 3rd.\n- The shop is shut on Mondays.\n{DRIVES}")
+    vault.journal("03-29", f"{CUT_OFF}- The owner no longer drives to the office.\n")
+    worksheet = sheet(vault)
+    answer(vault, *worksheet["answer"]["proposals"], PARCELS, sheet=worksheet["sheet"])
+    assert [one["text"] for one in waiting(vault)] == [PARCELS["text"]]
 
 
 def test_a_huge_answer_of_repeats_gives_each_once(vault):
