@@ -39,7 +39,7 @@ class Reversal(NamedTuple):
     """Otherwise it is only possible, and is for the owner to say."""
 
 
-class _Standing(NamedTuple):
+class _Markable(NamedTuple):
     """A record that may yet be marked. Each later one is held against it, so it is read just once."""
 
     entry: Entry
@@ -51,7 +51,7 @@ class _Standing(NamedTuple):
 
 def reversals(vault: Snapshot, project: Project) -> Iterator[Reversal]:
     """Each standing decision that Strata recorded, with the later record that may end it."""
-    above, given = dict[Entry, _Standing](), key_words(project.name)
+    above, given = dict[Entry, _Markable](), key_words(project.name)
     for new, statement in _standing(vault, project):
         earlier = [old for old in above.values() if old.brief.order[0] <= statement.order[0]]
         later = sentence_of(statement, gist_of(new), Topic.DECISION)
@@ -62,7 +62,7 @@ def reversals(vault: Snapshot, project: Project) -> Iterator[Reversal]:
             del above[reversal.old]
             yield reversal
         if _may_be_marked(vault, new):
-            above[new] = _Standing(new, _in_brief(new, statement), _titles_of(new, given), _prices_in(_title_of(new)))
+            above[new] = _Markable(new, _in_brief(new, statement), _titles_of(new, given), _prices_in(_title_of(new)))
 
 
 def gist_of(decision: Entry) -> str:
@@ -106,7 +106,7 @@ def _ends_in_so_many_words(earlier: Statement, later: Statement) -> bool:
     return bool(relation and relation.is_an_ending and relation.sureness >= Sureness.LIKELY)
 
 
-def _by_its_matter(earlier: list[_Standing], new: Entry, given: frozenset[str]) -> list[Reversal]:
+def _by_its_matter(earlier: list[_Markable], new: Entry, given: frozenset[str]) -> list[Reversal]:
     """If the new one gives something up or sets another price, the record whose title it has most of."""
     told = sentences(plain(new.text))
     ends = [place for place, sentence in enumerate(told) if any(signal.search(sentence) for signal in _REVERSING)]
