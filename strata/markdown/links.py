@@ -28,7 +28,8 @@ _Found = tuple[int, int, str]
 def note_links(data: bytes, properties: Properties, structure: Structure) -> tuple[Link, ...]:
     links = list(_in_properties(data, properties)) if properties.scalars else []
     found = list(_in_body(data, structure))
-    if structure.math or b"[[|" in data or b"$$" in data:
+    # One byte is found many times faster than two.
+    if structure.math or b"[[|" in data or (b"$" in data and b"$$" in data):
         found = _as_obsidian_differs(data, properties.body_start, structure, found)
     line, position, comment_marks = 1, 0, 0
     for start, end, target in sorted(found):

@@ -103,7 +103,7 @@ def _as_utf8(data: bytes) -> tuple[bytes, Problem | None]:
         )
     if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) or (b"\0" in data and data.count(b"\0") > 1 + len(data) // 10):
         raise UnreadableError("It is UTF-16 or binary, not UTF-8. Save it again as UTF-8.")
-    text = data.decode(errors="replace").encode()
+    text = data if data.isascii() else data.decode(errors="replace").encode()
     if text == data:
         return data, None
     pairs = zip(data.splitlines(), text.splitlines(), strict=True)
@@ -190,9 +190,9 @@ def _is_blank(data: bytes, body_start: int, structure: Structure) -> bool:
     if len(structure.blocks) > _MOST_BLOCKS_IN_A_TEMPLATE:
         return False
     # Most notes soon have a block that starts with a word, which spares working out where the comments are.
-    starts = (start for _, start, _, depth in structure.blocks if not depth)
-    if any(_STARTS_WITH_A_WORD.match(data, start) and data.count(b"%%", 0, start) % 2 == 0 for start in starts):
-        return False
+    for _, start, _, depth in structure.blocks:
+        if not depth and _STARTS_WITH_A_WORD.match(data, start) and data.count(b"%%", 0, start) % 2 == 0:
+            return False
     comments = [(start, end) for start, end in structure.html if data.startswith(b"<!--", start)]
     headings = [(start, end) for _, start, end, _ in structure.headings]
     rest = blanked(data, [(0, body_start), *headings, *comments])
