@@ -74,7 +74,7 @@ def unreadable(file: str | Path, error: OSError) -> Outline:
 
 def _read_all(root: Path, jobs: list[_Job]) -> Iterator[tuple[str, bytes]]:
     if are_many := len(jobs) >= _WORTH_MORE_CORES:
-        import strata.markdown.outline  # noqa: F401  (once here, not once in each worker)
+        import strata.markdown.outline  # noqa: F401  (once here, not once in each helper)
     return in_batches(partial(_read_batch, str(root)), jobs, size=_BATCH, on_all_cores=are_many)
 
 
