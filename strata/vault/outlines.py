@@ -3,7 +3,6 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path
 from zlib import crc32
 
@@ -73,20 +72,19 @@ def unreadable(file: str | Path, error: OSError) -> Outline:
 
 
 def _read_all(root: Path, jobs: list[_Job]) -> Iterator[tuple[str, bytes]]:
-    if are_many := len(jobs) >= _WORTH_MORE_CORES:
-        import strata.markdown.outline  # noqa: F401  (once here, not once in each helper)
-    return in_batches(partial(_read_batch, str(root)), jobs, size=_BATCH, on_all_cores=are_many)
-
-
-def _read_batch(root: str, jobs: list[_Job]) -> list[tuple[str, bytes]]:
     # With a warm cache nothing is parsed, and the parser is not loaded.
+    if not jobs:
+        return
     from strata.markdown.outline import read_outline
 
-    results = []
-    for path, with_secrets in jobs:
+    def read(path: str, with_secrets: bool) -> Outline:
+        file = f"{root}/{path}"
         try:
-            outline = read_outline(path, read_file(f"{root}/{path}"), with_secrets=with_secrets)
+            return read_outline(path, read_file(file), with_secrets=with_secrets)
         except OSError as error:
-            outline = unreadable(f"{root}/{path}", error)
-        results.append((path, msgspec.msgpack.encode(outline)))
-    return results
+            return unreadable(file, error)
+
+    def read_batch(batch: list[_Job]) -> list[tuple[str, bytes]]:
+        return [(path, msgspec.msgpack.encode(read(path, with_secrets))) for path, with_secrets in batch]
+
+    yield from in_batches(read_batch, jobs, size=_BATCH, on_all_cores=len(jobs) >= _WORTH_MORE_CORES)
