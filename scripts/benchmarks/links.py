@@ -7,7 +7,7 @@ from statistics import median
 
 from harness import STRATA, drop_cache, lychee_on, scratch, timed, typical
 
-ROUNDS = 11
+ROUNDS = 31
 
 lychee = shutil.which(sys.argv[2] if len(sys.argv) > 2 else "lychee")
 if len(sys.argv) < 2 or not lychee:

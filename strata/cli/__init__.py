@@ -98,7 +98,7 @@ def cli() -> None:
 
 def main() -> None:
     # Nearly all that a command builds lives until it ends, so looking for garbage often is wasted.
-    gc.set_threshold(100_000, 50, 100)
+    gc.set_threshold(1_000_000, 5, 100)
     try:
         code = cli.main(prog_name="strata", standalone_mode=False)
     except click.ClickException as error:

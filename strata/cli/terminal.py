@@ -20,7 +20,7 @@ def styled(text: str, colour: str | None = None, *, bold: bool = False) -> str:
 
 def say(*lines: str) -> None:
     if lines:
-        click.echo(printable("\n".join(lines)))
+        click.echo("\n".join(map(printable, lines)))
 
 
 def print_json(value: object) -> None:

@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from msgspec import Struct
 
-from strata.model.note import Entry
+from strata.model.note import Entry, Heading
 from strata.vault.snapshot import Snapshot, remembered
 
 Fault = Literal["note", "heading", "block"]
@@ -101,11 +101,12 @@ class Resolver:
             return None if steps[-1][1:].lower() in outline.block_ids else "block"
         if steps[-1].startswith("[^"):
             return None
-        return None if self._has_chain(path, steps) else "heading"
+        return None if self._has_chain(path, outline.headings, steps) else "heading"
 
     def _follow(self, target: str, source: str) -> tuple[str | None, Fault | None]:
         name, _, fragment = target.partition("#")
-        only = self._only_note(f"{name.lower()}.md") if name and "." not in name else None
+        may_have_an_extension = "." in name and "." in name.rpartition("/")[2]
+        only = self._only_note(f"{name.lower()}.md") if name and not may_have_an_extension else None
         path = only or self.file(name, source)
         fault: Fault | None = None
         if path is None:
@@ -130,16 +131,15 @@ class Resolver:
         # Whether Obsidian finds a file with no extension is not known, so no alarm is raised.
         return typed, self._by_name.get(name, [])
 
-    def _has_chain(self, path: str, steps: list[str]) -> bool:
+    def _has_chain(self, path: str, headings: tuple[Heading, ...], steps: list[str]) -> bool:
         """Each step names a heading that comes later, and lies deeper, than the one before."""
-        if path not in self._headings:
-            self._headings[path] = {}
-            for position, heading in enumerate(self._vault.outline(path).headings):
-                self._headings[path].setdefault(heading_key(heading.text), []).append((position, heading.level))
+        if (by_key := self._headings.get(path)) is None:
+            by_key = self._headings[path] = {}
+            for position, heading in enumerate(headings):
+                by_key.setdefault(heading_key(heading.text), []).append((position, heading.level))
         last_position, last_level = -1, 0
         for step in steps:
-            namesakes = self._headings[path].get(heading_key(step), ())
-            for position, level in namesakes:
+            for position, level in by_key.get(heading_key(step), ()):
                 if position > last_position and level > last_level:
                     last_position, last_level = position, level
                     break

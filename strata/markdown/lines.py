@@ -24,7 +24,7 @@ def with_line_feeds(data: bytes) -> bytes:
     return _LONE_CR.sub(b"\n", data) if b"\r" in data else data
 
 
-def as_meant(data: bytes) -> bytes:
+def as_meant(data: bytes, *, may_say_private: bool = True) -> bytes:
     """The same offsets, for a parser.
 
     A stray NUL, or a pasted no-break space after a marker, is a space. A line that holds only `§`, `<private>` or
@@ -33,7 +33,7 @@ def as_meant(data: bytes) -> bytes:
     data = with_line_feeds(data).replace(b"\0", b" ")
     # One byte is found many times faster than two.
     has_a_sign = b"\xc2" in data
-    if (has_a_sign and DIVIDER in data) or b"private>" in data.lower():
+    if (has_a_sign and DIVIDER in data) or (may_say_private and b"private>" in data.lower()):
         data = _ONLY_DIVIDES.sub(lambda line: b" " * len(line[0]), data)
     return _PASTED_MARKER.sub(rb"\1  ", data) if has_a_sign and b"\xc2\xa0" in data else data
 

@@ -63,7 +63,8 @@ def read_outline(path: str, data: bytes, *, with_secrets: bool) -> Outline:
 def parse(original: bytes, *, with_secrets: bool, with_suspects: bool = False, is_divided: bool = False) -> Parsed:
     """If it `is_divided`, nothing that begins before a `§` reaches past it."""
     text, stray_byte = _as_utf8(original)
-    data = as_meant(text)
+    says_private = b"private" in text.lower()
+    data = as_meant(text, may_say_private=says_private)
     properties = read_properties(data)
     structure = _structure_of(data, properties.body_start, dividers_in(text) if is_divided else ())
     secrets = find_secrets(data) if with_secrets else []
@@ -84,15 +85,15 @@ def parse(original: bytes, *, with_secrets: bool, with_suspects: bool = False, i
         generated=is_generated,
         blank=_is_blank(data, properties.body_start, structure),
         problems=tuple(filter(None, problems)),
-        may_be_private=_mentions_privacy(text, properties.body_start),
+        may_be_private=says_private and _may_be_a_mark(text.lower(), properties.body_start),
         landmarks=crc32(msgspec.msgpack.encode(landmarks)),
     )
     return Parsed(outline, text, data, properties, structure, secrets, suspects)
 
 
-def _mentions_privacy(data: bytes, body_start: int) -> bool:
-    lower = data.lower()
-    return b"private" in lower and (b"private" in lower[:body_start] or bool(_MARK_OF_PRIVACY.search(lower)))
+def _may_be_a_mark(lower: bytes, body_start: int) -> bool:
+    """Whether the word "private" stands where it could mark something."""
+    return b"private" in lower[:body_start] or bool(_MARK_OF_PRIVACY.search(lower))
 
 
 def _as_utf8(data: bytes) -> tuple[bytes, Problem | None]:

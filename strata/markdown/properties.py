@@ -13,10 +13,11 @@ from strata.model import limits
 from strata.model.finding import Code
 from strata.model.note import Problem, Property
 
-LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 _OPENING = re.compile(rb"---[ \t]*\r?\n")
-_CLOSING = re.compile(rb"^---[ \t]*\r?(?:\n|\Z)", re.MULTILINE)
+# A pattern that starts with a literal is found many times faster than one that starts with `^`.
+_CLOSING = re.compile(rb"---(?<=\n---)[ \t]*\r?(?:\n|\Z)")
 _STARTS_WITH_KEY = re.compile(rb"(?:[ \t]*(?:#[^\n]*)?\r?\n)*+[ \t]*[\"']?[\w\x80-\xff][^\n:]{0,80}:(?:\s|\Z)")
 _TAGS = re.compile(rb"(?im)^[\"']?tags?[\"']?[ \t]*:.*(?:\n(?:[ \t#-].*|\r?(?=\n)))*")
 _PRIVATE_FLAG = re.compile(rb"(?im)^[ \t]*(?:private[ \t]*:[ \t\"']*(?:true|yes|on)\b|tags?[ \t]*:.*\bprivate\b)")
@@ -116,7 +117,7 @@ class _Reader:
     def read(self, block: bytes) -> bool:
         """False if the block is YAML, but no mapping."""
         event: Any
-        for event in iter(LOADER(block).get_event, None):
+        for event in iter(_LOADER(block).get_event, None):
             kind = type(event)
             if kind is yaml.ScalarEvent and self._open:
                 self._count(1, event.anchor, event.value)

@@ -47,17 +47,24 @@ class Structure:
             if "End" in event or "Text" in event:
                 continue
             if "Start" not in event:
-                if "Html" not in event and event.__class__ is dict:
+                if "Html" not in event and type(event) is dict:
                     self._note_inline(event, (span["start"] + offset, span["end"] + offset))
-            elif (tag := event["Start"]) == "Paragraph" or tag == "TableRow":
+            elif type(tag := event["Start"]) is dict:
+                if link := tag.get("Link") or tag.get("Image"):
+                    form, destination = link["link_type"], link["dest_url"]
+                    # A wikilink is the only form that the parser gives as a dict.
+                    is_wikilink = type(form) is dict
+                    if is_wikilink or (form == "Inline" and destination[:6] != "https:"):
+                        self.links.append((is_wikilink, destination, span["start"] + offset, span["end"] + offset))
+                elif "List" not in tag:
+                    self._open(tag, span["start"] + offset, span["end"] + offset)
+            elif tag == "Paragraph" or tag == "TableRow":
                 end = span["end"] + offset
                 self.blocks.append((tag, span["start"] + offset, end, self._depth(end) if self._containers else 0))
             elif tag == "HtmlBlock":
                 self.html.append((span["start"] + offset, span["end"] + offset))
             elif tag == "Item":
                 self._contain(tag, span["start"] + offset, span["end"] + offset)
-            elif tag.__class__ is dict and "List" not in tag:
-                self._open(tag, span["start"] + offset, span["end"] + offset)
 
     def _note_inline(self, event: dict[str, Any], span: Span) -> None:
         if "InlineHtml" in event:
@@ -68,12 +75,7 @@ class Structure:
             self.math.append(span)
 
     def _open(self, tag: dict[str, Any], start: int, end: int) -> None:
-        if link := tag.get("Link") or tag.get("Image"):
-            form, destination = link["link_type"], link["dest_url"]
-            # A wikilink is the only form that the parser gives as a dict.
-            if form.__class__ is dict or (form == "Inline" and not destination.startswith("https:")):
-                self.links.append((form != "Inline", destination, start, end))
-        elif "Heading" in tag:
+        if "Heading" in tag:
             self.headings.append((int(tag["Heading"]["level"][1]), start, end, self._depth(end)))
         elif "CodeBlock" in tag:
             self.fences.append((start, end))

@@ -20,6 +20,7 @@ Progress = Callable[[int, int], None]
 
 _SCHEMA = "CREATE TABLE IF NOT EXISTS outlines (path TEXT PRIMARY KEY, stamp TEXT, checksum INT, outline BLOB)"
 _BATCH = 100
+_STORED_AT_ONCE = 1_000
 _WORTH_MORE_CORES = 600
 _decode = msgspec.msgpack.Decoder(Outline).decode
 
@@ -45,6 +46,8 @@ def load_outlines(
             else:
                 gone.append((path,))
         jobs = [(path, path in with_secrets) for path in stamps if path not in outlines]
+        database.executemany("DELETE FROM outlines WHERE path = ?", gone)
+        database.commit()
         rows = []
         for done, (path, blob) in enumerate(_read_all(root, jobs), 1):
             outlines[path] = outline = _decode(blob)
@@ -53,8 +56,11 @@ def load_outlines(
                 rows.append((path, stamps[path], crc32(blob), blob))
             if done % _BATCH == 0 or done == len(jobs):
                 progress(done, len(jobs))
-        database.executemany("DELETE FROM outlines WHERE path = ?", gone)
-        database.executemany("INSERT OR REPLACE INTO outlines VALUES (?, ?, ?, ?)", rows)
+            # Stored as they come, so that helpers go on meanwhile, and a read that is stopped need not start anew.
+            if done % _STORED_AT_ONCE == 0 or done == len(jobs):
+                database.executemany("INSERT OR REPLACE INTO outlines VALUES (?, ?, ?, ?)", rows)
+                database.commit()
+                rows.clear()
         return outlines
 
     return cache.using(cache_folder(root) / "outlines.db", _SCHEMA, refresh)
