@@ -6,12 +6,12 @@ import re
 import click
 import msgspec
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_CONTROL = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]"
 
 
 def printable(text: str) -> str:
     """A note's text must not be able to steer the terminal."""
-    return text if text.replace("\n", "").isprintable() else _CONTROL.sub("", text)
+    return text if text.replace("\n", "").isprintable() else re.sub(_CONTROL, "", text)
 
 
 def styled(text: str, colour: str | None = None, *, bold: bool = False) -> str:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 from unicodedata import normalize
 
@@ -44,17 +44,15 @@ def heading_key(text: str) -> str:
 class Resolver:
     def __init__(self, vault: Snapshot) -> None:
         self._vault = vault
-        self._by_name: dict[str, list[tuple[str, str]]] = {}
-        """By folded file name: each such file's folded path, and its path."""
-        self._by_path: dict[str, str] = {}
+        self._files = sorted([*vault.paths, *vault.disk.listing.attachments])
+        self._by_name: dict[str, list[str]] = {}
+        """By folded file name: each such file's path."""
         self._anywhere: dict[str, tuple[str | None, Fault | None]] = {}
         """The targets that lead to the same place from every note."""
         self._headings: dict[str, dict[str, list[tuple[int, int]]]] = {}
         """By note and heading: each such heading's position, and its level."""
-        for path in sorted([*vault.paths, *vault.disk.listing.attachments]):
-            key = folded(path)
-            self._by_name.setdefault(key.rpartition("/")[2], []).append((key, path))
-            self._by_path.setdefault(key, path)
+        for path in self._files:
+            self._by_name.setdefault(folded(path.rpartition("/")[2]), []).append(path)
 
     def links_in(self, source: str, *, only_broken: bool = False) -> list[ResolvedLink]:
         links = []
@@ -67,7 +65,7 @@ class Resolver:
     def namesakes(self, name: str) -> list[str]:
         """Every file that the last part of a link could name, whatever its folder."""
         _, candidates = self._candidates(folded(name).strip())
-        return [path for _, path in candidates]
+        return candidates
 
     def file(self, name: str, source: str) -> str | None:
         typed = folded(name).strip()
@@ -77,8 +75,7 @@ class Resolver:
         if not candidates:
             return None
         if len(candidates) == 1 and "/" not in wanted:
-            [(_, path)] = candidates
-            return path
+            return candidates[0]
         folder = folded(source.rpartition("/")[0])
         if wanted.startswith(("./", "../")):
             wanted = posixpath.normpath(posixpath.join("/", folder, wanted))[1:]
@@ -87,7 +84,8 @@ class Resolver:
         if exact := self._by_path.get(wanted) or self._by_path.get(f"{folder}/{wanted}"):
             return exact
         # One under the source's own folder wins, and then the shortest path.
-        ranked = ((not key.startswith(folder), len(path), path) for key, path in candidates if key.endswith(wanted))
+        keyed = zip(map(folded, candidates), candidates, strict=True)
+        ranked = ((not key.startswith(folder), len(path), path) for key, path in keyed if key.endswith(wanted))
         _, _, best = min(ranked, default=(0, 0, None))
         return best
 
@@ -119,10 +117,16 @@ class Resolver:
 
     def _only_note(self, key: str) -> str | None:
         """A whole path, or a name that one note has, leaves no tie to break."""
-        named = self._by_name.get(key, ())
-        return named[0][1] if len(named) == 1 else self._by_path.get(key)
+        if "/" in key or len(named := self._by_name.get(key, ())) > 1:
+            return self._by_path.get(key)
+        return named[0] if named else None
 
-    def _candidates(self, typed: str) -> tuple[str, list[tuple[str, str]]]:
+    @cached_property
+    def _by_path(self) -> dict[str, str]:
+        """By folded path: the first such file. Most links give only a name, and never ask."""
+        return {folded(path): path for path in reversed(self._files)}
+
+    def _candidates(self, typed: str) -> tuple[str, list[str]]:
         name = typed.rpartition("/")[2]
         if "." in name and name in self._by_name:
             return typed, self._by_name[name]

@@ -13,22 +13,21 @@ _DREAMS = {
     b"<!-- openclaw:dreaming:%b:start -->" % phase: b"<!-- openclaw:dreaming:%b:end -->" % phase
     for phase in (b"light", b"rem", b"deep")
 }
-_HALF_OF_A_PAIR = re.compile(
-    rb"<!-- *(?:([\w:.-]{1,80})[ :_-](?:start|begin|end)|(?:start|begin|end)[ :_-]([\w :.-]{1,80}?)) *-->",
-    re.IGNORECASE,
+_HALF_OF_A_PAIR = (
+    rb"(?i)<!-- *(?:([\w:.-]{1,80})[ :_-](?:start|begin|end)|(?:start|begin|end)[ :_-]([\w :.-]{1,80}?)) *-->"
 )
 _CLOSERS = {MANAGED_BEGIN.encode(): MANAGED_END.encode(), **_DREAMS, b"<!--": b"-->", b"%%": b"%%"}
 _OPENER = re.compile(b"|".join(map(re.escape, _CLOSERS)))
 
 
-_UNTRUSTED = re.compile(rb"(?s)<<<EXTERNAL_UNTRUSTED_CONTENT.*?(?:<<<END_EXTERNAL_UNTRUSTED_CONTENT[^>]*>*|\Z)")
-_HOST_TAG = re.compile(rb"<(/?)([A-Za-z]+(?:[-_][A-Za-z]+)+|system|thinking)(?: [^<>\n]{0,200})?>")
+_UNTRUSTED = rb"(?s)<<<EXTERNAL_UNTRUSTED_CONTENT.*?(?:<<<END_EXTERNAL_UNTRUSTED_CONTENT[^>]*>*|\Z)"
+_HOST_TAG = rb"<(/?)([A-Za-z]+(?:[-_][A-Za-z]+)+|system|thinking)(?: [^<>\n]{0,200})?>"
 
 
 def host_notices(data: bytes) -> list[Span]:
     """Text in a pair of tags that HTML does not have, such as `<system-reminder>`, or in OpenClaw's wrapper."""
-    spans, opened = [found.span() for found in _UNTRUSTED.finditer(data)], {}
-    for tag in _HOST_TAG.finditer(data):
+    spans, opened = [found.span() for found in re.finditer(_UNTRUSTED, data)], {}
+    for tag in re.finditer(_HOST_TAG, data):
         if not tag[1]:
             opened[tag[2]] = tag.start()
         elif tag[2] in opened:
@@ -65,6 +64,6 @@ def comments(prose: bytes) -> list[Span]:
 
 def lone_markers(data: bytes) -> list[re.Match[bytes]]:
     """Comments such as `<!-- log:start -->`, by which a tool finds its text, whose other half is not in these lines."""
-    markers = list(_HALF_OF_A_PAIR.finditer(data))
+    markers = list(re.finditer(_HALF_OF_A_PAIR, data))
     counts = Counter(marker[1] or marker[2] for marker in markers)
     return [marker for marker in markers if counts[marker[1] or marker[2]] % 2]

@@ -74,12 +74,11 @@ _OWN_PATTERNS = {
     r"[\w-]{20,}+(?!\.\.|…|\*{3}|\.[a-z]{2,4}\b)",
     "Webhook": r"(?:discord(?:app)?\.com/api/webhooks/\d+|/open-apis/bot/v2/hook)/(?P<value>[\w-]{30,})",
 }
-_PLACEHOLDER = re.compile(
-    r"x{6}|\*{3}|\.{3}|example$|your[_-]|changeme|redacted|placeholder|^[<{%]|"
+_PLACEHOLDER = (
+    r"(?i)x{6}|\*{3}|\.{3}|example$|your[_-]|changeme|redacted|placeholder|^[<{%]|"
     r"^(?:pass(?:word|wd)?|pwd?|secret|token|x+)$|"
     # Where or how a password is kept.
-    r"^(?:1password|argon2(?:id?|d)?|(?:aes|sha|rsa|pbkdf2|x?chacha20|base64)(?:-(?:\d+|[a-z]{3,7}\d*))+)$",
-    re.IGNORECASE,
+    r"^(?:1password|argon2(?:id?|d)?|(?:aes|sha|rsa|pbkdf2|x?chacha20|base64)(?:-(?:\d+|[a-z]{3,7}\d*))+)$"
 )
 _TOKEN_TAIL = re.compile(r"[\w+=-]*", re.ASCII)
 _KEY_BODY = re.compile(
@@ -141,7 +140,7 @@ def is_silenced(line: str) -> bool:
 
 def is_a_stand_in(value: str) -> bool:
     """True for a placeholder, a starred-out value, or the name of what keeps a password."""
-    return bool(_PLACEHOLDER.search(value))
+    return bool(re.search(_PLACEHOLDER, value))
 
 
 def _suspect_lines(data: bytes) -> list[tuple[int, int]]:

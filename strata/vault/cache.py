@@ -15,6 +15,8 @@ from strata.vault.scan import CTIME, NO_STAMP, Stamp
 # Raise this with any change to what is cached, or to how a note is read.
 _VERSION = 14
 
+_PAGE_BYTES = 16_384
+"""An answer can fill hundreds of pages of the usual size, and each is a system call."""
 _SECOND_NS = 1_000_000_000
 _FINE_TICK_NS = 20_000_000
 _COARSE_TICK_NS = 2 * _SECOND_NS
@@ -64,6 +66,7 @@ def _run(file: Path | str, schema: str, work: Callable[[sqlite3.Connection], _Re
         database.execute("PRAGMA synchronous = OFF")
         version = database.execute("PRAGMA user_version").fetchone()[0]
         if version == 0:
+            database.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
             database.executescript(f"BEGIN IMMEDIATE; {schema}; PRAGMA user_version = {_version()}; COMMIT")
         elif version != _version():
             raise sqlite3.DatabaseError("written by another release, or with other signals")

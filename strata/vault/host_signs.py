@@ -8,10 +8,10 @@ from urllib.parse import unquote
 
 from strata.vault.scan import read_file
 
-_LINK_TO_A_SIBLING = re.compile(r"\]\(<?(?:\./)?([^()<>/:]+\.md)>?\)", re.IGNORECASE)
-_LINE_OF_AN_INDEX = re.compile(r"\s*(?:[-*+]\s+)?[*_]*\[|\s*\|")
-_TYPE_OF_A_MEMORY = re.compile(r"""(?m)^ *type: *["']?(?:user|feedback|project|reference)\b""")
-_UNDER_A_TABLES_HEAD = re.compile(r"\s*+\|[\s|:]*+-[\s|:-]*")
+_LINK_TO_A_SIBLING = r"(?i)\]\(<?(?:\./)?([^()<>/:]+\.md)>?\)"
+_LINE_OF_AN_INDEX = r"\s*(?:[-*+]\s+)?[*_]*\[|\s*\|"
+_TYPE_OF_A_MEMORY = r"""(?m)^ *type: *["']?(?:user|feedback|project|reference)\b"""
+_UNDER_A_TABLES_HEAD = r"\s*+\|[\s|:]*+-[\s|:-]*"
 _MOST_OPENED = 5
 
 
@@ -20,13 +20,13 @@ def is_of_claude_code(root: Path) -> bool:
     if root.match(".claude/projects/*/memory"):
         return True
     lines = [line for line in _text(root / "MEMORY.md").splitlines() if line.strip() and not line.startswith("#")]
-    heads = {above for above, line in pairwise(lines) if _UNDER_A_TABLES_HEAD.fullmatch(line)}
-    lines = [line for line in lines if line not in heads and not _UNDER_A_TABLES_HEAD.fullmatch(line)]
-    listed = [unquote(found[1]) for line in lines if (found := _LINK_TO_A_SIBLING.search(line))]
-    of_an_index = sum(bool(_LINE_OF_AN_INDEX.match(line) and _LINK_TO_A_SIBLING.search(line)) for line in lines)
+    heads = {above for above, line in pairwise(lines) if re.fullmatch(_UNDER_A_TABLES_HEAD, line)}
+    lines = [line for line in lines if line not in heads and not re.fullmatch(_UNDER_A_TABLES_HEAD, line)]
+    listed = [unquote(found[1]) for line in lines if (found := re.search(_LINK_TO_A_SIBLING, line))]
+    of_an_index = sum(bool(re.match(_LINE_OF_AN_INDEX, line) and re.search(_LINK_TO_A_SIBLING, line)) for line in lines)
     if 2 * of_an_index > len(lines):
         return True
-    return any(_TYPE_OF_A_MEMORY.search(_text(root / name)[:1_000]) for name in listed[:_MOST_OPENED])
+    return any(re.search(_TYPE_OF_A_MEMORY, _text(root / name)[:1_000]) for name in listed[:_MOST_OPENED])
 
 
 def is_of_hermes(root: Path) -> bool:

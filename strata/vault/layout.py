@@ -61,17 +61,16 @@ STRATUM_NAMES = {
 
 
 # Syncthing; Dropbox, Nextcloud, Obsidian Sync and Strata itself; ownCloud; Seafile; rclone.
-_CONFLICT_MARK = re.compile(
-    r"\.sync-conflict-\d{8}-\d{6}(?:-\w+)?| \([^()/]*conflicted copy[^()/]*\)|_conflict-\d{8}-\d{6}|"
-    r" \(SFConflict [^()/]*\)",
-    re.IGNORECASE,
+_CONFLICT_MARK = (
+    r"(?i)\.sync-conflict-\d{8}-\d{6}(?:-\w+)?| \([^()/]*conflicted copy[^()/]*\)|_conflict-\d{8}-\d{6}|"
+    r" \(SFConflict [^()/]*\)"
 )
 
 
 _COPIES = r"(?:dreaming|backups?(?:[-_ ]?\d[^/]*)?)/|(?:dreams|memory[^/]*(?:backup|bak)[^/]*)\.md$"
 IS_A_COPY = re.compile(rf"(?:^|/)(?:{_COPIES})", re.IGNORECASE)
 """What a host made of other notes, or a backup. Its words are no evidence."""
-_NO_JOURNAL = re.compile(rf"(?:^|/)(?:{_COPIES}|(?:research|transcripts?)/|memory\.md$)", re.IGNORECASE)
+_NO_JOURNAL = rf"(?i)(?:^|/)(?:{_COPIES}|(?:research|transcripts?)/|memory\.md$)"
 """Dated notes that a host or an agent puts among the journals, and that tell of no day."""
 
 
@@ -83,7 +82,7 @@ def original_of(path: str) -> str | None:
     # A quick test that fits both `conflict` and `SFConflict`.
     if "onflict" not in path:
         return None
-    original = _CONFLICT_MARK.sub("", path)
+    original = re.sub(_CONFLICT_MARK, "", path)
     return original if original != path else None
 
 
@@ -215,7 +214,7 @@ class Layout:
 
     def _read_day(self, path: str) -> date | None:
         below = self._below_journal_folder(path)
-        if _NO_JOURNAL.search(below):
+        if re.search(_NO_JOURNAL, below):
             return None
         for plugin in self._daily_notes:
             if day := plugin.day_of(path):

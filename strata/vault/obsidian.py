@@ -13,7 +13,7 @@ from strata.vault.scan import read_file
 
 _Config = TypeVar("_Config")
 
-_MOMENT_TOKEN = re.compile(r"\[[^\]]*\]|YYYY|YY|M{1,4}|DDDD?|Do|DD?|d{1,4}|[gG]{2,4}|[wW][wWo]?|[Hhms]{1,2}|[QEeAa]|.")
+_MOMENT_TOKEN = r"\[[^\]]*\]|YYYY|YY|M{1,4}|DDDD?|Do|DD?|d{1,4}|[gG]{2,4}|[wW][wWo]?|[Hhms]{1,2}|[QEeAa]|."
 _MOMENT_PARTS = {
     "YYYY": ("year", r"\d{4}"),
     "YY": ("year", r"\d\d"),
@@ -40,7 +40,7 @@ _STRFTIME = {
 _STRFTIME_IN_TEMPLATES = {"HH": "%H", "H": "%-H", "hh": "%I", "h": "%-I", "mm": "%M", "ss": "%S", "A": "%p", "a": "%P"}
 _WEEKS = {"WW": "%V", "W": "%-V", "ww": "%V", "w": "%-V", "GGGG": "%G", "gggg": "%G"}
 """Near enough for a text. A week's number depends on the locale, so no file is named by these."""
-_TEMPLATE_FIELD = re.compile(r"(?i)\{\{ *(?P<name>title|date|time|yesterday|tomorrow) *(?::(?P<format>[^{}\n]*))?\}\}")
+_TEMPLATE_FIELD = r"(?i)\{\{ *(?P<name>title|date|time|yesterday|tomorrow) *(?::(?P<format>[^{}\n]*))?\}\}"
 _SKIPPED = "DdgGwWHhmsQEeAa"
 """A weekday, a week, a time or the like, which the date does not need."""
 _MOST_SKIPPED = 5
@@ -81,7 +81,7 @@ class DailyNotes:
         self.template = template
         self._fields: list[str] = []
         pattern = re.escape(folder + "/") if folder else ""
-        self._tokens = tokens = _MOMENT_TOKEN.findall(moment_format)
+        self._tokens = tokens = re.findall(_MOMENT_TOKEN, moment_format)
         # No real format has more, and with many the search would not end.
         is_sane = sum(token[0] in _SKIPPED for token in tokens if token not in _MOMENT_PARTS) <= _MOST_SKIPPED
         for token in tokens if is_sane and sum(token in _MOMENT_PARTS for token in tokens) <= _MOST_PARTS else ():
@@ -122,7 +122,7 @@ def formatted(moment: date, moment_format: str) -> str:
     """By a format of Moment.js, as Obsidian has them. A part that Strata does not know stays as it is."""
     ordinal = "th" if 11 <= moment.day <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(moment.day % 10, "th")
     known = _STRFTIME | _STRFTIME_IN_TEMPLATES | _WEEKS | {"Do": f"%-d{ordinal}"}
-    tokens = _MOMENT_TOKEN.findall(moment_format)
+    tokens = re.findall(_MOMENT_TOKEN, moment_format)
     return moment.strftime("".join(known.get(token, token.strip("[]").replace("%", "%%")) for token in tokens))
 
 
@@ -135,7 +135,7 @@ def filled_in(template: str, title: str, now: datetime) -> str:
         day = now + timedelta({"yesterday": -1, "tomorrow": 1}.get(name, 0))
         return title if name == "title" else formatted(day, (field["format"] or usual).strip())
 
-    return _TEMPLATE_FIELD.sub(value, template)
+    return re.sub(_TEMPLATE_FIELD, value, template)
 
 
 def daily_notes(root: Path) -> list[DailyNotes]:
