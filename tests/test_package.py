@@ -35,6 +35,20 @@ def test_a_warm_link_check_loads_nothing_heavy(vault):
     assert not any(f" {name}\n" in loaded for name in HEAVY)
 
 
+@pytest.mark.parametrize(
+    "command", ["print('Done.')", "threading.Timer(0.1, print, ['Done.']).start()"], ids=["buffered", "in a thread"]
+)
+def test_the_program_ends_with_its_work_done_and_its_exit_code(command):
+    program = f"""
+import sys, threading, strata.__main__ as program
+program.main = lambda: ({command}, sys.exit(3))
+program.run()
+"""
+    environment = os.environ | {"PYTHONUNBUFFERED": ""}
+    ended = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True)
+    assert (ended.returncode, ended.stdout) == (3, "Done.\n")
+
+
 def test_shell_completion():
     environment = os.environ | {"_STRATA_COMPLETE": "bash_complete", "COMP_WORDS": "strata mai", "COMP_CWORD": "1"}
     assert subprocess.run(STRATA, env=environment, capture_output=True, text=True).stdout == "plain,maintain\n"

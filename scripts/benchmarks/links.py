@@ -1,5 +1,6 @@
 """Strata and lychee in turn on one vault, as whole processes. Usage: links.py VAULT [LYCHEE]"""
 
+import os
 import shutil
 import sys
 import time
@@ -25,6 +26,8 @@ with scratch() as home:
         with note.open("a") as file:
             file.write("\n# More\n")
 
+    # The copy would else be written out in the middle of a round.
+    os.sync()
     time.sleep(2)
     for name, prepare, command in (
         ("links --broken, no cache", drop_cache, ["links", "--broken"]),

@@ -98,6 +98,7 @@ def cli() -> None:
 
 def main() -> None:
     # Nearly all that a command builds lives until it ends, so looking for garbage often is wasted.
+    # The daemon and the MCP server look for it themselves, after each job.
     gc.set_threshold(1_000_000, 5, 100)
     try:
         code = cli.main(prog_name="strata", standalone_mode=False)
@@ -118,7 +119,6 @@ def main() -> None:
         if os.environ.get("STRATA_DEBUG"):
             raise
         code = _fail(f"An unexpected {type(error).__name__}. This is a fault in Strata; STRATA_DEBUG=1 shows where.")
-    gc.freeze()
     sys.exit(code or 0)
 
 

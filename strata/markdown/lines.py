@@ -28,7 +28,7 @@ def as_meant(data: bytes, *, may_say_private: bool = True) -> bytes:
     """The same offsets, for a parser.
 
     A stray NUL, or a pasted no-break space after a marker, is a space. A line that holds only `§`, `<private>` or
-    `</private>` is a blank line.
+    `</private>` is a blank line. A caller that has looked for that word, and not found it, can spare a second search.
     """
     data = with_line_feeds(data).replace(b"\0", b" ")
     # One byte is found many times faster than two.

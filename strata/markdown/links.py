@@ -44,7 +44,8 @@ def _in_body(data: bytes, structure: Structure) -> Iterator[_Found]:
     for is_wikilink, destination, start, end in structure.links:
         if is_wikilink:
             target = _wikilink_target(destination)
-            if target and data.find(b"\n", start, end) < 0 and not _DIRECTIVE.fullmatch(target):
+            is_a_directive = "_" in target and _DIRECTIVE.fullmatch(target)
+            if target and not is_a_directive and data.find(b"\n", start, end) < 0:
                 yield start, end, target
         elif target := _markdown_target(destination):
             yield start, end, target

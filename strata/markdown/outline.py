@@ -160,12 +160,16 @@ def _headings(data: bytes, structure: Structure) -> tuple[Heading, ...]:
         position = start
         source = readable(data[start:end]).strip()
         if atx := _ATX_HEADING.fullmatch(source):
-            unclosed = atx[1].rstrip("#")
-            text = unclosed if unclosed[-1:] in ("", " ", "\t") else atx[1]
+            text = _without_closing_marks(atx[1]) if source[-1] == "#" else atx[1]
         else:
             text = " ".join(source.rpartition("\n")[0].split())
         headings.append(Heading(level, text.strip(), line, start, end))
     return tuple(headings)
+
+
+def _without_closing_marks(heading: str) -> str:
+    unclosed = heading.rstrip("#")
+    return unclosed if unclosed[-1:] in ("", " ", "\t") else heading
 
 
 def _block_ids(data: bytes, structure: Structure) -> tuple[str, ...]:

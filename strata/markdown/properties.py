@@ -13,7 +13,7 @@ from strata.model import limits
 from strata.model.finding import Code
 from strata.model.note import Problem, Property
 
-_LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_PARSER: Any = yaml.cyaml.CParser if yaml.__with_libyaml__ else yaml.BaseLoader  # type: ignore[attr-defined]
 
 _OPENING = re.compile(rb"---[ \t]*\r?\n")
 # A pattern that starts with a literal is found many times faster than one that starts with `^`.
@@ -117,7 +117,7 @@ class _Reader:
     def read(self, block: bytes) -> bool:
         """False if the block is YAML, but no mapping."""
         event: Any
-        for event in iter(_LOADER(block).get_event, None):
+        for event in iter(_PARSER(block).get_event, None):
             kind = type(event)
             if kind is yaml.ScalarEvent and self._open:
                 self._count(1, event.anchor, event.value)

@@ -61,5 +61,6 @@ def _brought_up_to_date(vault: Snapshot, known: _Known | None) -> _Known:
 
 def _looked_for_in(vault: Snapshot, paths: list[str]) -> dict[str, list[Guessed]]:
     guesser = Guesser(vault, history_of(vault).state.link_targets)
-    found = ((path, resolver_of(vault).links_in(path, only_broken=True)) for path in paths)
+    links_in = resolver_of(vault).links_in
+    found = ((path, links_in(path, only_broken=True)) for path in paths)
     return {path: [(link, guesser.guess(link)) for link in links] for path, links in found if links}

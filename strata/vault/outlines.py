@@ -19,7 +19,8 @@ Progress = Callable[[int, int], None]
 """Told how many notes are read, and of how many."""
 
 _SCHEMA = "CREATE TABLE IF NOT EXISTS outlines (path TEXT PRIMARY KEY, stamp TEXT, checksum INT, outline BLOB)"
-_BATCH = 100
+_BATCH = 50
+_SHOWN_EVERY = 100
 _STORED_AT_ONCE = 1_000
 _WORTH_MORE_CORES = 600
 _decode = msgspec.msgpack.Decoder(Outline).decode
@@ -54,7 +55,7 @@ def load_outlines(
             # A note that could not be opened may open next time, with no change to its stamp.
             if outline.digest:
                 rows.append((path, stamps[path], crc32(blob), blob))
-            if done % _BATCH == 0 or done == len(jobs):
+            if done % _SHOWN_EVERY == 0 or done == len(jobs):
                 progress(done, len(jobs))
             # Stored as they come, so that helpers go on meanwhile, and a read that is stopped need not start anew.
             if done % _STORED_AT_ONCE == 0 or done == len(jobs):

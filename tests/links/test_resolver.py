@@ -10,6 +10,7 @@ def notes(empty):
     for path in ("Index.md", "work/Index.md", "x/y/Deep.md", "archive/Deep.md", "Cafe\u0301.md", "v1.2.md", "a.png"):
         empty.write(path, "Text.\n")
     empty.write("docs/Guide.md", GUIDE)
+    empty.write("02.05 Tools/Saw.md", "Text.\n")
     empty.write(".hidden/Secret.md", "Text.\n")
     return empty
 
@@ -24,6 +25,8 @@ def notes(empty):
         ("[[/Deep]]", None, "note"),
         ("[[Café]]", "Cafe\u0301.md", None),
         ("[[v1.2]]", "v1.2.md", None),
+        ("[[02.05 tools/saw]]", "02.05 Tools/Saw.md", None),
+        ("[[02.06 Tools/Saw]]", None, "note"),
         ("![[a.png#x|80]]", "a.png", None),
         ("[[a]]", None, "note"),
         ("[[Secret]]", None, "note"),

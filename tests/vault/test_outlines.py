@@ -65,6 +65,26 @@ def test_only_changed_notes_are_parsed(vault, settled, monkeypatch):
     assert parsed == ["10-journal/2026-03-30.md"]
 
 
+def test_a_first_read_that_is_stopped_goes_on_where_it_was(empty, settled, monkeypatch):
+    for name in "abcde":
+        empty.write(f"{name}.md", "[[a]]\n")
+    monkeypatch.setattr(outlines, "_BATCH", 1)
+    monkeypatch.setattr(outlines, "_STORED_AT_ONCE", 2)
+    parsed = []
+    read = outline.read_outline
+
+    def read_and_stop_at_the_fourth(path, *rest, **more):
+        parsed.append(path)
+        if len(parsed) == 4:
+            raise KeyboardInterrupt
+        return read(path, *rest, **more)
+
+    monkeypatch.setattr(outline, "read_outline", read_and_stop_at_the_fourth)
+    empty.run("links", code=2)
+    assert len(empty.run("links --json").json) == 5
+    assert len(parsed[4:]) == 3 and not {*parsed[:2]} & {*parsed[4:]}
+
+
 def test_an_edit_that_keeps_the_size_and_the_time_is_seen(empty, settled):
     file = empty.root / "a.md"
     empty.write("a.md", "[[Old]]", modified="2026-03-01")
