@@ -19,7 +19,7 @@ _PROPERTY_MARKDOWN_LINK = re.compile(r"\[[^\]]*\]\((?:<([^<>]+)>|(\S+))\)")
 # Obsidian decodes as JavaScript's decodeURI does, which leaves ; / ? : @ & = + $ , # alone.
 _RESERVED_ESCAPE = re.compile(r"%(?=2[346BCF]|3[ABDF]|40)", re.IGNORECASE)
 _DIRECTIVE = re.compile(r"reply_to_current|reply_to\s*:.*|audio_as_voice", re.IGNORECASE)
-"""OpenClaw's, which only look like links."""
+"""OpenClaw's, which only look like links. Each has a `_`, so a target without one is not tried."""
 
 _Found = tuple[int, int, str]
 """A link's start, end and target."""
